@@ -1,0 +1,219 @@
+// Package jsonv holds JSON values that remember their key order and where they
+// were written. Values are immutable, so runs may share them freely.
+package jsonv
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Kind is one of JSON's types, or Undefined for the zero Value.
+type Kind uint8
+
+// The kinds of value.
+const (
+	Undefined Kind = iota
+	Null
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+func (k Kind) String() string {
+	return [...]string{"undefined", "null", "boolean", "number", "string", "array", "object"}[k]
+}
+
+// A Value is any JSON value. The zero Value is undefined: it stands for a key
+// that is not there.
+type Value struct {
+	kind      Kind
+	line, col int32
+	text      string // a string's content, or the canonical spelling of a number or boolean
+	items     []Value
+	members   []Member
+}
+
+// A Member is one key of an object, with its value.
+type Member struct {
+	Key   string
+	Value Value
+}
+
+// NewNull returns null.
+func NewNull() Value { return Value{kind: Null} }
+
+// NewBool returns true or false.
+func NewBool(b bool) Value { return Value{kind: Bool, text: strconv.FormatBool(b)} }
+
+// NewString returns a string.
+func NewString(s string) Value { return Value{kind: String, text: s} }
+
+// NewInt returns a whole number.
+func NewInt[T ~int | ~int64](n T) Value {
+	return Value{kind: Number, text: strconv.FormatInt(int64(n), 10)}
+}
+
+// NewNumber returns a number, or null for NaN and the infinities, which JSON cannot hold.
+func NewNumber(f float64) Value {
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		return NewNull()
+	}
+	if f == 0 {
+		return NewInt(0)
+	}
+	text, _ := json.Marshal(f) // encoding/json prints floats as JavaScript does
+	return Value{kind: Number, text: string(text)}
+}
+
+// NewArray returns an array.
+func NewArray(items ...Value) Value { return Value{kind: Array, items: items} }
+
+// NewObject returns an object with its keys in the order given.
+func NewObject(members ...Member) Value { return Value{kind: Object, members: members} }
+
+// Of converts a Go value by the rules of encoding/json.
+func Of(v any) (Value, error) {
+	if already, ok := v.(Value); ok {
+		return already, nil
+	}
+	data, err := json.Marshal(v)
+	if err != nil {
+		return Value{}, err
+	}
+	return Parse(string(data))
+}
+
+// Kind returns v's type.
+func (v Value) Kind() Kind { return v.kind }
+
+// IsZero reports whether v is undefined. It lets a field be tagged omitzero.
+func (v Value) IsZero() bool { return v.kind == Undefined }
+
+// Line returns the one-based line on which v starts, or 0 if it was not parsed.
+func (v Value) Line() int { return int(v.line) }
+
+// Column returns the one-based byte column at which v starts, or 0 if it was not parsed.
+func (v Value) Column() int { return int(v.col) }
+
+// Str returns a string's content, and "" for any other kind.
+func (v Value) Str() string {
+	if v.kind != String {
+		return ""
+	}
+	return v.text
+}
+
+// Num returns a number's value, and 0 for any other kind.
+func (v Value) Num() float64 {
+	if v.kind != Number {
+		return 0
+	}
+	f, _ := strconv.ParseFloat(v.text, 64)
+	return f
+}
+
+// Bool reports whether v is true.
+func (v Value) Bool() bool { return v.kind == Bool && v.text == "true" }
+
+// Items returns an array's items. The caller must not change them.
+func (v Value) Items() []Value { return v.items }
+
+// Members returns an object's members in order. The caller must not change them.
+func (v Value) Members() []Member { return v.members }
+
+// Lookup returns the value of an object's key, and whether the key is there.
+func (v Value) Lookup(key string) (Value, bool) {
+	if i := v.index(key); i >= 0 {
+		return v.members[i].Value, true
+	}
+	return Value{}, false
+}
+
+// Get returns the value of an object's key, or undefined.
+func (v Value) Get(key string) Value {
+	found, _ := v.Lookup(key)
+	return found
+}
+
+func (v Value) index(key string) int {
+	for i := range v.members {
+		if v.members[i].Key == key {
+			return i
+		}
+	}
+	return -1
+}
+
+// With returns a copy of the object v in which key has the given value. A new
+// key goes last. Undefined counts as an empty object.
+func (v Value) With(key string, value Value) Value {
+	v.kind, v.members = Object, slices.Clone(v.members)
+	if i := v.index(key); i >= 0 {
+		v.members[i].Value = value
+	} else {
+		v.members = append(v.members, Member{key, value})
+	}
+	return v
+}
+
+// Without returns a copy of the object v that lacks key.
+func (v Value) Without(key string) Value {
+	if i := v.index(key); i >= 0 {
+		v.members = slices.Delete(slices.Clone(v.members), i, i+1)
+	}
+	return v
+}
+
+// MapStrings returns a copy of v in which every string value, at any depth, is
+// replaced by what replace returns for it. Keys and positions are kept.
+func (v Value) MapStrings(replace func(s Value) (Value, error)) (Value, error) {
+	var err error
+	switch v.kind {
+	case String:
+		out, err := replace(v)
+		out.line, out.col = v.line, v.col
+		return out, err
+	case Array:
+		v.items = slices.Clone(v.items)
+		for i := 0; i < len(v.items) && err == nil; i++ {
+			v.items[i], err = v.items[i].MapStrings(replace)
+		}
+	case Object:
+		v.members = slices.Clone(v.members)
+		for i := 0; i < len(v.members) && err == nil; i++ {
+			v.members[i].Value, err = v.members[i].Value.MapStrings(replace)
+		}
+	}
+	return v, err
+}
+
+// EachString calls visit for every string value in v, at any depth.
+func (v Value) EachString(visit func(s string)) {
+	if v.kind == String {
+		visit(v.text)
+	}
+	for _, item := range v.items {
+		item.EachString(visit)
+	}
+	for _, m := range v.members {
+		m.Value.EachString(visit)
+	}
+}
+
+// Equal reports whether a and b are deeply equal, with no coercion and
+// whatever the order of their keys.
+func Equal(a, b Value) bool {
+	if a.kind != b.kind || a.text != b.text || len(a.members) != len(b.members) {
+		return false
+	}
+	byKey := func(x, y Member) int { return strings.Compare(x.Key, y.Key) }
+	return slices.EqualFunc(a.items, b.items, Equal) && slices.EqualFunc(
+		slices.SortedFunc(slices.Values(a.members), byKey),
+		slices.SortedFunc(slices.Values(b.members), byKey),
+		func(x, y Member) bool { return x.Key == y.Key && Equal(x.Value, y.Value) })
+}
