@@ -1,0 +1,50 @@
+// Package gotest names and selects tests as package testing does, so that a
+// sequence has one name, and a -run pattern one meaning, under go test and the CLI.
+package gotest
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Name returns the subtest name of the sequence at a slash-separated path:
+// the path less ".json", with white space as "_" and unprintable characters escaped.
+func Name(path string) string {
+	return printable(strings.TrimSuffix(path, ".json"))
+}
+
+func printable(s string) string {
+	var b strings.Builder
+	for _, r := range s {
+		switch {
+		case unicode.IsSpace(r):
+			b.WriteByte('_')
+		case strconv.IsPrint(r):
+			b.WriteRune(r)
+		default:
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}
+
+// RunPattern returns the -run pattern that selects the test with this full
+// name, such as "TestApp/shop/checkout", and no sibling.
+func RunPattern(fullName string) string {
+	levels := strings.Split(fullName, "/")
+	for i, level := range levels {
+		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
+	}
+	return strings.Join(levels, "/")
+}
+
+// ShellQuote returns s as one word of a POSIX shell, quoted only if it must be.
+func ShellQuote(s string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@"
+	if s != "" && strings.Trim(s, plain) == "" {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
