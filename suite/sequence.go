@@ -1,6 +1,9 @@
 package suite
 
 import (
+	"path"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -28,16 +31,75 @@ type Sequence struct {
 	Locks              []string
 	Skip               string
 	Quarantine         string
+	AuditIgnore        []string // URL globs
+	Params             []Param
+	// Calls holds, once each and as written, the names of the sequences that
+	// this one runs directly, auth included. [Suite.Find] resolves them.
+	Calls []string
 
 	// Errors are the reasons why the file cannot run.
 	Errors   []Problem
 	Warnings []Problem
 
+	calls          []call
+	crossErrors    int  // how many of Errors, at their end, come from other files
+	nameless       bool // Name is made up from Path
 	tagsUnreadable bool
+	maybeFolder    bool // Path could not be listed, and may hide sequences
 }
 
-// A Step is one entry of commands or teardown.
+// IsHelper reports whether the file is under a folder whose name starts with "_".
+func (s *Sequence) IsHelper() bool { return hasHelperSegment(path.Dir(s.Path)) }
+
+func hasHelperSegment(folder string) bool { return strings.Contains("/"+folder, "/_") }
+
+// OwnErrors returns the Errors that the file has whatever the other files hold.
+func (s *Sequence) OwnErrors() []Problem {
+	if own := len(s.Errors) - s.crossErrors; own > 0 {
+		return slices.Clip(s.Errors[:own])
+	}
+	return nil
+}
+
+// label identifies the sequence in a message about another.
+func (s *Sequence) label() string {
+	if s.Path == "" {
+		return s.Name + " (in memory)"
+	}
+	return s.Path
+}
+
+// A call is one place at which a sequence needs another.
+type call struct {
+	kind   callKind
+	target string
+	place  string // such as "step 2"
+	line   int
+}
+
+type callKind string
+
+const (
+	callByName  callKind = "name"
+	callByID    callKind = "id"
+	callAuth    callKind = "auth"
+	callInclude callKind = "include"
+)
+
+// A Param is an argument that a sequence takes.
+type Param struct {
+	Name        string
+	Type        string      // as [jsonv.Kind] prints it; "" allows any
+	Default     jsonv.Value // undefined if there is none
+	Required    bool
+	Description string
+	Example     jsonv.Value
+	Line        int
+}
+
+// A Step is one entry of commands, steps or teardown, or a file's script.
 type Step struct {
+	Name    string // of an llm-action or an entry of steps
 	Tool    string
 	Params  jsonv.Value // always an object
 	Delay   time.Duration
@@ -71,9 +133,15 @@ type Problem struct {
 	Message string
 }
 
-// A Validator knows the steps, which this package does not.
+// A Validator knows the steps, which this package does not. [Load] calls it
+// from several goroutines. It may also be a [DeviceChecker].
 type Validator interface {
 	// CheckStep refuses an unknown or refused tool or action. For any other step
 	// it returns the sequences that the step runs, as far as no token hides them.
 	CheckStep(tool string, params jsonv.Value) (calls []string, err error)
+}
+
+// A DeviceChecker is a [Validator] that knows which devices can be emulated.
+type DeviceChecker interface {
+	CheckDevice(name string) error
 }

@@ -1,0 +1,142 @@
+package suite
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/tags"
+)
+
+// Parse reads one document and finds every problem that it has by itself;
+// [Suite.With] adds those that involve other files. The path is "" for a
+// sequence that is only in memory. A nil Validator accepts every step.
+func Parse(path string, doc jsonv.Value, v Validator) *Sequence {
+	seq := &Sequence{Path: path, Document: doc}
+	file := object{seq: seq, value: doc}
+	if doc.Kind() == jsonv.Object {
+		readFields(file)
+		readTags(file)
+		readParams(file)
+		readConnections(file)
+		readEmulation(file, v)
+		readSteps(file, v)
+	} else {
+		seq.tagsUnreadable = true
+		file.errorf(doc, `a sequence must be a JSON object, not %s; keep data in a folder whose name starts with "_"`, describe(doc))
+	}
+	seq.nameByPath()
+	seq.listCalls()
+	byLine := func(a, b Problem) int { return a.Line - b.Line }
+	slices.SortStableFunc(seq.Errors, byLine)
+	slices.SortStableFunc(seq.Warnings, byLine)
+	return seq
+}
+
+func readFields(file object) {
+	file.unknownKeys(file.warnf,
+		"name", "commands", "steps", "script", "teardown", "startUrl", "tags", "params",
+		"requiredConnections", "requiredSockets", "auth", "emulate", "locks", "skip", "quarantine",
+		"auditIgnore", "id", "createdAt", "description", "expectedOutcome", "recordedConnection")
+	seq := file.seq
+	seq.Name = file.required("name")
+	seq.ID = file.text("id")
+	file.get("createdAt", jsonv.Number)
+	seq.Description = file.text("description")
+	seq.ExpectedOutcome = file.text("expectedOutcome")
+	seq.RecordedConnection = file.text("recordedConnection")
+	seq.StartURL = strings.TrimSpace(file.text("startUrl"))
+	seq.Sockets = file.list("requiredSockets")
+	seq.Auth = readAuth(file)
+	seq.Skip = file.filled("skip")
+	seq.Quarantine = file.filled("quarantine")
+	seq.AuditIgnore = file.list("auditIgnore")
+	for _, lock := range file.list("locks") {
+		if lock = strings.TrimSpace(lock); !slices.Contains(seq.Locks, lock) {
+			seq.Locks = append(seq.Locks, lock)
+		}
+	}
+}
+
+func readAuth(o object) string {
+	target := o.filled("auth")
+	if target != "" {
+		place := strings.TrimSpace(o.place + " auth")
+		o.seq.calls = append(o.seq.calls, call{callAuth, target, place, o.value.Get("auth").Line()})
+	}
+	return target
+}
+
+func readTags(file object) {
+	before := len(file.seq.Errors)
+	valid := file.list("tags")
+	for _, item := range file.value.Get("tags").Items() {
+		if strings.TrimSpace(item.Str()) == "" {
+			continue // list has reported it
+		}
+		if _, err := tags.Normalize([]string{item.Str()}); err != nil {
+			file.errorf(item, "%v", err)
+			valid = slices.DeleteFunc(valid, func(tag string) bool { return tag == item.Str() })
+		}
+	}
+	file.seq.Tags, _ = tags.Normalize(valid) // each has passed by itself
+	file.seq.tagsUnreadable = len(file.seq.Errors) > before
+}
+
+func readParams(file object) {
+	declared := map[string]string{}
+	file.each("params", "param", func(o object) {
+		o.unknownKeys(o.warnf, "name", "type", "default", "required", "description", "example")
+		p := Param{
+			Name:        o.required("name"),
+			Type:        o.filled("type"),
+			Default:     o.value.Get("default"),
+			Required:    o.get("required", jsonv.Bool).Bool(),
+			Description: o.text("description"),
+			Example:     o.value.Get("example"),
+			Line:        o.value.Line(),
+		}
+		if o.oneOf("type", p.Type, "string", "number", "boolean", "object", "array") && p.Type != "" {
+			if !o.has("default") {
+				p.Default = jsonv.Value{}
+			} else if p.Default.Kind().String() != p.Type {
+				o.errorf(p.Default, `"default" must be of type %s, not %s`, p.Type, describe(p.Default))
+			}
+		}
+		claim(declared, o, "name", p.Name)
+		file.seq.Params = append(file.seq.Params, p)
+	})
+}
+
+// claim records that o uses a value which must be unique, unless it is taken.
+func claim(taken map[string]string, o object, key, value string) {
+	if first, ok := taken[value]; ok {
+		o.errorf(o.value.Get(key), "%s %q is already used by %s", key, value, first)
+	} else if value != "" {
+		taken[value] = o.place
+	}
+}
+
+func (s *Sequence) nameByPath() {
+	if s.Name == "" {
+		s.Name, s.nameless = trimJSON(s.Path), true
+	}
+}
+
+func (s *Sequence) listCalls() {
+	listed := map[string]bool{}
+	for _, c := range s.calls {
+		if c.kind != callByID && !listed[c.target] {
+			listed[c.target] = true
+			s.Calls = append(s.Calls, c.target)
+		}
+	}
+}
+
+// trimJSON removes ".json", in any case, from the end of a name.
+func trimJSON(name string) string {
+	if stem := len(name) - len(".json"); stem >= 0 && strings.EqualFold(name[stem:], ".json") {
+		return name[:stem]
+	}
+	return name
+}
