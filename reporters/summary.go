@@ -1,0 +1,123 @@
+package reporters
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/seqtest/seqtest/result"
+	"github.com/seqtest/seqtest/tags"
+)
+
+// Summary returns the line that ends every report:
+//
+//	3 passed (1 contract, 1 ui, 1 untagged), 1 failed (1 ui), 2 not run
+//
+// The counts before the first semicolon add up to the number of sequences.
+func Summary(suite *result.Suite) string {
+	tagsOf := map[standing][][]string{}
+	for i := range suite.Sequences {
+		seq := &suite.Sequences[i]
+		s := standingOf(seq)
+		tagsOf[s] = append(tagsOf[s], seq.Tags)
+	}
+	var counts []string
+	for _, s := range []standing{passed, failed, notRun, flaky, quarantined} {
+		n := len(tagsOf[s])
+		if n == 0 && s != passed && s != failed {
+			continue
+		}
+		text := fmt.Sprintf("%d %s", n, s)
+		if n > 0 && s != notRun {
+			text += " (" + tags.Split(tagsOf[s]) + ")"
+		}
+		counts = append(counts, text)
+	}
+	return oneLine(strings.Join(append([]string{strings.Join(counts, ", ")}, qualifiers(suite)...), "; "))
+}
+
+// qualifiers returns the clauses that follow the counts.
+func qualifiers(suite *result.Suite) []string {
+	var unloadable, infrastructure, failedFlaky, stillFailing, teardowns int
+	drifted := map[string]bool{}
+	for i := range suite.Sequences {
+		seq := &suite.Sequences[i]
+		switch s := standingOf(seq); {
+		case s == quarantined && seq.Verdict != result.Pass:
+			stillFailing++
+		case s != failed:
+		case seq.Unloadable:
+			unloadable++
+		case seq.Verdict == result.Error:
+			infrastructure++
+		case seq.Flaky:
+			failedFlaky++
+		}
+		if f := failureOf(seq); f != nil && f.Class == "drift" {
+			drifted[f.Position()+" "+f.Step] = true
+		}
+		teardowns += len(seq.TeardownErrors)
+	}
+	var kinds, clauses []string
+	add := func(to *[]string, n int, text string) {
+		if n > 0 {
+			*to = append(*to, text)
+		}
+	}
+	add(&kinds, unloadable, fmt.Sprintf("%d unloadable", unloadable))
+	add(&kinds, infrastructure, count(infrastructure, "infrastructure error"))
+	add(&kinds, failedFlaky, fmt.Sprintf("%d flaky", failedFlaky))
+	add(&clauses, len(kinds), "of the failed, "+strings.Join(kinds, ", "))
+	add(&clauses, stillFailing, fmt.Sprintf("of the quarantined, %d failing", stillFailing))
+	add(&clauses, len(drifted), count(len(drifted), "step")+" quarantined for drift")
+	add(&clauses, teardowns, count(teardowns, "teardown error"))
+	if s := suite.Shard; s != nil {
+		clauses = append(clauses, describeShard(s))
+	}
+	if suite.Interrupted != "" {
+		clauses = append(clauses, "interrupted: "+suite.Interrupted)
+	}
+	return clauses
+}
+
+// maxListed keeps a run that stopped early from listing thousands of names.
+const maxListed = 20
+
+// Recap lists the sequences that were not run, are quarantined or were flaky,
+// a line for each reason. It is empty when there are none.
+func Recap(suite *result.Suite) string {
+	var headings []string
+	names := map[string][]string{}
+	for i := range suite.Sequences {
+		seq := &suite.Sequences[i]
+		s := standingOf(seq)
+		if s == passed || s == failed {
+			continue
+		}
+		heading := string(s)
+		if s == quarantined {
+			heading += ", " + quarantineOutcome(seq)
+		}
+		if seq.Reason != "" {
+			heading += " (" + seq.Reason + ")"
+		}
+		if names[heading] == nil {
+			headings = append(headings, heading)
+		}
+		names[heading] = append(names[heading], strings.TrimSuffix(pathOf(seq), ".json"))
+	}
+	var b strings.Builder
+	for _, heading := range headings {
+		b.WriteString(defuse(oneLine(heading+": "+listOf(names[heading], len(names[heading])))) + "\n")
+	}
+	return b.String()
+}
+
+// listOf joins the first items of a list that has total in all.
+func listOf(items []string, total int) string {
+	items = items[:min(len(items), maxListed)]
+	list := strings.Join(items, ", ")
+	if more := total - len(items); more > 0 {
+		list += fmt.Sprintf(" and %d more", more)
+	}
+	return list
+}
