@@ -1,0 +1,158 @@
+package selector
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+func parseCSS(s string, relative bool) (part Part, rest string, err error) {
+	i, end := 0, 0 // end leaves out trailing spaces, but not escaped ones
+	for i < len(s) && !strings.HasPrefix(s[i:], ">>") {
+		n, err := unitLen(s[i:], 0)
+		if err != nil {
+			return part, "", err
+		}
+		if !isSpace(s[i]) {
+			end = i + n
+		}
+		i += n
+	}
+	css := s[:end]
+	if css == "" {
+		return part, "", errors.New("one of its parts is empty")
+	}
+	list, err := parseList(css, relative)
+	if hasTextFilter(css) {
+		return Part{Engine: EngineCSS, List: list}, s[i:], err
+	}
+	return Part{Engine: EngineCSS, Value: css}, s[i:], err
+}
+
+// parseList reads comma-separated alternatives, which may start with a combinator if relative.
+func parseList(s string, relative bool) ([][]Compound, error) {
+	var list [][]Compound
+	var chain []Compound
+	for {
+		combinator := ""
+		if len(chain) > 0 {
+			combinator = " "
+		}
+		if s = skipBlank(s); s != "" && strings.IndexByte(">+~", s[0]) >= 0 {
+			if len(chain) == 0 && !relative {
+				return nil, fmt.Errorf("nothing comes before %q", s[:1])
+			}
+			combinator, s = s[:1], skipBlank(s[1:])
+		}
+		if endsCompound(s) {
+			if combinator == "" {
+				return nil, errors.New("a comma needs a selector on each side")
+			}
+			return nil, fmt.Errorf("a selector must follow %q", combinator)
+		}
+		compound, rest, err := parseCompound(s)
+		if err != nil {
+			return nil, err
+		}
+		compound.Combinator = combinator
+		chain = append(chain, compound)
+		if s = skipBlank(rest); s == "" {
+			return append(list, chain), nil
+		}
+		if s[0] == ',' {
+			list, chain, s = append(list, chain), nil, s[1:]
+		}
+	}
+}
+
+func endsCompound(s string) bool { return s == "" || strings.IndexByte(spaces+",>+~", s[0]) >= 0 }
+
+func parseCompound(s string) (compound Compound, rest string, err error) {
+	compound.Filters = []Filter{}
+	var css strings.Builder
+	for !endsCompound(s) {
+		name, arg, after := cutPseudo(s)
+		if !isTextFilter(name) && !hasTextFilter(arg) {
+			css.WriteString(s[:len(s)-len(after)])
+			s = after
+			continue
+		}
+		filter, err := parseFilter(name, arg)
+		if err != nil {
+			return compound, "", err
+		}
+		// What follows must start a new test, or it would join the name before the filter.
+		if s = after; !endsCompound(s) && strings.IndexByte(".#[:", s[0]) < 0 {
+			return compound, "", fmt.Errorf("unexpected %s after :%s()", show(s), name)
+		}
+		compound.Filters = append(compound.Filters, filter)
+	}
+	if compound.CSS = css.String(); compound.CSS == "" {
+		compound.CSS = "*"
+	}
+	return compound, s, nil
+}
+
+// cutPseudo takes a pseudo-class, with its argument if any, off the start of s.
+// Where s starts with something else it takes one unit, and name is empty. A
+// pseudo-element's name keeps its second colon.
+func cutPseudo(s string) (name, arg, rest string) {
+	if s[0] != ':' {
+		return "", "", s[len(next(s)):]
+	}
+	i := 1
+	if strings.HasPrefix(s, "::") {
+		i++
+	}
+	for i < len(s) && isNameByte(s[i]) {
+		i++
+	}
+	name, rest = strings.ToLower(s[1:i]), s[i:]
+	if strings.HasPrefix(rest, "(") {
+		group := next(rest)
+		arg, rest = strings.TrimSuffix(group[1:], ")"), rest[len(group):]
+	}
+	return name, arg, rest
+}
+
+func isTextFilter(name string) bool { return name == "has-text" || name == "text" || name == "text-is" }
+
+func hasTextFilter(css string) bool {
+	for css != "" {
+		name, arg, rest := cutPseudo(css)
+		if isTextFilter(name) || hasTextFilter(arg) {
+			return true
+		}
+		css = rest
+	}
+	return false
+}
+
+func parseFilter(name, arg string) (filter Filter, err error) {
+	switch name {
+	case "has-text":
+		filter.Kind = FilterHasText
+	case "text", "text-is":
+		filter.Kind = FilterText
+	case "not":
+		filter.Kind = FilterNot
+	case "is", "where":
+		filter.Kind = FilterIs
+	case "has":
+		filter.Kind = FilterHas
+	default:
+		return filter, fmt.Errorf("a text filter cannot stand inside :%s()", name)
+	}
+	if !isTextFilter(name) {
+		filter.List, err = parseList(arg, filter.Kind == FilterHas)
+		return filter, err
+	}
+	if arg = trim(arg); arg == "" || !isQuote(arg[0]) {
+		return filter, fmt.Errorf("the text must be in quotes, as in :%s(%s)", name, Quote(arg))
+	}
+	var rest string
+	if filter.Text, rest, err = unquote(arg); err == nil && rest != "" {
+		err = fmt.Errorf(":%s() takes one quoted text, but %s follows it", name, show(rest))
+	}
+	return filter, err
+}

@@ -1,0 +1,114 @@
+package selector
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/suggest"
+)
+
+var (
+	enginePrefix = regexp.MustCompile(`^([A-Za-z][\w-]*)=\s*`)
+	roleName     = regexp.MustCompile(`^[A-Za-z][A-Za-z-]*`)
+	nameOpening  = regexp.MustCompile(`^\[\s*name\s*=\s*`)
+)
+
+// parsePart reads the part that s starts with. rest is empty or starts with >>.
+func parsePart(s string, relative bool) (part Part, rest string, err error) {
+	part.Engine = EngineCSS
+	if m := enginePrefix.FindStringSubmatch(s); m != nil {
+		part.Engine, s = m[1], s[len(m[0]):]
+	}
+	switch part.Engine {
+	case EngineCSS:
+		return parseCSS(s, relative)
+	case EngineRole:
+		part, rest, err = parseRole(s)
+	case EngineLabel, EngineText:
+		part.Text, rest, err = parseText(s, ">>")
+	case EngineTestID:
+		var id *Text
+		if id, rest, err = parseText(s, ">>"); err == nil {
+			if part.Value = id.Value; id.Value == "" {
+				err = errors.New("the test id is empty")
+			}
+		}
+	case EngineXPath:
+		part.Value, rest, err = cutXPath(s)
+	default:
+		known := []string{EngineRole, EngineLabel, EngineText, EngineTestID, EngineXPath}
+		err = fmt.Errorf("%s= is not one of %s=%s", part.Engine, strings.Join(known, "=, "), suggest.Hint(part.Engine, known))
+	}
+	if rest = strings.TrimLeft(rest, spaces); err == nil && rest != "" && !strings.HasPrefix(rest, ">>") {
+		err = fmt.Errorf("unexpected %s; put >> between the parts of a selector", show(rest))
+	}
+	return part, rest, err
+}
+
+// parseText reads a quoted text, or a bare one that runs up to stop. Quotes and
+// brackets within a bare text are ordinary characters.
+func parseText(s, stop string) (text *Text, rest string, err error) {
+	if s != "" && isQuote(s[0]) {
+		value, rest, err := unquote(s)
+		return &Text{Value: value, Exact: true}, rest, err
+	}
+	bare, _, _ := strings.Cut(s, stop)
+	if trim(bare) == "" {
+		return nil, "", errors.New(`nothing follows "="`)
+	}
+	return &Text{Value: trim(bare)}, s[len(bare):], nil
+}
+
+func parseRole(s string) (part Part, rest string, err error) {
+	role := roleName.FindString(s)
+	if role == "" {
+		return part, "", errors.New("role= needs a role, such as role=button")
+	}
+	part = Part{Engine: EngineRole, Value: strings.ToLower(role)}
+	rest = strings.TrimLeft(s[len(role):], spaces)
+	if opening := nameOpening.FindString(rest); opening != "" {
+		if part.Text, rest, err = parseText(rest[len(opening):], "]"); err != nil {
+			return part, "", err
+		}
+		var closed bool
+		if rest, closed = strings.CutPrefix(strings.TrimLeft(rest, spaces), "]"); !closed {
+			return part, "", errors.New(`"]" must follow the role's name`)
+		}
+	}
+	if strings.HasPrefix(rest, "[") {
+		return part, "", fmt.Errorf(`a role takes one [name="..."] and nothing else, not %s`, show(rest))
+	}
+	return part, rest, nil
+}
+
+// cutXPath reads an XPath, whose strings have no escapes.
+func cutXPath(s string) (path, rest string, err error) {
+	var open []byte
+	i := 0
+	for ; i < len(s) && (len(open) > 0 || !strings.HasPrefix(s[i:], ">>")); i++ {
+		switch c := s[i]; c {
+		case '"', '\'':
+			n := strings.IndexByte(s[i+1:], c)
+			if n < 0 {
+				return "", "", unclosed(c)
+			}
+			i += n + 1
+		case '(', '[':
+			open = append(open, c)
+		case ')', ']':
+			if len(open) == 0 || closer(open[len(open)-1]) != c {
+				return "", "", unopened(c)
+			}
+			open = open[:len(open)-1]
+		}
+	}
+	if len(open) > 0 {
+		return "", "", unclosed(open[len(open)-1])
+	}
+	if path = trim(s[:i]); path == "" {
+		return "", "", errors.New(`nothing follows "="`)
+	}
+	return path, s[i:], nil
+}
