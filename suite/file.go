@@ -88,7 +88,7 @@ func salvageName(fsys fs.FS, file string) string {
 			return ""
 		}
 		if key == "name" {
-			return strings.TrimSpace(value.Str())
+			return value.Str()
 		}
 	}
 }

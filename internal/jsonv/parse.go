@@ -220,9 +220,12 @@ func validEscape(s string) bool {
 func (p *parser) number() (Value, error) {
 	rest := p.text[p.pos:]
 	literal := rest[:len(rest)-len(strings.TrimLeft(rest, "+-.0123456789eE"))]
-	f, err := strconv.ParseFloat(literal, 64)
-	if err != nil || !json.Valid([]byte(literal)) {
+	if !json.Valid([]byte(literal)) {
 		return Value{}, p.errorf("%.40s is not a JSON number", literal)
+	}
+	f, err := strconv.ParseFloat(literal, 64)
+	if err != nil {
+		return Value{}, p.errorf("the number %.40s is too large", literal)
 	}
 	p.pos += len(literal)
 	// Whole numbers keep every digit: two 64-bit ids must not round to one float.

@@ -150,9 +150,9 @@ func (v Value) index(key string) int {
 }
 
 // With returns a copy of the object v in which key has the given value. A new
-// key goes last. Undefined counts as an empty object.
+// key goes last. Any other kind counts as an empty object.
 func (v Value) With(key string, value Value) Value {
-	v.kind, v.members = Object, slices.Clone(v.members)
+	v = Value{kind: Object, line: v.line, col: v.col, members: slices.Clone(v.members)}
 	if i := v.index(key); i >= 0 {
 		v.members[i].Value = value
 	} else {

@@ -1,0 +1,28 @@
+package suggest_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/seqtest/seqtest/internal/suggest"
+)
+
+func TestF1_Nearest(t *testing.T) {
+	known := []string{"name", "tags", "teardown", "startUrl", "id", "cart", "card"}
+	for word, want := range map[string]string{
+		"teardwon":  "teardown",
+		"nmae":      "name",
+		"tag":       "tags",
+		"START_URL": "startUrl",
+		"carx":      "cart", // the first of two that are equally close
+		"card":      "card",
+		"x":         "",
+		"":          "",
+		"cleanup":   "",
+	} {
+		assert.Equal(t, want, suggest.Nearest(word, known), word)
+	}
+	assert.Equal(t, `; did you mean "name"?`, suggest.Hint("nmae", known))
+	assert.Empty(t, suggest.Hint("nmae", nil))
+}
