@@ -16,8 +16,8 @@ type CI struct {
 	StepSummary string // the file of GitHub's job summary
 }
 
-// DetectCI reads the environment (usually [os.Getenv]). Where that names no
-// checkout, it is the nearest folder that holds .git, or else the working directory.
+// DetectCI reads the environment (usually [os.Getenv]). The checkout is the
+// nearest folder that holds .git, or else the job's folder, or else the working directory.
 func DetectCI(getenv func(string) string) CI {
 	ci := CI{Jenkins: getenv("JENKINS_URL") != "", GitHub: getenv("GITHUB_ACTIONS") == "true"}
 	if ci.GitHub {
@@ -28,15 +28,15 @@ func DetectCI(getenv func(string) string) CI {
 		return ci
 	}
 	ci.Checkout = wd
+	for _, name := range []string{"GITHUB_WORKSPACE", "CI_PROJECT_DIR"} {
+		if _, inside := relative(getenv(name), wd); inside {
+			ci.Checkout = getenv(name)
+		}
+	}
 	for dir := wd; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 			ci.Checkout = dir
 			break
-		}
-	}
-	for _, name := range []string{"GITHUB_WORKSPACE", "CI_PROJECT_DIR"} {
-		if _, inside := relative(getenv(name), wd); inside {
-			ci.Checkout = getenv(name)
 		}
 	}
 	return ci

@@ -31,6 +31,7 @@ func (f Files) Write(suite *result.Suite) error {
 	}{
 		{"results", f.Results, WriteResults},
 		{"JUnit", f.JUnit, JUnit{CI: f.CI, Package: f.Package}.Write},
+		{"HTML", f.HTML, HTML{Rerun: f.Rerun}.Write},
 	} {
 		if report.path == "" {
 			continue

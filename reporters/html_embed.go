@@ -1,0 +1,166 @@
+package reporters
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"html/template"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/seqtest/seqtest/result"
+)
+
+const (
+	defaultMaxEmbedded = 48 << 20
+	maxEmbeddedImage   = 8 << 20
+	maxEmbeddedText    = 256 << 10
+)
+
+// An attachment is an artifact as the page holds it: an image, a text, or a note on why it is neither.
+type attachment struct {
+	Label, Path, Note string
+	Image             template.URL
+	Text              string
+}
+
+// An embedder decides which files fit in a page, and reads them.
+type embedder struct {
+	limit, used int64
+	granted     map[string]int64 // the bytes of each file that there is room for
+	refused     map[string]string
+	LeftOut     int // files that were asked for and not embedded
+}
+
+// newEmbedder gives room to the evidence of all sequences before any trace picture.
+func newEmbedder(sequences []*result.Sequence, limit int64) *embedder {
+	e := &embedder{limit: limit, granted: map[string]int64{}, refused: map[string]string{}}
+	for _, seq := range sequences {
+		e.reserve(seq.Artifacts...)
+		for _, attempt := range seq.Attempts {
+			e.reserve(attempt.Artifacts...)
+		}
+	}
+	for _, seq := range sequences {
+		e.reservePictures(seq.Steps)
+		e.reservePictures(seq.Teardown)
+	}
+	return e
+}
+
+// Limits states the caps, for the foot of the page.
+func (e *embedder) Limits() string {
+	return fmt.Sprintf("This page embeds up to %s of files: images of up to %s, and the first %s of each text.",
+		byteSize(e.limit), byteSize(maxEmbeddedImage), byteSize(maxEmbeddedText))
+}
+
+func (e *embedder) reservePictures(steps []result.Step) {
+	for i := range steps {
+		if steps[i].Picture != "" {
+			e.reserve(result.Artifact{Kind: result.Screenshot, Path: steps[i].Picture})
+		}
+		e.reservePictures(steps[i].Steps)
+	}
+}
+
+func (e *embedder) reserve(artifacts ...result.Artifact) {
+	for _, artifact := range artifacts {
+		if !isImage(artifact) && !isText(artifact) {
+			continue
+		}
+		info, err := os.Stat(artifact.Path)
+		if err != nil {
+			e.refused[artifact.Path] = cause(err)
+			continue
+		}
+		size := info.Size()
+		if isText(artifact) {
+			size = min(size, maxEmbeddedText)
+		}
+		switch {
+		case !info.Mode().IsRegular():
+			e.refused[artifact.Path] = "it is not a regular file"
+		case size > maxEmbeddedImage:
+			e.refused[artifact.Path] = "it is larger than " + byteSize(maxEmbeddedImage)
+		case e.used+size > e.limit:
+			e.refused[artifact.Path] = "the page is at its limit of " + byteSize(e.limit)
+		default:
+			e.used += size
+			e.granted[artifact.Path] = size
+		}
+	}
+}
+
+func (e *embedder) load(artifact result.Artifact) attachment {
+	a := attachment{Label: cmp.Or(artifact.Label, filepath.Base(artifact.Path)), Path: artifact.Path}
+	if !isImage(artifact) && !isText(artifact) {
+		return a
+	}
+	if err := e.fill(&a, isText(artifact)); err != nil {
+		a.Note = "not embedded: " + cause(err)
+		e.LeftOut++
+	}
+	return a
+}
+
+func (e *embedder) fill(a *attachment, asText bool) error {
+	if why, ok := e.refused[a.Path]; ok {
+		return errors.New(why)
+	}
+	f, err := os.Open(a.Path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = f.Close() }()
+	size := e.granted[a.Path]
+	data, err := io.ReadAll(io.LimitReader(f, size+1))
+	if err != nil {
+		return err
+	}
+	if asText {
+		a.Text = head(string(data), int(size))
+		if len(data) == 0 {
+			a.Note = "empty"
+		} else if len(a.Text) < len(data) {
+			a.Note = "the first " + byteSize(size)
+		}
+		return nil
+	}
+	// Sniffing never gives SVG, which could hold a script.
+	mime := http.DetectContentType(data)
+	if !strings.HasPrefix(mime, "image/") {
+		return errors.New("it is not an image")
+	}
+	a.Image = template.URL("data:" + mime + ";base64," + base64.StdEncoding.EncodeToString(data))
+	return nil
+}
+
+func isImage(a result.Artifact) bool { return a.Kind == result.Screenshot || a.Kind == result.Image }
+func isText(a result.Artifact) bool  { return a.Kind == result.Text || a.Kind == result.DOM }
+
+// cause returns the text of err without the path that it may name.
+func cause(err error) string {
+	if errors.Is(err, fs.ErrNotExist) {
+		return "the file is missing"
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return err.Error()
+}
+
+func byteSize(n int64) string {
+	switch {
+	case n >= 1<<20:
+		return fmt.Sprintf("%d MiB", n>>20)
+	case n >= 1<<10:
+		return fmt.Sprintf("%d KiB", n>>10)
+	default:
+		return count(int(n), "byte")
+	}
+}
