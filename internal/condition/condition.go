@@ -5,6 +5,7 @@ package condition
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -49,6 +50,8 @@ type Condition struct {
 	HasKey         bool
 }
 
+var secondCondition = regexp.MustCompile(`\}\}.*\{\{\s*!?(selector|url|cookie|localStorage|indexedDB):`)
+
 // Parse reads a condition whose tokens have been replaced. A regex may be at
 // most maxRegexLength characters long; 0 sets no limit.
 func Parse(text string, maxRegexLength int) (Condition, error) {
@@ -72,6 +75,10 @@ func (c *Condition) read(text string, maxRegexLength int) error {
 	}
 	if value == "" {
 		return fmt.Errorf(`nothing follows "%s:"`, c.Kind)
+	}
+	// Read as one name, two conditions would be absent, and so hold when negated.
+	if c.Kind != Selector && secondCondition.MatchString(value) {
+		return errors.New("a step tests only one condition")
 	}
 	switch c.Kind {
 	case Selector:
