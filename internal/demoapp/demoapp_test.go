@@ -77,7 +77,7 @@ func TestSignUpRefusals(t *testing.T) {
 		`{"name":" ADA ","password":"long enough"}`: 409,
 		`{"name":"<b>","password":"long enough"}`:   422,
 		`{"name":"bob","password":"short"}`:         422,
-		`{"nmae":"bob"}`:                            400,
+		`{"user":"bob"}`:                            400,
 		`{`:                                         400,
 	} {
 		assert.Contains(t, app.call("POST", "/api/users", body, status), `"error"`)
