@@ -1,0 +1,134 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+var (
+	// A recording does not give a field's type, so its selectors have to.
+	secretWord = regexp.MustCompile(`PASS_?(WORD|WD|WORT|PHRASE|CODE)|ONE_TIME_CODE|KENNWORT|MOT_DE_PASSE|CONTRASE|WACHTWOORD|` +
+		`(^|_)(PASS|PWD?|OTP|PIN|SENHA)\d*(_|$)`)
+	fieldName   = regexp.MustCompile(`\[@?name=["']?([^"'\]]+)["']?\]$`)
+	fieldID     = regexp.MustCompile(`#([\w-]+)$|\[@?id=["']?([^"'\]]+)["']?\]$`)
+	camelHump   = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	wordBreak   = regexp.MustCompile(`[^A-Za-z0-9]+`)
+	lastElement = regexp.MustCompile(`(\[[^\]]*\]|[^\s>/\[])*$`)
+)
+
+// A secret is the text that one visit to a password field left in it.
+type secret struct {
+	field, text string
+	at          step
+	command     *command
+	stray       *step // a key that changed the field after text was recorded
+}
+
+// secrets keeps passwords out of the sequence (REC-7).
+type secrets struct {
+	all      []*secret
+	typing   *secret // of the field that has focus
+	previous *secret // of the field that was changed last
+}
+
+func (s *secrets) leave() { s.typing = nil }
+
+func (s *secrets) holds(text string) bool {
+	return slices.ContainsFunc(s.all, func(x *secret) bool { return strings.Contains(x.text, text) })
+}
+
+// swallows reports whether a key edits a password, so that the field's next change stands for it.
+func (s *secrets) swallows(at step, chord []string) bool {
+	switch {
+	case s.typing == nil:
+		return false
+	case at.Key == "Enter", at.Key == "Tab", at.Key == "Escape":
+		s.leave()
+		return false
+	}
+	shortcut := slices.Contains(chord, "Control") || slices.Contains(chord, "Meta")
+	edits := at.Key == "Backspace" || at.Key == "Delete" ||
+		utf8.RuneCountInString(at.Key) == 1 && (!shortcut || strings.ContainsAny(at.Key, "vVxX"))
+	if edits {
+		s.typing.stray = &at
+	}
+	return edits
+}
+
+func (s *secrets) faults() []error {
+	var faults []error
+	for _, x := range s.all {
+		if x.stray != nil {
+			faults = append(faults, &Error{x.stray.line, x.stray.number,
+				"this key edits a password; put the whole password in one change step"})
+		}
+	}
+	return faults
+}
+
+// typeSecret converts a change if it is to a password field, or repeats the
+// password that was just typed, as a field for confirming it does.
+func (c *converter) typeSecret(s step, p params) bool {
+	k := &c.secrets
+	field, isSecret := secretField(s.selectors)
+	if k.typing != nil && k.typing.command.Params.Selector == p.Selector {
+		k.typing.text, k.typing.stray = s.Value, nil // the Recorder saves partial text too
+		return true
+	}
+	if !isSecret && (k.previous == nil || k.previous.text != s.Value) {
+		k.typing, k.previous = nil, nil
+		return false
+	}
+	k.typing = &secret{field: field, text: s.Value, at: s, command: c.add("input", p)}
+	k.all, k.previous = append(k.all, k.typing), k.typing
+	return true
+}
+
+// nameSecrets gives each distinct password a variable of its own.
+func (c *converter) nameSecrets() {
+	tokens, taken := map[string]string{"": ""}, map[string]bool{}
+	for _, x := range c.secrets.all {
+		if _, named := tokens[x.text]; !named {
+			variable := "SEQTEST_SECRET_" + x.field
+			for n := 2; taken[variable]; n++ {
+				variable = fmt.Sprintf("SEQTEST_SECRET_%s_%d", x.field, n)
+			}
+			tokens[x.text], taken[variable] = "{{env:"+variable+"}}", true
+			c.warnings = append(c.warnings, x.at.place()+"the password was left out; set "+variable+" to run the sequence")
+		}
+		x.command.Params.Text = new(tokens[x.text])
+	}
+}
+
+// secretField returns the field's name or id in upper snake case, and whether it holds a password.
+func secretField(selectors []chain) (field string, isSecret bool) {
+	var name, id string
+	for _, alternative := range selectors {
+		kind, body := splitKind(alternative[len(alternative)-1])
+		if kind == "text" {
+			continue
+		}
+		if kind != "aria" {
+			body = lastElement.FindString(body)
+			name, id = cmp.Or(name, captured(fieldName, body)), cmp.Or(id, captured(fieldID, body))
+		}
+		isSecret = isSecret || secretWord.MatchString(upperSnake(body))
+	}
+	return cmp.Or(upperSnake(name), upperSnake(id), "PASSWORD"), isSecret
+}
+
+func captured(pattern *regexp.Regexp, text string) string {
+	if m := pattern.FindStringSubmatch(text); m != nil {
+		return cmp.Or(m[1:]...)
+	}
+	return ""
+}
+
+func upperSnake(text string) string {
+	text = wordBreak.ReplaceAllString(camelHump.ReplaceAllString(text, "${1}_$2"), "_")
+	return strings.ToUpper(strings.Trim(text, "_"))
+}
