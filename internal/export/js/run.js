@@ -1,0 +1,94 @@
+// Runs an action, then waits for what it must cause and for the requests that it started.
+async function act(page, action, { dialog, response, download, popup, timeout = 5000, settle = 2000 } = {}) {
+  const pending = new Set();
+  const seen = {};
+  const listeners = {
+    request: (r) => ['document', 'fetch', 'xhr'].includes(r.resourceType()) && pending.add(r),
+    requestfinished: (r) => pending.delete(r),
+    requestfailed: (r) => pending.delete(r),
+    response: (r) => {
+      const method = r.request().method();
+      if (response && r.url().includes(response.url) && method === (response.method?.toUpperCase() ?? method)) seen.response = r;
+    },
+    popup: (p) => { seen.popup = answerDialogs(p); },
+    dialog: (d) => { seen.dialog = d; },
+  };
+  Object.entries(listeners).forEach(([event, listener]) => page.on(event, listener));
+  if (download) await onDownload(page, () => { seen.download = true; });
+  page.expectedDialog = dialog;
+  try {
+    await action();
+    for (const [event, wanted] of Object.entries({ dialog, response, download, popup })) {
+      if (wanted) await eventually(timeout, () => { if (!seen[event]) throw new Error(`expected a ${event}, but none came`); });
+    }
+    if (dialog && !seen.dialog.message().includes(dialog.message ?? '')) {
+      throw new Error(`expected the dialog to say "${dialog.message}", but it said "${seen.dialog.message()}"`);
+    }
+    // Work that outlasts the limit is no failure: a page may never be idle.
+    if (settle) await eventually(settle, async () => {
+      const busy = pending.size;
+      const loading = await page.evaluate(() => new Promise((resolve) => {
+        const report = () => resolve(document.readyState !== 'complete');
+        if (document.hidden) report();
+        else requestAnimationFrame(() => requestAnimationFrame(report));
+      }));
+      if (busy || loading || pending.size) throw new Error('busy');
+    }).catch(() => {});
+    return seen.popup;
+  } finally {
+    page.expectedDialog = undefined;
+    Object.entries(listeners).forEach(([event, listener]) => page.off(event, listener));
+  }
+}
+
+// Accepts dialogs, unless the action in progress says otherwise.
+function answerDialogs(page) {
+  page.on('dialog', (dialog) => {
+    const { action, text = dialog.defaultValue() } = page.expectedDialog ?? {};
+    (action === 'dismiss' ? dialog.dismiss() : dialog.accept(text)).catch(() => {});
+  });
+  return page;
+}
+
+// Tries until attempt stops throwing, and throws its last error when the time is up.
+async function eventually(timeout, attempt) {
+  const deadline = Date.now() + timeout;
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() >= deadline) throw error;
+    }
+    await new Promise((resolve) => setTimeout(resolve, 25));
+  }
+}
+
+// A failure in teardown must not hide the test's own.
+async function bestEffort(steps) {
+  await steps().catch((error) => console.warn(`teardown: ${error.message}`));
+}
+
+// Fails before the first step if a variable is not set.
+function requireEnv(name) {
+  if (!process.env[name]) throw new Error(`the environment variable ${name} is not set`);
+}
+
+// Resolves a URL that may be relative.
+function absoluteUrl(url, startUrl) {
+  try {
+    return new URL(url, process.env.SEQTEST_BASE_URL || startUrl).href;
+  } catch {
+    throw new Error(`set SEQTEST_BASE_URL: ${url} is not an absolute URL`);
+  }
+}
+
+// Gives the path of a file in the folder of sequences.
+function sequenceFile(path) {
+  return `${process.env.SEQTEST_DIR || 'sequences'}/${path}`;
+}
+
+// Goes back or forward, and fails at the end of the history.
+async function travel(page, direction) {
+  const before = page.url();
+  if (!(await page[direction]()) && page.url() === before) throw new Error(`${direction}: there is no such history entry`);
+}
