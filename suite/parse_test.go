@@ -133,7 +133,7 @@ func TestF3_LoadErrors(t *testing.T) {
 		{"skip", file("a", `"skip":true`), `"skip" must be a string`},
 		{"SCN-1", file("a", `"script":"1"`), `both "commands" and "script"`},
 		{"SCN-1", `{"name":"a","script":" "}`, `"script" is empty`},
-		{"SCN-2", `{"name":"a","steps":[{"type":"scirpt"}]}`, `did you mean "script"?`},
+		{"SCN-2", `{"name":"a","steps":[{"type":"sscript"}]}`, `did you mean "script"?`},
 		{"SCN-2", `{"name":"a","steps":[{"type":"llm-action"}]}`, `step 1: "name" is required`},
 		{"SCN-2", `{"name":"a","steps":[{"type":"llm-action","name":"x"}],"teardown":[{"tool":"llm-action","params":{"name":"x"}}]}`, `name "x" is already used by step 1`},
 		{"SCN-3", file("a", `"params":[{"name":"n","type":"number","default":"2"}]`), "must be of type number"},

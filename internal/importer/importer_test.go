@@ -144,7 +144,8 @@ func TestREC7_PasswordsBecomeVariables(t *testing.T) {
 	}
 	sequence, warnings, err := convert(t, strings.Join([]string{
 		change(`#password-form > input[name=passenger]`, "Ada"),
-		change(`input[type=password]`, "s3cr"), `{'type':'keyDown','key':'3'}`, change(`input[type=password]`, "s3cret-one"),
+		change(`input[type=password]`, "s3cr"), `{'type':'keyDown','key':'3'}`,
+		`{'type':'click','selectors':['input[type=password]']}`, change(`input[type=password]`, "s3cret-one"),
 		change(`#again`, "s3cret-one"),
 		change(`input[name=\'new-pwd\']`, "s3cret-two"),
 		change(`aria/Password`, "s3cret-three"),
@@ -154,6 +155,7 @@ func TestREC7_PasswordsBecomeVariables(t *testing.T) {
 	assert.Equal(t, []string{
 		`input type #password-form > input[name=passenger] Ada`,
 		`input type input[type=password] {{env:SEQTEST_SECRET_PASSWORD}}`,
+		`input click input[type=password]`,
 		`input type #again {{env:SEQTEST_SECRET_PASSWORD}}`,
 		`input type input[name="new-pwd"] {{env:SEQTEST_SECRET_NEW_PWD}}`,
 		`input type label="Password" {{env:SEQTEST_SECRET_PASSWORD_2}}`,

@@ -32,7 +32,9 @@ func (c *converter) point(s step) error {
 	p := params{Action: "hover", Selector: selector, TimeoutMs: s.timeoutMs()}
 	if s.Type != "hover" {
 		p.Action, p.Modifiers = "click", c.keyboard.modifiers()
-		c.secrets.leave()
+		if !c.secrets.inField(selector) {
+			c.secrets.leave()
+		}
 		if slices.ContainsFunc(s.selectors, func(a chain) bool { return surface.MatchString(a[len(a)-1]) }) {
 			c.warnf("the click lands on the centre of %s, not at the recorded offset; give it x and y if that matters", selector)
 		}

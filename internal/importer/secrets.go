@@ -37,6 +37,11 @@ type secrets struct {
 
 func (s *secrets) leave() { s.typing = nil }
 
+// inField reports whether selector is that of the password field that has focus.
+func (s *secrets) inField(selector string) bool {
+	return s.typing != nil && s.typing.command.Params.Selector == selector
+}
+
 func (s *secrets) holds(text string) bool {
 	return slices.ContainsFunc(s.all, func(x *secret) bool { return strings.Contains(x.text, text) })
 }
@@ -75,7 +80,7 @@ func (s *secrets) faults() []error {
 func (c *converter) typeSecret(s step, p params) bool {
 	k := &c.secrets
 	field, isSecret := secretField(s.selectors)
-	if k.typing != nil && k.typing.command.Params.Selector == p.Selector {
+	if k.inField(p.Selector) {
 		k.typing.text, k.typing.stray = s.Value, nil // the Recorder saves partial text too
 		return true
 	}

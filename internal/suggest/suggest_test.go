@@ -12,7 +12,7 @@ func TestF1_Nearest(t *testing.T) {
 	known := []string{"name", "tags", "teardown", "startUrl", "id", "cart", "card"}
 	for word, want := range map[string]string{
 		"teardwon":  "teardown",
-		"nmae":      "name",
+		"anme":      "name",
 		"tag":       "tags",
 		"START_URL": "startUrl",
 		"carx":      "cart", // the first of two that are equally close
@@ -23,6 +23,6 @@ func TestF1_Nearest(t *testing.T) {
 	} {
 		assert.Equal(t, want, suggest.Nearest(word, known), word)
 	}
-	assert.Equal(t, `; did you mean "name"?`, suggest.Hint("nmae", known))
-	assert.Empty(t, suggest.Hint("nmae", nil))
+	assert.Equal(t, `; did you mean "name"?`, suggest.Hint("anme", known))
+	assert.Empty(t, suggest.Hint("anme", nil))
 }

@@ -68,10 +68,11 @@ function handleOf(element) {
   return element;
 }
 
+// Reports the start of a download, and keeps no file.
 async function onDownload(page, listener) {
-  const session = await devtools(page);
-  session.once('Page.downloadWillBegin', listener);
-  await session.send('Page.enable');
+  const session = await page.browser().target().createCDPSession();
+  session.once('Browser.downloadWillBegin', listener);
+  await session.send('Browser.setDownloadBehavior', { behavior: 'deny', eventsEnabled: true, browserContextId: page.browserContext().id });
 }
 
 function devtools(page) {
