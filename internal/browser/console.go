@@ -1,0 +1,165 @@
+package browser
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// A Message is a console call or an uncaught exception.
+type Message struct {
+	Number   int    `json:"id"`   // counts the page's messages, from 1
+	Type     string `json:"type"` // log, info, warn, error, debug and so on
+	Text     string `json:"text"`
+	Uncaught bool   `json:"uncaught,omitempty"`
+	URL      string `json:"url,omitempty"`
+	Line     int    `json:"line,omitempty"`
+	Worker   string `json:"worker,omitempty"` // the id of the worker that logged it
+}
+
+const (
+	keptMessages   = 2000
+	maxMessageSize = 8 << 10
+	// signalPrefix starts the console calls by which the page script talks to us. They are not listed.
+	signalPrefix = "\x00seqtest:"
+)
+
+// A consoleLog keeps the latest messages. Errors and warnings are also kept
+// apart, so that neither a flood of logs nor clearing hides one.
+type consoleLog struct {
+	count            int
+	recent           []Message
+	errors, warnings []Message
+}
+
+func keepLatest[T any](list []T, item T, limit int) []T {
+	if len(list) >= 2*limit {
+		list = slices.Delete(list, 0, limit)
+	}
+	return append(list, item)
+}
+
+type callFrame struct {
+	URL        string
+	LineNumber int
+}
+
+type exceptionDetails struct {
+	callFrame
+	Text      string
+	Exception *remoteObject
+}
+
+func (d *exceptionDetails) String() string {
+	if d.Exception == nil {
+		return d.Text
+	}
+	return d.Exception.String()
+}
+
+func (p *Page) trackConsole(s *session, e *event) {
+	var m Message
+	var at callFrame
+	switch e.Method {
+	case "Runtime.consoleAPICalled":
+		var call struct {
+			Type               string
+			ExecutionContextID int
+			Args               []remoteObject
+			StackTrace         struct{ CallFrames []callFrame }
+		}
+		e.decode(&call)
+		m.Type, m.Text = call.Type, formatConsole(call.Args)
+		if signal, ok := strings.CutPrefix(m.Text, signalPrefix); ok {
+			name, params, _ := strings.Cut(signal, " ")
+			p.notify(s, &event{Method: "seqtest." + name, Params: json.RawMessage(params), context: call.ExecutionContextID})
+			return
+		}
+		switch call.Type {
+		case "warning":
+			m.Type = "warn"
+		case "assert":
+			m.Type, m.Text = "error", "Assertion failed: "+m.Text
+		}
+		for _, frame := range call.StackTrace.CallFrames[:min(1, len(call.StackTrace.CallFrames))] {
+			at = frame
+		}
+	case "Runtime.exceptionThrown":
+		var thrown struct{ ExceptionDetails exceptionDetails }
+		e.decode(&thrown)
+		m = Message{Type: "error", Text: "Uncaught " + thrown.ExceptionDetails.String(), Uncaught: true}
+		at = thrown.ExceptionDetails.callFrame
+	default:
+		return
+	}
+	if m.URL = at.URL; m.URL != "" {
+		m.Line = at.LineNumber + 1
+	}
+	if !s.hasDocument() {
+		m.Worker = s.target.TargetID
+	}
+	if len(m.Text) > maxMessageSize {
+		m.Text = strings.ToValidUTF8(m.Text[:maxMessageSize], "") + "…"
+	}
+	p.update(func() { p.console.add(m) })
+}
+
+func (l *consoleLog) add(m Message) {
+	l.count++
+	m.Number = l.count
+	l.recent = keepLatest(l.recent, m, keptMessages)
+	switch m.Type {
+	case "error":
+		l.errors = keepLatest(l.errors, m, keptMessages)
+	case "warn":
+		l.warnings = keepLatest(l.warnings, m, keptMessages)
+	}
+}
+
+// formatConsole joins arguments as a console does, filling in %s and its kin.
+func formatConsole(args []remoteObject) string {
+	var b strings.Builder
+	if len(args) > 1 && args[0].Type == "string" {
+		format := args[0].String()
+		args = args[1:]
+		for i := 0; i < len(format); i++ {
+			if format[i] != '%' || i+1 == len(format) || len(args) == 0 || !strings.Contains("sdifoOc", format[i+1:i+2]) {
+				b.WriteByte(format[i])
+				continue
+			}
+			if i++; format[i] != 'c' {
+				b.WriteString(args[0].String())
+			}
+			args = args[1:]
+		}
+	}
+	for i := range args {
+		if b.Len() > 0 {
+			b.WriteByte(' ')
+		}
+		b.WriteString(args[i].String())
+	}
+	return b.String()
+}
+
+// Console returns the latest messages, oldest first.
+func (p *Page) Console() []Message {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.console.recent)
+}
+
+// ClearConsole empties what [Page.Console] returns.
+func (p *Page) ClearConsole() { p.update(func() { p.console.recent = nil }) }
+
+// Problems returns the errors, and if asked the warnings, that were logged after a mark.
+func (p *Page) Problems(since Mark, warnings bool) []Message {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	all := slices.Clone(p.console.errors)
+	if warnings {
+		all = append(all, p.console.warnings...)
+		slices.SortFunc(all, func(a, b Message) int { return a.Number - b.Number })
+	}
+	return slices.DeleteFunc(all, func(m Message) bool { return m.Number <= since.messages })
+}

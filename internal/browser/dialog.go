@@ -1,0 +1,41 @@
+package browser
+
+import "github.com/go-rod/rod/lib/proto"
+
+// A Dialog is an alert, confirm, prompt or beforeunload.
+type Dialog struct {
+	Type          string `json:"type"`
+	Message       string `json:"message"`
+	DefaultPrompt string `json:"defaultPrompt"`
+}
+
+// A DialogAnswer closes a dialog.
+type DialogAnswer struct {
+	Accept bool
+	Text   string // for a prompt
+}
+
+// AnswerDialogs has answer decide each dialog until restore is called. It must return at once.
+// Otherwise dialogs are accepted.
+func (p *Page) AnswerDialogs(answer func(Dialog) DialogAnswer) (restore func()) {
+	p.update(func() { p.answer = answer })
+	return func() { p.update(func() { p.answer = nil }) }
+}
+
+func (p *Page) answerDialog(s *session, e *event) {
+	var d Dialog
+	e.decode(&d)
+	p.mu.Lock()
+	decide := p.answer
+	p.mu.Unlock()
+	answer := DialogAnswer{true, d.DefaultPrompt}
+	if decide != nil {
+		answer = decide(d)
+	}
+	verb := "accepted"
+	if !answer.Accept {
+		verb = "dismissed"
+	}
+	p.remark("%s the %s dialog %q", verb, d.Type, d.Message)
+	s.tell(proto.PageHandleJavaScriptDialog{Accept: answer.Accept, PromptText: answer.Text})
+}

@@ -1,0 +1,230 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/selector"
+)
+
+// A Selector is a parsed selector. The zero Selector stands for none.
+type Selector struct {
+	Text  string
+	parts selector.Selector
+}
+
+// ParseSelector checks what can be checked without a browser.
+func ParseSelector(text string) (Selector, error) {
+	parts, err := selector.Parse(text)
+	return Selector{text, parts}, err
+}
+
+// UnmarshalText is [ParseSelector].
+func (s *Selector) UnmarshalText(text []byte) (err error) {
+	*s, err = ParseSelector(string(text))
+	return err
+}
+
+// IsZero reports whether s is no selector.
+func (s Selector) IsZero() bool { return s.Text == "" }
+
+// A Point is a place in the viewport, in CSS pixels.
+type Point struct {
+	X float64 `json:"x" required:"true"`
+	Y float64 `json:"y" required:"true"`
+}
+
+// An Element is a handle on an element. The page keeps only the latest few dozen.
+type Element struct {
+	Point    Point // its centre, in the top frame's viewport
+	Width    float64
+	Height   float64
+	Preview  string // its tag and the start of its text
+	Matches  int    // how many the selector matched
+	Password bool
+
+	frame frame
+	id    string
+	local Point // its centre in its own frame
+}
+
+// run calls script, a function expression, with the page script's api, the element, and then args.
+func (e *Element) run(ctx context.Context, script string, out any, args ...any) error {
+	return e.frame.run(ctx, "(api, id, ...args) => (\n"+trimScript(script)+"\n)(api, api.held(id), ...args)", out, append([]any{e.id}, args...)...)
+}
+
+// object returns a protocol handle on the element, for its frame's session to use and release.
+func (e *Element) object(ctx context.Context) (remoteObject, error) {
+	o, err := e.frame.session.evaluate(ctx, proto.RuntimeEvaluate{
+		Expression: fmt.Sprintf("__seqtest.peek(%q)", e.id), ContextID: proto.RuntimeExecutionContextID(e.frame.context),
+	})
+	if err == nil && o.ObjectID == "" {
+		err = errStale
+	}
+	return o, err
+}
+
+// A scope is a document, and the part of a selector that is searched in it.
+type scope struct {
+	frame
+	parts selector.Selector
+}
+
+// scopes returns each document in which sel could match, the top one first.
+// It is [errStale] while an iframe on the way has no document.
+func (p *Page) scopes(ctx context.Context, sel Selector) ([]scope, error) {
+	scopes := []scope{{p.top(), sel.parts}}
+	for i := 0; i < len(scopes); i++ {
+		s := scopes[i]
+		if len(s.parts) < 2 {
+			continue
+		}
+		var hops []struct {
+			ID   string
+			Rest int
+		}
+		if err := s.api(ctx, "frames", &hops, s.parts); err != nil {
+			return nil, err
+		}
+		for _, hop := range hops {
+			inner, err := (&Element{frame: s.frame, id: hop.ID}).contentFrame(ctx)
+			if err != nil {
+				return nil, err
+			}
+			scopes = append(scopes, scope{inner, s.parts[hop.Rest:]})
+		}
+	}
+	return scopes, nil
+}
+
+func (e *Element) contentFrame(ctx context.Context) (frame, error) {
+	o, err := e.object(ctx)
+	if err != nil {
+		return frame{}, err
+	}
+	defer e.frame.session.release(o)
+	var described struct{ Node struct{ FrameID string } }
+	if err := e.frame.session.call(ctx, proto.DOMDescribeNode{ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID)}, &described); err != nil && ctx.Err() != nil {
+		return frame{}, err
+	}
+	p := e.frame.page
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	inner, ok := p.frames[described.Node.FrameID]
+	if !ok || inner.session.ctx.Err() != nil {
+		return frame{}, errStale
+	}
+	inner.owner = e
+	return inner, nil
+}
+
+// readMatches calls script, a function expression, in each document in which
+// sel could match, with the page script's api, the matches there, and then args.
+func readMatches[T any](ctx context.Context, p *Page, sel Selector, script string, args ...any) (results []T, err error) {
+	err = p.retrying(ctx, func() error {
+		scopes, err := p.scopes(ctx, sel)
+		results = make([]T, len(scopes))
+		for i := 0; i < len(scopes) && err == nil; i++ {
+			err = scopes[i].run(ctx, "(api, parts, ...args) => (\n"+trimScript(script)+"\n)(api, api.query(parts), ...args)",
+				&results[i], append([]any{scopes[i].parts}, args...)...)
+		}
+		return err
+	})
+	return results, err
+}
+
+// A Probe is what one look at a selector's matches found.
+type Probe struct {
+	Count   int
+	Loading bool // a document is still arriving, so what is absent may yet come
+	// The rest describes the first match or, for visible, hittable and hidden, the first visible one.
+	Holds    bool        // for a question of yes or no
+	Value    jsonv.Value // for text, attribute and value
+	Preview  string
+	Why      string // it does not hold
+	Cover    string
+	Password bool
+}
+
+// Probe looks once. The question is a DOM condition's name, or "" for the count alone.
+// The error is a passing one, which [Page.Poll] expects, if the page navigates meanwhile.
+func (p *Page) Probe(ctx context.Context, sel Selector, question, attribute string) (Probe, error) {
+	scopes, err := p.scopes(ctx, sel)
+	if err != nil {
+		return Probe{}, err
+	}
+	var best Probe
+	var bestVisible, loading bool
+	count := 0
+	for _, s := range scopes {
+		var found struct {
+			Probe
+			Visible bool
+			Point   Point
+		}
+		if err := s.api(ctx, "probe", &found, s.parts, question, attribute); err != nil {
+			return Probe{}, err
+		}
+		if found.Visible && s.owner != nil {
+			at, err := s.toTop(ctx, found.Point, question == "hittable")
+			if err != nil {
+				return Probe{}, err
+			}
+			if at.Lacks != "" {
+				found.Visible = at.Lacks != "visible"
+				found.Holds, found.Why, found.Cover = question == "hidden", "its frame is not "+at.Lacks, at.Cover
+			}
+		}
+		if found.Count > 0 && (count == 0 || found.Visible && !bestVisible) {
+			best, bestVisible = found.Probe, found.Visible
+		}
+		count, loading = count+found.Count, loading || found.Loading
+	}
+	best.Count, best.Loading = count, loading
+	return best, p.ErrorPage()
+}
+
+// Count returns how many elements match now.
+func (p *Page) Count(ctx context.Context, sel Selector) (count int, err error) {
+	err = p.retrying(ctx, func() error {
+		probe, err := p.Probe(ctx, sel, "", "")
+		count = probe.Count
+		return err
+	})
+	return count, err
+}
+
+// Items describes each match, for forEach.
+func (p *Page) Items(ctx context.Context, sel Selector) ([]jsonv.Value, error) {
+	lists, err := readMatches[[]jsonv.Value](ctx, p, sel, "(api, matches) => matches.map(api.item)")
+	var items []jsonv.Value
+	for _, list := range lists {
+		for _, item := range list {
+			items = append(items, item.With("index", jsonv.NewInt(len(items))))
+		}
+	}
+	if err == nil {
+		err = p.ErrorPage()
+	}
+	return items, err
+}
+
+// A placement is a point of an inner frame as the top frame sees it.
+type placement struct {
+	Point Point
+	Lacks string // what an iframe on the way is not, if anything
+	Cover string
+}
+
+func (f frame) toTop(ctx context.Context, point Point, reachable bool) (placement, error) {
+	at := placement{Point: point}
+	for ; f.owner != nil && at.Lacks == ""; f = f.owner.frame {
+		if err := f.owner.frame.api(ctx, "through", &at, f.owner.id, at.Point, reachable); err != nil {
+			return at, err
+		}
+	}
+	return at, nil
+}

@@ -1,0 +1,221 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	_ "embed" // the serializer
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+)
+
+//go:embed js/serialize.js
+var serializeJS string
+
+// A remoteObject is a JavaScript value, or a handle on one.
+type remoteObject struct {
+	Type, Subtype       string
+	Value               json.RawMessage
+	UnserializableValue string
+	Description         string
+	ObjectID            string
+	Preview             *struct {
+		Overflow   bool
+		Properties []struct{ Name, Value string }
+	}
+}
+
+// String returns the value as a console shows it.
+func (o *remoteObject) String() string {
+	var text string
+	switch {
+	case o.Type == "string" && json.Unmarshal(o.Value, &text) == nil:
+		return text
+	case o.Preview != nil && (o.Subtype == "" || o.Subtype == "array"):
+		var parts []string
+		for _, p := range o.Preview.Properties {
+			if o.Subtype == "" {
+				p.Value = p.Name + ": " + p.Value
+			}
+			parts = append(parts, p.Value)
+		}
+		if o.Preview.Overflow {
+			parts = append(parts, "…")
+		}
+		if o.Subtype == "array" {
+			return "[" + strings.Join(parts, ", ") + "]"
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return cmp.Or(o.Description, string(o.Value), o.Type)
+}
+
+func (o *remoteObject) truthy() bool {
+	switch cmp.Or(o.UnserializableValue, string(o.Value)) {
+	case "false", "0", `""`, "null", "NaN", "-0", "0n":
+		return false
+	}
+	return o.Type != "undefined"
+}
+
+func (s *session) release(o remoteObject) {
+	if o.ObjectID != "" {
+		s.tell(proto.RuntimeReleaseObject{ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID)})
+	}
+}
+
+// valueOf copies a value out of the page and releases its handle.
+func (s *session) valueOf(ctx context.Context, o remoteObject) (jsonv.Value, error) {
+	switch {
+	case o.Type == "undefined":
+		return jsonv.Value{}, nil
+	case o.UnserializableValue == "-0":
+		return jsonv.NewInt(0), nil
+	case o.Value != nil:
+		return jsonv.Parse(string(o.Value))
+	case o.ObjectID == "" || o.Type == "symbol":
+		return jsonv.NewString(o.String()), nil
+	}
+	defer s.release(o)
+	text, err := s.evaluate(ctx, proto.RuntimeCallFunctionOn{
+		FunctionDeclaration: serializeJS, ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID), ReturnByValue: true,
+	})
+	if err != nil {
+		return jsonv.Value{}, err
+	}
+	return jsonv.Parse(text.String())
+}
+
+// A Worker is a dedicated, shared or service worker.
+type Worker struct {
+	ID   string `json:"id"`
+	Type string `json:"type"`
+	URL  string `json:"url"`
+}
+
+// Workers returns the page's running workers.
+func (p *Page) Workers() []Worker {
+	workers := []Worker{}
+	for _, s := range p.sessions() {
+		if !s.hasDocument() && s != p.main {
+			workers = append(workers, Worker{s.target.TargetID, s.target.Type, s.target.URL})
+		}
+	}
+	return workers
+}
+
+// FindWorker returns the one worker that has this id, or this text in its URL.
+func (p *Page) FindWorker(idOrURL string) (Worker, error) {
+	var matches []Worker
+	var urls []string
+	for _, w := range p.Workers() {
+		if w.ID == idOrURL {
+			return w, nil
+		}
+		if urls = append(urls, w.URL); strings.Contains(w.URL, idOrURL) {
+			matches = append(matches, w)
+		}
+	}
+	if len(matches) == 1 {
+		return matches[0], nil
+	}
+	return Worker{}, fmt.Errorf("%d workers match %q; the page has %s", len(matches), idOrURL, cmp.Or(strings.Join(urls, ", "), "none"))
+}
+
+// Evaluate runs a script in the page's global scope, or in the worker that target names.
+// While the debugger is paused, it runs in the top call frame.
+func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise bool) (jsonv.Value, error) {
+	s := p.main
+	if target != "" {
+		worker, err := p.FindWorker(target)
+		if err != nil {
+			return jsonv.Value{}, err
+		}
+		for _, child := range p.sessions() {
+			if child.target.TargetID == worker.ID {
+				s = child
+			}
+		}
+	} else if p.Paused() {
+		return p.evaluatePaused(ctx, script, awaitPromise)
+	}
+	ctx, cancel := p.whileRunning(ctx)
+	defer cancel()
+	o, err := s.evaluate(ctx, proto.RuntimeEvaluate{Expression: script, AwaitPromise: awaitPromise})
+	if err != nil {
+		return jsonv.Value{}, err
+	}
+	return s.valueOf(ctx, o)
+}
+
+func (p *Page) evaluatePaused(ctx context.Context, script string, awaitPromise bool) (jsonv.Value, error) {
+	var paused struct {
+		CallFrames []struct{ CallFrameID string }
+	}
+	p.mu.Lock()
+	s := p.pause.session
+	_ = json.Unmarshal(p.pause.params, &paused) // no frames, then
+	p.mu.Unlock()
+	if len(paused.CallFrames) == 0 {
+		return jsonv.Value{}, ErrPaused
+	}
+	o, err := s.evaluate(ctx, proto.DebuggerEvaluateOnCallFrame{
+		CallFrameID: proto.DebuggerCallFrameID(paused.CallFrames[0].CallFrameID), Expression: script,
+	})
+	if err == nil && o.Subtype == "promise" && awaitPromise {
+		o, err = s.settledValue(ctx, o)
+	}
+	if err != nil {
+		return jsonv.Value{}, err
+	}
+	return s.valueOf(ctx, o)
+}
+
+// settledValue reads a promise's outcome without letting the page run.
+func (s *session) settledValue(ctx context.Context, promise remoteObject) (remoteObject, error) {
+	var found struct {
+		InternalProperties []struct {
+			Name  string
+			Value remoteObject
+		}
+	}
+	err := s.call(ctx, proto.RuntimeGetProperties{ObjectID: proto.RuntimeRemoteObjectID(promise.ObjectID), OwnProperties: true}, &found)
+	slots := map[string]remoteObject{}
+	for _, p := range found.InternalProperties {
+		slots[p.Name] = p.Value
+	}
+	status, outcome := slots["[[PromiseState]]"], slots["[[PromiseResult]]"]
+	switch {
+	case err != nil || status.String() == "fulfilled":
+		return outcome, err
+	case status.String() == "rejected":
+		return outcome, &ScriptError{outcome.String()}
+	}
+	return outcome, ErrUnsettled
+}
+
+// ErrUnsettled is for a promise that is pending while the page is paused.
+var ErrUnsettled = fmt.Errorf("the promise cannot settle: %w", ErrPaused)
+
+// ErrPromise says that an expression which had to be synchronous was not.
+var ErrPromise = errors.New("the expression gives a Promise, which would count as true whatever it holds")
+
+// Truthy evaluates a synchronous expression, and also returns its value as text.
+func (p *Page) Truthy(ctx context.Context, expression string) (holds bool, value string, err error) {
+	ctx, cancel := p.whileRunning(ctx)
+	defer cancel()
+	o, err := p.main.evaluate(ctx, proto.RuntimeEvaluate{Expression: expression})
+	if err != nil {
+		return false, "", err
+	}
+	p.main.release(o)
+	if o.Subtype == "promise" {
+		return false, "", ErrPromise
+	}
+	return o.truthy(), cmp.Or(string(o.Value), o.String()), nil
+}

@@ -1,0 +1,69 @@
+package browser
+
+import (
+	"os"
+	"slices"
+	"strings"
+)
+
+// disabledFeatures cost time or reach the network, and change nothing that a page can rely on.
+var disabledFeatures = []string{
+	"AutofillServerCommunication", "BackForwardCache", "CertificateTransparencyComponentUpdater",
+	"DialMediaRouteProvider", "GlobalMediaControls", "HttpsUpgrades", "InterestFeedContentSuggestions",
+	"LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding",
+	"PasswordLeakDetection", "ProactivelySwapBrowsingInstance", "RenderDocument",
+	"SpareRendererForSitePerProcess", "Translate", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
+}
+
+func (l launch) flags(dataDir string) []string {
+	flags := []string{
+		"--user-data-dir=" + dataDir, "--no-startup-window", "--no-first-run", "--no-default-browser-check",
+		"--password-store=basic", "--use-mock-keychain", "--lang=en-US", "--accept-lang=en-US",
+		"--force-color-profile=srgb", "--mute-audio", "--disable-dev-shm-usage",
+		// Nothing but the app under test is contacted.
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
+		"--disable-breakpad", "--disable-client-side-phishing-detection", "--disable-default-apps",
+		"--disable-extensions", "--disable-component-extensions-with-background-pages",
+		"--disable-field-trial-config", "--metrics-recording-only", "--disable-search-engine-choice-screen",
+		// Every tab behaves as the one in front, and takes input at once.
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
+		"--disable-renderer-backgrounding", "--allow-pre-commit-input", "--disable-ipc-flooding-protection",
+		"--disable-hang-monitor", "--disable-popup-blocking", "--disable-prompt-on-repost",
+		"--disable-back-forward-cache", "--disable-smooth-scrolling",
+	}
+	if !l.headed {
+		flags = append(flags, "--headless", "--hide-scrollbars", "--disable-gpu", "--enable-unsafe-swiftshader",
+			// Without these a headless page is told that there is no mouse.
+			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	}
+	if os.Geteuid() == 0 || os.Getenv(noSandboxVariable) != "" {
+		flags = append(flags, "--no-sandbox") // Chromium refuses to run as root with it
+	}
+	disabled := slices.Clone(disabledFeatures)
+	for _, arg := range l.args {
+		if more, ok := strings.CutPrefix(arg, "--disable-features="); ok {
+			disabled = append(disabled, more) // only the last such flag counts
+		} else {
+			flags = append(flags, arg)
+		}
+	}
+	return append(flags, "--disable-features="+strings.Join(disabled, ","))
+}
+
+const noSandboxVariable = "SEQTEST_NO_SANDBOX"
+
+// StartsProgram reports whether a browser argument can make it run or load other code.
+func StartsProgram(arg string) bool {
+	name, _, _ := strings.Cut(strings.ToLower(strings.TrimLeft(strings.TrimSpace(arg), "-/")), "=")
+	return slices.ContainsFunc([]string{
+		"cmd-prefix", "launcher", "subprocess-path", "load-extension", "load-component-extension", "load-apps",
+		"load-and-launch", "extensions-except", "js-flags", "ppapi", "plugin", "cdm-path", "gssapi-library",
+		"debugger", "gdb", "startup-dialog", "native-messaging",
+	}, func(part string) bool { return strings.Contains(name, part) })
+}
+
+// Reserved reports whether a browser argument would undo seqtest's hold on the browser.
+func Reserved(arg string) bool {
+	name, _, _ := strings.Cut(strings.TrimLeft(strings.TrimSpace(arg), "-/"), "=")
+	return name == "user-data-dir" || name == "remote-debugging-pipe"
+}

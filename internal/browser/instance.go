@@ -1,0 +1,137 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// InstanceOptions say how an instance and its pages are set up.
+type InstanceOptions struct {
+	Profile   string   // a durable identity; it gets a process of its own
+	Args      []string // more browser flags; likewise
+	Headed    bool     // with a window, whatever the pool's setting
+	Emulation Emulation
+	Network   bool // log requests from the start
+	Sockets   bool // watch WebSockets from the start
+}
+
+// An Instance is one cookie jar with its storage: an isolated context, or a whole process.
+type Instance struct {
+	pool      *Pool // nil if the browser is somebody else's
+	process   *process
+	contextID string
+	options   InstanceOptions
+	closed    func() // ends a process that is the instance's alone
+	closing   sync.Once
+	usage     usage
+
+	state
+	pages []*Page
+	spare *Page // a blank page from an earlier use, for NewPage to hand out
+}
+
+func newInstance(pool *Pool, b *process, contextID string, options InstanceOptions) *Instance {
+	i := &Instance{pool: pool, process: b, contextID: contextID, options: options}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.instances[contextID] = i
+	return i
+}
+
+// Alive reports whether the instance's browser is still running.
+func (i *Instance) Alive() bool { return i.process.alive() }
+
+// Pages returns the open tabs, popups included, oldest first.
+func (i *Instance) Pages() []*Page {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.pages = slices.DeleteFunc(i.pages, (*Page).Closed)
+	return slices.Clone(i.pages)
+}
+
+// attach takes a new tab or shared worker, and reports whether it did.
+func (i *Instance) attach(root *session, a attachment) bool {
+	if a.TargetInfo.Type != "page" {
+		pages := i.Pages()
+		for _, page := range pages[:min(1, len(pages))] {
+			page.attachChild(root, a)
+		}
+		return len(pages) > 0
+	}
+	page := newPage(i, root, a)
+	i.update(func() {
+		if len(i.pages) > 0 {
+			i.usage.spoil()
+		}
+		i.pages = append(i.pages, page)
+	})
+	return true
+}
+
+// NewPage opens a blank tab.
+func (i *Instance) NewPage(ctx context.Context) (*Page, error) {
+	var page *Page
+	i.update(func() { page, i.spare = i.spare, nil })
+	if page != nil {
+		return page, nil
+	}
+	var created struct{ TargetID string }
+	req := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: proto.BrowserBrowserContextID(i.contextID)}
+	if err := i.process.conn.root.call(ctx, req, &created); err != nil {
+		return nil, err
+	}
+	return i.awaitPage(ctx, func(p *Page) bool { return p.id() == created.TargetID })
+}
+
+// awaitPage waits for a tab that fits, and for it to be set up.
+func (i *Instance) awaitPage(ctx context.Context, fits func(*Page) bool) (*Page, error) {
+	var page *Page
+	err := i.until(ctx, i.process.conn.root.ctx, func() bool {
+		if at := slices.IndexFunc(i.pages, fits); at >= 0 {
+			page = i.pages[at]
+		}
+		return page != nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case <-page.ready:
+		return page, page.setupErr
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// Close ends the instance and its tabs; whatever their scripts are doing, nothing
+// of them runs afterwards. Of somebody else's browser it only lets go.
+func (i *Instance) Close() {
+	i.closing.Do(func() {
+		if i.closed != nil {
+			i.closed()
+		} else if !i.recycle() {
+			i.dispose()
+		}
+	})
+}
+
+func (i *Instance) dispose() {
+	ctx, cancel := context.WithTimeoutCause(i.pool.ctx, closeTimeout, errStuck)
+	defer cancel()
+	err := i.process.conn.root.call(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)}, nil)
+	if errors.Is(err, errStuck) {
+		i.process.close() // the pool starts another
+	}
+	for _, page := range i.Pages() {
+		page.main.end(errDetached)
+	}
+	i.process.mu.Lock()
+	defer i.process.mu.Unlock()
+	delete(i.process.instances, i.contextID)
+}
+
+var errStuck = errors.New("the browser does not answer")

@@ -1,0 +1,186 @@
+// Gets an element ready for input, and watches that the input reaches it.
+
+// Whether something is under way that could move el. If not, there is no need to watch it over frames.
+function mayMove(el) {
+  if (now() - lastMotion < 100) return true;
+  const roots = new Set([document, el.getRootNode()]);
+  return [...roots].some((root) => root.getAnimations().some((animation) => animation.playState === 'running'));
+}
+
+async function stable(el) {
+  const place = () => { const {x, y, width, height} = el.getBoundingClientRect(); return [x, y, width, height].join(); };
+  const before = place();
+  for (let frames = 0; frames < 2; frames++) {
+    const drawn = await nextFrame();
+    if (place() !== before) return false;
+    if (!drawn) break;
+  }
+  return true;
+}
+
+// Whether a press on hit acts on el: a label passes it on, and a button takes it for its content.
+function actsOn(hit, el) {
+  return within(hit, el) || hit.closest('label')?.control === el || el.closest('button, a[href], [role=button]') === hit;
+}
+
+const WHOLE_VALUES = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range'];
+const NO_TYPING = ['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit'];
+
+function fieldKind(el) {
+  if (el.localName === 'select') return 'select';
+  if (el.localName === 'input') return NO_TYPING.includes(el.type) ? '' : WHOLE_VALUES.includes(el.type) ? 'value' : 'keys';
+  if (el.localName === 'textarea') return 'keys';
+  return el.isContentEditable ? 'editable' : '';
+}
+
+// Selects the field's text, or goes to its end.
+function prepare(el, {append}) {
+  const field = {kind: fieldKind(el), empty: !valueOf(el) && !el.validity?.badInput, caret: true};
+  if (field.kind === 'editable') {
+    field.empty = !el.textContent;
+    getSelection().selectAllChildren(el);
+    if (append) getSelection().collapseToEnd();
+  } else if (field.kind === 'keys' && !append) {
+    el.select();
+  } else if (field.kind === 'keys') {
+    field.caret = el.selectionStart !== null;
+    if (field.caret) el.setSelectionRange(el.value.length, el.value.length);
+  }
+  typingIn = el;
+  return field;
+}
+
+function focus(el) {
+  let host = el;
+  while (host.isContentEditable && host.parentElement?.isContentEditable) host = host.parentElement;
+  api.asInput();
+  host.focus({preventScroll: true});
+  if (host === document.body && !hasFocus(host)) document.activeElement?.blur();
+  return hasFocus(host);
+}
+
+api.ready = async (parts, wants, force, strict) => {
+  guard = typingIn = null;
+  const matches = query(parts);
+  let el = matches.length > 1 && matches.find(visible) || matches[0];
+  if (!el) return {count: 0, lacks: 'attached'};
+  if (wants.control && el.localName === 'label' && el.control) el = el.control;
+  const found = {count: matches.length, preview: preview(el), password: isPassword(el), id: hold(el)};
+  const lacking = (lacks) => ({...found, lacks});
+  if (strict && matches.length > 1) return lacking('alone');
+  if (wants.prepare && el.shadowRoot && !fieldKind(el)) {
+    el = el.shadowRoot.querySelector('input, textarea') ?? el;
+    Object.assign(found, {password: isPassword(el), id: hold(el)});
+  }
+  if (wants.visible && !visible(el)) return lacking('visible');
+  if (wants.enabled && (!enabled(el) || el.closest('button:disabled'))) return lacking('enabled');
+  if (wants.prepare && !fieldKind(el)) api.fail(`${found.preview} does not take text`);
+  if (wants.editable && el.readOnly) return lacking('editable');
+  if (wants.reachable && !force) {
+    if (mayMove(el) && !await stable(el) || !el.isConnected) return lacking('stable');
+    const {point, lacks, hit, cover} = reach(el, (hit) => actsOn(hit, el));
+    if (lacks) return {...found, lacks, cover, coverId: hit && hold(hit)};
+    found.point = point;
+  } else {
+    reveal(el);
+    found.point = centre(el);
+    if (wants.reachable && !found.point) api.fail(`${found.preview} has no place in the viewport to point at`);
+  }
+  ({width: found.width, height: found.height} = el.getBoundingClientRect());
+  api.arm();
+  if (wants.focus && !focus(el) && !force) return lacking('focusable');
+  if (wants.prepare) found.field = prepare(el, wants.prepare);
+  if (wants.guard) watchPress(el);
+  return found;
+};
+
+// Between the look and the press, or in answer to the pointer's arrival, the page
+// may put something else there. Such a press is swallowed whole, before the page sees it.
+let guard = null;
+let pointer = null;
+
+function onPress(event) {
+  if (!guard || !event.isTrusted) return;
+  if (!guard.decided && (event.type === 'pointerdown' || event.type === 'mousedown')) {
+    const hit = event.composedPath().find((node) => node.nodeType === 1);
+    guard.decided = true;
+    guard.swallow = !actsOn(hit, guard.el);
+    signal('landed', guard.swallow ? {instead: preview(hit)} : {hit: true});
+  }
+  if (!guard.swallow) {
+    if (guard.decided) guard = null;
+    return;
+  }
+  // A prevented pointerdown has no mousedown, whose prevention is what keeps the focus in place.
+  if (event.type !== 'pointerdown') event.preventDefault();
+  event.stopImmediatePropagation();
+}
+const onMove = (event) => { if (event.isTrusted) pointer = {x: event.clientX, y: event.clientY}; };
+
+function listenForPress() {
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) {
+    addEventListener(type, onPress, true);
+  }
+  addEventListener('pointermove', onMove, {capture: true, passive: true});
+}
+listenForPress();
+
+function watchPress(el) {
+  guard = {el};
+  pointer = null;
+  listenForPress();
+}
+
+const arm = api.arm;
+api.arm = () => { guard = null; return arm(); };
+
+api.pointerAt = async ({x, y}) => {
+  const arrived = () => !!pointer && Math.abs(pointer.x - x) < 2 && Math.abs(pointer.y - y) < 2;
+  if (!arrived()) await nextFrame();
+  return arrived();
+};
+
+// Typing may itself leave the page, as the last digit of a code does. The value is reported before it goes.
+let typingIn = null;
+const typedValue = (el) => el.isContentEditable && !('value' in el) ? el.innerText : el.value;
+addEventListener('pagehide', () => { if (typingIn) signal('typed', typedValue(typingIn)); }, true);
+window.navigation?.addEventListener('navigate', () => { if (typingIn) signal('typed', typedValue(typingIn)); });
+
+api.typed = (id) => {
+  typingIn = null;
+  return typedValue(api.held(id));
+};
+
+const announce = api.announce = (el) => {
+  api.asInput();
+  el.dispatchEvent(new Event('input', {bubbles: true, composed: true}));
+  el.dispatchEvent(new Event('change', {bubbles: true}));
+};
+
+// The option with this value, else this label.
+const findOption = api.findOption = (select, wanted) => {
+  const options = [...select.options];
+  const option = options.find((o) => o.value === wanted) ?? options.find((o) => collapse(o.label) === collapse(wanted));
+  if (!option) {
+    const listed = options.slice(0, 30).map((o) => stringify(o.value) + (o.label === o.value ? '' : ` (${collapse(o.label)})`));
+    api.fail(`there is no option ${stringify(wanted)}; the options are ${listed.join(', ') || 'none'}`);
+  }
+  if (option.matches(':disabled')) api.fail(`the option ${stringify(wanted)} is disabled`);
+  return option;
+};
+
+// Sets a control that takes no keys, and returns the value that it should now have.
+api.setValue = (id, text) => {
+  const el = api.held(id);
+  if (el.localName === 'select') {
+    const option = findOption(el, text);
+    el.selectedIndex = option.index;
+    text = option.value;
+  } else {
+    // Through the prototype, past the setter with which React watches the element.
+    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(el, text);
+    if (el.type === 'color') text = text.toLowerCase();
+  }
+  announce(el);
+  return text;
+};

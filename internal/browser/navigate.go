@@ -1,0 +1,276 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// navigationState follows the main frame's documents, and which frames are loading.
+type navigationState struct {
+	url            string
+	title          string // when it last settled
+	emptyAnswer    bool   // the error page stands for an error status with no content
+	startsAtCommit int
+	unreachable    bool // the document is the browser's error page for url
+	commits        int  // new documents
+	moves          int  // new documents and changes of URL within one
+	parsed         bool // DOMContentLoaded has fired
+	loaded         bool
+	starts         int             // navigations begun in any frame
+	loading        map[string]load // by frame id
+	unsettled      []string        // the work for which settling last gave up waiting
+}
+
+type load struct {
+	number  int  // among starts
+	started bool // else it is only requested, and may come to nothing
+}
+
+// A Mark is a moment in a page's life.
+type Mark struct{ starts, commits, moves, messages int }
+
+// Mark returns the present moment.
+func (p *Page) Mark() Mark {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return Mark{p.nav.starts, p.nav.commits, p.nav.moves, p.console.count}
+}
+
+// Moved reports whether the page has had a new document or URL since the mark.
+func (p *Page) Moved(since Mark) bool { return p.Mark().moves != since.moves }
+
+func (p *Page) trackNavigation(s *session, e *event) {
+	var at struct {
+		FrameID, URL, Disposition, Reason string
+		Frame                             struct{ ID, ParentID, URL, URLFragment, UnreachableURL string }
+	}
+	e.decode(&at)
+	n := &p.nav
+	p.update(func() {
+		switch e.Method {
+		case "Page.frameRequestedNavigation":
+			if at.Disposition == "currentTab" && loadsInTab(at.URL) {
+				n.starts++
+				n.loading[at.FrameID] = load{number: n.starts}
+			}
+		case "Page.frameStartedLoading":
+			n.starts++
+			n.loading[at.FrameID] = load{n.starts, true}
+		case "Page.frameStoppedLoading":
+			// A page that navigates as it loads stops its old load after asking for the new one.
+			if n.loading[at.FrameID].started {
+				delete(n.loading, at.FrameID)
+			}
+		case "Page.frameDetached", "Page.downloadWillBegin":
+			if at.Reason != "swap" {
+				delete(n.loading, at.FrameID)
+			}
+		case "Page.navigatedWithinDocument":
+			if !n.loading[at.FrameID].started {
+				delete(n.loading, at.FrameID)
+			}
+			if at.FrameID == p.id() && at.URL != n.url {
+				n.url = at.URL
+				n.moves++
+			}
+		case "Page.frameNavigated":
+			p.instance.usage.visited(at.Frame.URL)
+			if l, ok := n.loading[at.Frame.ID]; ok {
+				n.loading[at.Frame.ID] = load{l.number, true}
+			}
+			if s == p.main && at.Frame.ParentID == "" {
+				n.url, n.unreachable = at.Frame.URL+at.Frame.URLFragment, at.Frame.UnreachableURL != ""
+				if n.unreachable {
+					n.url = at.Frame.UnreachableURL
+				}
+				n.startsAtCommit, n.emptyAnswer = n.loading[at.Frame.ID].number, false
+				n.commits, n.moves, n.parsed, n.loaded, n.unsettled = n.commits+1, n.moves+1, false, false, nil
+			}
+		case "Page.domContentEventFired":
+			n.parsed = n.parsed || s == p.main
+		case "Page.loadEventFired":
+			n.loaded = n.loaded || s == p.main
+		}
+	})
+}
+
+// loadsInTab is false for mailto: and its kin, which are requested and never begun.
+func loadsInTab(url string) bool {
+	scheme, _, _ := strings.Cut(url, ":")
+	return strings.Contains(" http https file about blob ", " "+scheme+" ")
+}
+
+// URL returns where the page is; for an error page, where it failed to go.
+func (p *Page) URL() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.nav.url
+}
+
+// ErrErrorPage is wrapped by the error for a page that shows the browser's own error.
+var ErrErrorPage = errors.New("the browser shows its error page")
+
+// ErrorPage returns an error if the page is the browser's error page.
+func (p *Page) ErrorPage() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.nav.unreachable {
+		return fmt.Errorf("%w for %s", ErrErrorPage, p.nav.url)
+	}
+	return nil
+}
+
+// A Location is what a page says of itself.
+type Location struct {
+	URL   string `json:"url"`
+	Title string `json:"title"`
+
+	emptyAnswer bool
+}
+
+// LastLocation returns where the page was when it last settled, without asking it.
+func (p *Page) LastLocation() Location {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return Location{p.nav.url, p.nav.title, p.nav.emptyAnswer}
+}
+
+// Location reads the URL and title from the page.
+func (p *Page) Location(ctx context.Context) (Location, error) {
+	var at Location
+	err := p.retrying(ctx, func() error { return p.top().api(ctx, "location", &at) })
+	if p.ErrorPage() != nil {
+		at.URL = p.URL()
+	}
+	return at, err
+}
+
+// A LoadError is a navigation that the network refused.
+type LoadError struct{ URL, Code string }
+
+func (e *LoadError) Error() string { return fmt.Sprintf("cannot load %s: %s", e.URL, e.Code) }
+
+// Refused reports whether nothing was listening.
+func (e *LoadError) Refused() bool { return e.Code == "net::ERR_CONNECTION_REFUSED" }
+
+// Goto loads a URL. waitUntil is load, domcontentloaded, networkidle0 or networkidle2.
+// If ctx ends, the waiting stops and the loading goes on.
+func (p *Page) Goto(ctx context.Context, url, waitUntil string) error {
+	return p.navigation(ctx, waitUntil, func(ctx context.Context, from Mark) error {
+		var started struct {
+			LoaderID, ErrorText string
+			IsDownload          bool
+		}
+		if err := p.main.call(ctx, proto.PageNavigate{URL: url}, &started); err != nil {
+			return err
+		}
+		switch {
+		case started.IsDownload:
+			return fmt.Errorf("%s is a download, not a page", url)
+		case started.ErrorText != "" && started.ErrorText != emptyErrorResponse:
+			return &LoadError{url, started.ErrorText}
+		case started.LoaderID == "": // within the document
+			return p.top().api(ctx, "location", nil)
+		}
+		if err := p.awaitDocument(ctx, from, waitUntil); err != nil {
+			return err
+		}
+		if started.ErrorText == emptyErrorResponse { // the server did answer, and any status passes
+			p.remark("the server answered with an error status and no content")
+			p.update(func() { p.nav.emptyAnswer = true })
+			return nil
+		}
+		if p.URL() == "about:blank" && !strings.HasPrefix(url, "about:") {
+			return fmt.Errorf("the page was left on about:blank, not %s", url)
+		}
+		return nil
+	})
+}
+
+const emptyErrorResponse = "net::ERR_HTTP_RESPONSE_CODE_FAILURE"
+
+// Reload loads the page again, after emptying the HTTP cache if asked.
+func (p *Page) Reload(ctx context.Context, waitUntil string, ignoreCache bool) error {
+	return p.navigation(ctx, waitUntil, func(ctx context.Context, from Mark) error {
+		if ignoreCache {
+			if err := p.main.call(ctx, proto.NetworkClearBrowserCache{}, nil); err != nil {
+				return err
+			}
+		}
+		if err := p.main.call(ctx, proto.PageReload{IgnoreCache: ignoreCache}, nil); err != nil {
+			return err
+		}
+		return p.awaitDocument(ctx, from, waitUntil)
+	})
+}
+
+// Go moves through the history: -1 is back and 1 forward.
+func (p *Page) Go(ctx context.Context, delta int) error {
+	return p.navigation(ctx, "load", func(ctx context.Context, from Mark) error {
+		var history struct {
+			CurrentIndex int
+			Entries      []struct {
+				ID  int
+				URL string
+			}
+		}
+		if err := p.main.call(ctx, proto.PageGetNavigationHistory{}, &history); err != nil {
+			return err
+		}
+		// The blank page that a tab starts on is not somewhere that the sequence has been.
+		to := history.CurrentIndex + delta
+		if to < 0 || to >= len(history.Entries) || to == 0 && history.Entries[0].URL == "about:blank" {
+			return errors.New("there is no such page in the history")
+		}
+		arrived := false
+		defer p.listen(func(s *session, e *event) {
+			if s == p.main && e.Method == "Page.navigatedWithinDocument" {
+				p.update(func() { arrived = true })
+			}
+		})()
+		if err := p.main.call(ctx, proto.PageNavigateToHistoryEntry{EntryID: history.Entries[to].ID}, nil); err != nil {
+			return err
+		}
+		return p.wait(ctx, func() bool {
+			if p.nav.commits == from.commits {
+				return arrived
+			}
+			return p.reached("load")
+		})
+	})
+}
+
+func (p *Page) navigation(ctx context.Context, waitUntil string, navigate func(context.Context, Mark) error) error {
+	idle, waitsForIdle := strings.CutPrefix(waitUntil, "networkidle")
+	if waitsForIdle {
+		if err := p.LogRequests(ctx); err != nil {
+			return err
+		}
+	}
+	if p.Paused() {
+		return ErrPaused
+	}
+	ctx, cancel := p.whileRunning(ctx)
+	defer cancel()
+	err := navigate(ctx, p.Mark())
+	if err == nil && waitsForIdle {
+		err = p.awaitNetworkIdle(ctx, int(idle[0]-'0'))
+	}
+	if err != nil || p.LastLocation().emptyAnswer {
+		return unlessPaused(err)
+	}
+	return p.ErrorPage()
+}
+
+func (p *Page) awaitDocument(ctx context.Context, from Mark, waitUntil string) error {
+	return p.wait(ctx, func() bool { return p.nav.commits != from.commits && p.reached(waitUntil) })
+}
+
+func (p *Page) reached(waitUntil string) bool {
+	_, loading := p.nav.loading[p.id()] // a page that calls stop() fires no load event
+	return p.nav.loaded || !loading || p.nav.parsed && waitUntil == "domcontentloaded"
+}

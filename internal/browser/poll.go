@@ -1,0 +1,50 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// ErrNotYet is returned by [Page.Poll] when the time ran out.
+var ErrNotYet = errors.New("the time ran out")
+
+var errUnresponsive = errors.New("the page does not answer: a script is running without end, or a navigation has stalled")
+
+// lookGrace is how long past the limit one look at the page may take. A
+// busy machine must not fail a check that holds.
+const lookGrace = 3 * time.Second
+
+// Poll calls look at once and then, until it is done or the limit has passed,
+// whenever the DOM changes or the interval is over. It is driven from here, so
+// it survives navigation and needs no timer of the page's.
+func (p *Page) Poll(ctx context.Context, limit, interval time.Duration, look func(context.Context) (done bool, err error)) error {
+	deadline := time.Now().Add(limit)
+	bounded, cancel := context.WithDeadlineCause(ctx, deadline.Add(lookGrace), errUnresponsive)
+	defer cancel()
+	for looked := false; ; {
+		began := time.Now()
+		done, err := look(bounded)
+		stale := errors.Is(err, errStale)
+		if done && err == nil || err != nil && !stale {
+			return err
+		}
+		if looked = looked || !stale; looked && !began.Before(deadline) {
+			return ErrNotYet
+		}
+		if err := p.awaitChange(bounded, max(0, min(interval, time.Until(deadline)))); err != nil {
+			return err
+		}
+	}
+}
+
+// minPollGap keeps a page that never stops changing from being read without a break.
+const minPollGap = 4 * time.Millisecond
+
+func (p *Page) awaitChange(ctx context.Context, limit time.Duration) error {
+	began := time.Now()
+	waiting, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	_ = p.top().api(waiting, "changed", nil, limit.Milliseconds()) // the next look meets any fault again
+	return Sleep(ctx, minPollGap-time.Since(began))
+}

@@ -1,0 +1,111 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+)
+
+var errSettleLimit = errors.New("the page did not settle")
+
+// Settle waits for the work that input or loading has started since a mark:
+// navigations, requests and short timers. Reaching the limit is no error, but
+// [Page.Unsettled] then says what was left. It reports whether the DOM has
+// changed since the last input was prepared.
+func (p *Page) Settle(ctx context.Context, since Mark, limit time.Duration) (changed bool, err error) {
+	p.mu.Lock()
+	frames := []frame{p.top()}
+	if acted, ok := p.frames[p.pointer.frame]; ok && acted.id != p.id() {
+		frames = []frame{acted, p.top()}
+	}
+	p.mu.Unlock()
+
+	deadline := time.Now().Add(limit)
+	// The page's own timer normally ends the wait, and says what was pending.
+	bounded, cancel := context.WithDeadlineCause(ctx, deadline.Add(250*time.Millisecond), errSettleLimit)
+	defer cancel()
+	bounded, stop := p.whileRunning(bounded)
+	defer stop()
+	var pending []string
+	for {
+		before := p.Mark()
+		pending, err = p.settleFrames(bounded, frames, deadline, &changed)
+		if err == nil || errors.Is(err, errStale) {
+			stale := err != nil
+			if err = p.wait(bounded, func() bool { return !p.loadingSince(since, frames) }); err == nil && len(pending) == 0 {
+				if now := p.Mark(); stale || now.commits != before.commits || now.starts != before.starts {
+					continue // the new document has work of its own
+				}
+			}
+		}
+		break
+	}
+	p.update(func() {
+		if errors.Is(err, errSettleLimit) {
+			err, pending = nil, append(pending, "a script that was still running")
+			if p.loadingSince(since, frames) {
+				pending[len(pending)-1] = "a navigation"
+			}
+			maps.DeleteFunc(p.nav.loading, func(_ string, l load) bool { return !l.started })
+		}
+		if len(pending) > 0 {
+			p.nav.unsettled = pending
+		}
+	})
+	if errors.Is(err, errDetached) {
+		return true, nil // closing its own tab is a thing that a click may do
+	}
+	return changed || p.Moved(since), unlessPaused(err)
+}
+
+// SettleLoad is [Page.Settle] for a page that has just loaded, and may yet draw itself or move on.
+func (p *Page) SettleLoad(ctx context.Context, limit time.Duration) error {
+	p.mu.Lock()
+	since := Mark{starts: p.nav.startsAtCommit}
+	p.mu.Unlock()
+	if _, err := p.Settle(ctx, since, limit); err != nil {
+		return err
+	}
+	if p.LastLocation().emptyAnswer {
+		return nil
+	}
+	return cmp.Or(p.Err(), p.ErrorPage())
+}
+
+func (p *Page) settleFrames(ctx context.Context, frames []frame, deadline time.Time, changed *bool) (pending []string, err error) {
+	for _, f := range frames {
+		p.mu.Lock()
+		now, present := p.frames[f.id]
+		p.mu.Unlock()
+		if f.id != p.id() {
+			if f = now; !present {
+				continue
+			}
+		}
+		var outcome struct {
+			Pending []string
+			Changed bool
+			Title   string
+		}
+		if err := f.api(ctx, "settle", &outcome, max(0, time.Until(deadline).Milliseconds())); err != nil {
+			return nil, err
+		}
+		p.update(func() { p.nav.title = outcome.Title }) // the top frame is last
+		pending, *changed = append(pending, outcome.Pending...), *changed || outcome.Changed
+	}
+	return pending, nil
+}
+
+func (p *Page) loadingSince(since Mark, frames []frame) bool {
+	return slices.ContainsFunc(frames, func(f frame) bool { return p.nav.loading[f.id].number > since.starts })
+}
+
+// Unsettled returns the work that was still going when settling last ran out of time in this document.
+func (p *Page) Unsettled() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.nav.unsettled
+}

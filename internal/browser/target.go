@@ -1,0 +1,194 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/fault"
+)
+
+// A Target says which element input is for.
+type Target struct {
+	Selector Selector
+	Strict   bool // exactly one element may match
+	Force    bool // it need only be attached
+	Timeout  time.Duration
+	// Existing fails at once if nothing matches.
+	Existing bool
+	// OnCover, if set, is given whatever covers the element, to get it out of the way.
+	OnCover func(ctx context.Context, cover *Element) error
+	// OnSend, if set, is called just before the first event is sent.
+	OnSend func()
+}
+
+// Wants is what an action needs of its element, besides being attached.
+type Wants struct {
+	Visible   bool `json:"visible"`
+	Enabled   bool `json:"enabled"`
+	Reachable bool `json:"reachable"` // stable and not covered
+	Editable  bool `json:"editable"`
+	Focus     bool `json:"focus"`   // it is focused as part of the check
+	Control   bool `json:"control"` // a label stands for its control
+
+	Guard   bool    `json:"guard"`             // watch that the next press lands on it
+	Prepare *typing `json:"prepare,omitempty"` // get it ready for typing
+}
+
+// A readiness is what one look at a target found.
+type readiness struct {
+	Count    int
+	Lacks    string // the first thing wanted that it is not; "" if it is ready
+	ID       string
+	Point    Point
+	Width    float64
+	Height   float64
+	Preview  string
+	Password bool
+	Cover    string
+	CoverID  string
+	Field    field
+}
+
+const readyInterval = 30 * time.Millisecond
+
+// ErrNoMatch is wrapped by the error for a selector that matches nothing.
+var ErrNoMatch = errors.New("no element matches")
+
+// Await waits until the target's element is what is wanted, finding it afresh on each try.
+func (p *Page) Await(ctx context.Context, t Target, wants Wants) (*Element, error) {
+	el, _, err := p.await(ctx, t, wants)
+	return el, err
+}
+
+func (p *Page) await(ctx context.Context, t Target, wants Wants) (el *Element, last readiness, err error) {
+	if t.Force {
+		wants.Visible, wants.Enabled, wants.Editable, wants.Guard = false, false, false, false
+	}
+	err = p.Poll(ctx, t.Timeout, readyInterval, func(ctx context.Context) (bool, error) {
+		found, seen, err := p.lookAt(ctx, t, wants)
+		if err != nil {
+			return false, err
+		}
+		el, last = found, seen
+		switch {
+		case t.Strict && last.Count > 1:
+			return false, fault.New("%d elements match, but exactly one must", last.Count).With("first", last.Preview)
+		case t.Existing && last.Count == 0:
+			return false, ErrNoMatch
+		case last.CoverID != "" && t.OnCover != nil:
+			return false, t.OnCover(ctx, &Element{frame: el.frame, id: last.CoverID, Preview: last.Cover})
+		}
+		return last.Lacks == "", nil
+	})
+	if errors.Is(err, ErrNotYet) || err != nil && ctx.Err() != nil && last.Lacks != "" {
+		return nil, last, p.notReady(ctx, t, last)
+	}
+	if err == nil {
+		p.update(func() { p.pointer.frame = el.frame.id })
+		if last.Count > 1 {
+			p.remark("%d elements match %s; used %s", last.Count, t.Selector.Text, last.Preview)
+		}
+	}
+	return el, last, err
+}
+
+func (p *Page) lookAt(ctx context.Context, t Target, wants Wants) (*Element, readiness, error) {
+	scopes, err := p.scopes(ctx, t.Selector)
+	if err != nil {
+		return nil, readiness{}, err
+	}
+	s, others, err := pickScope(ctx, scopes)
+	if err != nil {
+		return nil, readiness{}, err
+	}
+	var r readiness
+	if err := s.api(ctx, "ready", &r, s.parts, wants, t.Force, t.Strict); err != nil {
+		return nil, r, err
+	}
+	r.Count += others
+	el := &Element{r.Point, r.Width, r.Height, r.Preview, r.Count, r.Password, s.frame, r.ID, r.Point}
+	if r.Lacks == "" && s.owner != nil {
+		at, err := s.toTop(ctx, r.Point, wants.Reachable && !t.Force)
+		if el.Point = at.Point; wants.Visible {
+			r.Lacks, r.Cover = at.Lacks, at.Cover
+		}
+		return el, r, err
+	}
+	return el, r, nil
+}
+
+// pickScope returns the first document with a visible match, else with any, and counts the others' matches.
+func pickScope(ctx context.Context, scopes []scope) (picked scope, others int, err error) {
+	picked = scopes[0]
+	if len(scopes) == 1 {
+		return picked, 0, nil
+	}
+	var best struct {
+		Count   int
+		Visible bool
+	}
+	for _, s := range scopes {
+		found := best
+		if err := s.api(ctx, "survey", &found, s.parts); err != nil {
+			return picked, 0, err
+		}
+		if others += found.Count; found.Count > 0 && (best.Count == 0 || found.Visible && !best.Visible) {
+			picked, best = s, found
+		}
+	}
+	return picked, others - best.Count, nil
+}
+
+func (p *Page) notReady(ctx context.Context, t Target, last readiness) error {
+	waited := t.Timeout.String()
+	if ctx.Err() != nil {
+		waited = "until " + context.Cause(ctx).Error()
+	}
+	if last.Count == 0 {
+		if err := p.ErrorPage(); err != nil {
+			return fmt.Errorf("%w: %w", ErrNoMatch, err)
+		}
+		return fault.From(&NoMatchError{t.Selector}).With("waited", waited)
+	}
+	problem, passed := "is not "+last.Lacks, "attached"
+	switch last.Lacks {
+	case "enabled":
+		problem, passed = "is disabled", "attached and visible"
+	case "editable":
+		problem, passed = "is read-only", "attached, visible and enabled"
+	case "stable":
+		problem, passed = "does not stop moving", "attached and visible"
+	case "in view":
+		problem, passed = "is outside the viewport and cannot be scrolled into it", "attached and visible"
+	case "uncovered":
+		problem, passed = "is covered", "attached, visible and stable"
+	case "focusable":
+		problem = "cannot take the focus"
+	}
+	err := fault.New("element %s", problem).With("target", last.Preview).With("cover", last.Cover).
+		With("waited", waited+"; it was "+passed)
+	if last.Cover != "" && t.OnCover == nil {
+		return err.With("hint", `close the cover in an earlier step, or set "handleModals": true`)
+	}
+	return err
+}
+
+// A NoMatchError is [ErrNoMatch] for a selector, so that whoever reports it can look for near misses.
+type NoMatchError struct{ Selector Selector }
+
+func (e *NoMatchError) Error() string { return ErrNoMatch.Error() }
+
+func (e *NoMatchError) Unwrap() error { return ErrNoMatch }
+
+// arm starts a new round of settling in the top frame, for input that has no target.
+func (p *Page) arm(ctx context.Context) error {
+	return p.retrying(ctx, func() error { return p.top().api(ctx, "arm", nil) })
+}
+
+func (t Target) sending() {
+	if t.OnSend != nil {
+		t.OnSend()
+	}
+}

@@ -1,0 +1,84 @@
+// Package fault holds errors that carry their evidence. The runner adds the
+// position, so whatever reports a fault says only what went wrong.
+package fault
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/seqtest/seqtest/result"
+)
+
+// A Kind says what a fault means for the run.
+type Kind uint8
+
+// The kinds of fault.
+const (
+	// Ordinary is a step that could not be carried out.
+	Ordinary Kind = iota
+	// Assertion is a check that failed on values that were read without error.
+	Assertion
+	// Infrastructure is a missing browser or app, which is never the app's fault.
+	Infrastructure
+	// Validation is a click that was sent and then failed its validation.
+	Validation
+)
+
+// An Error is a message of one line with labelled evidence.
+type Error struct {
+	Kind    Kind
+	Details []result.Detail
+	Class   string // "drift" or "defect", for a failed script or agent step
+	cause   error
+	title   string
+}
+
+// New formats a fault as fmt.Errorf does. It inherits the kind and details of a fault that it wraps.
+func New(format string, args ...any) *Error { return From(fmt.Errorf(format, args...)) }
+
+// From returns a new fault with err's message, kind and details.
+func From(err error) *Error {
+	e := &Error{cause: err}
+	if inner, ok := errors.AsType[*Error](err); ok {
+		e.Kind, e.Class, e.Details = inner.Kind, inner.Class, append(e.Details, inner.Details...)
+	}
+	return e
+}
+
+// With adds a piece of evidence, unless text is empty, and returns e.
+func (e *Error) With(label, text string) *Error {
+	if text != "" {
+		e.Details = append(e.Details, result.Detail{Label: label, Text: text})
+	}
+	return e
+}
+
+// As sets the kind and returns e.
+func (e *Error) As(kind Kind) *Error {
+	e.Kind = kind
+	return e
+}
+
+// Retitled replaces the message, which becomes the first detail, and returns e.
+func (e *Error) Retitled(title string) *Error {
+	e.Details = append([]result.Detail{{Label: "check", Text: e.Error()}}, e.Details...)
+	e.title = title
+	return e
+}
+
+func (e *Error) Error() string {
+	if e.title != "" {
+		return e.title
+	}
+	return e.cause.Error()
+}
+
+func (e *Error) Unwrap() error { return e.cause }
+
+// KindOf returns the kind of the outermost fault in err.
+func KindOf(err error) Kind {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Kind
+	}
+	return Ordinary
+}

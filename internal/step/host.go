@@ -1,0 +1,150 @@
+package step
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/interp"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/secret"
+	"github.com/seqtest/seqtest/result"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// A Host is one step's view of its run. The runner implements it.
+type Host interface {
+	Connections
+	Files
+
+	// Settings are the run's. They must not be changed.
+	Settings() *Settings
+	// Sequence is the file that holds the step; it is nil for a live call.
+	Sequence() *suite.Sequence
+	// Note adds a remark to the step's result.
+	Note(format string, args ...any)
+	// Warn adds a warning to the sequence's result.
+	Warn(format string, args ...any)
+	// Secrets masks what is added to it in everything that the run reports.
+	Secrets() *secret.Masker
+	// Password says that text is going into a password field.
+	Password(text string)
+
+	// Vars are the variables, from the root that the step sees.
+	Vars() *interp.Store
+	// Args are the arguments of the step's sequence.
+	Args() jsonv.Value
+	// Save sets a variable, unless name is empty. A later check that fails on it quotes origin.
+	Save(name string, value jsonv.Value, origin string) error
+	// Origin says where the variable that a parameter reads was set, or is empty.
+	Origin(param string) string
+
+	// ResolveURL makes a URL absolute, against the base URL or else startUrl.
+	ResolveURL(url string) (string, error)
+	// Navigate checks the port, loads the URL and lets the page settle.
+	Navigate(ctx context.Context, page *browser.Page, url, waitUntil string) error
+	// HTTP returns the client for requests that seqtest itself sends. It has no cookie jar.
+	HTTP() *http.Client
+
+	// Run runs another sequence as part of this run.
+	Run(ctx context.Context, nested Nested) error
+	// Call runs a Core or Debug step on this step's connection, and reports it as
+	// a step within this one. Of tokens, only {{env:}} is replaced.
+	Call(ctx context.Context, tool string, params jsonv.Value) (jsonv.Value, error)
+	// Bound limits ctx by the step timeout, for the parts of a self-timed step that need it.
+	Bound(ctx context.Context) (context.Context, context.CancelFunc)
+	// Pause stops the run and its clock until someone resumes it. It returns
+	// [ErrUnattended] if nobody can.
+	Pause(ctx context.Context, pause Pause) (Resume, error)
+	// AtEnd adds a check that is made once the run's steps have passed. Its error is placed at this step.
+	AtEnd(check func(context.Context) error)
+	// Kept returns what the run keeps under key, first calling create if there is nothing.
+	// A value with a Close() method is closed when the run ends. See [Keep].
+	Kept(key any, create func() any) any
+}
+
+// Keep returns the run's one value of type T, which starts as the zero value.
+func Keep[T any](h Host) *T {
+	return h.Kept((*T)(nil), func() any { return new(T) }).(*T)
+}
+
+// Connections are the named tabs that a step can reach. Names are taken as a
+// step writes them; the host normalises and rebinds them.
+type Connections interface {
+	// Page returns the step's own connection, else the run's. It never falls back.
+	Page(ctx context.Context) (*browser.Page, error)
+	// PageOf returns a live connection.
+	PageOf(reference string) (*browser.Page, error)
+	// Launch opens a connection, or reuses a live one.
+	Launch(ctx context.Context, launch Launch) (Connection, error)
+	// Adopt names a page that the step came by. A page that shares no instance
+	// with a live connection is borrowed: closing it only lets go of it.
+	Adopt(reference string, page *browser.Page) error
+	// Rename renames a live connection.
+	Rename(reference, to string) error
+	// Switch brings a connection to the front. Only live calls follow.
+	Switch(ctx context.Context, reference string) error
+	// Close closes a connection's tab and frees its name.
+	Close(ctx context.Context, reference string) error
+	// Kill closes the run's own instances, or only the one labelled with port, and returns the names freed.
+	Kill(ctx context.Context, port int) ([]string, error)
+	// List returns the live connections.
+	List() []Connection
+}
+
+// A Launch asks for a connection.
+type Launch struct {
+	Reference     string // empty for the default name
+	URL           string
+	NewInstance   bool
+	Profile       string
+	Args          []string
+	Port          int // a label for the instance
+	Width, Height int
+	Tab           bool // fail if the name is live
+}
+
+// A Connection describes a live connection.
+type Connection struct {
+	Reference string `json:"reference"`
+	URL       string `json:"url"`
+	Instance  int    `json:"instance"` // connections that share storage share it
+	Profile   string `json:"profile,omitempty"`
+	Active    bool   `json:"active,omitempty"`
+	Reused    bool   `json:"reused,omitempty"`
+}
+
+// Files is where a step reads and writes.
+type Files interface {
+	// ReadFile reads a file named relative to the sequence's own.
+	ReadFile(name string) ([]byte, error)
+	// Path returns where on disk a file named relative to the sequence's own is.
+	Path(name string) string
+	// WriteFile writes atomically to a file named relative to the sequence's own
+	// and returns its path. It refuses one outside the working directory and the artifacts folder.
+	WriteFile(name string, data []byte) (string, error)
+	// ArtifactPath returns the path that an artifact of this name has.
+	ArtifactPath(name string) string
+	// SaveArtifact writes an artifact, lists it in the result and returns its path.
+	SaveArtifact(kind result.ArtifactKind, label, name string, data []byte) (string, error)
+}
+
+// Nested asks for another sequence to be run.
+type Nested struct {
+	Name, ID string
+	// Label says which pass this is, such as "item 2/5".
+	Label string
+	// Args are checked against the target's params. Root, if set, is the variable that becomes its root.
+	Args jsonv.Value
+	Root string
+
+	// Whole honours the target's startUrl and declarations, and the fields below.
+	Whole                     bool
+	StartURL, BaseURL         string
+	Variables, Connections    map[string]string
+	StepTimeout, TotalTimeout time.Duration
+	TeardownTimeout           time.Duration
+	RequireSockets            bool
+	Strict                    string
+}

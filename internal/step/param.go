@@ -1,0 +1,145 @@
+package step
+
+import (
+	"encoding"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+)
+
+// A Param describes one parameter. It is read from a struct field's type and tags:
+//
+//	json:"name"            the key
+//	doc:"..."              one line for the reference and the schemas
+//	required:"true"
+//	default:"5000"         JSON, or the bare text of a string
+//	enum:"a,b"             for a string, or the items of a list
+//	min:"1" max:"9"        for a number
+//	type:"string,number"   narrows a jsonv.Value
+//	check:"true"           it promises a check, so actions that would ignore it refuse it
+//	literal:"true"         it is never interpolated
+//
+// Fields may be strings, numbers, booleans, slices, maps, structs, pointers to
+// those, a jsonv.Value, or an encoding.TextUnmarshaler, which is read from a
+// string. An embedded struct adds its fields.
+type Param struct {
+	Name     string
+	Doc      string
+	Kinds    []jsonv.Kind // empty allows any
+	Integer  bool
+	Required bool
+	Default  jsonv.Value
+	Enum     []string
+	Min, Max *float64
+	Check    bool
+	Literal  bool
+	Element  *Param  // of a list or a map
+	Fields   []Param // of a struct
+
+	index []int
+}
+
+var (
+	valueType = reflect.TypeFor[jsonv.Value]()
+	textType  = reflect.TypeFor[encoding.TextUnmarshaler]()
+)
+
+func fieldsOf(t reflect.Type) []Param {
+	var params []Param
+	for _, f := range reflect.VisibleFields(t) {
+		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		if name == "" || name == "-" {
+			continue
+		}
+		p := describe(f.Type, f.Tag)
+		p.Name, p.Doc, p.index = name, f.Tag.Get("doc"), f.Index
+		p.Required, p.Check, p.Literal = f.Tag.Get("required") != "", f.Tag.Get("check") != "", f.Tag.Get("literal") != ""
+		if text, ok := f.Tag.Lookup("default"); ok {
+			var err error
+			if p.Default, err = jsonv.Parse(text); err != nil || slices.Equal(p.Kinds, []jsonv.Kind{jsonv.String}) {
+				p.Default = jsonv.NewString(text)
+			}
+		}
+		params = append(params, p)
+	}
+	return params
+}
+
+func describe(t reflect.Type, tag reflect.StructTag) Param {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	var p Param
+	kind := jsonv.Object
+	switch {
+	case t == valueType:
+		for k := jsonv.Null; k <= jsonv.Object; k++ {
+			if slices.Contains(strings.Split(tag.Get("type"), ","), k.String()) {
+				p.Kinds = append(p.Kinds, k)
+			}
+		}
+		return p
+	case t.Kind() == reflect.String || reflect.PointerTo(t).Implements(textType):
+		kind = jsonv.String
+		if enum := tag.Get("enum"); enum != "" {
+			p.Enum = strings.Split(enum, ",")
+		}
+	case t.Kind() == reflect.Bool:
+		kind = jsonv.Bool
+	case t.Kind() == reflect.Int || t.Kind() == reflect.Int64 || t.Kind() == reflect.Float64:
+		kind, p.Integer = jsonv.Number, t.Kind() != reflect.Float64
+		p.Min, p.Max = bound(tag, "min"), bound(tag, "max")
+	case t.Kind() == reflect.Slice:
+		kind, p.Element = jsonv.Array, new(describe(t.Elem(), tag))
+	case t.Kind() == reflect.Map:
+		p.Element = new(describe(t.Elem(), tag))
+	case t.Kind() == reflect.Struct:
+		p.Fields = fieldsOf(t)
+	default:
+		panic(fmt.Sprintf("step: a parameter cannot be a %s", t))
+	}
+	p.Kinds = []jsonv.Kind{kind}
+	return p
+}
+
+func bound(tag reflect.StructTag, key string) *float64 {
+	n, err := strconv.ParseFloat(tag.Get(key), 64)
+	if err != nil {
+		return nil
+	}
+	return &n
+}
+
+// TypeName says what the parameter takes, such as "string or number".
+func (p *Param) TypeName() string {
+	if p.Integer {
+		return "integer"
+	}
+	if len(p.Kinds) == 0 {
+		return "any"
+	}
+	names := make([]string, len(p.Kinds))
+	for i, kind := range p.Kinds {
+		names[i] = kind.String()
+	}
+	return strings.Join(names, " or ")
+}
+
+func find(params []Param, name string) *Param {
+	if i := slices.IndexFunc(params, func(p Param) bool { return p.Name == name }); i >= 0 {
+		return &params[i]
+	}
+	return nil
+}
+
+func names(params []Param) []string {
+	all := make([]string, len(params))
+	for i := range params {
+		all[i] = params[i].Name
+	}
+	return all
+}

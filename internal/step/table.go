@@ -1,0 +1,230 @@
+package step
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/interp"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/suggest"
+)
+
+// ConnectionParam is the parameter by which a step names its connection.
+const ConnectionParam = "connectionReason"
+
+// OtherActions, as the action of a Refused or NoOp step, stands for all that its tool does not list.
+const OtherActions = "*"
+
+// A Tool is the steps that share a name.
+type Tool struct {
+	Name string
+	Defs []*Def
+	// Connects is set if the tool takes [ConnectionParam].
+	Connects bool
+}
+
+// A Table is the one list of tools and actions. It is not changed once made.
+type Table struct {
+	tools  []*Tool
+	byName map[string]*Tool
+}
+
+// NewTable lists defs, in their order.
+func NewTable(defs ...Def) (*Table, error) {
+	t := &Table{byName: map[string]*Tool{}}
+	for i := range defs {
+		def := &defs[i]
+		tool := t.byName[def.Tool]
+		if tool == nil {
+			tool = &Tool{Name: def.Tool}
+			t.byName[def.Tool], t.tools = tool, append(t.tools, tool)
+		}
+		if slices.ContainsFunc(tool.Defs, func(d *Def) bool { return d.Action == def.Action || d.Action == "" || def.Action == "" }) {
+			return nil, fmt.Errorf("there is already a step named %q", def.Name())
+		}
+		tool.Defs = append(tool.Defs, def)
+		tool.Connects = tool.Connects || def.Needs(jsonv.Value{}).Page || find(def.Params, ConnectionParam) != nil
+	}
+	return t, nil
+}
+
+// Tools returns every tool. The caller must not change them.
+func (t *Table) Tools() []*Tool { return t.tools }
+
+// Tool returns the tool of this name, or nil.
+func (t *Table) Tool(name string) *Tool { return t.byName[name] }
+
+// ErrUnknownTool is wrapped by the error for a tool that is not in the table.
+var ErrUnknownTool = errors.New("unknown tool")
+
+// Lookup returns the step that a tool and its parameters name, or says why it may not run.
+func (t *Table) Lookup(name string, params jsonv.Value) (*Def, error) {
+	tool := t.byName[name]
+	if tool == nil {
+		return nil, t.unknownTool(name)
+	}
+	def, err := tool.action(params.Get("action"))
+	switch {
+	case err != nil:
+		return nil, err
+	case def.Class == Refused:
+		return nil, fmt.Errorf("%s is refused: %s", strings.TrimSpace(name+" "+params.Get("action").Str()), def.Doc)
+	case def.Refuse != nil:
+		if err := def.Refuse(params); err != nil {
+			return nil, fmt.Errorf("%s: %w", def.Name(), err)
+		}
+	}
+	return def, nil
+}
+
+func (t *Table) unknownTool(name string) error {
+	var known []string
+	for _, tool := range t.tools {
+		known = append(known, tool.Name)
+	}
+	if hint := suggest.Hint(name, known); hint != "" {
+		return fmt.Errorf("%w %q%s", ErrUnknownTool, name, hint)
+	}
+	return fmt.Errorf("%w %q; a step written in Go is known only to the go test whose Options.Steps holds it", ErrUnknownTool, name)
+}
+
+func (t *Tool) action(action jsonv.Value) (*Def, error) {
+	var known []string
+	var other *Def
+	for _, def := range t.Defs {
+		switch {
+		case def.Action == "" || def.Action == action.Str():
+			return def, nil
+		case def.Action == OtherActions:
+			other = def
+		case def.Class != Refused:
+			known = append(known, def.Action)
+		}
+	}
+	if action.IsZero() {
+		return nil, &ParamError{Missing: true, message: fmt.Sprintf(`%s needs an "action": %s`, t.Name, strings.Join(known, ", "))}
+	}
+	if other != nil {
+		return other, nil
+	}
+	return nil, &ParamError{Action: true, message: fmt.Sprintf("unknown %s action %s%s", t.Name, action, hintOrList(action.Str(), known))}
+}
+
+// CheckStep makes the table a suite.Validator.
+func (t *Table) CheckStep(tool string, params jsonv.Value) ([]string, error) {
+	if t.byName[tool] != nil && hasToken(params.Get("action")) {
+		return nil, nil
+	}
+	def, err := t.Lookup(tool, params)
+	if err != nil || def.Calls == nil {
+		return nil, err
+	}
+	return def.Calls(params), nil
+}
+
+// CheckDevice makes the table a suite.DeviceChecker.
+func (t *Table) CheckDevice(name string) error { return browser.CheckDevice(name) }
+
+// CheckParams reports a fault in parameters as they are written, if no token hides it.
+func (t *Table) CheckParams(tool string, params jsonv.Value) error {
+	if hasToken(params.Get("action")) {
+		return nil
+	}
+	def, err := t.Lookup(tool, params)
+	if err != nil {
+		return err
+	}
+	def.Interpolated(params).EachString(func(s string) {
+		if err == nil {
+			err = interp.CheckSyntax(s)
+		}
+	})
+	if err == nil {
+		_, err = t.bind(def, params, &decoder{atRest: true})
+	}
+	return err
+}
+
+// Interpolated returns params less those that are never interpolated.
+func (d *Def) Interpolated(params jsonv.Value) jsonv.Value {
+	for i := range d.Params {
+		if d.Params[i].Literal {
+			params = params.Without(d.Params[i].Name)
+		}
+	}
+	return params
+}
+
+// A Call is a step with its parameters checked, ready to run.
+type Call struct {
+	Def        *Def
+	Connection string // as the step gives it, or empty
+	params     any
+}
+
+// Bind checks interpolated parameters.
+func (t *Table) Bind(tool string, params jsonv.Value) (Call, error) {
+	def, err := t.Lookup(tool, params)
+	if err != nil {
+		return Call{}, err
+	}
+	return t.bind(def, params, &decoder{})
+}
+
+func (t *Table) bind(def *Def, params jsonv.Value, d *decoder) (Call, error) {
+	call := Call{Def: def, params: params}
+	if def.Open {
+		return call, nil
+	}
+	if err := t.byName[def.Tool].checkKeys(def, params); err != nil {
+		return call, err
+	}
+	if name := params.Get(ConnectionParam); name.Kind() > jsonv.Null {
+		if call.Connection = name.Str(); strings.TrimSpace(call.Connection) == "" {
+			return call, invalid("%q must name a connection, not %s", ConnectionParam, name.Describe())
+		}
+	}
+	into := reflect.New(def.typ).Elem()
+	err := d.root(def.Params, params, into)
+	call.params = into.Interface()
+	return call, err
+}
+
+// checkKeys accepts the parameters of all of a tool's actions, except a check that def would not make.
+func (t *Tool) checkKeys(def *Def, params jsonv.Value) error {
+	for _, m := range params.Members() {
+		if find(def.Params, m.Key) != nil || m.Key == "action" && def.Action != "" || m.Key == ConnectionParam && t.Connects {
+			continue
+		}
+		i := slices.IndexFunc(t.Defs, func(d *Def) bool { return find(d.Params, m.Key) != nil })
+		if i < 0 {
+			known := names(def.Params)
+			if t.Connects && !slices.Contains(known, ConnectionParam) {
+				known = append(known, ConnectionParam)
+			}
+			return invalid("unknown parameter %q%s", m.Key, hintOrList(m.Key, known))
+		}
+		if find(t.Defs[i].Params, m.Key).Check {
+			return invalid("%s would ignore %q, which belongs to %s", def.Name(), m.Key, t.Defs[i].Name())
+		}
+	}
+	return nil
+}
+
+// Run carries the step out and returns its output.
+func (c Call) Run(ctx context.Context, h Host) (jsonv.Value, error) {
+	output, err := c.Def.run(ctx, h, c.params)
+	if value, ok := output.(jsonv.Value); ok || output == nil {
+		return value, err
+	}
+	value, encodeErr := jsonv.Of(output)
+	if err == nil && encodeErr != nil {
+		err = fmt.Errorf("the step's result is not JSON: %w", encodeErr)
+	}
+	return value, err
+}

@@ -1,0 +1,97 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/result"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// A CallResult is what one live call did.
+type CallResult struct {
+	Summary    string
+	Output     jsonv.Value
+	Notes      []string
+	Connection string          // the one whose page it used, if any
+	Failure    *result.Failure // nil if it passed
+	// Err is the failure's cause, to tell its kind by. Its text is not masked.
+	Err error `mask:"-"`
+	// Passwords are the texts that it typed into password fields, unmasked.
+	Passwords []string `mask:"-"`
+}
+
+// Call runs one step outside any sequence, on the connection that it names or
+// else the active one, which is opened if there is none. Calls share their variables.
+func (s *Session) Call(ctx context.Context, tool string, params jsonv.Value) CallResult {
+	s.prune()
+	r := s.liveRun()
+	s.mu.Lock()
+	f := *r.top
+	f.connection = s.active
+	s.mu.Unlock()
+	h := f.newHost(1, suite.Step{Tool: tool, Params: params})
+	err := s.engine.callable(tool, params)
+	if err == nil {
+		err = h.execute(ctx)
+	}
+	done := r.finishSteps([]result.Step{h.outcome})[0]
+	called := CallResult{Summary: done.Summary, Output: r.secrets.Value(h.output), Notes: done.Notes, Err: err, Passwords: h.passwords}
+	if h.page != nil {
+		called.Connection = s.nameOfPage(h.page)
+	}
+	if err != nil {
+		called.Failure = r.finishFailure(f.failure(err))
+		called.Failure.Step = done.Summary
+	}
+	return called
+}
+
+func (s *Session) liveRun() *run {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.live == nil {
+		s.live = s.newRun(&suite.Suite{}, nil, RunOptions{})
+		s.live.secrets = s.secrets
+	}
+	return s.live
+}
+
+func (s *Session) nameOfPage(page *browser.Page) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, c := range s.connections {
+		if c.page == page {
+			return c.name
+		}
+	}
+	return ""
+}
+
+// Variables returns what live calls have saved, unmasked.
+func (s *Session) Variables() jsonv.Value { return s.liveRun().top.vars.Snapshot() }
+
+// Page returns the page of a live connection or, for "", of the active one.
+func (s *Session) Page(reference string) (*browser.Page, error) {
+	s.mu.Lock()
+	name := cmp.Or(suite.NormalizeReference(reference), s.active, defaultReference)
+	s.mu.Unlock()
+	if c := s.find(name); c != nil && !c.page.Closed() {
+		return c.page, nil
+	}
+	return nil, s.notLive(name)
+}
+
+// Activate makes a connection the one that live calls use by default.
+func (s *Session) Activate(reference string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.active = suite.NormalizeReference(reference)
+}
+
+// Adopt names a page of a browser that the caller opened, which the session then closes.
+func (s *Session) Adopt(reference string, page *browser.Page) error {
+	return s.liveRun().top.newHost(1, suite.Step{}).Adopt(reference, page)
+}

@@ -1,0 +1,311 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/suite"
+)
+
+const defaultReference = "unnamed-connection-default"
+
+var errNoName = errors.New("a connection's name may not be empty")
+
+func launchName(reference string) string {
+	return cmp.Or(suite.NormalizeReference(reference), defaultReference)
+}
+
+func (h *host) resolve(reference string) string {
+	return h.frame.rebind(suite.NormalizeReference(reference))
+}
+
+func (h *host) connectionName() string {
+	if h.connection != "" {
+		return h.resolve(h.connection)
+	}
+	return h.frame.connection
+}
+
+func (h *host) lookup(name string) (*connection, error) {
+	if c := h.run.session.find(name); c != nil {
+		return c, nil
+	}
+	err := h.run.session.notLive(name)
+	if h.frame.seq != nil {
+		err.step = h.number
+	}
+	return nil, err
+}
+
+func (h *host) Page(ctx context.Context) (*browser.Page, error) {
+	r, name := h.run, h.connectionName()
+	h.waits, h.frame.usedBrowser = true, true
+	if name == "" { // the first live call
+		name = defaultReference
+		if _, _, err := h.frame.launch(ctx, name, step.Launch{}, false); err != nil {
+			return nil, err
+		}
+	} else if name == r.ownName && !r.ownOpened && r.session.find(name) == nil {
+		// No step was known to need it: a script asks, or a token hid the step.
+		if err := r.top.openOwn(ctx, r.top.startURL != "" && h.outcome.Action != "goto"); err != nil {
+			return nil, err
+		}
+	}
+	c, err := h.lookup(name)
+	if err != nil {
+		return nil, err
+	}
+	u := r.use(c)
+	u.stepped, u.navigated = true, u.navigated || h.step.Tool == "navigate"
+	h.page = c.page
+	return c.page, c.page.Err()
+}
+
+func (h *host) PageOf(reference string) (*browser.Page, error) {
+	c, err := h.lookup(h.resolve(reference))
+	if err != nil {
+		return nil, err
+	}
+	return c.page, nil
+}
+
+func (h *host) Launch(ctx context.Context, l step.Launch) (step.Connection, error) {
+	f, s := h.frame, h.run.session
+	h.waits = true
+	if l.Tab && suite.NormalizeReference(l.Reference) == "" {
+		return step.Connection{}, errNoName
+	}
+	name := f.rebind(launchName(l.Reference))
+	leads := !f.usedBrowser && !l.Tab
+	if existing := s.find(name); f.parent != nil && !l.Tab && (l.Reference == "" || existing != nil && !existing.page.Closed()) {
+		h.Note("skipped, since the calling sequence has the browser")
+		return step.Connection{Reference: f.connection, Reused: true}, h.startAfterLaunch(ctx, leads, "")
+	}
+	c, reused, err := f.launch(ctx, name, l, false)
+	if err != nil {
+		return step.Connection{}, err
+	}
+	h.page, f.usedBrowser = c.page, true
+	if leads && (f.parent != nil || f.connection != name && step.HasToken(f.connection)) {
+		f.connection = name
+	}
+	if reused {
+		l.URL = ""
+	} else if l.URL != "" {
+		err = f.navigate(ctx, c.page, l.URL, "load")
+	}
+	if err == nil && f.connection == name {
+		err = h.startAfterLaunch(ctx, leads, l.URL)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if f.seq == nil {
+		s.active = name
+	}
+	described := s.describeLocked(c)
+	described.Reused = reused
+	return described, err
+}
+
+// startAfterLaunch opens startUrl in the browser of a leading launch, unless that has just loaded it.
+func (h *host) startAfterLaunch(ctx context.Context, leads bool, loaded string) error {
+	f := h.frame
+	start := f.startOnLaunch && leads && loaded != f.startURL
+	if f.startOnLaunch = false; !start {
+		return nil
+	}
+	return f.openOwn(ctx, true)
+}
+
+// launch opens a blank tab under a name, unless the name is live.
+func (f *frame) launch(ctx context.Context, name string, l step.Launch, declared bool) (c *connection, reused bool, err error) {
+	r, s := f.run, f.run.session
+	release, err := s.claim(ctx, name)
+	if err != nil {
+		return nil, false, err
+	}
+	defer release()
+	s.remove(func(c *connection) bool { return c.name == name && c.page.Closed() })
+	if c = s.find(name); c != nil {
+		switch {
+		case l.Tab:
+			return nil, true, fmt.Errorf("a connection named %q is already live", name)
+		case l.NewInstance && !declared:
+			return nil, true, fmt.Errorf("a connection named %q is already live, so it cannot be a new instance", name)
+		}
+		r.use(c)
+		return c, true, c.checkProfile(l.Profile)
+	}
+	in, err := f.instanceFor(ctx, name, l)
+	if err != nil {
+		return nil, false, err
+	}
+	page, err := in.NewPage(ctx)
+	if err == nil && l.Width+l.Height > 0 {
+		err = page.SetViewport(ctx, l.Width, l.Height)
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	c = &connection{name: name, page: page, instance: in, owner: r, declared: declared}
+	s.add(c)
+	r.use(c)
+	return c, false, nil
+}
+
+func (s *Session) add(c *connection) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.connections, s.active = append(s.connections, c), cmp.Or(s.active, c.name)
+}
+
+func (c *connection) checkProfile(profile string) error {
+	if profile != "" && profile != c.instance.profile {
+		return fmt.Errorf("the connection %q is already live without the profile %q", c.name, profile)
+	}
+	return nil
+}
+
+// instanceFor returns the instance in which a launch opens its tab, making it if need be.
+func (f *frame) instanceFor(ctx context.Context, name string, l step.Launch) (*instance, error) {
+	r, s := f.run, f.run.session
+	plain := !l.NewInstance && l.Profile == "" && l.Port == 0 && len(l.Args) == 0
+	r.mu.Lock()
+	home := r.home
+	r.mu.Unlock()
+	if c := s.find(f.connection); c != nil && c.instance.owner != nil {
+		home = c.instance
+	}
+	in := s.findInstance(func(i *instance) bool {
+		if l.Profile != "" {
+			return i.profile == l.Profile && i.Alive()
+		}
+		return i.Alive() && (plain && i == home || l.Port != 0 && i.port == l.Port && !l.NewInstance)
+	})
+	if in != nil && l.Profile != "" && (l.NewInstance || len(l.Args) > 0) {
+		return nil, fmt.Errorf("the profile %q is in use, so it cannot be opened as a new instance", l.Profile)
+	} else if in != nil {
+		return in, nil
+	}
+	options := r.instanceOptions(r.top.seq)
+	options.Profile, options.Args = l.Profile, l.Args
+	if s.lasting {
+		r.engine.pool.Retry() // whoever is at work here may have installed a browser since
+	}
+	made, err := r.engine.pool.NewInstance(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	in = &instance{Instance: made, profile: l.Profile, port: l.Port, owner: r}
+	s.addInstance(in)
+	if plain || name == r.ownName {
+		r.mu.Lock()
+		r.home = in
+		r.mu.Unlock()
+	}
+	return in, nil
+}
+
+func (h *host) Adopt(reference string, page *browser.Page) error {
+	s, name := h.run.session, h.resolve(reference)
+	if name == "" {
+		return errNoName
+	}
+	s.remove(func(c *connection) bool { return c.name == name && c.page.Closed() })
+	if s.find(name) != nil {
+		return fmt.Errorf("a connection named %q is already live", name)
+	}
+	c := &connection{name: name, page: page, owner: h.run}
+	if c.instance = s.findInstance(func(i *instance) bool { return i.Instance == page.Instance() }); c.instance == nil {
+		c.instance = &instance{Instance: page.Instance()}
+		s.mu.Lock()
+		s.numbered++
+		c.instance.number, s.instances, s.connections = s.numbered, append(s.instances, c.instance), append(s.connections, c)
+		s.active = cmp.Or(s.active, name)
+		s.mu.Unlock()
+	} else {
+		s.add(c)
+	}
+	h.run.use(c)
+	return nil
+}
+
+func (h *host) Rename(reference, to string) error {
+	s, name := h.run.session, h.resolve(to)
+	c, err := h.lookup(h.resolve(reference))
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case name == "":
+		return errNoName
+	case s.findLocked(name) != nil:
+		return fmt.Errorf("a connection named %q is already live", name)
+	}
+	if s.active == c.name {
+		s.active = name
+	}
+	for f := h.frame; f != nil; f = f.parent { // bare steps stay with their tab
+		if f.connection == c.name {
+			f.connection = name
+		}
+	}
+	c.name = name
+	return nil
+}
+
+func (h *host) Switch(ctx context.Context, reference string) error {
+	s, name := h.run.session, h.resolve(reference)
+	c, err := h.lookup(name)
+	if err != nil {
+		return err
+	}
+	if h.frame.seq == nil {
+		s.mu.Lock()
+		s.active = name
+		s.mu.Unlock()
+	}
+	return c.page.BringToFront(ctx)
+}
+
+func (h *host) Close(ctx context.Context, reference string) error {
+	s := h.run.session
+	c, err := h.lookup(h.resolve(reference))
+	if err != nil {
+		return err
+	}
+	h.waits = true
+	s.remove(func(other *connection) bool { return other == c })
+	defer s.closeUnused()
+	return c.page.Close(ctx)
+}
+
+func (c *connection) close() {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	_ = c.page.Close(ctx) // it goes with its instance at the latest
+}
+
+func (h *host) Kill(_ context.Context, port int) ([]string, error) {
+	h.waits = true
+	found := false
+	freed := h.run.session.closeInstances(func(i *instance) bool {
+		own := i.owner == h.run || h.frame.seq == nil && i.owner != nil && i.owner.ended
+		fits := own && (port == 0 || i.port == port)
+		found = found || fits
+		return fits
+	})
+	if port != 0 && !found {
+		return nil, fmt.Errorf("this run launched no browser with the port %d", port)
+	}
+	return append([]string{}, freed...), nil
+}
+
+func (h *host) List() []step.Connection { return h.run.session.Connections() }

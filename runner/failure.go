@@ -1,0 +1,106 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/result"
+)
+
+// A placedError is an error with its position.
+type placedError struct {
+	file    string
+	line    int
+	path    []int // empty if no step is at fault
+	summary string
+	callers []string // the steps that led there, innermost first
+	err     error
+}
+
+func (e *placedError) Error() string { return e.err.Error() }
+
+func (e *placedError) Unwrap() error { return e.err }
+
+// failure renders err, which happened in f's sequence or below it.
+func (f *frame) failure(err error) *result.Failure {
+	at, ok := errors.AsType[*placedError](err)
+	if !ok {
+		at = &placedError{file: f.file, err: err}
+	}
+	cause := fault.From(at.err)
+	message, more, _ := strings.Cut(cause.Error(), "\n")
+	cause = cause.With("more", more)
+	for _, caller := range at.callers {
+		cause = cause.With("in", caller)
+	}
+	failure := &result.Failure{
+		File: at.file, Line: at.line, Path: at.path, Step: at.summary, Message: message, Details: cause.Details, Class: cause.Class,
+	}
+	if len(at.path) > 0 {
+		failure.Of = len(f.seq.Steps)
+	}
+	// A hint reads best last.
+	slices.SortStableFunc(failure.Details, func(a, b result.Detail) int { return isHint(a) - isHint(b) })
+	return failure
+}
+
+func isHint(d result.Detail) int {
+	if d.Label == "hint" {
+		return 1
+	}
+	return 0
+}
+
+const (
+	maxSummary = 160
+	maxMessage = 600
+	maxDetail  = 2000
+	maxOutput  = 2000
+)
+
+// clip shortens text, which must already be masked, since half a secret would not be recognised.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return fmt.Sprintf("%s… (%d bytes)", strings.ToValidUTF8(text[:limit], ""), len(text))
+}
+
+func oneLine(text string) string {
+	if !strings.ContainsAny(text, "\r\n") {
+		return text
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// finishFailure masks and clips a failure.
+func (r *run) finishFailure(failure *result.Failure) *result.Failure {
+	r.secrets.Scrub(failure)
+	failure.Step, failure.Message = clip(oneLine(failure.Step), maxSummary), clip(failure.Message, maxMessage)
+	for i := range failure.Details {
+		failure.Details[i].Text = clip(failure.Details[i].Text, maxDetail)
+	}
+	return failure
+}
+
+// finishSteps returns the steps masked and clipped.
+func (r *run) finishSteps(steps []result.Step) []result.Step {
+	steps = slices.Clone(steps)
+	for i := range steps {
+		s := &steps[i]
+		s.Summary, s.Output = clip(oneLine(r.secrets.Mask(s.Summary)), maxSummary), clip(r.secrets.Mask(s.Output), maxOutput)
+		s.Notes, s.Steps = r.finishTexts(s.Notes), r.finishSteps(s.Steps)
+	}
+	return steps
+}
+
+func (r *run) finishTexts(texts []string) []string {
+	texts = slices.Clone(texts)
+	for i, text := range texts {
+		texts[i] = clip(r.secrets.Mask(text), maxDetail)
+	}
+	return texts
+}

@@ -1,0 +1,113 @@
+package runner
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/atomicfile"
+	"github.com/seqtest/seqtest/result"
+)
+
+func (h *host) Path(name string) string {
+	seq := h.frame.seq
+	switch {
+	case filepath.IsAbs(name) || seq == nil:
+		return filepath.Clean(name)
+	case seq.Path == "":
+		return filepath.Join(h.run.engine.options.Dir, name)
+	}
+	return filepath.Join(filepath.Dir(filepath.FromSlash(h.frame.file)), name)
+}
+
+func (h *host) ReadFile(name string) ([]byte, error) {
+	data, err := os.ReadFile(h.Path(name))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", h.Path(name), unwrapPath(err))
+	}
+	return data, nil
+}
+
+func (h *host) WriteFile(name string, data []byte) (string, error) {
+	path := h.Path(name)
+	if !isUnder(path, ".") && !isUnder(path, h.run.engine.options.Artifacts) {
+		return "", fmt.Errorf("cannot write %s: steps write only under the working directory or the artifacts folder", path)
+	}
+	return path, atomicfile.Write(path, data)
+}
+
+func isUnder(path, dir string) bool {
+	rel, err := filepath.Rel(realPath(dir), realPath(path))
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// realPath resolves the links in as much of a path as exists.
+func realPath(path string) string {
+	path, _ = filepath.Abs(path) // without a working directory nothing is under it
+	for range 40 {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return resolved
+		}
+		if filepath.Dir(path) == path {
+			break
+		}
+		dir := realPath(filepath.Dir(path))
+		target, err := os.Readlink(path) // a link to a file that does not exist yet
+		if err != nil {
+			return filepath.Join(dir, filepath.Base(path))
+		}
+		if path = target; !filepath.IsAbs(target) {
+			path = filepath.Join(dir, target)
+		}
+	}
+	return path
+}
+
+var notInFileName = regexp.MustCompile(`[^\pL\pN._-]+`)
+
+// artifactDir is the run's own folder. Its suffix keeps a.json apart from a/b.json.
+func (r *run) artifactDir() string {
+	seq, name := r.top.seq, "live"
+	switch {
+	case seq == nil:
+	case filepath.IsLocal(seq.Path):
+		name = strings.TrimSuffix(seq.Path, filepath.Ext(seq.Path))
+	default:
+		name = notInFileName.ReplaceAllString(seq.Name, "-")
+	}
+	name += ".run"
+	if r.session.lasting && r.session.spared == "" { // runs of one sequence may overlap
+		name += "-" + r.unique
+	} else if r.options.attempt > 0 {
+		name += fmt.Sprint(r.options.attempt + 1)
+	}
+	return filepath.Join(r.engine.options.Artifacts, name)
+}
+
+func (r *run) artifactPath(name string) string {
+	r.artifacts.Do(func() { _ = os.RemoveAll(r.artifactDir()) }) // an earlier run's; writing reports any trouble
+	return filepath.Join(r.artifactDir(), filepath.Base(notInFileName.ReplaceAllString(r.secrets.Mask(name), "-")))
+}
+
+func (r *run) saveArtifact(kind result.ArtifactKind, label, name string, data []byte) (string, error) {
+	path := r.artifactPath(name)
+	if err := atomicfile.Write(path, data); err != nil {
+		return "", err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	artifact := result.Artifact{Kind: kind, Label: r.secrets.Mask(label), Path: filepath.ToSlash(path)}
+	if r.top.seq != nil && !slices.Contains(r.outcome.Artifacts, artifact) {
+		r.outcome.Artifacts = append(r.outcome.Artifacts, artifact)
+	}
+	return path, nil
+}
+
+func (h *host) ArtifactPath(name string) string { return h.run.artifactPath(name) }
+
+func (h *host) SaveArtifact(kind result.ArtifactKind, label, name string, data []byte) (string, error) {
+	return h.run.saveArtifact(kind, label, name, data)
+}

@@ -1,0 +1,176 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/interp"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/retarget"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/result"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// A frame is one pass through one sequence within a run.
+type frame struct {
+	run    *run
+	parent *frame
+	seq    *suite.Sequence // nil for live calls
+	file   string
+
+	vars     *interp.Store
+	args     jsonv.Value
+	texts    map[string]string // replacements of recorded text, by key
+	urls     *retarget.Map
+	startURL string
+	mapping  map[string]string // recorded references to those of the parent
+
+	stepTimeout     time.Duration
+	teardownTimeout time.Duration
+
+	connection    string // the one that bare steps use
+	usedBrowser   bool   // a browser step has run, so a launch no longer leads
+	startOnLaunch bool   // the leading launch is to open startURL
+	done          int    // steps ended
+	tearingDown   bool
+}
+
+func (f *frame) rebind(name string) string {
+	for ; f != nil; f = f.parent {
+		name = cmp.Or(f.mapping[name], name)
+	}
+	return name
+}
+
+func (f *frame) retargetTo(baseURL string, keep []string, plan []PlannedStep) (err error) {
+	if f.urls, err = retarget.New(baseURL, keep); err != nil || baseURL == "" {
+		return err
+	}
+	for i := range plan {
+		f.urls.Learn(plan[i].Sequence.StartURL)
+		f.urls.LearnParams(plan[i].Params)
+		for _, c := range plan[i].Sequence.Connections {
+			f.urls.Learn(c.URL)
+		}
+	}
+	return nil
+}
+
+func (f *frame) loadError() error {
+	first := f.seq.Errors[0]
+	err := fault.New("%s", first.Message)
+	for _, p := range f.seq.Errors[1:min(len(f.seq.Errors), 10)] {
+		err = err.With("also", fmt.Sprintf("line %d: %s", p.Line, p.Message))
+	}
+	return &placedError{file: f.file, line: first.Line, err: err}
+}
+
+// runSteps runs the sequence's steps from a number on, until one fails.
+func (f *frame) runSteps(ctx context.Context, from int) (outcomes []result.Step, err error) {
+	r := f.run
+	for number := from; number <= len(f.seq.Steps); number++ {
+		f.done = number - 1
+		h := f.newHost(number, f.seq.Steps[number-1])
+		if err := f.beforeStep(ctx, h); err != nil {
+			return outcomes, h.place(err)
+		}
+		f.progress(number, nil)
+		err := h.execute(ctx)
+		outcomes = append(outcomes, h.outcome)
+		f.done = number
+		if f == r.top && r.options.Progress != nil {
+			f.progress(number, &r.finishSteps(outcomes[len(outcomes)-1:])[0])
+		}
+		if err = f.afterStep(ctx, h, err); err != nil {
+			return outcomes, h.place(err)
+		}
+	}
+	return outcomes, nil
+}
+
+func (f *frame) progress(number int, outcome *result.Step) {
+	if tell := f.run.options.Progress; tell != nil && f == f.run.top {
+		tell(number, outcome)
+	}
+}
+
+func (f *frame) beforeStep(ctx context.Context, h *host) error {
+	r := f.run
+	if r.options.StepByStep && f == r.top {
+		if _, err := h.Pause(ctx, step.Pause{Reason: step.PauseStepByStep, Message: fmt.Sprintf("before step %d", h.number)}); err != nil {
+			return err
+		}
+	}
+	delay := r.engine.options.SlowMo
+	if r.options.RecordedPace {
+		delay += h.step.Delay
+	}
+	if delay > 0 {
+		return browser.Sleep(ctx, delay)
+	}
+	return context.Cause(ctx)
+}
+
+// afterStep pauses the run if the step calls for it, and returns what is left of the step's error.
+func (f *frame) afterStep(ctx context.Context, h *host, err error) error {
+	r := f.run
+	_, nested := errors.AsType[*placedError](err)
+	canPause := f == r.top && r.options.Pause != nil
+	switch {
+	case fault.KindOf(err) == fault.Validation && canPause && !nested && h.def.Class != step.Flow:
+		message := r.finishFailure(f.failure(h.place(err))).String()
+		if _, ended := h.Pause(ctx, step.Pause{Reason: step.PauseValidation, Message: message}); ended != nil {
+			return err
+		}
+		h.Warn("resumed after a failed click validation: %v", err)
+	case err != nil:
+		return err
+	case f == r.top && h.number == r.options.StepTo && h.number < len(f.seq.Steps):
+		_, err = h.Pause(ctx, step.Pause{Reason: step.PauseStepTo, Message: fmt.Sprintf("after step %d", h.number)})
+		return err
+	}
+	return nil
+}
+
+// Pause implements [step.Host].
+func (h *host) Pause(ctx context.Context, pause step.Pause) (step.Resume, error) {
+	r := h.run
+	for f := h.frame; f != nil; f = f.parent {
+		if r.options.Pause == nil || f.tearingDown {
+			return step.Resume{}, fmt.Errorf("the run paused (%s: %s), and %w", pause.Reason, pause.Message, step.ErrUnattended)
+		}
+	}
+	pause.Done, pause.Connection, pause.Message = r.top.done, h.frame.connection, r.secrets.Mask(pause.Message)
+	defer r.clock.stop()()
+	resume, err := r.options.Pause(ctx, pause)
+	r.options.StepTo = resume.StepTo
+	return resume, cmp.Or(err, context.Cause(ctx))
+}
+
+// runTeardown runs every teardown step, whatever has become of ctx or of those before it.
+func (f *frame) runTeardown(ctx context.Context) (outcomes []result.Step) {
+	if len(f.seq.Teardown) == 0 {
+		return nil
+	}
+	r := f.run
+	ctx, cancel := r.clock.limit(context.WithoutCancel(ctx), "teardown timeout", f.teardownTimeout)
+	defer cancel()
+	f.tearingDown = true
+	for i, s := range f.seq.Teardown {
+		h := f.newHost(i+1, s)
+		err := h.execute(ctx)
+		outcomes = append(outcomes, h.outcome)
+		if err != nil {
+			failure := f.failure(h.place(err))
+			failure.Step, failure.Path = fmt.Sprintf("teardown step %d: %s", i+1, failure.Step), nil
+			r.teardown = append(r.teardown, failure)
+		}
+	}
+	return outcomes
+}

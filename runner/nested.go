@@ -1,0 +1,128 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// Run implements [step.Host].
+func (h *host) Run(ctx context.Context, n step.Nested) error {
+	h.label = n.Label
+	f, err := h.enter(n)
+	if err != nil {
+		return err
+	}
+	if n.TotalTimeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = h.run.clock.limit(ctx, "nested total timeout", n.TotalTimeout)
+		defer cancel()
+	}
+	if n.Whole {
+		if err := f.openWhole(ctx, n); err != nil {
+			return err
+		}
+	}
+	steps, err := f.runSteps(ctx, 1)
+	if err == nil && n.Whole {
+		err = f.checkPages(ctx, n.RequireSockets, n.Strict)
+	}
+	h.outcome.Steps = slices.Concat(h.outcome.Steps, steps, f.runTeardown(ctx))
+	h.frame.usedBrowser = h.frame.usedBrowser || f.usedBrowser
+	return err
+}
+
+// enter makes the frame of a nested sequence.
+func (h *host) enter(n step.Nested) (*frame, error) {
+	r, parent := h.run, h.frame
+	target, err := r.tree.Find(n.Name)
+	if n.Name == "" {
+		target, err = r.tree.FindID(n.ID)
+	}
+	if err != nil {
+		return nil, err
+	}
+	f := &frame{
+		run: r, parent: parent, seq: target, file: r.engine.File(target), vars: parent.vars, args: parent.args,
+		urls: parent.urls, startURL: parent.startURL, connection: h.connectionName(),
+		stepTimeout: tighter(parent.stepTimeout, n.StepTimeout), teardownTimeout: tighter(parent.teardownTimeout, n.TeardownTimeout),
+	}
+	if chain := f.chain(); len(chain)-1 > r.settings.MaxDepth {
+		return nil, fmt.Errorf("sequences are nested deeper than the limit of %d: %s", r.settings.MaxDepth, strings.Join(chain, " > "))
+	}
+	if len(target.Errors) > 0 {
+		return nil, f.loadError()
+	}
+	if n.Root != "" {
+		f.vars = parent.vars.Sub(n.Root)
+	}
+	if len(target.Params) > 0 || !n.Args.IsZero() {
+		if f.args, err = ResolveArgs(target, n.Args, nil); err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
+}
+
+func tighter(limit, asked time.Duration) time.Duration { return min(limit, cmp.Or(asked, limit)) }
+
+func (f *frame) chain() []string {
+	if f == nil || f.seq == nil {
+		return nil
+	}
+	return append(f.parent.chain(), f.seq.Name)
+}
+
+// openWhole honours a nested sequence's startUrl and declarations.
+func (f *frame) openWhole(ctx context.Context, n step.Nested) (err error) {
+	r := f.run
+	plan := r.engine.Plan(r.tree, f.seq)
+	if err := r.engine.CheckVariables(r.tree, []*suite.Sequence{f.seq}, RunOptions{Variables: n.Variables}); err != nil {
+		return err
+	}
+	f.applyVariables(n.Variables)
+	if f.mapping, err = checkMapping(plan, n.Connections); err != nil {
+		return err
+	}
+	if n.BaseURL != "" {
+		if err := f.retargetTo(n.BaseURL, r.options.KeepOrigins, plan); err != nil {
+			return err
+		}
+	}
+	f.watchFrom()
+	f.startURL = cmp.Or(n.StartURL, f.urls.URL(f.seq.StartURL))
+	err = f.open(ctx, plan, 1)
+	f.startURL = cmp.Or(f.startURL, f.parent.startURL) // for relative URLs
+	return err
+}
+
+// Call implements [step.Host].
+func (h *host) Call(ctx context.Context, tool string, params jsonv.Value) (jsonv.Value, error) {
+	if err := h.run.engine.callable(tool, params); err != nil {
+		return jsonv.Value{}, err
+	}
+	inner := h.frame.newHost(len(h.outcome.Steps)+1, suite.Step{Tool: tool, Params: params, Line: h.step.Line})
+	inner.caller, inner.connection = h, h.connection
+	err := inner.execute(ctx)
+	h.outcome.Steps = append(h.outcome.Steps, inner.outcome)
+	return inner.output, err
+}
+
+// callable refuses a step that only a file may hold.
+func (e *Engine) callable(tool string, params jsonv.Value) error {
+	def, err := e.table.Lookup(tool, params)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(e.table.Tool(def.Tool).Defs, func(d *step.Def) bool { return d.Class == step.Core || d.Class == step.Debug }) {
+		return fmt.Errorf("%s cannot be called: it is only a step of a file", def.Name())
+	}
+	return nil
+}

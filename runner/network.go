@@ -1,0 +1,158 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/fault"
+)
+
+const (
+	maxRedirects = 20
+	portTimeout  = 2 * time.Second
+)
+
+func newTransport() *http.Transport {
+	return &http.Transport{
+		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 64,
+		// Short, so that a request is not written to a connection that the server is just closing.
+		IdleConnTimeout: time.Second,
+	}
+}
+
+func (r *run) newClient() *http.Client {
+	return &http.Client{Transport: r, CheckRedirect: func(_ *http.Request, via []*http.Request) error {
+		if len(via) > maxRedirects {
+			return fmt.Errorf("more than %d redirects", maxRedirects)
+		}
+		return nil
+	}}
+}
+
+// RoundTrip sends one of the run's own requests.
+func (r *run) RoundTrip(req *http.Request) (*http.Response, error) {
+	for _, name := range []string{"Authorization", "Cookie"} {
+		if value := req.Header.Get(name); value != "" {
+			r.secrets.AddHeader(name, value)
+		}
+	}
+	resp, err := r.engine.transport.RoundTrip(req)
+	if isRefused(err) {
+		return nil, r.refused(req.URL, err)
+	}
+	if err == nil {
+		r.reached.Store(true)
+	}
+	return resp, err
+}
+
+func isRefused(err error) bool {
+	const windowsRefused = syscall.Errno(10061)
+	return errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, windowsRefused)
+}
+
+// refused blames the infrastructure if the app has never answered this run.
+func (r *run) refused(u *url.URL, cause error) error {
+	err := fault.New("nothing is listening on %s", hostPort(u)).With("cause", cause.Error())
+	if r.reached.Load() {
+		return err
+	}
+	return err.As(fault.Infrastructure).With("hint", "start the app, or give its address with --base-url or SEQTEST_BASE_URL")
+}
+
+func hostPort(u *url.URL) string {
+	port := "80"
+	if u.Scheme == "https" {
+		port = "443"
+	}
+	return net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port))
+}
+
+func (h *host) HTTP() *http.Client {
+	h.waits = true
+	return h.run.client
+}
+
+func (h *host) ResolveURL(address string) (string, error) { return h.frame.resolveURL(address) }
+
+var hasScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
+
+func (f *frame) resolveURL(address string) (string, error) {
+	if address = strings.TrimSpace(address); hasScheme.MatchString(address) {
+		return address, nil
+	}
+	base, err := url.Parse(cmp.Or(f.urls.Base(), f.startURL))
+	if err != nil || !base.IsAbs() {
+		return "", fmt.Errorf("the URL %q is relative, and there is no base URL or startUrl to resolve it against", address)
+	}
+	// The rest is kept as it is written, where a browser would put up with it and package url would not.
+	path, rest := address, ""
+	if i := strings.IndexAny(address, "?#"); i >= 0 {
+		path, rest = address[:i], address[i:]
+	}
+	resolved, err := base.Parse(path)
+	if err != nil {
+		return "", fmt.Errorf("cannot read the URL %q: %w", address, errors.Unwrap(err))
+	}
+	if strings.HasPrefix(rest, "?") {
+		resolved.RawQuery = ""
+	}
+	resolved.Fragment = ""
+	return resolved.String() + rest, nil
+}
+
+func (h *host) Navigate(ctx context.Context, page *browser.Page, address, waitUntil string) error {
+	return h.frame.navigate(ctx, page, address, waitUntil)
+}
+
+func (f *frame) navigate(ctx context.Context, page *browser.Page, address, waitUntil string) error {
+	r := f.run
+	if f.seq == nil && !hasScheme.MatchString(address) && f.urls.Base() == "" {
+		f.startURL = page.URL() // a live call has nothing else to go by
+	}
+	address, err := f.resolveURL(address)
+	if err != nil {
+		return err
+	}
+	u, err := url.Parse(address)
+	if err != nil {
+		u = &url.URL{} // the browser is the judge
+	}
+	if err := r.checkPort(ctx, u); err != nil {
+		return err
+	}
+	err = page.Goto(ctx, address, waitUntil)
+	if load, ok := errors.AsType[*browser.LoadError](err); ok && load.Refused() && !r.reached.Load() {
+		return r.refused(u, err)
+	} else if err != nil {
+		return err
+	}
+	r.reached.Store(r.reached.Load() || u.Host != "")
+	return page.SettleLoad(ctx, r.settings.SettleTimeout)
+}
+
+// checkPort fails at once if a local app is not listening. A remote browser has its own idea of local.
+func (r *run) checkPort(ctx context.Context, u *url.URL) error {
+	name := strings.ToLower(u.Hostname())
+	if name != "localhost" && name != "127.0.0.1" && name != "0.0.0.0" || r.engine.pool.Remote() {
+		return nil
+	}
+	conn, err := (&net.Dialer{Timeout: portTimeout}).DialContext(ctx, "tcp", hostPort(u))
+	if ctx.Err() != nil && err != nil {
+		return context.Cause(ctx)
+	} else if err != nil {
+		return r.refused(u, err)
+	}
+	r.reached.Store(true)
+	return conn.Close()
+}

@@ -1,0 +1,180 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/fault"
+)
+
+// A use is a run's dealings with one connection.
+type use struct {
+	*connection
+	since     map[*frame]baseline
+	stepped   bool // a step used it
+	navigated bool // a navigate step did
+}
+
+// A baseline is what a page had been through before a sequence began, and is not blamed on it.
+type baseline struct {
+	mark    browser.Mark
+	sockets []browser.Socket
+}
+
+func (c *connection) baseline() baseline {
+	sockets, _ := c.page.Sockets(context.Background(), nil) // the check reports it if they cannot be read
+	return baseline{c.page.Mark(), sockets}
+}
+
+// use notes that the run has to do with a connection.
+func (r *run) use(c *connection) *use {
+	if r.top.seq == nil {
+		return &use{}
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if i := slices.IndexFunc(r.uses, func(u *use) bool { return u.connection == c }); i >= 0 {
+		return r.uses[i]
+	}
+	u := &use{connection: c, since: map[*frame]baseline{}}
+	if c.owner != r {
+		u.since[r.top] = c.baseline()
+	}
+	r.uses, r.ownOpened = append(r.uses, u), r.ownOpened || r.session.nameOf(c) == r.ownName
+	return u
+}
+
+func (s *Session) nameOf(c *connection) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return c.name
+}
+
+// watchFrom starts a nested sequence's own checks from now.
+func (f *frame) watchFrom() {
+	for _, u := range f.run.uses {
+		u.since[f] = u.baseline()
+	}
+}
+
+func (u *use) baselineOf(f *frame) baseline {
+	if since, ok := u.since[f]; ok {
+		return since
+	}
+	return u.since[f.run.top]
+}
+
+// checkPages makes the checks that follow the last step: sockets, and the console if strict.
+func (f *frame) checkPages(ctx context.Context, requireSockets bool, strict string) error {
+	checksSockets := requireSockets || len(f.seq.Sockets) > 0
+	if !checksSockets && strict == "" {
+		return nil
+	}
+	defer f.run.waited(time.Now())
+	uses := f.run.uses
+	for _, u := range uses {
+		if u.page.Closed() && u.instance.Alive() || f.run.session.find(f.run.session.nameOf(u.connection)) != u.connection {
+			continue
+		}
+		if err := u.page.Flush(ctx); err != nil {
+			return fmt.Errorf("cannot read the state of the connection %q: %w", f.run.session.nameOf(u.connection), err)
+		}
+	}
+	if checksSockets {
+		if err := f.checkSockets(ctx, uses); err != nil {
+			return &placedError{file: f.file, line: f.seq.Document.Get("requiredSockets").Line(), err: err}
+		}
+	}
+	if strict == "" {
+		return nil
+	}
+	for _, u := range uses {
+		if problems := u.page.Problems(u.baselineOf(f).mark, strict == "warnings"); len(problems) > 0 {
+			err := fault.New("strict: the console of %q gained %d new %s", f.run.session.nameOf(u.connection), len(problems), strict)
+			for _, m := range problems[:min(5, len(problems))] {
+				err = err.With(m.Type, m.Text)
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+const reconnectTime = 5 * time.Second
+
+var errNoReconnect = errors.New("no socket opened in time")
+
+func (f *frame) checkSockets(ctx context.Context, uses []*use) error {
+	// An idle browser has no socket, so only those that the steps drove need one.
+	driven := slices.DeleteFunc(slices.Clone(uses), func(u *use) bool { return !u.navigated })
+	if len(driven) == 0 {
+		driven = slices.DeleteFunc(slices.Clone(uses), func(u *use) bool { return !u.stepped })
+	}
+	if len(driven) == 0 && len(f.seq.Sockets) > 0 {
+		return fmt.Errorf("the socket %q never opened: no step used a page", f.seq.Sockets[0])
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, reconnectTime, errNoReconnect)
+	defer cancel()
+	for _, u := range uses {
+		name, since := f.run.session.nameOf(u.connection), u.baselineOf(f).sockets
+		mustBeOpen := slices.Contains(driven, u) && f.run.session.find(name) == u.connection
+		var problem error
+		_, err := u.page.Sockets(ctx, func(sockets []browser.Socket) bool {
+			if problem = dropped(sockets, since, f.seq.Sockets); problem != nil || !mustBeOpen {
+				return true
+			}
+			problem = notOpen(sockets, f.seq.Sockets)
+			return problem == nil
+		})
+		if err != nil && !errors.Is(err, errNoReconnect) {
+			problem = fmt.Errorf("cannot read the sockets: %w", err)
+		}
+		if problem != nil {
+			return fault.From(problem).With("in", fmt.Sprintf("the connection %q", name)).With("page", u.page.URL())
+		}
+	}
+	if len(f.seq.Sockets) > 0 && !slices.ContainsFunc(driven, func(u *use) bool { return !u.page.Closed() }) {
+		return fmt.Errorf("the socket %q is not open: its tab was closed", f.seq.Sockets[0])
+	}
+	return nil
+}
+
+func dropped(sockets, before []browser.Socket, required []string) error {
+	for i, s := range sockets {
+		watched := len(required) == 0 || slices.ContainsFunc(required, func(part string) bool { return strings.Contains(s.URL, part) })
+		if !watched || s.State != browser.SocketDropped || i < len(before) && before[i].State == browser.SocketDropped {
+			continue
+		}
+		what := "closed during the run"
+		if !s.Opened {
+			what = "never opened: its connection failed"
+		}
+		return fault.New("the socket %s %s", s.URL, what).With("close", strings.TrimSpace(fmt.Sprintf("code %d %s", s.Code, s.Reason)))
+	}
+	return nil
+}
+
+func notOpen(sockets []browser.Socket, required []string) error {
+	for _, part := range required {
+		var open, opened bool
+		var seen []string
+		for _, s := range sockets {
+			if seen = append(seen, s.URL+" ("+s.State+")"); strings.Contains(s.URL, part) {
+				open, opened = open || s.State == browser.SocketOpen, opened || s.Opened
+			}
+		}
+		if what := "never opened"; !open {
+			if opened {
+				what = "opened, but is not open after the last step"
+			}
+			return fault.New("the required socket %q %s", part, what).With("sockets", cmp.Or(strings.Join(seen, "\n"), "none"))
+		}
+	}
+	return nil
+}
