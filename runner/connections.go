@@ -149,6 +149,13 @@ func (f *frame) launch(ctx context.Context, name string, l step.Launch, declared
 	if err == nil && l.Width+l.Height > 0 {
 		err = page.SetViewport(ctx, l.Width, l.Height)
 	}
+	if err == nil && !in.used {
+		in.used = true
+		err = r.restoreAuth(ctx, f.authOf(name), page)
+	}
+	if err == nil {
+		err = r.tamperWithPage(ctx, page)
+	}
 	if err != nil {
 		return nil, false, err
 	}
@@ -156,6 +163,22 @@ func (f *frame) launch(ctx context.Context, name string, l step.Launch, declared
 	s.add(c)
 	r.use(c)
 	return c, false, nil
+}
+
+// authOf names the sequence whose sign-in a connection starts with: its declaration's, or the file's for the run's own.
+func (f *frame) authOf(name string) string {
+	if f.seq == nil {
+		return ""
+	}
+	for _, c := range f.seq.Connections {
+		if c.Reference == name && c.Auth != "" {
+			return c.Auth
+		}
+	}
+	if name == f.run.ownName {
+		return f.run.top.seq.Auth
+	}
+	return ""
 }
 
 func (s *Session) add(c *connection) {

@@ -135,7 +135,7 @@ func (f *frame) afterStep(ctx context.Context, h *host, err error) error {
 		_, err = h.Pause(ctx, step.Pause{Reason: step.PauseStepTo, Message: fmt.Sprintf("after step %d", h.number)})
 		return err
 	}
-	return nil
+	return h.pauseOnBreakpoint(ctx)
 }
 
 // Pause implements [step.Host].

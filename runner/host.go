@@ -62,6 +62,7 @@ func (h *host) execute(ctx context.Context) error {
 	}
 	if h.page != nil {
 		out.Notes = append(out.Notes, h.page.TakeRemarks()...)
+		h.trace(ctx)
 	}
 	switch {
 	case err != nil:
@@ -91,7 +92,7 @@ func (h *host) attempt(ctx context.Context) (err error) {
 		ctx, cancel = h.Bound(ctx)
 		defer cancel()
 	}
-	if ctx.Err() == nil {
+	if ctx.Err() == nil && !h.tamperWithStep() {
 		h.output, err = call.Run(ctx, h)
 	}
 	cause := context.Cause(ctx)
@@ -180,15 +181,14 @@ func expandEnv(params jsonv.Value, env func(string) (string, error)) (jsonv.Valu
 }
 
 // explain adds what the step's page can say about a failure.
-func (h *host) explain(_ context.Context, err error) error {
+func (h *host) explain(ctx context.Context, err error) error {
 	if _, nested := errors.AsType[*placedError](err); nested || h.page == nil {
 		return err
 	}
-	explained := fault.From(err)
-	if slices.ContainsFunc(explained.Details, func(d result.Detail) bool { return d.Label == "page" }) {
+	if slices.ContainsFunc(fault.From(err).Details, func(d result.Detail) bool { return d.Label == "page" }) {
 		return err
 	}
-	return explained.With("page", h.page.URL()).With("pending", strings.Join(h.page.Unsettled(), "\n"))
+	return fault.From(h.addNearMisses(ctx, err)).With("page", h.page.URL()).With("pending", strings.Join(h.page.Unsettled(), "\n"))
 }
 
 // place gives err the step's position or, if a nested step failed, adds this one to its path.

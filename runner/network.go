@@ -46,7 +46,7 @@ func (r *run) RoundTrip(req *http.Request) (*http.Response, error) {
 			r.secrets.AddHeader(name, value)
 		}
 	}
-	resp, err := r.engine.transport.RoundTrip(req)
+	resp, err := r.send(req)
 	if isRefused(err) {
 		return nil, r.refused(req.URL, err)
 	}

@@ -45,9 +45,13 @@ type RunOptions struct {
 	// Watch is asked after each step whether something outside it has failed, such as the app's handler.
 	Watch func() error
 	// Kept is what steps find under these keys with Host.Kept.
-	Kept map[any]any
+	Kept   map[any]any
+	Tamper *Tamper
+	// OwnApp says that this run has an app to itself, so that it cannot share another run's sign-in.
+	OwnApp bool
 
-	attempt int // from 0, to keep the artifacts of each apart
+	signIns *signIns // the suite's; nil outside one
+	attempt int      // from 0, to keep the artifacts of each apart
 }
 
 func (o RunOptions) withDefaults() RunOptions {

@@ -119,6 +119,9 @@ func (r *run) runMain(ctx context.Context) (started bool, err error) {
 	if err := r.prepareTop(); err != nil {
 		return false, err
 	}
+	if err := r.signIn(ctx); err != nil {
+		return false, err
+	}
 	ctx, cancel := r.clock.limit(ctx, "total timeout", o.TotalTimeout)
 	defer cancel()
 	if err := cmp.Or(f.open(ctx, r.plan, o.StartFrom), r.watch()); err != nil {
@@ -132,7 +135,10 @@ func (r *run) runMain(ctx context.Context) (started bool, err error) {
 			return true, err
 		}
 	}
-	return true, cmp.Or(f.checkPages(ctx, o.RequireSockets, o.Strict), r.watch(), context.Cause(ctx))
+	if err := cmp.Or(f.checkPages(ctx, o.RequireSockets, o.Strict), r.watch(), context.Cause(ctx)); err != nil {
+		return true, err
+	}
+	return true, r.captureAuth(ctx)
 }
 
 func (r *run) watch() error {
@@ -187,6 +193,7 @@ func (r *run) release() {
 	kept := r.kept
 	r.kept = map[any]any{}
 	r.mu.Unlock()
+	r.outcome.Assertions, _ = kept[(*result.Assertions)(nil)].(*result.Assertions)
 	for key, value := range kept {
 		if closer, ok := value.(interface{ Close() }); ok && r.options.Kept[key] == nil {
 			closer.Close()

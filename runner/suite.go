@@ -63,6 +63,7 @@ func (e *Engine) RunSuite(ctx context.Context, tree *suite.Suite, selected []*su
 		defer o.Session.Close()
 	}
 	e.pool.Retry()
+	o.Run.signIns = &signIns{}
 	s := &suiteRun{engine: e, tree: tree, options: o, outcomes: make([]*result.Sequence, len(selected))}
 	if o.Observer != nil {
 		planned := make([]result.Sequence, len(selected))

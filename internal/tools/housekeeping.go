@@ -4,7 +4,7 @@ import "github.com/seqtest/seqtest/internal/step"
 
 // housekeepingSteps are the calls that tended the recording host. One is ignored
 // only where skipping it cannot hide a check.
-func housekeepingSteps(_ step.Settings) []step.Def {
+func housekeepingSteps() []step.Def {
 	var defs []step.Def
 	ignore := func(tool string, actions ...string) {
 		for _, action := range actions {

@@ -16,8 +16,15 @@ func Builtin(settings step.Settings) []step.Def {
 		assertSteps(),
 		requestSteps(),
 		inspectSteps(),
+		storageSteps(),
+		readSteps(),
+		networkSteps(),
+		modalSteps(),
 		connectionSteps(),
 		flowSteps(),
-		housekeepingSteps(settings),
+		scenarioSteps(),
+		debuggerSteps(),
+		serverSteps(settings),
+		housekeepingSteps(),
 	)
 }
