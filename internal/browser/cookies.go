@@ -1,0 +1,89 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// A Cookie is one of the browser's cookies.
+type Cookie struct {
+	Name     string  `json:"name"`
+	Value    string  `json:"value"`
+	Domain   string  `json:"domain,omitempty"`
+	Path     string  `json:"path"`
+	Expires  float64 `json:"expires,omitempty"` // in seconds since 1970; -1 or 0 for a session cookie
+	HTTPOnly bool    `json:"httpOnly"`
+	Secure   bool    `json:"secure"`
+	SameSite string  `json:"sameSite,omitempty"`
+
+	PartitionKey json.RawMessage `json:"partitionKey,omitempty"`
+}
+
+// Cookies returns those that a request to url would carry; for "", to the page's own.
+func (p *Page) Cookies(ctx context.Context, url string) ([]Cookie, error) {
+	var found struct{ Cookies []Cookie }
+	err := p.main.call(ctx, proto.NetworkGetCookies{Urls: []string{cmp.Or(url, p.URL())}}, &found)
+	slices.SortStableFunc(found.Cookies, func(a, b Cookie) int { return strings.Compare(a.Name, b.Name) })
+	return found.Cookies, err
+}
+
+// HasCookie reports whether the page's URL has a cookie of this name.
+func (p *Page) HasCookie(ctx context.Context, name string) (bool, error) {
+	cookies, err := p.Cookies(ctx, "")
+	return slices.ContainsFunc(cookies, func(c Cookie) bool { return c.Name == name }), err
+}
+
+// SetCookie sets a cookie. One with no domain is for the page's host alone.
+func (p *Page) SetCookie(ctx context.Context, c Cookie) error {
+	req := proto.NetworkSetCookie{
+		Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: proto.TimeSinceEpoch(c.Expires),
+		HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: proto.NetworkCookieSameSite(c.SameSite),
+	}
+	if c.Domain == "" {
+		if err := p.ErrorPage(); err != nil {
+			return err
+		}
+		if req.URL = p.URL(); !strings.HasPrefix(req.URL, "http") {
+			return fmt.Errorf(`the page at %.80s has no host; load a page of the app first, or give "domain"`, req.URL)
+		}
+	}
+	answer := struct{ Success bool }{true}
+	err := p.main.call(ctx, req, &answer)
+	if refusal, ok := errors.AsType[*protocolError](err); ok {
+		return fmt.Errorf("the browser refused the cookie: %s", refusal.message)
+	}
+	if err == nil && !answer.Success {
+		return errors.New("the browser refused the cookie")
+	}
+	return err
+}
+
+// cookieDeletion carries a partition key in whatever form the browser gave it.
+type cookieDeletion struct {
+	Name         string          `json:"name"`
+	Domain       string          `json:"domain"`
+	Path         string          `json:"path"`
+	PartitionKey json.RawMessage `json:"partitionKey,omitempty"`
+}
+
+func (cookieDeletion) ProtoReq() string { return "Network.deleteCookies" }
+
+// ClearCookies deletes the cookies of the page's URL.
+func (p *Page) ClearCookies(ctx context.Context) error {
+	cookies, err := p.Cookies(ctx, "")
+	if err != nil {
+		return err
+	}
+	reqs := make([]proto.Request, len(cookies))
+	for i, c := range cookies {
+		reqs[i] = cookieDeletion{c.Name, c.Domain, c.Path, c.PartitionKey}
+	}
+	return p.main.callAll(ctx, reqs...)
+}
