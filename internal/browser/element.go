@@ -217,11 +217,15 @@ type placement struct {
 	Point Point
 	Lacks string // what an iframe on the way is not, if anything
 	Cover string
+
+	CoverID string
+	through *Element // the last iframe that was looked at
 }
 
 func (f frame) toTop(ctx context.Context, point Point, reachable bool) (placement, error) {
 	at := placement{Point: point}
 	for ; f.owner != nil && at.Lacks == ""; f = f.owner.frame {
+		at.through = f.owner
 		if err := f.owner.frame.api(ctx, "through", &at, f.owner.id, at.Point, reachable); err != nil {
 			return at, err
 		}

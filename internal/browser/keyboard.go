@@ -55,7 +55,9 @@ type field struct {
 // Type replaces the target's text, or adds to it, and confirms the result.
 // settle, if not nil, is called once the keys are sent.
 func (p *Page) Type(ctx context.Context, t Target, how Typing, settle func() error) (*Element, error) {
-	el, ready, err := p.await(ctx, t, Wants{Visible: true, Enabled: true, Editable: true, Focus: true, Control: true, Prepare: &typing{how.Append}})
+	el, ready, err := p.await(ctx, t, Wants{
+		Visible: true, Enabled: true, Editable: true, Reachable: t.OnCover != nil, Focus: true, Control: true, Prepare: &typing{how.Append},
+	})
 	if err != nil {
 		return nil, err
 	}

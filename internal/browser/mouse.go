@@ -83,22 +83,27 @@ func (p *Page) Pointer() Point {
 // pointer at the last moment, the page script swallows the press unseen, and
 // the target is looked for again.
 func (p *Page) Click(ctx context.Context, t Target, c Click) (*Element, error) {
+	el, _, err := p.click(ctx, t, c, nil)
+	return el, err
+}
+
+func (p *Page) click(ctx context.Context, t Target, c Click, toggle *bool) (*Element, readiness, error) {
 	deadline := time.Now().Add(t.Timeout)
 	for {
-		el, err := p.Await(ctx, t, Wants{Visible: true, Enabled: true, Reachable: true, Guard: true})
-		if err != nil {
-			return nil, err
+		el, ready, err := p.await(ctx, t, Wants{Visible: true, Enabled: true, Reachable: true, Guard: true, Toggle: toggle})
+		if err != nil || ready.Done {
+			return el, ready, err
 		}
 		t.sending()
 		landing, err := p.press(ctx, el, c, !t.Force)
 		if err != nil || landing.Hit {
-			return el, err
+			return el, ready, err
 		}
 		if landing.Instead == "" {
-			return el, fault.New("the click did not reach the element").With("target", el.Preview)
+			return el, ready, fault.New("the click did not reach the element").With("target", el.Preview)
 		}
 		if t.Timeout = time.Until(deadline); t.Timeout <= 0 {
-			return el, fault.New("element is covered as soon as the pointer reaches it").With("target", el.Preview).With("cover", landing.Instead)
+			return el, ready, fault.New("element is covered as soon as the pointer reaches it").With("target", el.Preview).With("cover", landing.Instead)
 		}
 	}
 }

@@ -17,10 +17,12 @@ type Target struct {
 	Timeout  time.Duration
 	// Existing fails at once if nothing matches.
 	Existing bool
-	// OnCover, if set, is given whatever covers the element, to get it out of the way.
-	OnCover func(ctx context.Context, cover *Element) error
+	// OnCover, if set, is given a modal that covers the element, to get it out of the way.
+	OnCover func(context.Context, Modal) error
 	// OnSend, if set, is called just before the first event is sent.
 	OnSend func()
+
+	element *Element // stands for the selector
 }
 
 // Wants is what an action needs of its element, besides being attached.
@@ -34,6 +36,7 @@ type Wants struct {
 
 	Guard   bool    `json:"guard"`             // watch that the next press lands on it
 	Prepare *typing `json:"prepare,omitempty"` // get it ready for typing
+	Toggle  *bool   `json:"toggle,omitempty"`  // it is a box that is to have this state
 }
 
 // A readiness is what one look at a target found.
@@ -49,9 +52,15 @@ type readiness struct {
 	Cover    string
 	CoverID  string
 	Field    field
+	Done     bool // a box already has the state that is wanted
+
+	covered *Element // the element, or the iframe around it, that the cover lies over
 }
 
-const readyInterval = 30 * time.Millisecond
+const (
+	readyInterval = 30 * time.Millisecond
+	maxDismissals = 10
+)
 
 // ErrNoMatch is wrapped by the error for a selector that matches nothing.
 var ErrNoMatch = errors.New("no element matches")
@@ -66,7 +75,8 @@ func (p *Page) await(ctx context.Context, t Target, wants Wants) (el *Element, l
 	if t.Force {
 		wants.Visible, wants.Enabled, wants.Editable, wants.Guard = false, false, false, false
 	}
-	err = p.Poll(ctx, t.Timeout, readyInterval, func(ctx context.Context) (bool, error) {
+	var modal *Modal
+	look := func(ctx context.Context) (bool, error) {
 		found, seen, err := p.lookAt(ctx, t, wants)
 		if err != nil {
 			return false, err
@@ -78,10 +88,23 @@ func (p *Page) await(ctx context.Context, t Target, wants Wants) (el *Element, l
 		case t.Existing && last.Count == 0:
 			return false, ErrNoMatch
 		case last.CoverID != "" && t.OnCover != nil:
-			return false, t.OnCover(ctx, &Element{frame: el.frame, id: last.CoverID, Preview: last.Cover})
+			modal, err = modalOver(ctx, &Element{frame: last.covered.frame, id: last.CoverID}, last.covered.id)
+			return modal != nil, err
 		}
 		return last.Lacks == "", nil
-	})
+	}
+	for left, dismissed := t.Timeout, 0; err == nil; dismissed++ {
+		began := time.Now()
+		if err = p.Poll(ctx, left, readyInterval, look); err != nil || modal == nil {
+			break
+		}
+		if dismissed == maxDismissals {
+			return nil, last, fault.New("element is still covered after %d modals were dismissed", dismissed).
+				With("target", last.Preview).With("cover", last.Cover)
+		}
+		left = max(0, left-time.Since(began)) // dismissing takes none of the element's time
+		err, modal = t.OnCover(ctx, *modal), nil
+	}
 	if errors.Is(err, ErrNotYet) || err != nil && ctx.Err() != nil && last.Lacks != "" {
 		return nil, last, p.notReady(ctx, t, last)
 	}
@@ -95,24 +118,36 @@ func (p *Page) await(ctx context.Context, t Target, wants Wants) (el *Element, l
 }
 
 func (p *Page) lookAt(ctx context.Context, t Target, wants Wants) (*Element, readiness, error) {
-	scopes, err := p.scopes(ctx, t.Selector)
-	if err != nil {
-		return nil, readiness{}, err
+	var (
+		s      scope
+		which  any // a handle, or a selector's parts
+		others int
+		r      readiness
+	)
+	if t.element != nil {
+		s.frame, which = t.element.frame, t.element.id
+	} else {
+		scopes, err := p.scopes(ctx, t.Selector)
+		if err != nil {
+			return nil, r, err
+		}
+		if s, others, err = pickScope(ctx, scopes); err != nil {
+			return nil, r, err
+		}
+		which = s.parts
 	}
-	s, others, err := pickScope(ctx, scopes)
-	if err != nil {
-		return nil, readiness{}, err
-	}
-	var r readiness
-	if err := s.api(ctx, "ready", &r, s.parts, wants, t.Force, t.Strict); err != nil {
+	if err := s.api(ctx, "ready", &r, which, wants, t.Force, t.Strict); err != nil {
+		if t.element != nil && errors.Is(err, errStale) {
+			err = errors.New("the element went away")
+		}
 		return nil, r, err
 	}
 	r.Count += others
 	el := &Element{r.Point, r.Width, r.Height, r.Preview, r.Count, r.Password, s.frame, r.ID, r.Point}
-	if r.Lacks == "" && s.owner != nil {
+	if r.covered = el; r.Lacks == "" && !r.Done && s.owner != nil {
 		at, err := s.toTop(ctx, r.Point, wants.Reachable && !t.Force)
 		if el.Point = at.Point; wants.Visible {
-			r.Lacks, r.Cover = at.Lacks, at.Cover
+			r.Lacks, r.Cover, r.CoverID, r.covered = at.Lacks, at.Cover, at.CoverID, at.through
 		}
 		return el, r, err
 	}

@@ -27,6 +27,8 @@ func inputSteps() []step.Def {
 		step.OnPage("input", "focusNext", "Presses Tab.", tab("Tab")),
 		step.OnPage("input", "focusPrevious", "Presses Shift+Tab.", tab("Shift+Tab")),
 		step.OnPage("input", "mousemove", "Moves the mouse to a point.", runMouseMove),
+		step.OnPage("input", "select", "Picks options of a <select>.", runSelect),
+		step.OnPage("input", "check", "Clicks a checkbox, radio button or switch if its state differs, and confirms it.", runCheck),
 	}
 }
 
@@ -44,6 +46,16 @@ func (s settling) act(ctx context.Context, h step.Host, page *browser.Page, send
 	}
 	_, err := s.settle(ctx, h, page, mark)
 	return err
+}
+
+// actOn is act for input on an element.
+func (s settling) actOn(ctx context.Context, h step.Host, page *browser.Page, send func() (*browser.Element, error)) (any, error) {
+	var el *browser.Element
+	err := s.act(ctx, h, page, func() (err error) {
+		el, err = send()
+		return err
+	})
+	return actedOn(el, err)
 }
 
 func (s settling) settle(ctx context.Context, h step.Host, page *browser.Page, since browser.Mark) (changed bool, err error) {
@@ -111,6 +123,7 @@ type clickParams struct {
 	Button             string        `json:"button" default:"left" enum:"left,right,middle" doc:"The mouse button."`
 	Modifiers          []string      `json:"modifiers" enum:"Alt,Control,Meta,Shift" doc:"Keys held during the click."`
 	AllowConsoleErrors []step.Regexp `json:"allowConsoleErrors" doc:"Regexes that excuse a console error which the click causes."`
+	uncovering
 	finding
 	settling
 }
@@ -125,7 +138,7 @@ func runClick(ctx context.Context, h step.Host, page *browser.Page, p clickParam
 	if at, ok := p.point(); ok {
 		err = page.ClickAt(ctx, at, click)
 	} else {
-		target := p.target(p.Selector)
+		target := p.uncover(h, page, p.target(p.Selector))
 		target.OnSend = watch.begin
 		el, err = page.Click(ctx, target, click)
 	}
@@ -144,6 +157,7 @@ type typeParams struct {
 	Text   string      `json:"text" required:"true" doc:"The text; an empty one clears the field."`
 	Append bool        `json:"append" doc:"Add to the end of what is there."`
 	Delay  step.Millis `json:"delay" min:"0" doc:"Time between characters, in ms."`
+	uncovering
 	finding
 	settling
 }
@@ -151,7 +165,7 @@ type typeParams struct {
 func runType(ctx context.Context, h step.Host, page *browser.Page, p typeParams) (any, error) {
 	mark := page.Mark()
 	typing := browser.Typing{Text: p.Text, Append: p.Append, Delay: p.Delay.Duration(), OnPassword: func() { h.Password(p.Text) }}
-	return actedOn(page.Type(ctx, p.target(p.Selector), typing, func() error {
+	return actedOn(page.Type(ctx, p.uncover(h, page, p.target(p.Selector)), typing, func() error {
 		_, err := p.settle(ctx, h, page, mark)
 		return err
 	}))
@@ -170,17 +184,15 @@ func runPress(ctx context.Context, h step.Host, page *browser.Page, p pressParam
 
 type hoverParams struct {
 	element
+	uncovering
 	finding
 	settling
 }
 
 func runHover(ctx context.Context, h step.Host, page *browser.Page, p hoverParams) (any, error) {
-	var el *browser.Element
-	err := p.act(ctx, h, page, func() (err error) {
-		el, err = page.Hover(ctx, p.target(p.Selector))
-		return err
+	return p.actOn(ctx, h, page, func() (*browser.Element, error) {
+		return page.Hover(ctx, p.uncover(h, page, p.target(p.Selector)))
 	})
-	return actedOn(el, err)
 }
 
 type focusParams struct {
@@ -190,12 +202,7 @@ type focusParams struct {
 }
 
 func runFocus(ctx context.Context, h step.Host, page *browser.Page, p focusParams) (any, error) {
-	var el *browser.Element
-	err := p.act(ctx, h, page, func() (err error) {
-		el, err = page.Focus(ctx, p.target(p.Selector))
-		return err
-	})
-	return actedOn(el, err)
+	return p.actOn(ctx, h, page, func() (*browser.Element, error) { return page.Focus(ctx, p.target(p.Selector)) })
 }
 
 type tabKeyParams struct {

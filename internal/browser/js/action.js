@@ -59,12 +59,20 @@ function focus(el) {
   return hasFocus(host);
 }
 
+// What is clicked to toggle a box: itself or, if it is hidden behind a drawing of one, its label.
+function handleFor(box) {
+  const label = [...box.labels ?? []].find(visible);
+  return label && (!visible(box) || reach(box, (hit) => actsOn(hit, box)).lacks) ? label : box;
+}
+
+// `parts` is a selector or a handle.
 api.ready = async (parts, wants, force, strict) => {
-  guard = typingIn = null;
-  const matches = query(parts);
+  guard = typingIn = toggling = null;
+  const matches = typeof parts === 'string' ? [api.held(parts)].filter((el) => el.isConnected) : query(parts);
   let el = matches.length > 1 && matches.find(visible) || matches[0];
   if (!el) return {count: 0, lacks: 'attached'};
-  if (wants.control && el.localName === 'label' && el.control) el = el.control;
+  const toggles = 'toggle' in wants;
+  if ((wants.control || toggles) && el.localName === 'label' && el.control) el = el.control;
   const found = {count: matches.length, preview: preview(el), password: isPassword(el), id: hold(el)};
   const lacking = (lacks) => ({...found, lacks});
   if (strict && matches.length > 1) return lacking('alone');
@@ -72,8 +80,17 @@ api.ready = async (parts, wants, force, strict) => {
     el = el.shadowRoot.querySelector('input, textarea') ?? el;
     Object.assign(found, {password: isPassword(el), id: hold(el)});
   }
+  const control = el;
+  if (toggles) {
+    const state = checkedState(el);
+    if (state === null) api.fail(`${found.preview} is not a checkbox, radio button or switch`);
+    if (state === wants.toggle) return {...found, done: true};
+    if (state && roleOf(el) === 'radio') api.fail('a radio button cannot be unchecked; check another of its group');
+    toggling = {box: el, parts: matches.length === 1 && parts};
+    el = handleFor(el);
+  }
   if (wants.visible && !visible(el)) return lacking('visible');
-  if (wants.enabled && (!enabled(el) || el.closest('button:disabled'))) return lacking('enabled');
+  if (wants.enabled && (!enabled(control) || el.closest('button:disabled'))) return lacking('enabled');
   if (wants.prepare && !fieldKind(el)) api.fail(`${found.preview} does not take text`);
   if (wants.editable && el.readOnly) return lacking('editable');
   if (wants.reachable && !force) {
@@ -143,8 +160,20 @@ api.pointerAt = async ({x, y}) => {
 // Typing may itself leave the page, as the last digit of a code does. The value is reported before it goes.
 let typingIn = null;
 const typedValue = (el) => el.isContentEditable && !('value' in el) ? el.innerText : el.value;
-addEventListener('pagehide', () => { if (typingIn) signal('typed', typedValue(typingIn)); }, true);
-window.navigation?.addEventListener('navigate', () => { if (typingIn) signal('typed', typedValue(typingIn)); });
+function onLeave() {
+  if (typingIn) signal('typed', typedValue(typingIn));
+  if (toggling) signal('toggled', api.toggled());
+}
+addEventListener('pagehide', onLeave, true);
+window.navigation?.addEventListener('navigate', onLeave);
+
+// The state of the box that was last clicked or, if the page has drawn it anew, of the one in its place.
+let toggling = null;
+api.toggled = () => {
+  if (!toggling) return null;
+  const again = !toggling.box.isConnected && toggling.parts ? query(toggling.parts) : [];
+  return checkedState(again.length === 1 ? again[0] : toggling.box);
+};
 
 api.typed = (id) => {
   typingIn = null;
@@ -158,9 +187,9 @@ const announce = api.announce = (el) => {
 };
 
 // The option with this value, else this label.
-const findOption = api.findOption = (select, wanted) => {
+const findOption = api.findOption = (select, wanted, byValue) => {
   const options = [...select.options];
-  const option = options.find((o) => o.value === wanted) ?? options.find((o) => collapse(o.label) === collapse(wanted));
+  const option = options.find((o) => o.value === wanted) ?? options.find((o) => !byValue && collapse(o.label) === collapse(wanted));
   if (!option) {
     const listed = options.slice(0, 30).map((o) => stringify(o.value) + (o.label === o.value ? '' : ` (${collapse(o.label)})`));
     api.fail(`there is no option ${stringify(wanted)}; the options are ${listed.join(', ') || 'none'}`);

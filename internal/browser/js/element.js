@@ -3,11 +3,14 @@
 // Handles carry the document's token, so that one from an earlier document finds nothing.
 const token = Math.random().toString(36).slice(2);
 const held = new Map();
+const handleOf = new WeakMap();
 let handles = 0;
 const hold = api.hold = (el) => {
-  const id = token + '-' + ++handles;
+  const id = handleOf.get(el) ?? token + '-' + ++handles;
+  handleOf.set(el, id);
+  held.delete(id); // so that it counts as the latest
   held.set(id, el);
-  held.delete(token + '-' + (handles - 64));
+  if (held.size > 64) held.delete(held.keys().next().value);
   return id;
 };
 api.peek = (id) => held.get(id);
@@ -163,5 +166,5 @@ api.through = (id, inner, reachable) => {
     if (block) scrollTo(frame, block);
     if ((hit = topmostAt(point = map())) === frame) return {point};
   }
-  return hit ? {lacks: 'uncovered', cover: describeCover(hit, point)} : {lacks: 'in view'};
+  return hit ? {lacks: 'uncovered', cover: describeCover(hit, point), coverId: hold(hit)} : {lacks: 'in view'};
 };
