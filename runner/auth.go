@@ -1,19 +1,215 @@
 package runner
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/interp"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/result"
+	"github.com/seqtest/seqtest/suite"
 )
 
-// A signIns holds what each auth sequence left, for the runs of one suite.
-type signIns struct{}
+// authState is a run's part in signing in.
+type authState struct {
+	used     map[string]*signIn           // by the name that the files give
+	restored map[*browser.Instance]string // which of them each instance has been given
+
+	// The rest is set in the run of an auth sequence.
+	user *run // the one that it runs for
+	left *signIn
+}
 
 // signIn runs the auth sequences that the run needs, unless the suite has already, and copies their variables.
-func (r *run) signIn(context.Context) error { return nil }
+func (r *run) signIn(ctx context.Context) error {
+	f := r.top
+	own := suite.Connection{Reference: r.ownName, Auth: f.seq.Auth, Line: f.seq.Document.Get("auth").Line()}
+	for _, c := range append([]suite.Connection{own}, f.seq.Connections...) {
+		if c.Auth == "" {
+			continue
+		}
+		_, err := r.signedIn(ctx, c.Auth)
+		name := f.rebind(c.Reference)
+		if live := r.session.find(name); err == nil && live != nil && r.options.StartFrom == 1 {
+			err = r.restoreAuth(ctx, cmp.Or(f.authOf(name), c.Auth), live.page)
+		}
+		if err != nil {
+			return &placedError{file: f.file, line: c.Line, err: err}
+		}
+	}
+	return nil
+}
 
-// restoreAuth gives a new instance, through its first and still blank page, the storage that an auth sequence left.
-func (r *run) restoreAuth(_ context.Context, _ string, _ *browser.Page) error { return nil }
+// signedIn returns what an auth sequence left. The first time, the run takes over its variables and secrets.
+func (r *run) signedIn(ctx context.Context, name string) (*signIn, error) {
+	if in := r.auth.used[name]; in != nil {
+		return in, nil
+	}
+	seq, err := r.tree.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	if r.auth.used == nil {
+		r.auth.used, r.auth.restored = map[string]*signIn{}, map[*browser.Instance]string{}
+		if r.options.signIns == nil || r.options.OwnApp {
+			r.options.signIns = &signIns{}
+		}
+	}
+	defer r.clock.stop()() // it has time limits of its own
+	in, err := r.options.signIns.get(ctx, r.authKey(seq), r.options.attempt, func() *signIn { return r.runAuth(ctx, seq) })
+	if err != nil {
+		return nil, fmt.Errorf("while waiting for the auth sequence %q: %w", name, err)
+	}
+	r.secrets.AddAll(in.secrets)
+	if in.outcome.Verdict != result.Pass {
+		return nil, r.authFailed(name, in.outcome)
+	}
+	r.auth.used[name] = in
+	r.takeVariables(name, in)
+	for _, lost := range in.storage.Lost {
+		r.outcome.Warnings = append(r.outcome.Warnings, fmt.Sprintf("auth %q: could not copy %s", name, lost))
+	}
+	return in, nil
+}
+
+// takeVariables leaves alone those that the run has already.
+func (r *run) takeVariables(name string, in *signIn) {
+	move := browser.OriginMover(in.baseURL, r.options.BaseURL)
+	for _, m := range in.variables.Members() {
+		if _, set := r.top.vars.Get(m.Key); set {
+			continue
+		}
+		value, _ := m.Value.MapStrings(func(s jsonv.Value) (jsonv.Value, error) { return jsonv.NewString(move(s.Str())), nil })
+		r.top.vars.Set(m.Key, value)
+		r.mu.Lock()
+		r.origins[m.Key] = cmp.Or(in.origins[m.Key], fmt.Sprintf("the auth sequence %q", name))
+		r.mu.Unlock()
+	}
+}
+
+func (r *run) authFailed(name string, outcome *result.Sequence) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, artifact := range outcome.Artifacts {
+		artifact.Label = fmt.Sprintf("auth %s: %s", name, artifact.Label)
+		r.outcome.Artifacts = append(r.outcome.Artifacts, artifact)
+	}
+	cause := outcome.Failure
+	err := fault.New("the auth sequence %q failed: %s: %s", name, cause.Position(), cause.Headline())
+	if err.Details = slices.Clone(cause.Details); outcome.Verdict == result.Error {
+		return err.As(fault.Infrastructure)
+	}
+	return err
+}
+
+// authOptions are those of the run's options that describe the app and the suite, and not this one run.
+func (r *run) authOptions() RunOptions {
+	o := r.options
+	variables := maps.Clone(o.Variables)
+	maps.DeleteFunc(variables, func(key, _ string) bool { return textKeyPrefix.MatchString(key) })
+	return RunOptions{
+		BaseURL: o.BaseURL, KeepOrigins: o.KeepOrigins, Variables: variables, Presets: o.Presets,
+		StepTimeout: o.StepTimeout, TotalTimeout: o.TotalTimeout, TeardownTimeout: o.TeardownTimeout,
+		Kept: o.Kept, signIns: o.signIns, attempt: o.attempt,
+	}
+}
+
+// authKey is the same for the runs that can share a sign-in: they agree on every preset that it reads.
+func (r *run) authKey(seq *suite.Sequence) string {
+	key := seq.Path + "\n" + seq.Name
+	if len(r.options.Presets.Members()) == 0 {
+		return key
+	}
+	for _, reached := range r.tree.Reach(seq) {
+		for _, s := range r.engine.Plan(r.tree, reached) {
+			for _, token := range s.tokens() {
+				if token.Kind == interp.Var {
+					key += "\n" + r.options.Presets.Get(token.Name).String()
+				}
+			}
+		}
+	}
+	return key
+}
+
+func (r *run) runAuth(ctx context.Context, seq *suite.Sequence) *signIn {
+	in := &signIn{baseURL: r.options.BaseURL, storage: &browser.SignIn{}}
+	o := r.authOptions()
+	var outside error
+	o.Watch = func() error {
+		outside = cmp.Or(outside, r.watch())
+		return outside
+	}
+	session := r.engine.NewSession(false)
+	defer session.Close()
+	auth := session.newRun(r.tree, seq, o)
+	auth.auth.user, auth.auth.left = r, in
+	in.outcome, in.secrets, in.origins = auth.execute(ctx), auth.secrets, auth.origins
+	in.private = in.outcome.Verdict != result.Pass && (outside != nil || ctx.Err() != nil)
+	r.waiting.Add(int64(in.outcome.WaitingMs.Duration()))
+	for _, text := range slices.Concat(in.outcome.Warnings, in.outcome.TeardownErrors) {
+		r.outcome.Warnings = append(r.outcome.Warnings, fmt.Sprintf("auth %q: %s", seq.Name, text))
+	}
+	return in
+}
+
+// restoreAuth gives a page's instance the storage that an auth sequence left, unless it has it.
+func (r *run) restoreAuth(ctx context.Context, name string, page *browser.Page) error {
+	if name == "" {
+		return nil
+	}
+	in, err := r.signedIn(ctx, name)
+	if err != nil {
+		return err
+	}
+	if had := r.auth.restored[page.Instance()]; r.auth.used[had] == in {
+		return nil
+	} else if had != "" {
+		return fmt.Errorf("cannot start with the auth %q: it shares its storage with a connection that has the auth %q", name, had)
+	}
+	r.auth.restored[page.Instance()] = name
+	ctx, cancel := r.top.bound(ctx)
+	defer cancel()
+	if err := page.RestoreSignIn(ctx, in.storage.Moved(in.baseURL, r.options.BaseURL)); err != nil {
+		return fmt.Errorf("cannot start with the auth %q: %w", name, err)
+	}
+	return nil
+}
 
 // captureAuth keeps the storage and variables of a run that has passed, if it is an auth sequence's.
-func (r *run) captureAuth(context.Context) error { return nil }
+func (r *run) captureAuth(ctx context.Context) (err error) {
+	in := r.auth.left
+	if in == nil {
+		return nil
+	}
+	in.variables = r.top.vars.Snapshot()
+	for _, preset := range r.options.Presets.Members() { // they are the first user's, and no other's business
+		if jsonv.Equal(preset.Value, in.variables.Get(preset.Key)) {
+			in.variables = in.variables.Without(preset.Key)
+		}
+	}
+	page, err := r.session.Page(r.top.connection)
+	if err != nil {
+		page, err = r.session.Page("")
+	}
+	if err != nil && !r.top.usedBrowser {
+		if inherited := r.auth.used[r.top.seq.Auth]; inherited != nil {
+			in.storage = inherited.storage.Moved(inherited.baseURL, in.baseURL)
+		}
+		return nil
+	} else if err != nil {
+		return fault.New("it closed its browser, so there is no sign-in to copy")
+	}
+	ctx, cancel := r.top.bound(ctx)
+	defer cancel()
+	if in.storage, err = page.SaveSignIn(ctx); err != nil {
+		return fmt.Errorf("cannot copy the sign-in: %w", err)
+	}
+	r.secrets.AddHeader("Cookie", in.storage.CookieHeader())
+	return nil
+}

@@ -149,8 +149,7 @@ func (f *frame) launch(ctx context.Context, name string, l step.Launch, declared
 	if err == nil && l.Width+l.Height > 0 {
 		err = page.SetViewport(ctx, l.Width, l.Height)
 	}
-	if err == nil && !in.used {
-		in.used = true
+	if err == nil {
 		err = r.restoreAuth(ctx, f.authOf(name), page)
 	}
 	if err == nil {
@@ -171,7 +170,7 @@ func (f *frame) authOf(name string) string {
 		return ""
 	}
 	for _, c := range f.seq.Connections {
-		if c.Reference == name && c.Auth != "" {
+		if f.rebind(c.Reference) == name && c.Auth != "" {
 			return c.Auth
 		}
 	}

@@ -73,6 +73,8 @@ func (r *run) artifactDir() string {
 	seq, name := r.top.seq, "live"
 	switch {
 	case seq == nil:
+	case r.auth.user != nil:
+		return r.auth.user.artifactPath("auth-" + seq.Name)
 	case filepath.IsLocal(seq.Path):
 		name = strings.TrimSuffix(seq.Path, filepath.Ext(seq.Path))
 	default:

@@ -40,6 +40,7 @@ type run struct {
 	reached   atomic.Bool // the app has answered once
 	waiting   atomic.Int64
 	artifacts sync.Once // empties their folder
+	auth      authState
 
 	mu        sync.Mutex
 	outcome   *result.Sequence

@@ -44,7 +44,6 @@ type instance struct {
 	number  int
 	profile string
 	port    int
-	used    bool // it has had a tab
 	owner   *run
 }
 

@@ -28,6 +28,7 @@ type Instance struct {
 	closed    func() // ends a process that is the instance's alone
 	closing   sync.Once
 	usage     usage
+	origins   sync.Map // of the documents that it has shown
 
 	state
 	pages []*Page

@@ -79,6 +79,7 @@ func (p *Page) trackNavigation(s *session, e *event) {
 			}
 		case "Page.frameNavigated":
 			p.instance.usage.visited(at.Frame.URL)
+			p.instance.origins.Store(webOrigin(at.Frame.URL), true)
 			if l, ok := n.loading[at.Frame.ID]; ok {
 				n.loading[at.Frame.ID] = load{l.number, true}
 			}

@@ -4,6 +4,7 @@ package secret
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -44,6 +45,18 @@ func (m *Masker) Add(value string) {
 		if !m.known[secret] {
 			m.known[secret] = true
 			m.forms = append(m.forms, formsOf(secret)...)
+		}
+	}
+}
+
+// AddAll adds the secrets that other masks now.
+func (m *Masker) AddAll(other *Masker) {
+	for ; other != nil; other = other.parent {
+		other.mu.RLock()
+		values := slices.Collect(maps.Keys(other.known))
+		other.mu.RUnlock()
+		for _, value := range values {
+			m.Add(value)
 		}
 	}
 }

@@ -1,0 +1,211 @@
+package browser
+
+import (
+	"context"
+	_ "embed" // the storage scripts
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+var (
+	//go:embed js/statesave.js
+	stateSaveJS string
+	//go:embed js/staterestore.js
+	stateRestoreJS string
+)
+
+// A SignIn is a copy of an instance's cookies, localStorage and IndexedDB.
+type SignIn struct {
+	Lost []string // what could not be copied
+
+	cookies []savedCookie
+	origins []savedOrigin
+}
+
+// A savedCookie is what the browser both reports and takes.
+type savedCookie struct {
+	Name         string          `json:"name"`
+	Value        string          `json:"value"`
+	Domain       string          `json:"domain"`
+	Path         string          `json:"path"`
+	Expires      float64         `json:"expires"` // negative for a session cookie
+	HTTPOnly     bool            `json:"httpOnly"`
+	Secure       bool            `json:"secure"`
+	SameSite     string          `json:"sameSite,omitempty"`
+	Priority     string          `json:"priority,omitempty"`
+	PartitionKey json.RawMessage `json:"partitionKey,omitempty"`
+}
+
+type savedOrigin struct{ origin, data string }
+
+// webOrigin returns the origin of an HTTP address, or "".
+func webOrigin(address string) string {
+	scheme, rest, _ := strings.Cut(strings.ToLower(address), "://")
+	port := map[string]string{"http": ":80", "https": ":443"}[scheme]
+	if port == "" {
+		return ""
+	}
+	host := rest[:strings.IndexAny(rest+"/", "/?#")]
+	return scheme + "://" + strings.TrimSuffix(host[strings.LastIndex(host, "@")+1:], port)
+}
+
+// CookieHeader returns all the cookies, as a Cookie header would hold them.
+func (p *Page) CookieHeader(ctx context.Context) (string, error) {
+	cookies, err := p.savedCookies(ctx)
+	return (&SignIn{cookies: cookies}).CookieHeader(), err
+}
+
+// CookieHeader returns all the cookies, as a Cookie header would hold them.
+func (s *SignIn) CookieHeader() string {
+	pairs := make([]string, len(s.cookies))
+	for i, c := range s.cookies {
+		pairs[i] = c.Name + "=" + c.Value
+	}
+	return strings.Join(pairs, "; ")
+}
+
+func (p *Page) savedCookies(ctx context.Context) ([]savedCookie, error) {
+	var jar struct{ Cookies []savedCookie }
+	err := p.main.call(ctx, command{"Network.getAllCookies", nil}, &jar)
+	return jar.Cookies, err
+}
+
+// SaveSignIn copies the cookies of the page's instance, and the storage of each origin that its tabs have visited.
+func (p *Page) SaveSignIn(ctx context.Context) (saved *SignIn, err error) {
+	saved = &SignIn{}
+	if saved.cookies, err = p.savedCookies(ctx); err != nil {
+		return nil, err
+	}
+	var origins []string
+	for origin := range p.instance.origins.Range {
+		if origin != "" {
+			origins = append(origins, origin.(string))
+		}
+	}
+	slices.Sort(origins)
+	visitor := offlineTab{instance: p.instance}
+	defer visitor.close(ctx)
+	for _, origin := range origins {
+		var read *struct {
+			Data string
+			Lost []string
+		}
+		if webOrigin(p.URL()) == origin && !p.Paused() {
+			err = p.read(ctx, stateSaveJS, &read, origin)
+		}
+		if err == nil && read == nil {
+			err = visitor.run(ctx, origin, stateSaveJS, &read, origin)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the storage of %s: %w", origin, err)
+		} else if read == nil {
+			return nil, fmt.Errorf("cannot read the storage of %s: the browser takes it for another origin", origin)
+		}
+		if saved.Lost = append(saved.Lost, read.Lost...); read.Data != "" {
+			saved.origins = append(saved.origins, savedOrigin{origin, read.Data})
+		}
+	}
+	return saved, nil
+}
+
+// OriginMover returns a function that replaces, in any text, the origin of one URL with that of another.
+func OriginMover(from, to string) func(string) string {
+	if from, to = webOrigin(from), webOrigin(to); from == to || from == "" || to == "" {
+		return func(text string) string { return text }
+	}
+	whole := regexp.MustCompile(regexp.QuoteMeta(from) + `(?:[.:-]?\w)*`)
+	return func(text string) string {
+		return whole.ReplaceAllStringFunc(text, func(found string) string {
+			if found == from {
+				return to
+			}
+			return found
+		})
+	}
+}
+
+// Moved returns the sign-in as it would be had the app at one URL been served at another.
+func (s *SignIn) Moved(from, to string) *SignIn {
+	moved := &SignIn{Lost: s.Lost, cookies: slices.Clone(s.cookies)}
+	move := OriginMover(from, to)
+	for _, o := range s.origins {
+		moved.origins = append(moved.origins, savedOrigin{move(o.origin), move(o.data)})
+	}
+	old, oldErr := url.Parse(from)
+	now, nowErr := url.Parse(to)
+	for i, c := range moved.cookies {
+		if oldErr == nil && nowErr == nil && now.Host != "" && c.Domain == old.Hostname() {
+			moved.cookies[i].Domain = now.Hostname()
+		}
+	}
+	return moved
+}
+
+// RestoreSignIn writes a sign-in into the page's instance. It sends no request, and leaves the page and its history alone.
+func (p *Page) RestoreSignIn(ctx context.Context, s *SignIn) error {
+	if len(s.cookies) > 0 {
+		if err := p.main.call(ctx, command{"Network.setCookies", map[string][]savedCookie{"cookies": s.cookies}}, nil); err != nil {
+			return err
+		}
+	}
+	visitor := offlineTab{instance: p.instance}
+	defer visitor.close(ctx)
+	for _, o := range s.origins {
+		if err := visitor.run(ctx, o.origin, stateRestoreJS, nil, o.data); err != nil {
+			return fmt.Errorf("cannot write the storage of %s: %w", o.origin, err)
+		}
+	}
+	return nil
+}
+
+// An offlineTab reaches an origin's storage through an empty document that no server is asked for.
+type offlineTab struct {
+	instance *Instance
+	page     *Page // opened when first needed
+}
+
+func (t *offlineTab) open(ctx context.Context) (err error) {
+	if t.instance.pool == nil {
+		return errors.New("it would take a new tab in a browser that seqtest did not start")
+	}
+	if t.page, err = t.instance.NewPage(ctx); err != nil {
+		return err
+	}
+	t.page.listen(func(s *session, e *event) {
+		if e.Method != "Fetch.requestPaused" {
+			return
+		}
+		var paused struct{ RequestID proto.FetchRequestID }
+		e.decode(&paused)
+		s.tell(proto.FetchFulfillRequest{
+			RequestID: paused.RequestID, ResponseCode: 200, Body: []byte(`<link rel="icon" href="data:,">`),
+			ResponseHeaders: []*proto.FetchHeaderEntry{{Name: "Content-Type", Value: "text/html"}, {Name: "Cache-Control", Value: "no-store"}},
+		})
+	})
+	return t.page.main.callAll(ctx, proto.NetworkEnable{}, proto.NetworkSetBypassServiceWorker{Bypass: true}, proto.FetchEnable{})
+}
+
+func (t *offlineTab) run(ctx context.Context, origin, script string, out any, args ...any) error {
+	if t.page == nil {
+		if err := t.open(ctx); err != nil {
+			return err
+		}
+	}
+	if err := t.page.Goto(ctx, origin+"/", "domcontentloaded"); err != nil {
+		return err
+	}
+	return t.page.read(ctx, script, out, args...)
+}
+
+func (t *offlineTab) close(ctx context.Context) {
+	if t.page != nil {
+		_ = t.page.Close(ctx) // it goes with its instance at the latest
+	}
+}
