@@ -70,7 +70,11 @@ func (r *run) signedIn(ctx context.Context, name string) (*signIn, error) {
 		return nil, r.authFailed(name, in.outcome)
 	}
 	r.auth.used[name] = in
-	r.takeVariables(name, in)
+	move := browser.OriginMover(in.baseURL, r.options.BaseURL)
+	r.takeVariables(name, in, move)
+	if name == r.top.seq.Auth {
+		r.takeJar(in.jar, move)
+	}
 	for _, lost := range in.storage.Lost {
 		r.outcome.Warnings = append(r.outcome.Warnings, fmt.Sprintf("auth %q: could not copy %s", name, lost))
 	}
@@ -78,8 +82,7 @@ func (r *run) signedIn(ctx context.Context, name string) (*signIn, error) {
 }
 
 // takeVariables leaves alone those that the run has already.
-func (r *run) takeVariables(name string, in *signIn) {
-	move := browser.OriginMover(in.baseURL, r.options.BaseURL)
+func (r *run) takeVariables(name string, in *signIn, move func(string) string) {
 	for _, m := range in.variables.Members() {
 		if _, set := r.top.vars.Get(m.Key); set {
 			continue
@@ -138,7 +141,7 @@ func (r *run) authKey(seq *suite.Sequence) string {
 }
 
 func (r *run) runAuth(ctx context.Context, seq *suite.Sequence) *signIn {
-	in := &signIn{baseURL: r.options.BaseURL, storage: &browser.SignIn{}}
+	in := &signIn{baseURL: r.options.BaseURL, storage: &browser.SignIn{}, jar: newReplayJar()}
 	o := r.authOptions()
 	var outside error
 	o.Watch = func() error {
@@ -148,7 +151,7 @@ func (r *run) runAuth(ctx context.Context, seq *suite.Sequence) *signIn {
 	session := r.engine.NewSession(false)
 	defer session.Close()
 	auth := session.newRun(r.tree, seq, o)
-	auth.auth.user, auth.auth.left = r, in
+	auth.auth.user, auth.auth.left, auth.kept[jarKey] = r, in, in.jar
 	in.outcome, in.secrets, in.origins = auth.execute(ctx), auth.secrets, auth.origins
 	in.private = in.outcome.Verdict != result.Pass && (outside != nil || ctx.Err() != nil)
 	r.waiting.Add(int64(in.outcome.WaitingMs.Duration()))

@@ -125,7 +125,7 @@ func TestAuth_Connections(t *testing.T) {
 	}
 	e.Helper(t, "admin", `"auth": "ann", "startUrl": "$URL/app"`, inPage(`localStorage.role = document.cookie`))
 	e.Helper(t, "broken", `"startUrl": "$URL/app"`, `assert "left": 1, "operator": "equals", "right": 2`)
-	e.Helper(t, "closed", `"startUrl": "$URL/app"`, inPage("true"), `killChrome`)
+	e.Helper(t, "closed", `"startUrl": "$URL/app"`, inPage("true"), `killChrome "reason": "done"`)
 	isAnn := inPage(`document.cookie === 'who=ann'`)
 	e.Check(t,
 		runtest.Case{
@@ -205,6 +205,17 @@ func TestAuth_Sharing(t *testing.T) {
 		})
 		o.Parallel = 1
 		assert.Equal(t, []result.Verdict{result.Fail, result.Pass}, verdicts(runUsers(t, e, 2, o, fields, check)))
+	})
+	t.Run("CK-3 the jar", func(t *testing.T) {
+		e, _ := setUp(t, ok)
+		e.Mux.HandleFunc("/jar", func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Set-Cookie", "visits="+fmt.Sprint(len(r.Cookies())+1))
+			fmt.Fprint(w, r.Header.Get("Cookie") == "visits=1")
+		})
+		visit := `request "url": "$URL/jar", "cookies": true, "saveAs": "signedIn"`
+		e.Helper(t, "member", "", visit)
+		outs := runUsers(t, e, 2, runner.SuiteOptions{Parallel: 1}, fields, visit, `assert "left": "is {{var:signedIn.body}}", "operator": "equals", "right": "is true"`)
+		assert.Equal(t, []result.Verdict{result.Pass, result.Pass}, verdicts(outs), outs[0].Error)
 	})
 	t.Run("presets", func(t *testing.T) {
 		e, _ := setUp(t, ok)

@@ -15,6 +15,7 @@ type signIn struct {
 	outcome   *result.Sequence
 	baseURL   string
 	storage   *browser.SignIn
+	jar       *replayJar
 	variables jsonv.Value
 	origins   map[string]string // where each variable was set
 	secrets   *secret.Masker

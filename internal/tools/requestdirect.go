@@ -47,7 +47,7 @@ func sendDirect(ctx context.Context, h step.Host, f browser.Fetch, cookies bool)
 		client.Jar = h.Kept((*cookiejar.Jar)(nil), func() any {
 			jar, _ := cookiejar.New(nil) // it has no way to fail
 			return jar
-		}).(*cookiejar.Jar)
+		}).(http.CookieJar)
 	}
 	resp, err := client.Do(req)
 	if err != nil {
