@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/runner"
+)
+
+// An optionSet is the flags that a command takes from the table of options.
+// Variables and seqtest.json set every option, whichever flags it has.
+type optionSet struct {
+	given map[string][]string
+}
+
+// addOptions gives cmd --dir, --config and the table's flags with these names.
+func addOptions(cmd *cobra.Command, flags ...string) *optionSet {
+	return addMatching(cmd, func(o *config.Option) bool {
+		return o.Flag == "dir" || o.Flag == "config" || slices.Contains(flags, o.Flag)
+	})
+}
+
+// addGroups gives cmd the table's flags in these groups: engine (which has --dir), select, run, suite, report.
+func addGroups(cmd *cobra.Command, groups ...string) *optionSet {
+	return addMatching(cmd, func(o *config.Option) bool { return slices.Contains(groups, o.Group) })
+}
+
+// addRunOptions gives cmd all the table's flags, as run has them, except those named.
+func addRunOptions(cmd *cobra.Command, except ...string) *optionSet {
+	return addMatching(cmd, func(o *config.Option) bool { return !slices.Contains(except, o.Flag) })
+}
+
+func addMatching(cmd *cobra.Command, wanted func(*config.Option) bool) *optionSet {
+	set := &optionSet{given: map[string][]string{}}
+	cmd.Flags().SortFlags = false
+	for _, o := range config.Table() {
+		if o.Flag == "" || !wanted(&o) {
+			continue
+		}
+		flag := cmd.Flags().VarPF(&optionFlag{o, set}, o.Flag, "", flagUsage(&o))
+		switch {
+		case o.Value == "":
+			flag.NoOptDefVal = "true"
+		case o.Flag == "strict":
+			flag.NoOptDefVal = "errors"
+		}
+		if o.Enum != nil {
+			_ = cmd.RegisterFlagCompletionFunc(o.Flag, cobra.FixedCompletions(o.Enum, cobra.ShellCompDirectiveNoFileComp)) // the flag is new
+		}
+	}
+	return set
+}
+
+func flagUsage(o *config.Option) string {
+	usage := o.Doc
+	if o.Enum != nil {
+		usage += " One of " + strings.Join(o.Enum, ", ") + "."
+	}
+	if o.Repeats() {
+		usage += " May repeat."
+	}
+	if !o.Default.IsZero() {
+		usage += " The default is " + o.Default.Text() + "."
+	}
+	return usage
+}
+
+// An optionFlag collects texts, which package config reads.
+type optionFlag struct {
+	option config.Option
+	set    *optionSet
+}
+
+func (f *optionFlag) String() string { return "" }
+
+func (f *optionFlag) Type() string {
+	if f.option.Value == "" {
+		return "bool"
+	}
+	return f.option.Value
+}
+
+func (f *optionFlag) Set(text string) error {
+	f.set.given[f.option.Flag] = append(f.set.given[f.option.Flag], text)
+	return nil
+}
+
+// load returns the options that hold.
+func (s *optionSet) load() (*config.Config, error) {
+	return config.Load(config.Inputs{Flags: s.given, Getenv: os.Getenv})
+}
+
+// open returns the options and an engine for them, which must be closed. front.Select takes both.
+func (s *optionSet) open() (*config.Config, *runner.Engine, error) {
+	return s.openWith(func(*config.Config) []step.Def { return nil })
+}
+
+// openToRead is open for a command that runs nothing: files that use the steps listed in goSteps load.
+func (s *optionSet) openToRead() (*config.Config, *runner.Engine, error) {
+	return s.openWith((*config.Config).GoStepStandIns)
+}
+
+func (s *optionSet) openWith(steps func(*config.Config) []step.Def) (*config.Config, *runner.Engine, error) {
+	c, err := s.load()
+	if err != nil {
+		return nil, nil, err
+	}
+	engine, err := c.NewEngine(steps(c)...)
+	return c, engine, err
+}
+
+// addJSON gives cmd a --json flag.
+func addJSON(cmd *cobra.Command) *bool { return cmd.Flags().Bool("json", false, "Print JSON.") }
+
+// printJSON prints v, indented.
+func printJSON(cmd *cobra.Command, v any) error {
+	out := json.NewEncoder(cmd.OutOrStdout())
+	out.SetEscapeHTML(false)
+	out.SetIndent("", "  ")
+	return out.Encode(v)
+}
+
+var flagInUsage = regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[\w.-]+)`)
+
+// explainFlagError says which flags exist.
+func explainFlagError(cmd *cobra.Command, err error) error {
+	hint := fmt.Sprintf("; see %q", cmd.CommandPath()+" --help")
+	if name, unknown := strings.CutPrefix(err.Error(), "unknown flag: "); unknown {
+		var known []string
+		for _, match := range flagInUsage.FindAllStringSubmatch(cmd.Flags().FlagUsages(), -1) {
+			known = append(known, match[1])
+		}
+		if hint = suggest.Hint(name, known); hint == "" {
+			hint = "; the flags are " + strings.Join(known, ", ")
+		}
+	}
+	return fmt.Errorf("%w%s", err, hint)
+}

@@ -1,0 +1,107 @@
+// Package config holds the one table of options, which is the struct [Config],
+// and fills it from flags, SEQTEST_* variables, the Go API's Options and
+// seqtest.json, in that order of precedence.
+package config
+
+import (
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
+)
+
+// Config is the table of options. A field has the same name in the root
+// package's Options. Besides the tags of [step.Param], of which json gives the
+// key in seqtest.json, it may have:
+//
+//	flag:"base-url URL"   the flag, which also names the variable, and the word for its value
+//	not:"file,field"      the sources that cannot set it: variable, field, file
+//	path:"true"           in seqtest.json it is relative to that file
+//	group:"select"        engine, select, run, suite or report
+type Config struct {
+	Dir             string   `json:"dir" flag:"dir DIR" path:"true" group:"engine" doc:"The folder of sequences. The default is sequences, or else devharness's folder."`
+	File            string   `json:"config" flag:"config FILE" not:"file,field" group:"engine" doc:"The settings file. The default is seqtest.json, if there is one."`
+	Browser         string   `json:"browser" flag:"browser PATH" group:"engine" doc:"The browser's name or path. The default is the fastest one installed."`
+	Connect         string   `json:"connect" flag:"connect URL" group:"engine" doc:"Use the browser at this debugging address instead of starting one."`
+	Headed          bool     `json:"headed" flag:"headed" group:"engine" doc:"Show the browser's window."`
+	SlowMo          Duration `json:"slowMo" flag:"slow-mo DURATION" group:"engine" doc:"Pause this long between steps."`
+	Trace           bool     `json:"trace" flag:"trace" group:"engine" doc:"Take a picture after every step, for the HTML report."`
+	Artifacts       string   `json:"artifacts" flag:"artifacts DIR" path:"true" group:"engine" doc:"Where the evidence of failures goes. The default is .seqtest/artifacts."`
+	UpdateSnapshots bool     `json:"updateSnapshots" flag:"update-snapshots" not:"file" group:"engine" doc:"Write the baselines of screenshot comparisons."`
+	AllowCommands   bool     `json:"allowCommands" flag:"allow-commands" not:"file" group:"engine" doc:"Let steps and webServer start programs."`
+	SettleTimeout   Duration `json:"settleTimeout" flag:"settle-timeout DURATION" default:"2s" group:"engine" doc:"The longest wait for the work that an input started."`
+
+	Folders     []string `json:"folders" flag:"folder FOLDER" group:"select" doc:"Select what is under any of these folders or globs."`
+	Tags        []string `json:"tags" flag:"tags TAGS" group:"select" doc:"Select what has any of these tags."`
+	ExcludeTags []string `json:"excludeTags" flag:"exclude-tags TAGS" group:"select" doc:"Leave out what has any of these tags."`
+	LastFailed  bool     `json:"lastFailed" flag:"last-failed" not:"variable,field,file" group:"select" doc:"Select what failed when the command last ran it."`
+	Shard       Shard    `json:"shard" flag:"shard I/N" not:"file" group:"select" doc:"Run one part of the selection, such as 2/3."`
+	Timings     string   `json:"timings" flag:"timings FILE" path:"true" group:"select" doc:"An earlier results file, by which shards are balanced."`
+
+	BaseURL         string            `json:"baseUrl" flag:"base-url URL" group:"run" doc:"The app's address. It replaces the scheme, host and port of the URLs in sequences."`
+	KeepOrigins     []string          `json:"keepOrigins" flag:"keep-origin URL" group:"run" doc:"Origins that the base URL leaves alone."`
+	Vars            map[string]string `json:"vars" flag:"var KEY=VALUE" group:"run" doc:"Preset a variable, or replace recorded text (var_INDEX_SELECTOR)."`
+	Args            map[string]string `json:"args" flag:"arg KEY=VALUE" group:"run" doc:"Give a value to a sequence's param."`
+	RequireVars     bool              `json:"requireVars" flag:"require-vars" group:"run" doc:"Fail a sequence that types recorded text when no variables are given."`
+	Pace            string            `json:"pace" flag:"pace PACE" enum:"fast,recorded" default:"fast" group:"run" doc:"With recorded, wait for each step's delay."`
+	Strict          string            `json:"strict" flag:"strict LEVEL" enum:"off,errors,warnings" default:"off" group:"run" doc:"Fail a sequence whose console gains errors, or warnings too."`
+	RequireSockets  bool              `json:"requireSockets" flag:"require-sockets" group:"run" doc:"Fail a sequence whose WebSockets close or fail."`
+	StepTimeout     Limit             `json:"stepTimeout" flag:"step-timeout DURATION" default:"30s" group:"run" doc:"The time limit of a step."`
+	TotalTimeout    Limit             `json:"totalTimeout" flag:"total-timeout DURATION" default:"5m" group:"run" doc:"The time limit of a sequence."`
+	TeardownTimeout Limit             `json:"teardownTimeout" flag:"teardown-timeout DURATION" default:"1m" group:"run" doc:"The time limit of a sequence's teardown."`
+
+	Parallel    int    `json:"parallel" flag:"parallel N" min:"1" group:"suite" doc:"How many sequences run at once. The default is four per core, and at most 32."`
+	Isolation   string `json:"isolation" flag:"isolation MODE" enum:"context,none" default:"context" group:"suite" doc:"With none, sequences run in path order in one shared tab."`
+	FailFast    bool   `json:"failFast" flag:"fail-fast" group:"suite" doc:"Start no more sequences after a failure."`
+	Retries     int    `json:"retries" flag:"retries N" min:"0" group:"suite" doc:"Run a failed sequence again, up to this many times. A later pass is flaky."`
+	FailOnFlaky bool   `json:"failOnFlaky" flag:"fail-on-flaky" group:"suite" doc:"Count a flaky sequence as failed."`
+	Count       int    `json:"count" flag:"count N" min:"1" default:"1" group:"suite" doc:"Run each sequence this many times and give its failure rate."`
+
+	JUnit   string `json:"junit" flag:"junit FILE" path:"true" group:"report" doc:"Write a JUnit XML report."`
+	Results string `json:"results" flag:"results FILE" path:"true" group:"report" doc:"Write the results as JSON."`
+	HTML    string `json:"html" flag:"html FILE" path:"true" group:"report" doc:"Write a report as one HTML page."`
+
+	WebServer       *WebServer           `json:"webServer" not:"field" doc:"Start the app for the suite, unless it answers already."`
+	GoSteps         []string             `json:"goSteps" not:"field" doc:"The names of the steps written in Go, so that the command can check files that use them."`
+	ClickValidation step.ClickValidation `json:"clickValidation" default:"{}" not:"field" doc:"What makes a click fail after it was sent."`
+	Replay          Replay               `json:"replay" default:"{}" not:"field" doc:"Limits on nesting and conditions."`
+	Schema          string               `json:"$schema" not:"field" doc:"For editors. It is ignored."`
+
+	sources map[string]Source // by key
+	flags   jsonv.Value
+}
+
+// WebServer says how to start the app.
+type WebServer struct {
+	Command string      `json:"command" required:"true" doc:"A shell command, run in the folder of seqtest.json."`
+	URL     string      `json:"url" required:"true" doc:"The app is ready when this answers with a status below 500."`
+	Timeout jsonv.Value `json:"timeout" type:"string,number" default:"\"1m\"" doc:"How long to wait for that: a duration, or a number of milliseconds."`
+}
+
+// Replay holds the limits that devharness keeps under this name.
+type Replay struct {
+	MaxConditionalDepth int `json:"maxConditionalDepth" min:"1" max:"1000" default:"10" doc:"How deep sequences may call one another."`
+	MaxRegexLength      int `json:"maxRegexLength" min:"1" default:"500" doc:"The longest regex in a condition."`
+}
+
+// A Source is where an option's value came from. A greater one wins.
+type Source int
+
+// The sources.
+const (
+	FromDefault Source = iota
+	FromFile
+	FromOptions
+	FromVariable
+	FromFlag
+)
+
+// Source returns where the option with this key got its value.
+func (c *Config) Source(key string) Source { return c.sources[key] }
+
+// FlagPairs returns the part of "vars" or "args" that flags gave.
+func (c *Config) FlagPairs(key string) map[string]string {
+	pairs := map[string]string{}
+	for _, m := range c.flags.Get(key).Members() {
+		pairs[m.Key] = m.Value.Str()
+	}
+	return pairs
+}

@@ -1,0 +1,151 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/retarget"
+	"github.com/seqtest/seqtest/internal/step"
+)
+
+// Inputs are the sources of options besides the files. Each may be nil.
+type Inputs struct {
+	Flags   map[string][]string // the texts given to each flag, by its name
+	Getenv  func(string) string // an empty variable is not set
+	Options any                 // a struct whose fields are named as in Config; a zero field is not set
+	// NoFile keeps settings files from being read.
+	NoFile bool
+}
+
+// A layer holds the checked values of one source, as an object.
+type layer struct {
+	source Source
+	values jsonv.Value
+}
+
+// Load returns the options that hold. Its errors name the flag, variable, field or line at fault.
+func Load(in Inputs) (*Config, error) {
+	table := Table()
+	layers, err := in.layers(table)
+	if err != nil {
+		return nil, err
+	}
+	c, err := merge(layers)
+	if err != nil || in.NoFile {
+		return c, err
+	}
+	file, err := findFile(c.File, c.Dir)
+	if err != nil {
+		return nil, err
+	}
+	own, err := readFile(file, table)
+	if err != nil {
+		return nil, err
+	}
+	dir := c.Dir
+	if dir == "" {
+		dir = defaultDir(file, own)
+	}
+	inherited, err := readDevharness(dir, table)
+	if err != nil {
+		return nil, err
+	}
+	if c, err = merge(append([]layer{{FromFile, inherited}, {FromFile, own}}, layers...)); err != nil {
+		return nil, err
+	}
+	c.Dir, c.File = dir, file
+	return c, nil
+}
+
+// layers returns the values given, weakest first.
+func (in Inputs) layers(table []Option) ([]layer, error) {
+	layers := []layer{{source: FromOptions}, {source: FromVariable}, {source: FromFlag}}
+	var errs []error
+	add := func(l *layer, o *Option, name string, v jsonv.Value, err error) {
+		if err == nil {
+			err = check(o.Name, v)
+		}
+		if err != nil {
+			problem := strings.TrimLeft(strings.TrimPrefix(err.Error(), strconv.Quote(o.Name)), ": ")
+			errs = append(errs, fmt.Errorf("%s: %s", name, problem))
+		}
+		l.values = l.values.With(o.Name, v)
+	}
+	for i := range table {
+		o := &table[i]
+		if v, err := in.field(o.Field); !v.IsZero() || err != nil {
+			add(&layers[0], o, "Options."+o.Field, v, err)
+		}
+		texts := in.Flags[o.Flag]
+		if o.Variable != "" && in.Getenv != nil && in.Getenv(o.Variable) != "" {
+			v, err := o.parse([]string{in.Getenv(o.Variable)})
+			add(&layers[1], o, o.Variable, v, err)
+		}
+		if len(texts) > 0 {
+			v, err := o.parse(texts)
+			add(&layers[2], o, "--"+o.Flag, v, err)
+		}
+	}
+	return layers, errors.Join(errs...)
+}
+
+func (in Inputs) field(name string) (jsonv.Value, error) {
+	if in.Options == nil || name == "" {
+		return jsonv.Value{}, nil
+	}
+	field := reflect.ValueOf(in.Options).FieldByName(name)
+	if !field.IsValid() || field.IsZero() {
+		return jsonv.Value{}, nil
+	}
+	if d, ok := field.Interface().(time.Duration); ok {
+		return jsonv.NewString(d.String()), nil
+	}
+	return jsonv.Of(field.Interface())
+}
+
+// check refuses a value that the option with this key cannot take.
+func check(key string, v jsonv.Value) error {
+	c, err := step.Decode[Config](jsonv.NewObject().With(key, v))
+	switch {
+	case err != nil:
+		return errors.New(strings.Replace(err.Error(), "unknown parameter", "unknown key", 1))
+	case slices.Contains(c.Folders, ""):
+		return fmt.Errorf("%q: a folder's name is empty", key)
+	case c.WebServer != nil:
+		if _, err := c.WebServer.Wait(); err != nil {
+			return fmt.Errorf(`"webServer.timeout": %w`, err)
+		}
+		_, err = retarget.New(c.WebServer.URL, nil)
+		if err != nil || strings.TrimSpace(c.WebServer.Command) == "" || c.WebServer.URL == "" {
+			return errors.New(`"webServer" needs a "command", and a "url" such as http://localhost:3000`)
+		}
+	}
+	_, err = retarget.New(c.BaseURL, c.KeepOrigins)
+	return err
+}
+
+// merge lets later layers win; the flags are last. Objects are merged key by key.
+func merge(layers []layer) (*Config, error) {
+	values, sources := jsonv.NewObject(), map[string]Source{}
+	for _, l := range layers {
+		for _, m := range l.values.Members() {
+			v := m.Value
+			if under := values.Get(m.Key); under.Kind() == jsonv.Object && v.Kind() == jsonv.Object {
+				for _, inner := range v.Members() {
+					under = under.With(inner.Key, inner.Value)
+				}
+				v = under
+			}
+			values, sources[m.Key] = values.With(m.Key, v), l.source
+		}
+	}
+	c, err := step.Decode[Config](values)
+	c.sources, c.flags = sources, layers[len(layers)-1].values
+	return &c, err
+}

@@ -1,0 +1,62 @@
+package front
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/reporters"
+	"github.com/seqtest/seqtest/result"
+)
+
+var notInFileName = regexp.MustCompile(`[^\pL\pN._-]+`)
+
+// Expand puts the names of a package and a test for {pkg} and {test} in a path.
+func Expand(path, pkg, test string) string {
+	return strings.NewReplacer(
+		"{pkg}", notInFileName.ReplaceAllString(pkg, "-"), "{test}", notInFileName.ReplaceAllString(test, "-"),
+	).Replace(path)
+}
+
+// Reports says where the report files of one test go.
+type Reports struct{ reporters.Files }
+
+// NewReports returns the reports that c asks for.
+func NewReports(c *config.Config, pkg, test string, rerun func(*result.Sequence) string) *Reports {
+	return &Reports{reporters.Files{
+		JUnit: Expand(c.JUnit, pkg, test), Results: Expand(c.Results, pkg, test), HTML: Expand(c.HTML, pkg, test),
+		CI: reporters.DetectCI(os.Getenv), Rerun: rerun,
+	}}
+}
+
+// Any reports whether a file is to be written.
+func (r *Reports) Any() bool { return r.JUnit+r.Results+r.HTML != "" }
+
+// Spare moves each report aside, to a name with the label in it, if a file that
+// is worth keeping has its place. It returns a line about each.
+func (r *Reports) Spare(label string, worthKeeping func(os.FileInfo) bool) (notes []string) {
+	for _, path := range []*string{&r.JUnit, &r.Results, &r.HTML} {
+		if info, err := os.Lstat(*path); err == nil && info.Mode().IsRegular() && worthKeeping(info) {
+			kept, ext := *path, filepath.Ext(*path)
+			*path = strings.TrimSuffix(kept, ext) + "." + notInFileName.ReplaceAllString(label, "-") + ext
+			notes = append(notes, fmt.Sprintf("%s holds another run's report and is kept; this run's is %s", kept, *path))
+		}
+	}
+	return notes
+}
+
+// SpareFull keeps a run that a -run pattern narrowed to some subtests, as a
+// rerun of a failure is, from replacing the reports of a full one.
+func (r *Reports) SpareFull(pattern string, outcome *result.Suite) (notes []string) {
+	if !strings.Contains(pattern, "/") {
+		return nil
+	}
+	label := "rerun"
+	if len(outcome.Sequences) == 1 {
+		label += "-" + strings.TrimSuffix(outcome.Sequences[0].Path, ".json")
+	}
+	return r.Spare(label, func(os.FileInfo) bool { return true })
+}

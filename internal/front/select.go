@@ -1,0 +1,104 @@
+// Package front takes options to a selection of sequences, a run of it and its
+// reports, in the one way that go test and the command line share.
+package front
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/reporters"
+	"github.com/seqtest/seqtest/result"
+	"github.com/seqtest/seqtest/runner"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// A Selection is the sequences that are to run, with what runs them.
+type Selection struct {
+	Config    *config.Config
+	Engine    *runner.Engine
+	Tree      *suite.Suite
+	Sequences []*suite.Sequence // in path order
+	Shard     *result.Shard
+}
+
+// Select loads the engine's tree and selects from it by c and the names, if any are given.
+func Select(c *config.Config, engine *runner.Engine, names ...string) (*Selection, error) {
+	tree, err := engine.Load()
+	if err != nil {
+		return nil, err
+	}
+	return SelectFrom(c, engine, tree, c.Filter(names...))
+}
+
+// SelectFrom is [Select] for a tree that is loaded and a filter of the caller's.
+// Only a shard may be empty.
+func SelectFrom(c *config.Config, engine *runner.Engine, tree *suite.Suite, filter suite.Filter) (*Selection, error) {
+	selected, err := tree.Select(filter)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Dir, err)
+	}
+	s := &Selection{Config: c, Engine: engine, Tree: tree, Sequences: selected}
+	if err := s.checkVariables(); err != nil {
+		return nil, err
+	}
+	if c.LastFailed {
+		if err := s.keepLastFailed(); err != nil {
+			return nil, err
+		}
+	}
+	if c.Shard.Count > 0 {
+		durations, err := readTimings(c.Timings)
+		if err != nil {
+			return nil, err
+		}
+		s.Shard = &result.Shard{Index: c.Shard.Index, Count: c.Shard.Count}
+		s.Sequences, s.Shard.Selection = suite.Shard(s.Sequences, c.Shard.Index, c.Shard.Count, durations)
+	}
+	return s, nil
+}
+
+// checkVariables refuses a key that a flag gave and the selection does not use.
+// The other sources outlast one selection, so what they give may go unused.
+func (s *Selection) checkVariables() error {
+	var o runner.RunOptions
+	o.Variables, o.ArgTexts = s.Config.FlagPairs("vars"), s.Config.FlagPairs("args")
+	return s.Engine.CheckVariables(s.Tree, s.Sequences, o)
+}
+
+func readTimings(file string) (map[string]time.Duration, error) {
+	if file == "" {
+		return nil, nil
+	}
+	earlier, err := reporters.ReadResults(file)
+	if err != nil {
+		return nil, fmt.Errorf("timings: %w", err)
+	}
+	durations := map[string]time.Duration{}
+	for i := range earlier.Sequences {
+		if seq := &earlier.Sequences[i]; seq.Verdict != result.Skip {
+			durations[seq.Path] = seq.DurationMs.Duration()
+		}
+	}
+	return durations, nil
+}
+
+// Keep leaves out the sequences that wanted refuses.
+func (s *Selection) Keep(wanted func(*suite.Sequence) bool) {
+	s.Sequences = slices.DeleteFunc(slices.Clone(s.Sequences), func(seq *suite.Sequence) bool { return !wanted(seq) })
+}
+
+// Warm starts the browser in the background if a selected sequence needs it.
+func (s *Selection) Warm() {
+	if slices.ContainsFunc(s.Sequences, func(seq *suite.Sequence) bool { return s.Engine.NeedsBrowser(s.Tree, seq) }) {
+		s.Engine.Browsers().Warm()
+	}
+}
+
+// IsNoMatch reports whether err says that a filter selects nothing.
+func IsNoMatch(err error) bool {
+	_, ok := errors.AsType[*suite.NoMatchError](err)
+	return ok
+}
