@@ -56,6 +56,7 @@ func (h *host) execute(ctx context.Context) error {
 	if len(out.Steps) == 0 && (h.waits || h.step.Tool == "wait") {
 		h.run.waited(began)
 	}
+	h.run.session.learnCredentials()
 	if !h.output.IsZero() {
 		// A large body is cut now, to keep memory flat; the margin lets a secret that is learnt later be masked whole.
 		out.Output = clip(h.run.secrets.Mask(h.output.String()), 4*maxOutput)

@@ -58,6 +58,9 @@ func (f *frame) startsWithGoto(from int) bool {
 	if steps[0].Tool == toolLaunch && len(steps) > 1 {
 		steps = steps[1:]
 	}
+	for len(steps) > 1 && steps[0].Tool == "network" && steps[0].Params.Get("action").Str() == "route" {
+		steps = steps[1:] // the page is not to load before its routes are set
+	}
 	first := PlannedStep{Step: steps[0]}
 	return first.Tool == "navigate" && first.Params.Get("action").Str() == "goto" &&
 		(first.connection() == "" || f.rebind(first.connection()) == f.connection)

@@ -94,6 +94,7 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 	}
 	r.session.prune()
 	started, err := r.runMain(ctx)
+	r.session.learnCredentials()
 	if err != nil && ctx.Err() == nil {
 		r.collectEvidence(ctx)
 	}

@@ -60,6 +60,16 @@ func (e *Engine) NewSession(lasting bool) *Session {
 // Secrets masks the environment's secrets and the passwords typed in this session.
 func (s *Session) Secrets() *secret.Masker { return s.secrets }
 
+// learnCredentials makes secrets of the Authorization and Cookie values that the pages were seen to send.
+func (s *Session) learnCredentials() {
+	s.mu.Lock()
+	connections := slices.Clone(s.connections)
+	s.mu.Unlock()
+	for _, c := range connections {
+		c.page.TakeCredentials(s.secrets.AddHeader)
+	}
+}
+
 // Close closes every connection, and lets go of borrowed ones.
 func (s *Session) Close() {
 	s.mu.Lock()

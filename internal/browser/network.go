@@ -27,6 +27,8 @@ type requestLog struct {
 	count  int
 	recent []*Request
 	open   map[string]openRequest // by the browser's id
+
+	credentials credentialLog
 }
 
 type openRequest struct {
@@ -37,7 +39,10 @@ type openRequest struct {
 
 func (p *Page) networkSetup() sessionSetup {
 	if log, created := featureOf[requestLog](p); created {
-		p.listen(func(s *session, e *event) { p.trackRequests(log, s, e) })
+		p.listen(func(s *session, e *event) {
+			p.trackCredentials(&log.credentials, e)
+			p.trackRequests(log, s, e)
+		})
 	}
 	return func(*session) []proto.Request { return []proto.Request{proto.NetworkEnable{}} }
 }

@@ -47,6 +47,7 @@ func newPage(instance *Instance, root *session, a attachment) *Page {
 	if instance.options.Sockets {
 		p.extras["sockets"] = p.socketSetup()
 	}
+	p.inheritInterception()
 	go func() {
 		defer close(p.ready)
 		p.setupErr = p.setUp(p.main)

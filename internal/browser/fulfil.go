@@ -1,0 +1,83 @@
+package browser
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+type headerEntry struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// fulfil answers the request. A page on another origin may read the answer, unless its headers say who may.
+func (r *pausedRequest) fulfil(answer Response) proto.Request {
+	headers := []headerEntry{}
+	var names []string
+	for _, header := range answer.Headers {
+		headers, names = append(headers, headerEntry{header[0], header[1]}), append(names, strings.ToLower(header[0]))
+	}
+	if origin := r.header("Origin"); origin != "" && !slices.Contains(names, "access-control-allow-origin") {
+		for _, header := range []headerEntry{
+			{"access-control-allow-origin", origin},
+			{"access-control-allow-credentials", "true"},
+			{"access-control-expose-headers", strings.Join(names, ", ")},
+		} {
+			if header.Value != "" && !slices.Contains(names, header.Name) {
+				headers = append(headers, header)
+			}
+		}
+	}
+	// The browser refuses a status whose phrase it neither knows nor is given.
+	phrase := cmp.Or(answer.StatusText, http.StatusText(answer.Status), "Unknown")
+	return command{"Fetch.fulfillRequest", struct {
+		RequestID string        `json:"requestId"`
+		Status    int           `json:"responseCode"`
+		Phrase    string        `json:"responsePhrase"`
+		Headers   []headerEntry `json:"responseHeaders"`
+		Body      string        `json:"body"`
+	}{r.RequestID, answer.Status, phrase, headers, base64.StdEncoding.EncodeToString([]byte(answer.Body))}}
+}
+
+// leave is the answer to a preflight that allows what it asks for, this once.
+func (r *pausedRequest) leave() Response {
+	return Response{Status: http.StatusNoContent, Headers: [][2]string{
+		{"Access-Control-Allow-Methods", r.header("Access-Control-Request-Method")},
+		{"Access-Control-Allow-Headers", r.header("Access-Control-Request-Headers")},
+		{"Access-Control-Max-Age", "0"},
+	}}
+}
+
+// readResponse passes on a held response, decoded, unless it is a stream or breaks off.
+func (r *pausedRequest) readResponse(s *session, observe func(Response)) {
+	answer := Response{Status: r.ResponseStatusCode, StatusText: r.ResponseStatusText}
+	redirects := false
+	for _, header := range r.ResponseHeaders {
+		switch name := strings.ToLower(header.Name); {
+		case name == "content-type" && strings.Contains(header.Value, "event-stream"):
+			return
+		case name != "content-encoding" && name != "content-length" && name != "transfer-encoding":
+			answer.Headers = append(answer.Headers, [2]string{header.Name, header.Value})
+			redirects = redirects || name == "location" && answer.Status/100 == 3
+		}
+	}
+	if !redirects {
+		var read struct {
+			Body          string
+			Base64Encoded bool
+		}
+		if s.call(s.ctx, proto.FetchGetResponseBody{RequestID: proto.FetchRequestID(r.RequestID)}, &read) != nil {
+			return
+		}
+		if answer.Body = read.Body; read.Base64Encoded {
+			decoded, _ := base64.StdEncoding.DecodeString(read.Body) // the browser's own encoding
+			answer.Body = string(decoded)
+		}
+	}
+	observe(answer)
+}

@@ -1,0 +1,197 @@
+package browser
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// A HeldRequest is a request that waits to be told what becomes of it.
+type HeldRequest struct {
+	Method, URL, Body string
+	// Preflight says that the browser only asks whether it may send the request.
+	// Any answer or abort gives it leave.
+	Preflight bool
+}
+
+// A Ruling is what becomes of a held request. At most one field is set; with none, it is sent.
+type Ruling struct {
+	Answer *Response
+	Abort  bool
+	// Observe is given the server's answer before the page is.
+	Observe func(Response)
+}
+
+// An Interceptor rules on a request, or returns nil to leave it to earlier ones.
+// It is called in the order of the requests, and must not wait for the browser.
+type Interceptor func(HeldRequest) *Ruling
+
+// An interception holds a page's interceptors.
+type interception struct {
+	switching sync.Mutex // keeps turning it on and off in order
+
+	mu        sync.Mutex
+	opener    *interception // asked after the page's own
+	own       []*Interceptor
+	observers map[string]func(Response) // by held request
+}
+
+const interceptFeature = "intercept"
+
+// Intercept puts the requests of the page, its frames, its workers and the
+// popups that it goes on to open before rule, until remove is called.
+func (p *Page) Intercept(ctx context.Context, rule Interceptor) (remove func(), err error) {
+	in := p.interception()
+	in.switching.Lock()
+	defer in.switching.Unlock()
+	in.mu.Lock()
+	in.own = append(in.own, &rule)
+	in.mu.Unlock()
+	if !p.has(interceptFeature) {
+		if err := p.everySession(ctx, interceptFeature, holdRequests); err != nil {
+			p.removeInterceptor(in, &rule)
+			return nil, err
+		}
+	}
+	return func() {
+		in.switching.Lock()
+		defer in.switching.Unlock()
+		p.removeInterceptor(in, &rule)
+	}, nil
+}
+
+func (p *Page) interception() *interception {
+	in, created := featureOf[interception](p)
+	if created {
+		p.listen(func(s *session, e *event) {
+			if e.Method == "Fetch.requestPaused" {
+				in.handle(s, e)
+			}
+		})
+	}
+	return in
+}
+
+// holdRequests turns the cache off too, since what comes from memory is never held.
+func holdRequests(s *session) []proto.Request {
+	if s.target.Type == "worker" {
+		return nil // its document holds its requests
+	}
+	return []proto.Request{proto.FetchEnable{}, proto.NetworkSetCacheDisabled{CacheDisabled: true}}
+}
+
+func (p *Page) removeInterceptor(in *interception, rule *Interceptor) {
+	in.mu.Lock()
+	in.own = slices.DeleteFunc(slices.Clone(in.own), func(other *Interceptor) bool { return other == rule })
+	idle := len(in.own) == 0 && in.opener == nil
+	in.mu.Unlock()
+	if !idle {
+		return
+	}
+	p.update(func() { delete(p.extras, interceptFeature) })
+	for _, s := range p.sessions() {
+		s.start(proto.FetchDisable{})
+		s.start(proto.NetworkSetCacheDisabled{})
+	}
+}
+
+// inheritInterception puts a popup that is not yet set up under its opener's interceptors.
+func (p *Page) inheritInterception() {
+	openerID := p.main.target.OpenerID
+	if openerID == "" {
+		return
+	}
+	for _, opener := range p.instance.Pages() {
+		if opener.id() == openerID && opener.has(interceptFeature) {
+			in := p.interception()
+			in.opener = opener.interception()
+			p.update(func() { p.extras[interceptFeature] = holdRequests })
+		}
+	}
+}
+
+// rule asks the interceptors, the latest first.
+func (in *interception) rule(req HeldRequest) Ruling {
+	for ; in != nil; in = in.opener {
+		in.mu.Lock()
+		own := in.own
+		in.mu.Unlock()
+		for _, rule := range slices.Backward(own) {
+			if ruling := (*rule)(req); ruling != nil {
+				return *ruling
+			}
+		}
+	}
+	return Ruling{}
+}
+
+// A pausedRequest is a request, or the response to one, as the browser holds it.
+type pausedRequest struct {
+	RequestID string
+	Request   struct {
+		Method, URL, PostData string
+		Headers               map[string]string
+	}
+	ResponseErrorReason string
+	ResponseStatusCode  int
+	ResponseStatusText  string
+	ResponseHeaders     []headerEntry
+}
+
+func (r *pausedRequest) header(name string) string {
+	for key, value := range r.Request.Headers {
+		if strings.EqualFold(key, name) {
+			return value
+		}
+	}
+	return ""
+}
+
+func (in *interception) handle(s *session, e *event) {
+	var paused pausedRequest
+	e.decode(&paused)
+	id := proto.FetchRequestID(paused.RequestID)
+	if paused.ResponseStatusCode != 0 || paused.ResponseErrorReason != "" {
+		in.mu.Lock()
+		observe := in.observers[paused.RequestID]
+		delete(in.observers, paused.RequestID)
+		in.mu.Unlock()
+		go func() {
+			if observe != nil && paused.ResponseErrorReason == "" {
+				paused.readResponse(s, observe)
+			}
+			s.tell(proto.FetchContinueRequest{RequestID: id})
+		}()
+		return
+	}
+	req := HeldRequest{Method: paused.Request.Method, URL: paused.Request.URL, Body: paused.Request.PostData}
+	if asked := paused.header("Access-Control-Request-Method"); asked != "" && req.Method == http.MethodOptions {
+		req.Method, req.Preflight = asked, true
+	}
+	switch ruling := in.rule(req); {
+	case req.Preflight && (ruling.Answer != nil || ruling.Abort):
+		s.tell(paused.fulfil(paused.leave()))
+	case ruling.Answer != nil:
+		s.tell(paused.fulfil(*ruling.Answer))
+	case ruling.Abort:
+		s.tell(proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReasonFailed})
+	default:
+		if ruling.Observe != nil {
+			in.expect(paused.RequestID, ruling.Observe)
+		}
+		s.tell(proto.FetchContinueRequest{RequestID: id, InterceptResponse: ruling.Observe != nil})
+	}
+}
+
+func (in *interception) expect(id string, observe func(Response)) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.observers == nil {
+		in.observers = map[string]func(Response){}
+	}
+	in.observers[id] = observe
+}

@@ -1,0 +1,31 @@
+package browser
+
+import (
+	"context"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// NetworkConditions are what a page's connection is made to be like. The zero value is the real one.
+type NetworkConditions struct {
+	Offline          bool
+	DownKbit, UpKbit float64 // per second, of 1024 bits
+	LatencyMs        float64
+}
+
+// SetNetworkConditions holds for the page, its frames and its workers until it is called again.
+func (p *Page) SetNetworkConditions(ctx context.Context, c NetworkConditions) error {
+	if err := p.LogRequests(ctx); err != nil { // conditions apply only where the Network domain is on
+		return err
+	}
+	bytesPerSecond := func(kbit float64) float64 {
+		if kbit == 0 {
+			return -1
+		}
+		return kbit * 1024 / 8
+	}
+	emulate := proto.NetworkEmulateNetworkConditions{
+		Offline: c.Offline, Latency: c.LatencyMs, DownloadThroughput: bytesPerSecond(c.DownKbit), UploadThroughput: bytesPerSecond(c.UpKbit),
+	}
+	return p.everySession(ctx, "conditions", func(*session) []proto.Request { return []proto.Request{proto.NetworkEnable{}, emulate} })
+}
