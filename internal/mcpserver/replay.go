@@ -1,0 +1,27 @@
+package mcpserver
+
+import (
+	"github.com/seqtest/seqtest/internal/library"
+)
+
+func (s *Server) replayTool() tool {
+	return newActionTool("replay", "Builds sequences from recorded calls, and manages and runs them.",
+		newAction("history", "Lists recorded calls, newest first.", s.listHistory),
+		newAction("repeat", "Runs recorded calls again.", s.repeat),
+		newAction("runFromLog", "Repeats lines of the history log.", s.runFromLog),
+		newAction("run", "Runs a sequence in the background.", s.run),
+		newAction("runAll", "Runs saved sequences and waits.", s.runAll),
+		newAction("status", "Gives a run's progress or result, or lists runs.", s.status),
+		newAction("cancel", "Ends a run; teardown runs.", s.cancelRun),
+		newAction("step", "Continues a paused run by stepCount.", s.step),
+		newAction("finish", "Continues it to the end.", s.finish),
+	)
+}
+
+// An address names a sequence.
+type address struct {
+	Name       string `json:"name" doc:"The sequence's name."`
+	SequenceID string `json:"sequenceId" doc:"Or its id."`
+}
+
+func (s *Server) find(a address) (library.Found, error) { return s.library.Find(a.Name, a.SequenceID) }

@@ -1,0 +1,176 @@
+package runs
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/result"
+)
+
+// A Status is how far a run has come.
+type Status string
+
+// The statuses. The last three are final.
+const (
+	Running    Status = "running"
+	Cancelling Status = "cancelling"
+	Paused     Status = "paused"
+	Completed  Status = "completed"
+	Failed     Status = "failed"
+	Cancelled  Status = "cancelled"
+)
+
+var errCancelled = errors.New("the run was cancelled")
+
+// A State is a run at one moment.
+type State struct {
+	Status      Status
+	CurrentStep int           // the top-level step that started last, from 1
+	Steps       []result.Step // those that have ended
+	Pause       step.Pause    // while it is paused
+	// Mark is what the registry's mark function gave at the latest pause: the index of the next live call.
+	Mark   int
+	Result *result.Sequence // once it has settled
+}
+
+// A Run is one run of one sequence.
+type Run struct {
+	ID string
+	Spec
+
+	registry *Registry
+	cancel   context.CancelCauseFunc
+
+	// The registry's lock guards the rest.
+	state       State
+	changed     chan struct{} // closed at the next change
+	resume      chan step.Resume
+	pauseNumber int
+	ended       time.Time
+}
+
+func (r *Run) update(change func()) {
+	r.registry.mu.Lock()
+	defer r.registry.mu.Unlock()
+	change()
+	close(r.changed)
+	r.changed = make(chan struct{})
+}
+
+func (r *Run) execute(ctx context.Context) {
+	defer r.cancel(nil)
+	options := r.Options
+	options.Pause, options.Progress = r.pause, r.progress
+	outcome := r.registry.session.Run(ctx, r.Tree, r.Sequence, options)
+	if r.Ended != nil {
+		r.Ended(outcome)
+	}
+	r.update(func() {
+		switch {
+		case outcome.Verdict == result.Pass:
+			r.state.Status = Completed
+		case ctx.Err() != nil:
+			r.state.Status = Cancelled
+		default:
+			r.state.Status = Failed
+		}
+		r.state.Result, r.state.Steps, r.ended = outcome, outcome.Steps, r.registry.now()
+		r.registry.expire()
+	})
+}
+
+func (r *Run) progress(number int, outcome *result.Step) {
+	if r.Options.Progress != nil {
+		r.Options.Progress(number, outcome)
+	}
+	r.update(func() {
+		if r.state.CurrentStep = number; outcome != nil {
+			r.state.Steps = append(r.state.Steps, *outcome)
+		}
+	})
+}
+
+// pause also makes the run's connection the active one, so that live calls reach its browser.
+func (r *Run) pause(ctx context.Context, pause step.Pause) (step.Resume, error) {
+	g, resume := r.registry, make(chan step.Resume, 1)
+	if _, err := g.session.Page(pause.Connection); err == nil && pause.Connection != "" {
+		g.session.Activate(pause.Connection)
+	}
+	mark := g.mark()
+	r.update(func() {
+		if r.state.Status == Running {
+			g.pauses++
+			r.state.Status, r.state.Pause, r.state.Mark, r.resume, r.pauseNumber = Paused, pause, mark, resume, g.pauses
+		}
+	})
+	select {
+	case how := <-resume:
+		return how, nil
+	case <-ctx.Done():
+		r.update(func() { r.state.Status, r.state.Pause = Cancelling, step.Pause{} })
+		return step.Resume{}, context.Cause(ctx)
+	}
+}
+
+// State returns the run as it is now.
+func (r *Run) State() State {
+	state, _ := r.look()
+	return state
+}
+
+func (r *Run) look() (State, <-chan struct{}) {
+	r.registry.mu.Lock()
+	defer r.registry.mu.Unlock()
+	state := r.state
+	state.Steps = slices.Clip(state.Steps)
+	return state, r.changed
+}
+
+// Wait returns when the run has paused or settled. If ctx ends first, the run
+// is cancelled, since whoever was waiting for it has gone.
+func (r *Run) Wait(ctx context.Context) State {
+	done := ctx.Done()
+	for {
+		state, changed := r.look()
+		if state.Status == Paused || state.Result != nil {
+			return state
+		}
+		select {
+		case <-changed:
+		case <-done:
+			done = nil
+			r.Cancel()
+		}
+	}
+}
+
+// Resume lets a paused run go on, or gives NO_ACTIVE_SEQUENCE.
+func (r *Run) Resume(how step.Resume) (err error) {
+	r.update(func() {
+		if r.state.Status != Paused {
+			err = r.notPaused(r.state.Status)
+			return
+		}
+		r.state.Status, r.state.Pause = Running, step.Pause{}
+		r.resume <- how
+	})
+	return err
+}
+
+func (r *Run) notPaused(status Status) error {
+	return coded.Errorf(coded.NoActiveSequence, "run %s is not paused: its status is %s", r.ID, status)
+}
+
+// Cancel ends the step in flight or the pause; teardown follows. A settled run stays as it is.
+func (r *Run) Cancel() {
+	r.update(func() {
+		if r.state.Result == nil {
+			r.state.Status, r.state.Pause = Cancelling, step.Pause{}
+			r.cancel(errCancelled)
+		}
+	})
+}
