@@ -30,6 +30,7 @@ type Options struct {
 	Browser string // a name or path; by default one is found
 	Headed  bool
 	Connect string // a remote browser's debugging address
+	NoReuse bool   // a new browser context for every sequence, never a wiped one
 	SlowMo  time.Duration
 	Trace   bool // take a picture after every step
 
@@ -60,7 +61,7 @@ func New(options Options) (*Engine, error) {
 	}
 	e := &Engine{options: options, table: table, transport: newTransport(), secrets: secret.New()}
 	e.pool = browser.NewPool(browser.Config{
-		Path: options.Browser, Headed: options.Headed, Connect: options.Connect, ProfileDir: e.ProfileDir(""),
+		Path: options.Browser, Headed: options.Headed, Connect: options.Connect, NoReuse: options.NoReuse, ProfileDir: e.ProfileDir(""),
 	})
 	return e, nil
 }

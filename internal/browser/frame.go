@@ -24,12 +24,14 @@ var (
 	elementJS string
 	//go:embed js/action.js
 	actionJS string
+	//go:embed js/doubt.js
+	doubtJS string
 )
 
 // pageScript runs in every document before the page's own scripts. Its parts
 // share one scope, and each adds to api what Go and other scripts may call.
 var pageScript = "(() => { 'use strict'; if (Object.hasOwn(window, '__seqtest')) return; const api = {};\n" +
-	settleJS + ariaJS + queryJS + elementJS + actionJS +
+	settleJS + ariaJS + queryJS + elementJS + actionJS + doubtJS +
 	"Object.defineProperty(window, '__seqtest', {value: api}); })();\n//# sourceURL=" + pageScriptURL
 
 const pageScriptURL = "seqtest://page.js"

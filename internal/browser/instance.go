@@ -29,6 +29,7 @@ type Instance struct {
 	closing   sync.Once
 	usage     usage
 	origins   sync.Map // of the documents that it has shown
+	uses      int      // earlier ones, of its context
 
 	state
 	pages []*Page
@@ -108,8 +109,7 @@ func (i *Instance) awaitPage(ctx context.Context, fits func(*Page) bool) (*Page,
 	}
 }
 
-// Close ends the instance and its tabs; whatever their scripts are doing, nothing
-// of them runs afterwards. Of somebody else's browser it only lets go.
+// Close ends the instance and its tabs, whatever their scripts are doing. Of somebody else's browser it only lets go.
 func (i *Instance) Close() {
 	i.closing.Do(func() {
 		if i.closed != nil {

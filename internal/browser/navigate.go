@@ -161,6 +161,7 @@ func (e *LoadError) Refused() bool { return e.Code == "net::ERR_CONNECTION_REFUS
 // Goto loads a URL. waitUntil is load, domcontentloaded, networkidle0 or networkidle2.
 // If ctx ends, the waiting stops and the loading goes on.
 func (p *Page) Goto(ctx context.Context, url, waitUntil string) error {
+	p.instance.usage.visited(url)
 	return p.navigation(ctx, waitUntil, func(ctx context.Context, from Mark) error {
 		var started struct {
 			LoaderID, ErrorText string

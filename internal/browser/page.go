@@ -33,14 +33,25 @@ type Page struct {
 	pointer   pointerState
 }
 
-func newPage(instance *Instance, root *session, a attachment) *Page {
+func blankPage(instance *Instance, root *session, a attachment) *Page {
 	p := &Page{
 		instance: instance, ready: make(chan struct{}), emulation: instance.options.Emulation,
 		frames: map[string]frame{}, extras: map[string]sessionSetup{}, listeners: map[*listener]bool{}, features: map[any]any{},
 		nav: navigationState{url: a.TargetInfo.URL, loading: map[string]load{}},
 	}
 	p.main = root.child(a.SessionID, a.TargetInfo, p.handle)
-	p.main.sent = instance.usage.sent
+	p.main.sent = func(method string) {
+		select {
+		case <-p.ready:
+			instance.usage.sent(method)
+		default: // every page is set up alike
+		}
+	}
+	return p
+}
+
+func newPage(instance *Instance, root *session, a attachment) *Page {
+	p := blankPage(instance, root, a)
 	if instance.options.Network {
 		p.extras["network"] = p.networkSetup()
 	}
@@ -165,6 +176,9 @@ func (p *Page) listen(hear func(*session, *event)) (stop func()) {
 }
 
 func (p *Page) notify(s *session, e *event) {
+	if e.Method == "seqtest.doubt" || e.Method == "Page.downloadWillBegin" {
+		p.instance.usage.spoil()
+	}
 	p.mu.Lock()
 	listeners := slices.Collect(maps.Keys(p.listeners))
 	p.mu.Unlock()

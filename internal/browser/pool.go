@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 )
@@ -15,23 +16,25 @@ type Config struct {
 	Path       string // a program's name or path; empty finds one
 	Headed     bool
 	Connect    string // a remote browser's debugging address, used instead of starting one
+	NoReuse    bool   // never hand out a context that was used and wiped
 	ProfileDir string // holds a folder per profile
 }
 
 // A Pool hands out instances. It starts one shared browser when the first is
 // asked for, and another if that one dies.
 type Pool struct {
-	config  Config
-	ctx     context.Context
-	cancel  context.CancelCauseFunc
-	work    sync.WaitGroup // starts, resets and the sweep
-	sweeper sync.Once
+	config   Config
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+	work     sync.WaitGroup // starts, resets and the sweep
+	sweeper  sync.Once
+	patience time.Duration // for wiping
 
 	mu       sync.Mutex
 	shared   *startup
 	own      map[*process]bool // those of single instances
 	profiles map[string]*profile
-	spares   []*Instance
+	spares   []*spare
 }
 
 // A startup is a browser that may still be starting.
@@ -45,7 +48,7 @@ var errPoolClosed = errors.New("seqtest is shutting down")
 
 // NewPool starts nothing yet.
 func NewPool(config Config) *Pool {
-	p := &Pool{config: config, own: map[*process]bool{}, profiles: map[string]*profile{}}
+	p := &Pool{config: config, patience: wipePatience, own: map[*process]bool{}, profiles: map[string]*profile{}}
 	p.ctx, p.cancel = context.WithCancelCause(context.Background())
 	return p
 }
@@ -145,7 +148,7 @@ func (p *Pool) NewInstance(ctx context.Context, options InstanceOptions) (*Insta
 	if options.Profile != "" || len(options.Args) > 0 || options.Headed && !p.config.Headed {
 		return p.newProcessInstance(ctx, options)
 	}
-	if spare := p.takeSpare(ctx, options); spare != nil {
+	if spare := p.takeSpare(options); spare != nil {
 		return spare, nil
 	}
 	b, err := p.sharedProcess(ctx)

@@ -1,13 +1,142 @@
 package browser
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
 
-type usage struct{}
+	"github.com/go-rod/rod/lib/proto"
+)
 
-func (u *usage) spoil()         {}
-func (u *usage) sent(string)    {}
-func (u *usage) visited(string) {}
+// Making a context, with its renderer, is the largest cost of a short sequence.
+// So an instance whose [usage] leaves no doubt about what it holds is wiped and
+// handed out again, and any other is disposed of.
 
-func (i *Instance) recycle() bool { return false }
+const (
+	maxUses   = 100 // bounds what a renderer can accumulate
+	maxSpares = 32
+	// A page that takes longer than this to stop, or to be wiped, is not worth waiting for.
+	wipePatience = 2 * time.Second
+)
 
-func (p *Pool) takeSpare(context.Context, InstanceOptions) *Instance { return nil }
+// A spare is a used instance that is being wiped, or has been.
+type spare struct {
+	emulation Emulation
+	done      chan struct{}
+	instance  *Instance // nil if wiping failed
+}
+
+// recycle stops the instance's page and starts to wipe it. It reports false if the instance must be disposed of.
+func (i *Instance) recycle() bool {
+	pages := i.Pages()
+	if len(pages) != 1 || i.uses >= maxUses || i.pool.config.Headed || i.pool.config.NoReuse || i.pool.Remote() || i.usage.doubtful() {
+		return false
+	}
+	page := pages[0]
+	ctx, cancel := context.WithTimeout(i.pool.ctx, i.pool.patience)
+	defer cancel()
+	// No timer or handler runs from here on, not even for unloading, as if the page had been disposed of.
+	if page.main.call(ctx, scriptsDisabled(true), nil) != nil || i.usage.doubtful() || page.busy() {
+		return false
+	}
+	s := &spare{emulation: i.options.Emulation, done: make(chan struct{})}
+	return i.pool.addSpare(s, func() {
+		defer close(s.done)
+		ctx, cancel := context.WithTimeout(i.pool.ctx, i.pool.patience)
+		defer cancel()
+		if i.wipe(ctx, page) != nil || i.usage.doubtful() {
+			i.dispose()
+			return
+		}
+		s.instance = i.successor(page)
+	})
+}
+
+func scriptsDisabled(disabled bool) proto.Request {
+	return proto.EmulationSetScriptExecutionDisabled{Value: disabled}
+}
+
+// busy reports whether a frame is still loading, so that more may yet arrive.
+func (p *Page) busy() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.nav.loading) > 0 || p.nav.unreachable
+}
+
+var errOtherOrigin = errors.New("the page is not on the origin whose session storage it may have used")
+
+func (i *Instance) wipe(ctx context.Context, page *Page) error {
+	s, root, origin := page.main, i.process.conn.root, i.usage.onlyOrigin()
+	from := page.Mark()
+	// A blank page that the old one opens inherits its origin, and so can empty its session storage.
+	s.start(mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, Point{-1, -1}))
+	if _, err := s.evaluate(ctx, proto.RuntimeEvaluate{Expression: `location.replace('about:blank?wiping')`}); err != nil && !errors.Is(err, errStale) {
+		return err
+	}
+	if err := page.awaitDocument(ctx, from, "load"); err != nil {
+		return err
+	}
+	at, err := s.evaluate(ctx, proto.RuntimeEvaluate{Expression: `name = ''; sessionStorage.clear(); origin`})
+	if err != nil || at.String() != origin {
+		return cmp.Or(err, errOtherOrigin)
+	}
+	// One that the browser opens has no origin, like a new tab's.
+	if err := page.Goto(ctx, "about:blank", "load"); err != nil {
+		return err
+	}
+	cookies := root.start(proto.StorageClearCookies{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)})
+	return errors.Join(s.callAll(ctx,
+		proto.StorageClearDataForOrigin{Origin: origin, StorageTypes: "all"}, proto.PageResetNavigationHistory{},
+		proto.NetworkClearBrowserCache{},
+		proto.NetworkSetCacheDisabled{CacheDisabled: true}, proto.NetworkSetCacheDisabled{}, // which empties the renderer's own
+		scriptsDisabled(false),
+	), cookies.wait(ctx, nil))
+}
+
+// successor returns a new instance and page on the wiped context and tab. The
+// old ones end, so that nobody who still holds them can reach the new.
+func (i *Instance) successor(old *Page) *Instance {
+	next := newInstance(i.pool, i.process, i.contextID, i.options)
+	next.uses = i.uses + 1
+	page := blankPage(next, i.process.conn.root, attachment{old.main.id, old.main.target})
+	close(page.ready)
+	next.update(func() { next.pages, next.spare = []*Page{page}, page })
+	old.main.end(errDetached)
+	return next
+}
+
+// addSpare lists a spare and starts the work that readies it, unless there are enough.
+func (p *Pool) addSpare(s *spare, ready func()) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.spares) >= maxSpares || p.ctx.Err() != nil {
+		return false
+	}
+	p.spares = append(p.spares, s)
+	p.work.Go(ready)
+	return true
+}
+
+// takeSpare returns a wiped instance that fits, or nil.
+func (p *Pool) takeSpare(options InstanceOptions) *Instance {
+	if options.Network || options.Sockets {
+		return nil
+	}
+	p.mu.Lock()
+	at := slices.IndexFunc(p.spares, func(s *spare) bool { return s.emulation == options.Emulation })
+	if at < 0 {
+		p.mu.Unlock()
+		return nil
+	}
+	s := p.spares[at]
+	p.spares = slices.Delete(p.spares, at, at+1)
+	p.mu.Unlock()
+	<-s.done // wiping is bounded
+	if s.instance != nil && (s.instance.spare.Err() != nil || s.instance.usage.doubtful()) {
+		s.instance.dispose()
+		return nil
+	}
+	return s.instance
+}
