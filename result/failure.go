@@ -19,6 +19,8 @@ type Failure struct {
 	Details []Detail `json:"details,omitempty"`
 	// Class is "drift" or "defect" for a failed script or agent step.
 	Class string `json:"failureClass,omitempty" mask:"-"`
+	// OutcomeUnknown is set when an agent step failed after it had changed something. It is not retried.
+	OutcomeUnknown bool `json:"outcomeUnknown,omitempty"`
 }
 
 // A Detail is one labelled piece of evidence, such as "got" or "cover". Its text may span lines.

@@ -63,6 +63,9 @@ func (h *host) Page(ctx context.Context) (*browser.Page, error) {
 	u := r.use(c)
 	u.stepped, u.navigated = true, u.navigated || h.step.Tool == "navigate"
 	h.page = c.page
+	if h.caller != nil && h.caller.watch != nil && c.page.Err() == nil {
+		return c.page, h.caller.watch(ctx, c.page)
+	}
 	return c.page, c.page.Err()
 }
 

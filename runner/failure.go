@@ -38,6 +38,7 @@ func (f *frame) failure(err error) *result.Failure {
 	}
 	failure := &result.Failure{
 		File: at.file, Line: at.line, Path: at.path, Step: at.summary, Message: message, Details: cause.Details, Class: cause.Class,
+		OutcomeUnknown: cause.OutcomeUnknown,
 	}
 	if len(at.path) > 0 {
 		failure.Of = len(f.seq.Steps)

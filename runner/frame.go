@@ -19,10 +19,12 @@ import (
 
 // A frame is one pass through one sequence within a run.
 type frame struct {
-	run    *run
-	parent *frame
-	seq    *suite.Sequence // nil for live calls
-	file   string
+	run     *run
+	parent  *frame
+	seq     *suite.Sequence // nil for live calls
+	file    string
+	path    []int // of the step that runs it
+	spliced bool  // its steps count as top-level ones
 
 	vars     *interp.Store
 	args     jsonv.Value
@@ -102,7 +104,7 @@ func (f *frame) progress(number int, outcome *result.Step) {
 
 func (f *frame) beforeStep(ctx context.Context, h *host) error {
 	r := f.run
-	if r.options.StepByStep && f == r.top {
+	if r.options.StepByStep && (f == r.top || f.spliced) && h.step.Tool != toolInclude {
 		if _, err := h.Pause(ctx, step.Pause{Reason: step.PauseStepByStep, Message: fmt.Sprintf("before step %d", h.number)}); err != nil {
 			return err
 		}
@@ -147,6 +149,7 @@ func (h *host) Pause(ctx context.Context, pause step.Pause) (step.Resume, error)
 		}
 	}
 	pause.Done, pause.Connection, pause.Message = r.top.done, h.frame.connection, r.secrets.Mask(pause.Message)
+	pause.Path, pause.Vars, pause.Root = h.Place().Path, r.secrets.Value(h.frame.vars.Snapshot()), h.frame.vars.Root()
 	defer r.clock.stop()()
 	resume, err := r.options.Pause(ctx, pause)
 	r.options.StepTo = resume.StepTo

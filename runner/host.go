@@ -26,7 +26,8 @@ type host struct {
 	frame  *frame
 	number int
 	step   suite.Step
-	caller *host // the step whose script made this call
+	caller *host                                      // the step whose script made this call
+	watch  func(context.Context, *browser.Page) error // of the pages that its own calls use
 
 	def        *step.Def
 	connection string        // as the step names it, or ""
@@ -68,7 +69,7 @@ func (h *host) execute(ctx context.Context) error {
 	switch {
 	case err != nil:
 		out.Status = result.StepFailed
-		return h.explain(ctx, err)
+		return h.classify(ctx, h.explain(ctx, err))
 	case h.def.Class == step.NoOp:
 		out.Status = result.StepIgnored
 	default:

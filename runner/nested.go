@@ -52,6 +52,7 @@ func (h *host) enter(n step.Nested) (*frame, error) {
 	f := &frame{
 		run: r, parent: parent, seq: target, file: r.engine.File(target), vars: parent.vars, args: parent.args,
 		urls: parent.urls, startURL: parent.startURL, connection: h.connectionName(),
+		path: h.Place().Path, spliced: n.Spliced && (parent == r.top || parent.spliced) && !parent.tearingDown,
 		stepTimeout: tighter(parent.stepTimeout, n.StepTimeout), teardownTimeout: tighter(parent.teardownTimeout, n.TeardownTimeout),
 	}
 	if chain := f.chain(); len(chain)-1 > r.settings.MaxDepth {

@@ -42,6 +42,8 @@ type RunOptions struct {
 	Pause func(context.Context, step.Pause) (step.Resume, error)
 	// Progress is told of each top-level step as it starts, and with its outcome as it ends.
 	Progress func(number int, outcome *result.Step)
+	// Ended is given the variables, masked, as the run ends.
+	Ended func(vars jsonv.Value)
 	// Watch is asked after each step whether something outside it has failed, such as the app's handler.
 	Watch func() error
 	// Kept is what steps find under these keys with Host.Kept.

@@ -102,6 +102,9 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 		r.outcome.Teardown = r.top.runTeardown(ctx)
 	}
 	r.release()
+	if r.options.Ended != nil {
+		r.options.Ended(r.secrets.Value(r.top.vars.Snapshot()))
+	}
 	if err == nil { // teardown's failures never count, but a cancelled run never passes
 		err = context.Cause(ctx)
 	}
@@ -119,6 +122,9 @@ func (r *run) runMain(ctx context.Context) (started bool, err error) {
 		return false, err
 	}
 	if err := r.prepareTop(); err != nil {
+		return false, err
+	}
+	if err := r.checkIncludes(f.seq, f.args, 0); err != nil {
 		return false, err
 	}
 	if err := r.signIn(ctx); err != nil {

@@ -179,7 +179,7 @@ func (s *suiteRun) retry(ctx context.Context, seq *suite.Sequence, prepare Prepa
 			}
 			return outcome
 		}
-		if len(failed) >= s.options.Retries || outcome.Unloadable || ctx.Err() != nil {
+		if len(failed) >= s.options.Retries || outcome.Unloadable || ctx.Err() != nil || outcome.Failure != nil && outcome.Failure.OutcomeUnknown {
 			return outcome
 		}
 		failed = append(failed, result.Attempt{

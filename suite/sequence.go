@@ -51,6 +51,13 @@ type Sequence struct {
 // IsHelper reports whether the file is under a folder whose name starts with "_".
 func (s *Sequence) IsHelper() bool { return hasHelperSegment(path.Dir(s.Path)) }
 
+// IsScenario reports whether the file has steps or a script, or among its commands a step that only scenarios have.
+func (s *Sequence) IsScenario() bool {
+	return s.Document.Get("commands").IsZero() || slices.ContainsFunc(s.Steps, func(step Step) bool {
+		return step.Tool == toolScript || step.Tool == toolInclude || step.Tool == toolLLMAction || step.Tool == "command"
+	})
+}
+
 func hasHelperSegment(folder string) bool { return strings.Contains("/"+folder, "/_") }
 
 // OwnErrors returns the Errors that the file has whatever the other files hold.

@@ -29,8 +29,10 @@ type Error struct {
 	Kind    Kind
 	Details []result.Detail
 	Class   string // "drift" or "defect", for a failed script or agent step
-	cause   error
-	title   string
+	// OutcomeUnknown says that the step failed after it had changed something.
+	OutcomeUnknown bool
+	cause          error
+	title          string
 }
 
 // New formats a fault as fmt.Errorf does. It inherits the kind and details of a fault that it wraps.
@@ -41,6 +43,7 @@ func From(err error) *Error {
 	e := &Error{cause: err}
 	if inner, ok := errors.AsType[*Error](err); ok {
 		e.Kind, e.Class, e.Details = inner.Kind, inner.Class, append(e.Details, inner.Details...)
+		e.OutcomeUnknown = inner.OutcomeUnknown
 	}
 	return e
 }
@@ -74,6 +77,25 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) Unwrap() error { return e.cause }
+
+// The classes of a scenario's failure.
+const (
+	Drift  = "drift"  // the test no longer fits the app
+	Defect = "defect" // the app gave a wrong value
+)
+
+// Classified returns err with the class that its kind calls for, unless it has one. Infrastructure has none.
+func Classified(err error) *Error {
+	e := From(err)
+	switch {
+	case e.Class != "" || e.Kind == Infrastructure:
+	case e.Kind == Assertion:
+		e.Class = Defect
+	default:
+		e.Class = Drift
+	}
+	return e
+}
 
 // KindOf returns the kind of the outermost fault in err.
 func KindOf(err error) Kind {

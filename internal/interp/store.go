@@ -28,6 +28,9 @@ func (s *Store) Sub(key string) *Store {
 	return &Store{shared: s.shared, root: append(slices.Clip(s.root), key)}
 }
 
+// Root returns the keys that lead to this view.
+func (s *Store) Root() []string { return slices.Clone(s.root) }
+
 // Get returns a variable and whether it has been set, perhaps to undefined.
 func (s *Store) Get(name string) (jsonv.Value, bool) { return s.object().Lookup(name) }
 

@@ -52,6 +52,10 @@ type Host interface {
 	// Call runs a Core or Debug step on this step's connection, and reports it as
 	// a step within this one. Of tokens, only {{env:}} is replaced.
 	Call(ctx context.Context, tool string, params jsonv.Value) (jsonv.Value, error)
+	// WatchPages has watch called with the page of each later Call, before the call acts on it.
+	WatchPages(watch func(context.Context, *browser.Page) error)
+	// Place says where in the run the step is.
+	Place() Place
 	// Bound limits ctx by the step timeout, for the parts of a self-timed step that need it.
 	Bound(ctx context.Context) (context.Context, context.CancelFunc)
 	// Pause stops the run and its clock until someone resumes it. It returns
@@ -62,6 +66,13 @@ type Host interface {
 	// Kept returns what the run keeps under key, first calling create if there is nothing.
 	// A value with a Close() method is closed when the run ends. See [Keep].
 	Kept(key any, create func() any) any
+}
+
+// A Place is a step's position in a run.
+type Place struct {
+	Path     []int // {3, 2} is step 2 inside step 3
+	Teardown bool
+	Attended bool // someone can resume a pause there
 }
 
 // Keep returns the run's one value of type T, which starts as the zero value.
@@ -138,6 +149,8 @@ type Nested struct {
 	// Args are checked against the target's params. Root, if set, is the variable that becomes its root.
 	Args jsonv.Value
 	Root string
+	// Spliced steps count as the caller's own when a run goes step by step.
+	Spliced bool
 
 	// Whole honours the target's startUrl and declarations, and the fields below.
 	Whole                     bool

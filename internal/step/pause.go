@@ -1,6 +1,10 @@
 package step
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+)
 
 // ErrUnattended says that a run cannot pause, because nobody is there to resume it.
 var ErrUnattended = errors.New("nobody is there to resume it")
@@ -22,8 +26,11 @@ type Pause struct {
 	Data any
 
 	// The runner fills in the rest.
-	Done       int    // top-level steps that have ended
-	Connection string // the one that bare steps use
+	Done       int         // top-level steps that have ended
+	Connection string      // the one that bare steps use
+	Path       []int       // of the step; see [Place]
+	Vars       jsonv.Value // the variables that it sees, masked
+	Root       []string    // the keys that lead to them
 }
 
 // A Resume says how a paused run goes on.

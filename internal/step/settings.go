@@ -7,8 +7,9 @@ type Settings struct {
 	AllowCommands   bool
 	UpdateSnapshots bool
 	SettleTimeout   time.Duration
-	MaxDepth        int // of nested sequences
-	MaxRegexLength  int // in a condition
+	MaxDepth        int    // of nested sequences
+	MaxRegexLength  int    // in a condition
+	ReplayNotes     string // the folder in which failed replays of cached scripts are noted; "" for none
 	Click           ClickValidation
 }
 

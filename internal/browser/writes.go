@@ -1,0 +1,63 @@
+package browser
+
+import (
+	"context"
+	_ "embed" // the form watcher
+	"net/http"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+//go:embed js/submits.js
+var submitsJS string
+
+// A writeCount is guarded by its page's lock.
+type writeCount struct{ n int }
+
+// CountWrites starts counting what [Page.Writes] returns, if that is not on yet.
+func (p *Page) CountWrites(ctx context.Context) error {
+	if p.has("writes") {
+		return nil
+	}
+	if count, created := featureOf[writeCount](p); created {
+		p.listen(func(_ *session, e *event) {
+			if isWrite(e) {
+				p.update(func() { count.n++ })
+			}
+		})
+	}
+	if err := p.LogRequests(ctx); err != nil {
+		return err
+	}
+	return p.everySession(ctx, "writes", func(s *session) []proto.Request {
+		if !s.hasDocument() {
+			return nil
+		}
+		return []proto.Request{proto.PageAddScriptToEvaluateOnNewDocument{Source: submitsJS, RunImmediately: true}}
+	})
+}
+
+func isWrite(e *event) bool {
+	var at struct {
+		Reason  string
+		Request struct{ Method string }
+	}
+	switch e.Method {
+	case "Page.frameRequestedNavigation": // form.submit() fires no event
+		e.decode(&at)
+		return strings.HasPrefix(at.Reason, "formSubmission")
+	case "Network.requestWillBeSent": // OPTIONS is the browser's own preflight
+		e.decode(&at)
+		return at.Request.Method != http.MethodGet && at.Request.Method != http.MethodHead && at.Request.Method != http.MethodOptions
+	}
+	return e.Method == "seqtest.submit"
+}
+
+// Writes returns a number that grows when the page submits a form or makes a request other than GET or HEAD.
+func (p *Page) Writes() int {
+	count, _ := featureOf[writeCount](p)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return count.n
+}

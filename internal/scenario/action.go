@@ -1,0 +1,183 @@
+package scenario
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/result"
+)
+
+// An action is one pass through an agent step.
+type action struct {
+	host         step.Host
+	state        *State
+	name, intent string
+	cache        cacheFile // "" for a sequence that is only in memory
+}
+
+// RunAction replays the cached script of an agent step. If there is none, or it
+// fails, the run pauses for the agent, or fails if there is no agent.
+func RunAction(ctx context.Context, h step.Host, name, intent string) (jsonv.Value, error) {
+	a := &action{host: h, state: step.Keep[State](h).prepare(), name: name, intent: intent}
+	if file := h.Sequence().Path; file != "" {
+		a.cache = cacheOf(h.Path(path.Base(file)))
+	}
+	a.setCached(false)
+	cached, whyNot, err := a.lookUp()
+	switch {
+	case err != nil:
+		return jsonv.Value{}, err
+	case a.state.spent[a.occasion()]:
+		return jsonv.Value{}, a.ask(ctx, nil, fault.New("it is irreversible, and has already run with these arguments in this run"))
+	case cached == nil:
+		return jsonv.Value{}, a.ask(ctx, nil, fault.New("%s", whyNot))
+	case a.state.drifted[cached.Script] != nil:
+		return jsonv.Value{}, a.ask(ctx, cached, fault.New("its cached script failed earlier in this run: %w", a.state.drifted[cached.Script]))
+	}
+	output, failure := a.replay(ctx, cached)
+	switch {
+	case failure == nil:
+		return output, nil
+	case failure.Class == "":
+		return output, failure
+	}
+	return output, a.ask(ctx, cached, failure)
+}
+
+func (a *action) id() string { return a.host.Sequence().Name + "\x00" + a.name }
+
+// occasion tells a repeat of the step from another use of it.
+func (a *action) occasion() string {
+	return fmt.Sprintf("%s %q %s", a.id(), a.host.Vars().Root(), sorted(a.host.Args()))
+}
+
+func (a *action) setCached(cached bool) {
+	if place := a.host.Place(); !place.Teardown {
+		a.state.cached.Store(fmt.Sprint(place.Path), cached)
+	}
+}
+
+func (a *action) lookUp() (cached *Realization, whyNot string, err error) {
+	switch {
+	case a.cache == "":
+		return nil, "its sequence is not saved, so it has no cached script", nil
+	case a.state.refreshes(a.name) && !a.state.realized[a.id()] && !a.host.Place().Teardown:
+		return nil, "its cached script is to be refreshed", nil
+	}
+	return a.cache.find(a.name, a.intent)
+}
+
+// replay runs a cached script. A failure that is not the script's has no class.
+func (a *action) replay(ctx context.Context, cached *Realization) (jsonv.Value, *fault.Error) {
+	h, notes := a.host, notes(a.host.Settings().ReplayNotes)
+	a.setCached(true)
+	h.Note("replayed from %s", a.cache)
+	bounded, cancel := h.Bound(ctx)
+	defer cancel()
+	watch := watchWrites(h)
+	output, err := runScript(bounded, h, cached.Script, watch.call)
+	wrote := watch.wrote() || cached.Irreversible && (watch.called || err == nil)
+	if wrote {
+		a.state.spent[a.occasion()] = true
+	}
+	if err == nil {
+		a.warnOfNote(notes.clear(cached.Script))
+		return output, nil
+	}
+	failure := fault.New("the cached script failed: %w", err).With("cache", string(a.cache))
+	if failure.OutcomeUnknown = wrote; wrote {
+		failure = failure.With("outcome", "unknown: it may have changed something before it failed")
+	}
+	if ctx.Err() == nil {
+		failure = fault.Classified(failure)
+	}
+	if failure.Class == fault.Drift {
+		a.state.drifted[cached.Script] = err
+		a.warnOfNote(notes.add(cached.Script, h.Secrets().Mask(err.Error())))
+	}
+	return output, failure
+}
+
+func (a *action) warnOfNote(err error) {
+	if err != nil {
+		a.host.Warn("cannot update the note of failed replays: %v", err)
+	}
+}
+
+// ask pauses for the agent, because of why. prior is the cached script that failed, if one did.
+func (a *action) ask(ctx context.Context, prior *Realization, why *fault.Error) error {
+	h := a.host
+	why = fault.Classified(why)
+	if !h.Place().Attended {
+		return a.advise(why)
+	}
+	pending := a.pending(prior, why)
+	watch, err := a.openPage(ctx)
+	if err != nil {
+		return err
+	}
+	resume, err := h.Pause(ctx, step.Pause{Reason: step.PauseAgent, Message: fmt.Sprintf("%q: %v", a.name, why), Data: pending})
+	if errors.Is(err, step.ErrUnattended) {
+		return a.advise(why)
+	} else if err != nil {
+		return err
+	}
+	answer, _ := resume.Data.(Answer)
+	if why.Class == fault.Defect {
+		if answer.Cache == nil || answer.Cache.Script == prior.Script {
+			return why // nothing says that the check was wrong
+		}
+		if counts := step.Keep[result.Assertions](h); counts.Failed > 0 {
+			counts.Failed = 0 // any that had stood would have ended the run
+		}
+		h.Warn("an assertion of %q failed, and the agent replaced its script: %s", a.name, inOneLine(why))
+	}
+	a.accept(answer, watch.wrote())
+	return nil
+}
+
+// openPage makes sure of the run's browser, for the agent to work in.
+func (a *action) openPage(ctx context.Context) (*writeWatch, error) {
+	ctx, cancel := a.host.Bound(ctx)
+	defer cancel()
+	page, err := a.host.Page(ctx)
+	if err != nil {
+		return nil, err
+	}
+	watch := watchWrites(a.host)
+	return watch, watch.page(ctx, page)
+}
+
+func (a *action) accept(answer Answer, wrote bool) {
+	h := a.host
+	a.setCached(false)
+	h.Note("carried out by the agent")
+	if answer.Cache != nil {
+		a.state.realized[a.id()] = true
+	}
+	if wrote || answer.Wrote || answer.Cache != nil && answer.Cache.Irreversible {
+		a.state.spent[a.occasion()] = true
+	}
+	if kind := answer.Output.Kind(); kind != jsonv.Object && kind != jsonv.Undefined {
+		h.Vars().Set("_resume", answer.Output)
+	}
+	for _, m := range answer.Output.Members() {
+		h.Vars().Set(m.Key, m.Value)
+	}
+}
+
+func (a *action) advise(why *fault.Error) error {
+	hint := fmt.Sprintf(`have an agent realize it: start "seqtest mcp" and call scenario-run {"name": %q}; then commit the cache file`, a.host.Sequence().Name)
+	switch {
+	case why.Class == fault.Defect:
+		hint = "the app gave a wrong value; only if the expectation has changed, " + hint
+	case a.host.Place().Teardown:
+		hint = "teardown never pauses for an agent: put the step in a file of its own, realize it there, and include that"
+	}
+	return why.With("intent", a.intent).With("hint", hint)
+}

@@ -1,0 +1,132 @@
+package scenario
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/seqtest/seqtest/internal/atomicfile"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/textfile"
+)
+
+// A Realization is a script that carries out an intent, and what it was written against.
+type Realization struct {
+	Script         string   `json:"script" required:"true" doc:"An async function body."`
+	ResolvedCommit string   `json:"resolvedCommit" doc:"The output of git rev-parse HEAD."`
+	CoveredPaths   []string `json:"coveredPaths" doc:"Globs, from the repository root, of the sources that it depends on."`
+	Irreversible   bool     `json:"irreversible" doc:"It must never run twice."`
+}
+
+type entry struct {
+	Realization
+	Intent string `json:"intent"`
+}
+
+const entriesKey = "byStepName"
+
+// A cacheFile is the path of the file beside a scenario that holds its realizations.
+type cacheFile string
+
+func cacheOf(scenarioFile string) cacheFile {
+	return cacheFile(strings.TrimSuffix(scenarioFile, filepath.Ext(scenarioFile)) + ".cache.json")
+}
+
+// read returns undefined if there is no file.
+func (c cacheFile) read() (jsonv.Value, error) {
+	doc, err := textfile.ReadJSON(os.DirFS(filepath.Dir(string(c))), filepath.Base(string(c)))
+	entries := doc.Get(entriesKey)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return jsonv.Value{}, nil
+	case err != nil:
+		return doc, fmt.Errorf("cannot read the cache %s: %w", c, err)
+	case doc.Kind() != jsonv.Object || !entries.IsZero() && entries.Kind() != jsonv.Object:
+		return doc, fmt.Errorf(`cannot read the cache %s: it must be {%q: {...}}`, c, entriesKey)
+	}
+	return doc, nil
+}
+
+// find returns the realization of a step, or else why there is none.
+func (c cacheFile) find(name, intent string) (found *Realization, whyNot string, err error) {
+	doc, err := c.read()
+	value := doc.Get(entriesKey).Get(name)
+	if err != nil || value.IsZero() {
+		return nil, "it has no cached script", err
+	}
+	known := jsonv.NewObject()
+	for _, param := range step.ParamsOf[entry]() {
+		known = known.With(param.Name, value.Get(param.Name))
+	}
+	e, err := step.Decode[entry](known)
+	if err == nil && strings.TrimSpace(e.Script) == "" {
+		err = errors.New(`"script" is empty`)
+	}
+	switch {
+	case err != nil:
+		return nil, "", fmt.Errorf("cannot read the cache %s:%d: %q: %w", c, value.Line(), name, err)
+	case e.Intent != intent:
+		return nil, "its intent has changed since its script was cached", nil
+	}
+	return &e.Realization, "", nil
+}
+
+// save sets one entry, and keeps whatever else the file holds.
+func (c cacheFile) save(ctx context.Context, name, intent string, r Realization) error {
+	unlock, err := c.lock(ctx)
+	if err != nil {
+		return fmt.Errorf("cannot lock the cache %s: %w", c, err)
+	}
+	defer unlock()
+	doc, err := c.read()
+	if err != nil {
+		return err
+	}
+	r.CoveredPaths = append([]string{}, r.CoveredPaths...)
+	fresh, err := jsonv.Of(entry{r, intent})
+	if err != nil {
+		return err
+	}
+	entries := doc.Get(entriesKey)
+	value := entries.Get(name)
+	for _, m := range fresh.Members() {
+		value = value.With(m.Key, m.Value)
+	}
+	return atomicfile.Write(string(c), sorted(doc.With(entriesKey, sorted(entries.With(name, sorted(value))))).Indent())
+}
+
+func sorted(object jsonv.Value) jsonv.Value {
+	return jsonv.NewObject(slices.SortedFunc(slices.Values(object.Members()), func(a, b jsonv.Member) int {
+		return strings.Compare(a.Key, b.Key)
+	})...)
+}
+
+// lock keeps other processes out, by a file that is kept out of the repository.
+func (c cacheFile) lock(ctx context.Context) (unlock func(), err error) {
+	dir, err := filepath.Abs(filepath.Dir(string(c)))
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	lock := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("seqtest-%d-%s.lock", os.Getuid(), digest(dir))))
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+func digest(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }

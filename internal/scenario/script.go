@@ -1,0 +1,91 @@
+// Package scenario holds what scenario steps do: scripts, and agent steps with
+// their cache, their pauses and their staleness. The runner runs them as it
+// does any other step.
+package scenario
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/script"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/result"
+)
+
+// RunScript runs source as h's step, and returns what it returns.
+func RunScript(ctx context.Context, h step.Host, source string) (jsonv.Value, error) {
+	return runScript(ctx, h, source, h.Call)
+}
+
+type caller func(ctx context.Context, tool string, input jsonv.Value) (jsonv.Value, error)
+
+func runScript(ctx context.Context, h step.Host, source string, call caller) (jsonv.Value, error) {
+	outcome, err := script.Run(ctx, script.Script{
+		Source: source, Args: h.Args(), Vars: h.Vars(),
+		Log: func(text string) { h.Note("console.log: %s", text) },
+		Call: func(ctx context.Context, tool string, input jsonv.Value) (jsonv.Value, error) {
+			if tool == "server" || tool == "replay" || strings.HasPrefix(tool, "scenario-") {
+				return jsonv.Value{}, fmt.Errorf("%s cannot be called from a script", tool)
+			}
+			return call(ctx, tool, input)
+		},
+	})
+	if h.Place().Teardown { // whose failures are listed, and never counted
+		if err == nil && len(outcome.Soft) > 0 {
+			err = softError(outcome.Soft, outcome.SoftFailed)
+		}
+		return outcome.Value, err
+	}
+	if outcome.Passed+outcome.Failed+outcome.SoftFailed > 0 {
+		counts := step.Keep[result.Assertions](h)
+		counts.Passed += outcome.Passed
+		counts.Failed += outcome.Failed
+		counts.SoftFailed += outcome.SoftFailed
+	}
+	deferSoft(h, outcome.Soft)
+	return outcome.Value, err
+}
+
+// deferSoft makes the run fail at its end, at the first step with a failed soft assertion.
+func deferSoft(h step.Host, failures []error) {
+	if len(failures) == 0 {
+		return
+	}
+	state := step.Keep[State](h)
+	for _, err := range failures {
+		h.Note("soft assertion failed: %s", inOneLine(err))
+	}
+	state.soft = append(state.soft, failures...)
+	h.AtEnd(func(context.Context) error {
+		state.softFailed.Store(true)
+		return softError(state.soft, step.Keep[result.Assertions](h).SoftFailed)
+	})
+}
+
+func softError(failures []error, count int) error {
+	const listed = 10
+	err := fault.New("soft assertion failed: %w", failures[0])
+	for _, other := range failures[1:min(len(failures), listed)] {
+		err = err.With("also", inOneLine(other))
+	}
+	if count > listed {
+		err = err.With("also", fmt.Sprintf("%d more", count-listed))
+	}
+	return fault.Classified(err)
+}
+
+func inOneLine(err error) string {
+	text := err.Error()
+	if e, ok := errors.AsType[*fault.Error](err); ok {
+		for _, d := range e.Details {
+			if d.Label == "got" || d.Label == "want" {
+				text += "; " + d.Label + " " + d.Text
+			}
+		}
+	}
+	return text
+}

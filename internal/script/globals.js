@@ -1,0 +1,127 @@
+// Defines a script's globals and starts it. Returns the function that takes each
+// later turn: it makes the next call, or gives the report that ends the script.
+(host, makeAssert, body, argsText, varsText) => {
+  'use strict';
+  const {parse, stringify} = JSON;
+  const typeOf = (v) => Object.prototype.toString.call(v).slice(8, -1);
+
+  // toJSON refuses what JSON would silently turn into something else.
+  const toJSON = (value, name) => {
+    let text;
+    try {
+      text = stringify(value, (key, v) => {
+        const type = typeof v?.then === 'function' ? 'Promise' : typeOf(v);
+        if (type === 'Number' ? Number.isFinite(+v) : ['String', 'Boolean', 'Null', 'Undefined', 'Array', 'Object'].includes(type)) return v;
+        throw new TypeError(`${key ? stringify(key) : 'it'} is ${type === 'Number' ? v : `of type ${type}`}${type === 'Promise' ? '; is an await missing?' : ''}`);
+      });
+    } catch (e) {
+      throw new TypeError(`${name} must be JSON: ${e?.message}`);
+    }
+    if (text?.length > host.MaxData()) throw new RangeError(`${name} is larger than the limit of ${host.MaxData() >> 20} MiB`);
+    return text ?? '';
+  };
+
+  const show = (v) => {
+    if (v === undefined) return 'undefined';
+    if (v instanceof Map || v instanceof Set) return `${typeOf(v)} ${show([...v])}`;
+    try {
+      return toJSON(v, '');
+    } catch {
+      return String(v);
+    }
+  };
+
+  const ctx = {};
+  const shared = new Map(); // each key's JSON as the run has it
+  const receive = (text) => {
+    for (const [key, value] of Object.entries(parse(text))) {
+      Object.defineProperty(ctx, key, {value, writable: true, enumerable: true, configurable: true});
+      shared.set(key, stringify(value));
+    }
+  };
+  // changes goes on past a bad key, since teardown may need the others.
+  const changes = (refuse) => {
+    const list = [];
+    for (const Key of new Set([...Object.keys(ctx), ...shared.keys()])) {
+      try {
+        const own = Object.hasOwn(ctx, Key) ? ctx[Key] : undefined;
+        const same = own !== undefined && shared.get(Key)?.length > host.MaxData() && stringify(own) === shared.get(Key);
+        const text = same ? shared.get(Key) : toJSON(own, `ctx.${Key}`);
+        if (text !== (shared.get(Key) ?? '')) list.push({Key, JSON: text});
+        shared.set(Key, text);
+      } catch (e) {
+        refuse(e);
+      }
+    }
+    return list;
+  };
+  receive(varsText);
+
+  const calls = [];
+  const toolErrors = new Map();
+  let made = 0;
+  const callTool = (tool, input = {}) => {
+    if (typeof tool !== 'string') throw new TypeError(`callTool needs a tool's name, not ${show(tool)}`);
+    if (typeOf(input) !== 'Object') throw new TypeError(`the input of ${tool} must be an object, not ${show(input)}`);
+    const call = {tool, input: toJSON(input, `the input of ${tool}`), line: host.Line()};
+    const promise = new Promise((resolve, reject) => Object.assign(call, {resolve, reject}));
+    promise.catch(() => {});
+    calls.push(call);
+    // Not the promise itself, whose then an await would bypass.
+    const watched = (method) => (...handlers) => {
+      call.awaited = true;
+      return promise[method](...handlers);
+    };
+    return {then: watched('then'), catch: watched('catch'), finally: watched('finally')};
+  };
+
+  const makeCall = (call) => {
+    const answer = host.Call({Kind: 'call', Text: call.tool, Value: call.input, Line: call.line, Changes: changes(() => {})});
+    receive(answer.Vars);
+    if (!answer.Error) return call.resolve(answer.Output ? parse(answer.Output) : undefined);
+    const error = new Error(answer.Error);
+    toolErrors.set(error, {Call: made, Line: call.line});
+    call.reject(error);
+  };
+
+  const log = (...values) => host.Log(values.map((v) => (typeof v === 'string' ? v : show(v))).join(' '));
+  const console = {log, info: log, warn: log, error: log, debug: log};
+  for (const [name, value] of Object.entries({callTool, ctx, console, args: parse(argsText), assert: makeAssert(host, show)})) {
+    Object.defineProperty(globalThis, name, {
+      get: () => value,
+      set() {
+        throw new TypeError(`${name} cannot be replaced`);
+      },
+    });
+  }
+
+  const failed = (Text, Line = 0) => ({Kind: 'failed', Text, Line});
+  const thrown = (e) => ({
+    ...failed(e instanceof Error ? String(e) : `the script threw ${show(e)}`, +/\bscript:(\d+):/.exec(e?.stack)?.[1] || 0),
+    ...toolErrors.get(e),
+  });
+
+  let ending;
+  body().then((value) => (ending = {value}), (error) => (ending = {error}));
+
+  const conclude = () => {
+    if (!ending) return failed('the script was stopped: it awaits a promise that nothing can settle', calls.at(-1)?.line);
+    if ('error' in ending) return thrown(ending.error);
+    const loose = calls.find((call, i) => i >= made || !call.awaited);
+    if (loose) return failed(`the call of ${loose.tool} was not awaited`, loose.line);
+    const unhandled = host.Unhandled();
+    if (unhandled.length > 0) return thrown(unhandled[0]);
+    try {
+      return {Kind: 'done', Value: toJSON(ending.value, 'what the script returns')};
+    } catch (e) {
+      return thrown(e);
+    }
+  };
+
+  return () => {
+    if (!ending && made < calls.length) return void makeCall(calls[made++]);
+    let report = conclude();
+    const Changes = changes((e) => (report = report.Kind === 'done' ? failed(e.message) : report));
+    return {...report, Changes};
+  };
+}

@@ -1,0 +1,64 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/interp"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/suite"
+)
+
+const toolInclude = "include"
+
+func (h *host) WatchPages(watch func(context.Context, *browser.Page) error) { h.watch = watch }
+
+func (h *host) Place() step.Place {
+	place := step.Place{Path: append(slices.Clip(h.frame.path), h.number)}
+	for f := h.frame; f != nil; f = f.parent {
+		place.Teardown = place.Teardown || f.tearingDown
+	}
+	place.Attended = h.run.options.Pause != nil && !place.Teardown
+	return place
+}
+
+// classify says whether the failure of a scenario's step is drift or a defect. Being cancelled is neither.
+func (h *host) classify(ctx context.Context, err error) error {
+	_, nested := errors.AsType[*placedError](err)
+	_, timedOut := errors.AsType[*limitError](context.Cause(ctx))
+	if nested || h.caller != nil || ctx.Err() != nil && !timedOut || errors.Is(err, step.ErrUnattended) {
+		return err
+	}
+	for f := h.frame; f != nil && f.seq != nil; f = f.parent {
+		if f.seq.IsScenario() {
+			return fault.Classified(err)
+		}
+	}
+	return err
+}
+
+// checkIncludes finds an argument that an included file would refuse. They are all known before step 1.
+func (r *run) checkIncludes(seq *suite.Sequence, args jsonv.Value, depth int) error {
+	for _, s := range slices.Concat(seq.Steps, seq.Teardown) {
+		if s.Tool != toolInclude || depth >= r.settings.MaxDepth {
+			continue
+		}
+		scope := interp.Scope{Args: args, Timestamp: r.began.UnixMilli(), Unique: r.unique, Env: r.env}
+		given, expandErr := scope.Expand(s.Params.Get("args"))
+		target, err := r.tree.Find(s.Params.Get("scenario").Str())
+		if err = errors.Join(expandErr, err); err == nil {
+			given, err = ResolveArgs(target, given, nil)
+		}
+		if err != nil {
+			return &placedError{file: r.engine.File(seq), line: s.Line, err: err}
+		}
+		if err := r.checkIncludes(target, given, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
