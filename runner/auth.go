@@ -213,6 +213,6 @@ func (r *run) captureAuth(ctx context.Context) (err error) {
 	if in.storage, err = page.SaveSignIn(ctx); err != nil {
 		return fmt.Errorf("cannot copy the sign-in: %w", err)
 	}
-	r.secrets.AddHeader("Cookie", in.storage.CookieHeader())
+	r.learnCookies(ctx, page)
 	return nil
 }

@@ -1,12 +1,180 @@
 package runner
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/atomicfile"
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/result"
+)
+
+const (
+	evidenceTimeout = 10 * time.Second
+	maxEvidenceText = 4 << 20
+	maxSentRequests = 1000
+	maxPictures     = 1000
+)
+
+var errEvidenceTime = errors.New("the page did not give it in time")
+
+// A trail is what a run keeps for evidence as it goes.
+type trail struct {
+	sent     []browser.Request // the latest of seqtest's own; guarded by the run's lock
+	pictures atomic.Int64
+}
+
+// noteSent remembers one of the run's own requests.
+func (r *run) noteSent(req *http.Request, resp *http.Response, err error) {
+	sent := browser.Request{Method: req.Method, URL: req.URL.Redacted(), ResourceType: "request step", Done: true}
+	if err != nil {
+		sent.Error = err.Error()
+	} else {
+		sent.Status = resp.StatusCode
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.trail.sent = append(r.trail.sent[max(0, len(r.trail.sent)-maxSentRequests):], sent)
+}
 
 // collectEvidence saves what a failed run's pages hold.
-func (r *run) collectEvidence(context.Context) {}
+func (r *run) collectEvidence(ctx context.Context) {
+	ctx, cancel := context.WithTimeoutCause(ctx, evidenceTimeout, errEvidenceTime)
+	defer cancel()
+	r.mu.Lock()
+	uses, sent := slices.Clone(r.uses), r.trail.sent
+	r.mu.Unlock()
+	found := make([]browser.Evidence, len(uses))
+	var all sync.WaitGroup
+	for i, u := range uses {
+		if u.page.Closed() {
+			continue
+		}
+		all.Go(func() { r.learnCookies(ctx, u.page) })
+		all.Go(func() {
+			found[i] = u.page.Evidence(ctx)
+			for _, password := range found[i].Passwords {
+				r.secrets.Add(password)
+			}
+		})
+	}
+	all.Wait() // one page may show another's secret
+
+	taken := map[string]bool{}
+	for i, u := range uses {
+		name, of, suffix := r.session.nameOf(u.connection), "", ""
+		if len(uses) > 1 {
+			if of, suffix = " of "+name, "-"+name; taken[r.artifactPath(suffix)] {
+				suffix += fmt.Sprint("-", i+1)
+			}
+			taken[r.artifactPath(suffix)] = true
+		}
+		r.saveEvidence(result.Screenshot, "screenshot"+of, "page"+suffix+".png", string(found[i].Picture))
+		r.saveEvidence(result.DOM, "DOM"+of, "dom"+suffix+".txt", found[i].HTML)
+		r.saveEvidence(result.Text, "console"+of, "console"+suffix+".txt", consoleText(u.page.Console()))
+		r.saveEvidence(result.Text, "requests"+of, "requests"+suffix+".txt", requestsText(slices.Concat(found[i].Requests, sent)))
+		sent = nil // they are listed with the first connection's
+		for _, missing := range found[i].Missing {
+			r.outcome.Notes = append(r.outcome.Notes, fmt.Sprintf("The connection %q gave no %s", name, missing))
+		}
+	}
+	r.saveEvidence(result.Text, "requests", "requests.txt", requestsText(sent))
+	if variables := r.top.vars.Snapshot(); len(variables.Members()) > 0 {
+		r.saveEvidence(result.Text, "variables", "variables.json", string(r.secrets.Value(variables).Indent()))
+	}
+}
+
+// learnCookies makes secrets of the cookies that a page may show.
+func (r *run) learnCookies(ctx context.Context, page *browser.Page) {
+	values, _ := page.CookieValues(ctx) // a browser that does not answer shows nothing either
+	for _, value := range values {
+		r.secrets.AddCookieValue(value)
+	}
+}
+
+// saveEvidence masks and clips text, and saves nothing that is empty.
+func (r *run) saveEvidence(kind result.ArtifactKind, label, name, content string) {
+	if content == "" {
+		return
+	}
+	if kind != result.Screenshot {
+		content = clip(r.secrets.Mask(content), maxEvidenceText)
+	}
+	if _, err := r.saveArtifact(kind, label, name, []byte(content)); err != nil {
+		r.outcome.Warnings = append(r.outcome.Warnings, fmt.Sprintf("cannot save the %s: %v", label, err))
+	}
+}
+
+// consoleText leaves out the oldest messages if there is no room for all.
+func consoleText(messages []browser.Message) string {
+	var lines []string
+	room := maxEvidenceText
+	for _, m := range slices.Backward(messages) {
+		line := fmt.Sprintf("[%s] %s", m.Type, m.Text)
+		if m.URL != "" && !strings.HasPrefix(m.URL, "seqtest:") {
+			line += fmt.Sprintf(" (%s:%d)", m.URL, m.Line)
+		}
+		if room -= len(line) + 1; room < 0 {
+			break
+		}
+		lines = append(lines, line+"\n")
+	}
+	slices.Reverse(lines)
+	return strings.Join(lines, "")
+}
+
+func requestsText(requests []browser.Request) string {
+	var failed, others strings.Builder
+	for _, req := range requests {
+		status, into := fmt.Sprint(req.Status), &others
+		switch {
+		case req.Error != "":
+			status = "failed"
+		case !req.Done && req.Status == 0:
+			status = "pending"
+		case req.Status == 0:
+			status = "-"
+		}
+		if req.Error != "" || req.Status >= http.StatusBadRequest {
+			into = &failed
+		}
+		line := fmt.Sprintf("%-7s %-6s %s (%s) %s", status, cmp.Or(req.Method, "-"), clip(req.URL, maxDetail), req.ResourceType, req.Error)
+		into.WriteString(strings.TrimSpace(line) + "\n")
+	}
+	return failed.String() + others.String()
+}
 
 // trace takes a picture of the step's page, if tracing is on.
-func (h *host) trace(context.Context) {}
-
-// addNearMisses lists the elements that a selector which matched nothing may have meant.
-func (h *host) addNearMisses(_ context.Context, err error) error { return err }
+func (h *host) trace(ctx context.Context) {
+	r := h.run
+	if !r.engine.options.Trace || r.top.seq == nil || r.auth.user != nil || h.page.Err() != nil || ctx.Err() != nil {
+		return
+	}
+	number := r.trail.pictures.Add(1)
+	if number > maxPictures {
+		h.Note("no picture: a run keeps only %d", maxPictures)
+		return
+	}
+	defer r.clock.stop()() // tracing must not make a run late
+	ctx, cancel := context.WithTimeoutCause(ctx, evidenceTimeout, errEvidenceTime)
+	defer cancel()
+	picture, err := h.page.Glimpse(ctx)
+	if err == nil && picture != nil {
+		path := r.artifactPath(fmt.Sprintf("trace-%04d.jpg", number))
+		if err = atomicfile.Write(path, picture); err == nil {
+			h.outcome.Picture = filepath.ToSlash(path)
+		}
+	}
+	if err != nil {
+		h.Note("no picture: %v", err)
+	}
+}

@@ -47,6 +47,7 @@ func (r *run) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 	}
 	resp, err := r.send(req)
+	r.noteSent(req, resp, err)
 	if isRefused(err) {
 		return nil, r.refused(req.URL, err)
 	}

@@ -41,6 +41,7 @@ type run struct {
 	waiting   atomic.Int64
 	artifacts sync.Once // empties their folder
 	auth      authState
+	trail     trail
 
 	mu        sync.Mutex
 	outcome   *result.Sequence

@@ -56,24 +56,19 @@ func webOrigin(address string) string {
 	return scheme + "://" + strings.TrimSuffix(host[strings.LastIndex(host, "@")+1:], port)
 }
 
-// CookieHeader returns all the cookies, as a Cookie header would hold them.
-func (p *Page) CookieHeader(ctx context.Context) (string, error) {
+// CookieValues returns the value of every cookie in the page's instance, even if the page has crashed.
+func (p *Page) CookieValues(ctx context.Context) ([]string, error) {
 	cookies, err := p.savedCookies(ctx)
-	return (&SignIn{cookies: cookies}).CookieHeader(), err
-}
-
-// CookieHeader returns all the cookies, as a Cookie header would hold them.
-func (s *SignIn) CookieHeader() string {
-	pairs := make([]string, len(s.cookies))
-	for i, c := range s.cookies {
-		pairs[i] = c.Name + "=" + c.Value
+	values := make([]string, len(cookies))
+	for i, c := range cookies {
+		values[i] = c.Value
 	}
-	return strings.Join(pairs, "; ")
+	return values, err
 }
 
 func (p *Page) savedCookies(ctx context.Context) ([]savedCookie, error) {
 	var jar struct{ Cookies []savedCookie }
-	err := p.main.call(ctx, command{"Network.getAllCookies", nil}, &jar)
+	err := p.main.conn.root.call(ctx, proto.StorageGetCookies{BrowserContextID: proto.BrowserBrowserContextID(p.instance.contextID)}, &jar)
 	return jar.Cookies, err
 }
 

@@ -51,6 +51,11 @@ func (m *Masker) addCredential(header string) {
 
 func (m *Masker) addCookie(pair string) {
 	_, value, _ := strings.Cut(pair, "=")
+	m.AddCookieValue(value)
+}
+
+// AddCookieValue adds a cookie's value, if it is long enough to be a credential.
+func (m *Masker) AddCookieValue(value string) {
 	if value = strings.Trim(value, ` "`); len(value) >= minCookieValue {
 		m.Add(value)
 	}

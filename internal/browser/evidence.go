@@ -1,0 +1,122 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	_ "embed" // the evidence script
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+//go:embed js/evidence.js
+var evidenceJS string
+
+const (
+	maxEvidenceHTML   = 2 << 20 // characters, of the top document; a frame gets an eighth
+	maxEvidenceFrames = 10
+)
+
+// Evidence is what a page holds at one moment. Nothing in it is masked.
+type Evidence struct {
+	Picture   []byte // a PNG of the viewport
+	HTML      string // the top document, and then its frames
+	Passwords []string
+	Requests  []Request
+	Missing   []string // what could not be had, and why
+}
+
+// Evidence takes what it can within ctx, from a page that may be paused, hung or crashed.
+func (p *Page) Evidence(ctx context.Context) (e Evidence) {
+	var logged bool
+	if e.Requests, logged = p.Requests(); !p.main.hasDocument() {
+		return e
+	}
+	if err := p.answers(ctx); err != nil {
+		e.Missing = []string{"screenshot or DOM: " + err.Error()}
+		return e
+	}
+	pictured := make(chan error, 1)
+	go func() {
+		var err error
+		e.Picture, err = p.picture(ctx, proto.PageCaptureScreenshot{OptimizeForSpeed: true})
+		pictured <- err
+	}()
+	for i, f := range p.documents() {
+		limit := maxEvidenceHTML
+		if i > 0 {
+			limit /= 8
+		}
+		var dump struct {
+			URL, HTML string
+			Passwords []string
+			Requests  []Request
+		}
+		value, err := f.session.evaluate(ctx, proto.RuntimeEvaluate{
+			Expression: fmt.Sprintf("(\n%s\n)(__seqtest, %d)", trimScript(evidenceJS), limit),
+			ContextID:  proto.RuntimeExecutionContextID(f.context), ReturnByValue: true, DisableBreaks: true,
+		})
+		if err = cmp.Or(err, json.Unmarshal(value.Value, &dump)); err != nil {
+			if i == 0 {
+				e.Missing = append(e.Missing, "DOM: "+err.Error())
+			}
+			continue
+		}
+		if i > 0 {
+			e.HTML += "\n\n<!-- frame " + dump.URL + " -->\n"
+		}
+		if e.HTML, e.Passwords = e.HTML+dump.HTML, append(e.Passwords, dump.Passwords...); !logged {
+			e.Requests = append(e.Requests, dump.Requests...)
+		}
+	}
+	if err := <-pictured; err != nil {
+		e.Missing = append(e.Missing, "screenshot: "+err.Error())
+	}
+	return e
+}
+
+// answers finds out early that a page is hung, so that only a slow one is given more time.
+func (p *Page) answers(ctx context.Context) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, lookGrace, errUnresponsive)
+	defer cancel()
+	return p.main.call(ctx, proto.RuntimeEvaluate{Expression: "0", DisableBreaks: true}, nil)
+}
+
+// documents returns the top frame, and some of the others.
+func (p *Page) documents() []frame {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var inner []frame
+	for id, f := range p.frames {
+		if id != p.id() && f.session.hasDocument() {
+			inner = append(inner, f)
+		}
+	}
+	slices.SortFunc(inner, func(a, b frame) int { return cmp.Or(strings.Compare(a.session.id, b.session.id), a.context-b.context) })
+	return append([]frame{p.top()}, inner[:min(len(inner), maxEvidenceFrames)]...)
+}
+
+// Glimpse returns a JPEG of the viewport, or nil if the target has nothing to show.
+func (p *Page) Glimpse(ctx context.Context) ([]byte, error) {
+	if !p.main.hasDocument() {
+		return nil, nil
+	}
+	if err := p.answers(ctx); err != nil {
+		return nil, err
+	}
+	return p.picture(ctx, proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatJpeg, Quality: new(60)})
+}
+
+// picture tries again while the tab has drawn nothing yet, as just after a navigation.
+func (p *Page) picture(ctx context.Context, req proto.PageCaptureScreenshot) (data []byte, err error) {
+	var shot struct{ Data []byte }
+	for range 10 {
+		if err = p.main.call(ctx, req, &shot); err == nil || p.Err() != nil || Sleep(ctx, readyInterval) != nil {
+			break
+		}
+	}
+	return shot.Data, err
+}

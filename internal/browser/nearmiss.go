@@ -1,0 +1,62 @@
+package browser
+
+import (
+	"context"
+	_ "embed" // the search for near misses
+	"slices"
+)
+
+//go:embed js/nearmiss.js
+var nearMissJS string
+
+// A NearMiss is an element that a selector may have meant.
+type NearMiss struct {
+	Selector string // one that does match it
+	Preview  string
+	Source   string // the whole of the text that the other two may quote a part of
+}
+
+// NearMisses is what a page has to say about a selector that matches nothing.
+type NearMisses struct {
+	Near   []NearMiss // the closest first
+	Inside []NearMiss // the same selector, within an iframe or shadow root where it does match
+	Status int        // with which the document was served, if that is known
+}
+
+// NearMisses looks in the innermost document that the selector reaches.
+func (p *Page) NearMisses(ctx context.Context, sel Selector) (NearMisses, error) {
+	scopes, err := p.scopes(ctx, sel)
+	if err != nil {
+		return NearMisses{}, err
+	}
+	s, prefix := scopes[len(scopes)-1], ""
+	for owner := s.owner; owner != nil; owner = owner.frame.owner {
+		var name string
+		if err := owner.run(ctx, suggestJS, &name); err != nil {
+			return NearMisses{}, err
+		}
+		prefix = name + " >> " + prefix
+	}
+	var found struct {
+		NearMisses
+		Containers []NearMiss
+	}
+	script := "(api, parts) => (\n" + trimScript(nearMissJS) + "\n)(api, (\n" + trimScript(suggestJS) + "\n), parts)"
+	if err := s.run(ctx, script, &found, s.parts); err != nil {
+		return NearMisses{}, err
+	}
+	found.Near = slices.DeleteFunc(found.Near, func(m NearMiss) bool { return m.Selector == "" })
+	for i := range found.Near {
+		found.Near[i].Selector = prefix + found.Near[i].Selector
+	}
+	for _, container := range found.Containers {
+		inside, err := ParseSelector(container.Selector + " >> " + sel.Text)
+		if err != nil || prefix != "" {
+			continue
+		}
+		if probe, err := p.Probe(ctx, inside, "", ""); err == nil && probe.Count > 0 {
+			found.Inside = append(found.Inside, NearMiss{inside.Text, probe.Preview, container.Source})
+		}
+	}
+	return found.NearMisses, nil
+}
