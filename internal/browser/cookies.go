@@ -50,7 +50,7 @@ func (p *Page) SetCookie(ctx context.Context, c Cookie) error {
 		if err := p.ErrorPage(); err != nil {
 			return err
 		}
-		if req.URL = p.URL(); !strings.HasPrefix(req.URL, "http") {
+		if req.URL = cmp.Or(p.URL(), "about:blank"); !strings.HasPrefix(req.URL, "http") {
 			return fmt.Errorf(`the page at %.80s has no host; load a page of the app first, or give "domain"`, req.URL)
 		}
 	}
