@@ -56,13 +56,28 @@ function spokenText(el, except) {
   return text;
 }
 
+// el.labels searches the whole document, so a read of many controls finds all the labels once.
+let labelIndex = null;
+const withLabelIndex = api.withLabelIndex = (read) => {
+  const outer = labelIndex;
+  labelIndex ??= new Map();
+  try { return read(); } finally { labelIndex = outer; }
+};
+
+function labelElements(el) {
+  if (!labelIndex) return [...el.labels ?? []];
+  const root = el.getRootNode();
+  if (!labelIndex.has(root)) labelIndex.set(root, Map.groupBy(root.querySelectorAll('label'), (label) => label.control));
+  return labelIndex.get(root).get(el) ?? [];
+}
+
 // The texts that label a control, best first.
 const labelsOf = api.labelsOf = (el) => {
   const referred = collapse(el.getAttribute('aria-labelledby')).split(' ').map((id) => id && el.getRootNode().getElementById?.(id)).filter(Boolean);
   return [
     referred.map((label) => label.getAttribute('aria-label') || spokenText(label)).join(' '),
     el.getAttribute('aria-label'),
-    ...[...el.labels ?? []].map((label) => spokenText(label, el)),
+    ...labelElements(el).map((label) => spokenText(label, el)),
   ].map(collapse).filter(Boolean);
 };
 

@@ -98,7 +98,7 @@ function searchPart(root, part) {
 const isFrame = (el) => el.localName === 'iframe' || el.localName === 'frame';
 
 // Returns the matches in this document. Iframes in which the search goes on are passed to onFrame.
-const query = api.query = (parts, onFrame) => {
+const query = api.query = (parts, onFrame) => withLabelIndex(() => {
   validate(parts);
   let found = searchPart(document, parts[0]);
   for (let i = 1; i < parts.length; i++) {
@@ -110,7 +110,7 @@ const query = api.query = (parts, onFrame) => {
     found = [...next];
   }
   return found;
-};
+});
 
 api.frames = (parts) => {
   const hops = [];
