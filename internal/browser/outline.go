@@ -1,0 +1,116 @@
+package browser
+
+import (
+	"context"
+	_ "embed" // the outline script
+	"errors"
+	"strings"
+)
+
+//go:embed js/outline.js
+var outlineJS string
+
+// OutlineOptions say what an outline shows.
+type OutlineOptions struct {
+	Limit    int `json:"limit"`    // the most lines
+	MaxDepth int `json:"maxDepth"` // the most levels
+
+	// ControlsOnly makes it a flat list of the controls that the other fields let through.
+	ControlsOnly bool     `json:"controlsOnly"`
+	Types        []string `json:"types"`
+	Search       string   `json:"search"`
+	ShowHidden   bool     `json:"showHidden"`
+}
+
+// An Outline shows a page as a screen reader would, with a selector for each control:
+//
+//	form "Sign in"
+//	  textbox "Email" [required] -> #email
+type Outline struct {
+	Title string
+	Text  string
+	// Total counts the controls that were found, if only they were asked for.
+	Total     int
+	Truncated bool
+}
+
+type outlineLine struct {
+	Depth          int
+	Text, Selector string
+	Frame          string // the handle of an iframe
+}
+
+// An outliner joins the outlines of a page's documents.
+type outliner struct {
+	OutlineOptions
+	Outline
+	lines []string
+}
+
+// Outline reads the page, its shadow roots and its iframes.
+func (p *Page) Outline(ctx context.Context, options OutlineOptions) (Outline, error) {
+	var o outliner
+	err := p.retrying(ctx, func() error {
+		o = outliner{OutlineOptions: options}
+		return o.read(ctx, p.top(), "", 0)
+	})
+	if err == nil {
+		err = p.ErrorPage()
+	}
+	o.Text = strings.Join(o.lines, "\n")
+	return o.Outline, err
+}
+
+// read adds the lines of one document. path is the selector that leads into it.
+func (o *outliner) read(ctx context.Context, f frame, path string, depth int) error {
+	options := o.OutlineOptions
+	options.Limit, options.MaxDepth = o.Limit-len(o.lines), o.MaxDepth-depth
+	var found struct {
+		Title string
+		Lines []outlineLine
+		Total int
+		Cut   bool
+	}
+	script := "(api, options) => (\n" + trimScript(outlineJS) + "\n)(api, (\n" + trimScript(suggestJS) + "\n), options)"
+	if err := f.run(ctx, script, &found, options); err != nil {
+		return err
+	}
+	if f.owner == nil {
+		o.Title = found.Title
+	}
+	o.Total += found.Total
+	o.Truncated = o.Truncated || found.Cut || found.Total > options.Limit
+	for _, line := range found.Lines {
+		if line.Frame == "" || !o.ControlsOnly {
+			o.add(depth+line.Depth, line, path)
+		}
+		if line.Frame == "" || line.Selector == "" {
+			continue
+		}
+		inner, err := (&Element{frame: f, id: line.Frame}).contentFrame(ctx)
+		if err == nil {
+			err = o.read(ctx, inner, path+line.Selector+" >> ", depth+line.Depth+1)
+		}
+		// An iframe that is loading, or that allows no scripts, shows nothing.
+		if _, threw := errors.AsType[*ScriptError](err); threw || errors.Is(err, errStale) {
+			f.page.remark("the frame %s cannot be read now", path+line.Selector)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *outliner) add(depth int, line outlineLine, path string) {
+	if len(o.lines) >= o.Limit {
+		o.Truncated = true
+		return
+	}
+	if !o.ControlsOnly {
+		line.Text = strings.Repeat("  ", depth) + line.Text
+	}
+	if line.Selector != "" {
+		line.Text += " -> " + path + line.Selector
+	}
+	o.lines = append(o.lines, line.Text)
+}
