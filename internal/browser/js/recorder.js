@@ -1,0 +1,283 @@
+// Reports what a person does in this document, and shows the overlay in the top one.
+// Go holds the recording's state and sends it to `show`. Reports go through a
+// binding, which is hidden from the page and, unlike the console, is kept nowhere.
+(api, suggest, makeOverlay, {binding, overlay: showsOverlay, moves}) => {
+  const post = window[binding];
+  if (typeof post !== 'function') return; // that recording is over
+  delete window[binding];
+
+  const stringify = JSON.stringify;
+  const doc = Math.random().toString(36).slice(2);
+  const send = (kind, more) => post(stringify({kind, doc, ...more}, (_, v) => typeof v === 'string' ? v.toWellFormed() : v));
+  const stopping = new AbortController();
+  const overlay = makeOverlay(api, (command, more) => send('command', {command, ...more}), showsOverlay && window === top);
+  let mode = 'recording';
+
+  // A field stays a password field when its "show" button makes it a text field.
+  const passwords = new WeakSet();
+  const isPassword = (el) => passwords.has(el) || api.isPassword(el) && !!passwords.add(el);
+  const typeChanges = new MutationObserver((changes) => {
+    for (const {target, oldValue} of changes) if (oldValue?.toLowerCase() === 'password') passwords.add(target);
+  });
+  typeChanges.observe(document, {subtree: true, attributeFilter: ['type'], attributeOldValue: true});
+
+  const targetOf = (event) => event.composedPath().find((node) => node.nodeType === 1);
+  const pointOf = (event) => ({x: event.clientX, y: event.clientY});
+  const describe = (el, options) => ({selector: suggest(api, el, options), element: api.preview(el), hidden: !api.visible(el)});
+  const modifiersOf = (event) => ['Control', 'Alt', 'Shift', 'Meta'].filter((name) => event.getModifierState(name));
+  const controlOf = (el) => el.closest('label')?.control ?? el;
+  const isFileInput = (el) => el.localName === 'input' && el.type === 'file';
+  const takesText = (el) => el.isContentEditable || el.localName === 'textarea' ||
+    el.localName === 'input' && !['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit'].includes(el.type);
+  // Where this frame is, and what it is called, is looked up while it is sure to be there.
+  const locate = () => { if (window !== top) send('locate'); };
+
+  // The mouse.
+
+  let press = null;
+
+  // Whether a click on el's centre, which is what a selector replays, would do something else.
+  function centreMisleads(el, {x, y}) {
+    if (el === document.documentElement || el === document.body) return true;
+    const box = el.getBoundingClientRect();
+    if (el.localName === 'dialog' && (x < box.left || x > box.right || y < box.top || y > box.bottom)) return true;
+    const centre = api.centre(el), hit = centre && api.topmostAt(centre);
+    if (!hit || hit === el || overlay.owns(hit)) return false;
+    const CONTROLS = 'a[href], button, input, select, textarea, label, summary';
+    return hit.closest(CONTROLS) !== el.closest(CONTROLS) || box.width * box.height > innerWidth * innerHeight / 2;
+  }
+
+  function onScrollbar(el, event) {
+    if (el === document.documentElement) return event.clientX >= el.clientWidth || event.clientY >= el.clientHeight && el.clientHeight >= innerHeight - 40;
+    return el.clientWidth > 0 && (el.scrollHeight > el.clientHeight && event.offsetX > el.clientWidth ||
+      el.scrollWidth > el.clientWidth && event.offsetY > el.clientHeight);
+  }
+
+  function pointerDown(event, el) {
+    press = null;
+    if (event.button > 2) return; // back and forward, which show up as navigations
+    locate();
+    const at = pointOf(event), control = controlOf(el);
+    // What these controls open is the browser's own, and the outcome is an event of its own.
+    if (el.closest('select') || isFileInput(control) || control.matches('input[type=range], input[type=color]')) return;
+    const click = {
+      ...describe(el, {interactive: true}), at, button: ['left', 'middle', 'right'][event.button], modifiers: modifiersOf(event),
+      count: 1, canvas: el.localName === 'canvas',
+    };
+    if (centreMisleads(el, at)) click.selector = '';
+    if (event.button === 2) return send('click', click); // its menu takes the release
+    const scroller = onScrollbar(el, event) && (el === document.documentElement ? document.scrollingElement : el);
+    press = {el, click, scroller, left: scroller?.scrollLeft, top: scroller?.scrollTop};
+  }
+
+  function pointerUp(event) {
+    if (!press) return;
+    const {el, click, scroller, left, top} = press, to = pointOf(event);
+    press = null;
+    if (scroller) {
+      const box = scroller.getBoundingClientRect();
+      const at = scroller === document.scrollingElement ? {x: 1, y: 1} : {x: Math.max(box.left, 0) + 2, y: Math.max(box.top, 0) + 2};
+      return send('wheel', {at, deltaX: scroller.scrollLeft - left, deltaY: scroller.scrollTop - top});
+    }
+    // A drag in a text field selects text, which the edit that follows stands for.
+    if (Math.hypot(to.x - click.at.x, to.y - click.at.y) <= 5 || takesText(el)) return send('click', click);
+    send('drag', {element: click.element, at: click.at, to});
+  }
+
+  let dragged = null;
+  function dragStart(event, el) {
+    dragged = {...describe(el), at: press?.click.at ?? pointOf(event)};
+    press = null;
+  }
+  function drop(event, el) {
+    if (dragged) send('drag', {...dragged, to: pointOf(event), toSelector: suggest(api, el)});
+    dragged = null;
+  }
+
+  let lastWheel = -Infinity;
+  function wheel(event) {
+    if (event.ctrlKey) return; // zooming
+    if (event.timeStamp - lastWheel > 300) locate();
+    lastWheel = event.timeStamp;
+    const unit = [1, 40, innerHeight][event.deltaMode];
+    send('wheel', {at: pointOf(event), deltaX: event.deltaX * unit, deltaY: event.deltaY * unit});
+  }
+
+  // The keyboard, and fields.
+
+  // A field is named once for each visit, since what is typed may change its classes.
+  let field = null;
+  function fieldOf(el) {
+    while (el.isContentEditable && el.parentElement?.isContentEditable) el = el.parentElement;
+    if (field?.el !== el) field = {el, named: describe(el)};
+    return field;
+  }
+  const textOf = (el) => el.isContentEditable && !('value' in el) ? el.innerText.trim() : el.value;
+
+  function edited({el, named}, more) {
+    if (!isPassword(el)) return send('edit', {...named, text: textOf(el), ...more});
+    send('edit', {...named, password: el.value, field: el.getAttribute('name') || el.id, isPassword: true, ...more});
+  }
+
+  const NO_KEY = ['Shift', 'Control', 'Alt', 'AltGraph', 'Meta', 'CapsLock', 'NumLock', 'ScrollLock', 'Dead', 'Process', 'Unidentified', 'Compose'];
+  const BROWSER_KEYS = /^(F5|F11|F12|Browser.*|(Control|Shift)\+F5|(Control|Meta)\+(Shift\+)?([lnrtw]|Tab|Page(Up|Down))|(Control\+Shift|Alt\+Meta)\+[ijc]|Alt\+(ArrowLeft|ArrowRight|Tab|d)|Meta\+[[\]])$/i;
+  const EDITING_KEYS = /^(((Control|Alt|Meta|Shift)\+)*(Backspace|Delete|Insert)|(Control|Meta)\+(Shift\+)?[vxyz])$/i;
+
+  // The key that is down in a field. A page that takes over editing fires no input event for it.
+  let stroke = null;
+  function endStroke() {
+    const ended = stroke;
+    stroke = null;
+    if (!ended) return;
+    const text = textOf(ended.field.el);
+    if (text !== ended.before && (text || ended.deletes)) edited(ended.field);
+    else if ((ended.event.defaultPrevented || ended.deletes && !text) && !isPassword(ended.field.el)) send('key', ended.key);
+  }
+
+  function keyDown(event, el) {
+    endStroke();
+    if (!event.key || NO_KEY.includes(event.key) || event.isComposing) return;
+    const character = [...event.key].length === 1;
+    const held = event.getModifierState('AltGraph') ? [] : modifiersOf(event);
+    const types = character && !held.includes('Control') && !held.includes('Meta');
+    const chord = [...held.filter((name) => !(types && name === 'Shift' && event.key !== ' ')), event.key === ' ' ? 'Space' : event.key].join('+');
+    if (BROWSER_KEYS.test(chord)) return;
+    if (event.key !== 'Tab' && (el.localName === 'select' || isFileInput(el))) return;
+    const onPage = el === document.body || el === document.documentElement;
+    // An element that cannot take the focus stands for one in its closed shadow root, which may be a password field.
+    if (types && !onPage && !takesText(el) && el.tabIndex < 0 && !el.hasAttribute('tabindex') && !el.matches('dialog') &&
+      el.scrollHeight <= el.clientHeight) return send('unseen', {element: api.preview(el)});
+    if (!takesText(el)) return send('key', {...!onPage && describe(el), key: chord});
+    const into = fieldOf(el), key = {...into.named, key: chord, inField: true};
+    if (types || EDITING_KEYS.test(chord)) stroke = {event, key, field: into, before: textOf(into.el), deletes: !character};
+    else if (!character || !isPassword(el) || /^(Control|Meta)\+a$/.test(chord)) send('key', key);
+  }
+
+  function input(event, el) {
+    if (el.localName === 'select') {
+      return send('select', {...describe(el), values: [...el.selectedOptions].map((option) => option.value), multiple: el.multiple});
+    }
+    if (isFileInput(el)) return upload(el);
+    if (!takesText(el)) return;
+    stroke = null;
+    const how = event.inputType ?? '';
+    edited(fieldOf(el), {pasted: how.startsWith('insertFromPaste'), byEnter: how === 'insertLineBreak' || how === 'insertParagraph'});
+  }
+
+  // File inputs that a script opened, as a styled button does. They need not be in the document.
+  const opened = new WeakSet();
+  function upload(el) {
+    if (el.files.length) send('upload', {...describe(el), files: [...el.files].map((file) => file.name), byScript: opened.has(el)});
+    opened.delete(el);
+  }
+
+  const unwrap = [];
+  function before(owner, name, hook) {
+    const original = owner?.[name];
+    if (!original) return;
+    const proxy = owner[name] = new Proxy(original, {apply(call, self, args) {
+      if (!stopping.signal.aborted) hook(self);
+      return Reflect.apply(call, self, args);
+    }});
+    unwrap.push(() => { if (owner[name] === proxy) owner[name] = original; });
+  }
+  const opening = (el) => {
+    if (el?.localName !== 'input' || el.type !== 'file') return;
+    opened.add(el);
+    el.addEventListener('input', (event) => { if (event.isTrusted && opened.has(el)) upload(el); }, {once: true, signal: stopping.signal});
+  };
+  before(HTMLElement.prototype, 'click', opening);
+  before(HTMLInputElement.prototype, 'showPicker', opening);
+  // The browser does not say who asked for a move through the history.
+  for (const name of ['back', 'forward', 'go']) before(History.prototype, name, () => send('traversing'));
+  for (const name of ['back', 'forward', 'traverseTo']) before(window.Navigation?.prototype, name, () => send('traversing'));
+
+  // Pointing at an element for a check. The page sees none of that press.
+
+  let swallowing = false;
+  function pick(event, el) {
+    const {type} = event;
+    if (type === 'pointermove') overlay.outline(el);
+    if (type === 'pointerdown') { swallowing = true; locate(); }
+    if (type === 'keydown' && event.key === 'Escape') send('command', {command: 'dismiss'});
+    if (type === 'pointerup' && swallowing) {
+      const secret = isPassword(el), value = secret || el.localName === 'li' ? null : api.liveValue(el);
+      const target = el.closest('svg') ?? el;
+      send('picked', {
+        ...describe(target, {text: false}), visibleSelector: suggest(api, target), text: el.matches('textarea') ? '' : target.textContent.trim(),
+        value: value === null || el.matches('button, input[type=checkbox], input[type=radio]') ? null : String(value),
+      });
+    }
+    if (type === 'wheel' || type === 'pointermove') return;
+    if (type !== 'pointerdown') event.preventDefault(); // else there is no mousedown, whose prevention keeps the focus
+    event.stopImmediatePropagation();
+  }
+
+  const handlers = {
+    pointerdown: pointerDown, pointerup: pointerUp, dragstart: dragStart, drop, wheel, keydown: keyDown, keyup: endStroke, input,
+    pointercancel: () => { press = null; },
+    mousedown: (event) => { if (press) press.click.count = Math.max(1, event.detail); },
+    pointermove: (event) => { if (moves && !event.buttons) send('move', {at: pointOf(event)}); },
+    pointerover: (event) => { if (!event.relatedTarget) locate(); },
+    focusin: (_, el) => { isPassword(el); locate(); },
+    focusout: () => { endStroke(); field = null; },
+  };
+  const PRESSES = ['mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu', 'mousedown', 'pointerup', 'pointerdown'];
+  const OTHERS = ['keypress', 'beforeinput', 'change', 'paste', 'copy', 'cut', 'focus', 'blur', 'mousemove', 'mouseover', 'touchstart', 'touchend'];
+
+  function onEvent(event) {
+    const el = targetOf(event), {type} = event;
+    if (!el) return;
+    if (overlay.owns(el)) {
+      event.stopImmediatePropagation();
+      if (type === 'pointerup') press = null;
+      return event.isTrusted && overlay.handle(event, el);
+    }
+    if (event.relatedTarget && overlay.owns(event.relatedTarget) && /^(focusout|blur)$/.test(type)) event.stopImmediatePropagation();
+    if (!event.isTrusted) return;
+    if (type === 'pointerdown' || type === 'keydown') swallowing = false;
+    if (mode === 'picking' && (PRESSES.includes(type) || /^(key|pointermove)/.test(type)) || swallowing && PRESSES.includes(type)) return pick(event, el);
+    try {
+      handlers[type]?.(event, el);
+    } catch (error) { // the page's console is no place for it
+      send('unseen', {element: `<${el.localName}> (${error?.message})`});
+    }
+  }
+
+  // A page that is restored from the history starts again from what Go says.
+  const hello = () => send('hello', {top: window === top, url: location.href, width: innerWidth, height: innerHeight});
+  const onShow = (event) => { if (event.persisted) hello(); };
+  const onHide = () => overlay.remove();
+  function listen() {
+    const options = {capture: true, signal: stopping.signal};
+    for (const type of new Set([...Object.keys(handlers), ...PRESSES, ...OTHERS])) addEventListener(type, onEvent, options);
+    addEventListener('pageshow', onShow, options);
+    addEventListener('pagehide', onHide, options);
+  }
+  const rewrites = new MutationObserver(listen); // document.open() removes listeners
+  rewrites.observe(document, {childList: true});
+  listen();
+
+  api.recorder = {
+    show(state) {
+      if (stopping.signal.aborted) return;
+      mode = state.mode;
+      overlay.show(state);
+    },
+    // Describes an iframe of this document.
+    owner(frame) {
+      const box = frame.getBoundingClientRect(), style = getComputedStyle(frame);
+      return {doc, selector: suggest(api, frame), origin: {
+        x: box.left + frame.clientLeft + parseFloat(style.paddingLeft), y: box.top + frame.clientTop + parseFloat(style.paddingTop),
+      }};
+    },
+    stop() {
+      endStroke();
+      stopping.abort();
+      for (const observer of [typeChanges, rewrites]) observer.disconnect();
+      for (const restore of unwrap) restore();
+      overlay.remove();
+    },
+  };
+  hello();
+}

@@ -1,0 +1,89 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// A watchedDocument is where a document that reports interactions stands in the page.
+type watchedDocument struct {
+	frameID string
+	top     bool
+	owner   *frameOwner // as last seen; nil if it never was
+}
+
+// A frameOwner is an iframe element, as the document around it describes it.
+type frameOwner struct {
+	Doc      string
+	Selector string
+	Origin   Point
+}
+
+// locate looks up the iframes around a document. Of one that has gone, what was known is kept.
+func (w *Watch) locate(ctx context.Context, token string) {
+	for d := w.documents[token]; d != nil && !d.top; d = w.documents[d.owner.Doc] {
+		for _, s := range w.page.sessions() {
+			if owner := s.ownerOf(ctx, d.frameID); owner != nil {
+				d.owner = owner
+				break
+			}
+		}
+		if d.owner == nil {
+			return
+		}
+	}
+}
+
+// ownerOf returns nil unless the frame's iframe element is in one of the session's documents.
+func (s *session) ownerOf(ctx context.Context, frameID string) (owner *frameOwner) {
+	if !s.hasDocument() || s.target.TargetID == frameID {
+		return nil
+	}
+	var node struct{ BackendNodeID proto.DOMBackendNodeID }
+	if s.call(ctx, proto.DOMGetFrameOwner{FrameID: proto.PageFrameID(frameID)}, &node) != nil {
+		return nil
+	}
+	var resolved struct{ Object remoteObject }
+	if s.call(ctx, proto.DOMResolveNode{BackendNodeID: node.BackendNodeID}, &resolved) != nil {
+		return nil
+	}
+	defer s.release(resolved.Object)
+	described, err := s.evaluate(ctx, proto.RuntimeCallFunctionOn{
+		FunctionDeclaration: "function () { return __seqtest.recorder.owner(this); }",
+		ObjectID:            proto.RuntimeRemoteObjectID(resolved.Object.ObjectID), ReturnByValue: true, Silent: true,
+	})
+	if err != nil || json.Unmarshal(described.Value, &owner) != nil {
+		return nil
+	}
+	return owner
+}
+
+// fromTop gives an interaction's selectors and points as the top document has them.
+func (w *Watch) fromTop(ctx context.Context, token string, i Interaction) Interaction {
+	if d := w.documents[token]; d != nil && d.owner == nil {
+		w.locate(ctx, token)
+	}
+	for d := w.documents[token]; d == nil || !d.top; d = w.documents[d.owner.Doc] {
+		if d == nil || d.owner == nil {
+			if i.Kind == "command" {
+				return i
+			}
+			return Interaction{Kind: "unseen", Element: "a frame that went before it could be named"}
+		}
+		for _, selector := range []*string{&i.Selector, &i.ToSelector, &i.VisibleSelector} {
+			if d.owner.Selector == "" {
+				*selector = ""
+			} else if *selector != "" {
+				*selector = d.owner.Selector + " >> " + *selector
+			}
+		}
+		for _, point := range []*Point{i.At, i.To} {
+			if point != nil {
+				point.X, point.Y = point.X+d.owner.Origin.X, point.Y+d.owner.Origin.Y
+			}
+		}
+	}
+	return i
+}

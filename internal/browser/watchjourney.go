@@ -1,0 +1,110 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// A journey tells the navigations that a person makes with the browser's own
+// controls from those that the page makes. It decides when one commits, since
+// the events before that come from two processes, in either order.
+type journey struct {
+	begun     bool
+	index     int       // in the history
+	requested string    // the URL that the page last asked for
+	scripted  time.Time // when the page last asked to move through the history
+	started   struct {
+		URL, NavigationType string
+		time                time.Time
+	}
+}
+
+// scriptedWithin is how close to a move through the history the page must have asked for one, to be its cause.
+const scriptedWithin = 2 * time.Second
+
+type historyEntry struct {
+	ID                  int
+	URL, TransitionType string
+}
+
+func (j *journey) begin(ctx context.Context, p *Page) Interaction {
+	entry, _ := j.look(ctx, p)
+	j.begun = true
+	return Interaction{Kind: "arrive", Entry: entry.ID}
+}
+
+// look returns the history's current entry, and how many entries it is from the one last seen.
+func (j *journey) look(ctx context.Context, p *Page) (entry historyEntry, moved int) {
+	var history struct {
+		CurrentIndex int
+		Entries      []historyEntry
+	}
+	for p.main.call(ctx, proto.PageGetNavigationHistory{}, &history) != nil { // it is refused in the midst of a commit
+		if p.Err() != nil || Sleep(ctx, 10*time.Millisecond) != nil {
+			return entry, 0
+		}
+	}
+	if history.CurrentIndex < 0 || history.CurrentIndex >= len(history.Entries) {
+		return entry, 0
+	}
+	moved, j.index = history.CurrentIndex-j.index, history.CurrentIndex
+	return history.Entries[j.index], moved
+}
+
+func (j *journey) follow(ctx context.Context, p *Page, h heard) Interaction {
+	var e struct {
+		FrameID, URL string
+		Frame        struct{ ID, URL, URLFragment, UnreachableURL string }
+	}
+	if h.decode(&e); cmp.Or(e.FrameID, e.Frame.ID) != p.id() || !j.begun {
+		return Interaction{}
+	}
+	switch h.Method {
+	case "Page.frameRequestedNavigation":
+		j.requested = e.URL
+		return Interaction{}
+	case "Page.frameStartedNavigating":
+		h.decode(&j.started)
+		j.started.time = h.time
+		return Interaction{}
+	}
+	entry, moved := j.look(ctx, p)
+	here := Interaction{Kind: "arrive", URL: cmp.Or(e.URL, e.Frame.UnreachableURL, e.Frame.URL+e.Frame.URLFragment), Entry: entry.ID}
+	within := h.Method == "Page.navigatedWithinDocument"
+	if kind := j.started.NavigationType; within && kind != "sameDocument" && kind != "historySameDocument" {
+		return here // by pushState, perhaps while another navigation is on its way
+	}
+	if here.How = j.personal(entry, here.URL, moved); here.How != "" {
+		here.Kind = "navigate"
+	}
+	if here.How == "goto" {
+		here.URL = j.started.URL // before any redirect
+	}
+	*j = journey{begun: true, index: j.index}
+	return here
+}
+
+// personal returns how the person made the navigation that has committed, or "" if they did not.
+func (j *journey) personal(entry historyEntry, url string, moved int) string {
+	kind := j.started.NavigationType
+	switch {
+	case kind == "":
+		return ""
+	case strings.HasPrefix(kind, "history"), strings.HasPrefix(kind, "restore"):
+		if j.started.time.Sub(j.scripted) < scriptedWithin {
+			return ""
+		}
+		return cmp.Or(map[int]string{-1: "back", 1: "forward"}[moved], "goto")
+	case j.requested == j.started.URL:
+		return ""
+	case strings.HasPrefix(kind, "reload"):
+		return "reload"
+	case entry.URL == url && (entry.TransitionType == "link" || entry.TransitionType == "form_submit"):
+		return "" // asked for by a frame in another process
+	}
+	return "goto"
+}
