@@ -123,6 +123,11 @@ func (r *run) input(ctx context.Context, s step, target browser.Target) (err err
 	case "fill":
 		_, err = r.page.Type(ctx, target, browser.Typing{Text: *s.Value}, settle)
 		return err
+	case "check":
+		_, err = r.page.Check(ctx, target, s.Checked == nil || *s.Checked, settle)
+		return err
+	case "select":
+		_, err = r.page.Select(ctx, target, browser.Choice{Values: []string{*s.Value}, ByValue: true})
 	case "click":
 		_, err = r.page.Click(ctx, target, browser.Click{})
 	case "press":

@@ -23,6 +23,9 @@ func (p *Page) AnswerDialogs(answer func(Dialog) DialogAnswer) (restore func()) 
 }
 
 func (p *Page) answerDialog(s *session, e *event) {
+	if p.instance.attended.Load() > 0 {
+		return
+	}
 	var d Dialog
 	e.decode(&d)
 	p.mu.Lock()

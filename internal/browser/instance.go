@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
 )
@@ -27,6 +28,7 @@ type Instance struct {
 	options   InstanceOptions
 	closed    func() // ends a process that is the instance's alone
 	closing   sync.Once
+	attended  atomic.Int32 // how many of its pages a person is using; dialogs are then theirs to answer
 	usage     usage
 	origins   sync.Map // of the documents that it has shown
 	uses      int      // earlier ones, of its context

@@ -70,7 +70,7 @@ func (c *converter) change(s step) error {
 		p.Action, p.Checked = "check", new(s.Value != "")
 		c.add("input", p)
 	case !c.typeSecret(s, p):
-		pieces := splitTokens(s.Value)
+		pieces := interp.SplitTokens(s.Value)
 		for i, piece := range pieces {
 			p.Text, p.Append = &piece, i > 0
 			c.add("input", p)
@@ -88,17 +88,6 @@ func isCheckable(s step) bool {
 		role, _ := parseAria(body)
 		return kind == "aria" && slices.Contains([]string{"checkbox", "radio", "switch"}, role)
 	})
-}
-
-// splitTokens cuts text between the closing braces of each token, since the
-// format has no escape for one.
-func splitTokens(text string) []string {
-	var pieces []string
-	for _, token := range interp.Tokens(text) {
-		cut := strings.Index(text, token.Text) + len(token.Text) - 1
-		pieces, text = append(pieces, text[:cut]), text[cut:]
-	}
-	return append(pieces, text)
 }
 
 // modifier returns the name that a chord gives to key, or "".

@@ -1,0 +1,129 @@
+package recorder
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/secret"
+)
+
+// minHidden is the length below which a text is not looked for elsewhere: the digits of a code are everywhere.
+const minHidden = 4
+
+// quotedContent matches the parts of a selector that hold what a page shows.
+var quotedContent = regexp.MustCompile(`(has-text\(|\[href=|label=|role=[a-z-]+\[name=)"(\\.|[^"\\])*"`)
+
+// passwords gives each typed password a variable, and puts that wherever the password turns up.
+type passwords struct {
+	variables []string
+	texts     map[string]string // by variable
+	hidden    []hiddenText
+}
+
+type hiddenText struct {
+	length int
+	masker *secret.Masker
+	token  string
+}
+
+// token returns the token for a password in a field, whose variable no other password has.
+func (p *passwords) token(e Event) string {
+	base := secret.Variable(e.Field)
+	variable := base
+	for n := 2; p.texts[variable] != "" && p.texts[variable] != e.Password; n++ {
+		variable = fmt.Sprintf("%s_%d", base, n)
+	}
+	token := "{{env:" + variable + "}}"
+	if p.texts[variable] == "" {
+		p.texts[variable], p.variables = e.Password, append(p.variables, variable)
+		p.hide(e.Password, token)
+	}
+	return token
+}
+
+func (p *passwords) hide(text, token string) {
+	if len(text) < minHidden {
+		return
+	}
+	masker := secret.New()
+	masker.Add(text)
+	p.hidden = append(p.hidden, hiddenText{len(text), masker, token})
+	slices.SortStableFunc(p.hidden, func(a, b hiddenText) int { return cmp.Compare(b.length, a.length) })
+}
+
+// hideFinal hides the text that each visit to a password field left in it.
+func (p *passwords) hideFinal(events []Event) {
+	for i, e := range events {
+		if e.IsPassword && (i+1 == len(events) || !events[i+1].IsPassword || events[i+1].Selector != e.Selector) {
+			p.hide(e.Password, "***")
+		}
+	}
+}
+
+func (p *passwords) scrub(texts ...*string) {
+	for _, text := range texts {
+		if text != nil {
+			*text = without(*text, p.hidden)
+		}
+	}
+}
+
+// without replaces the longest password first, and never looks inside a token that it has put in.
+func without(text string, hidden []hiddenText) string {
+	for i, h := range hidden {
+		if h.masker.Contains(text) {
+			pieces := strings.Split(h.masker.Mask(text), "***")
+			for n, piece := range pieces {
+				pieces[n] = without(piece, hidden[i+1:])
+			}
+			return strings.Join(pieces, h.token)
+		}
+	}
+	return text
+}
+
+// scrubSelectors leaves ids, names and classes alone: a password of "password" does not give #password away.
+func (p *passwords) scrubSelectors(selectors ...*string) {
+	for _, selector := range selectors {
+		*selector = quotedContent.ReplaceAllStringFunc(*selector, func(part string) string {
+			head, content, _ := strings.Cut(part, `"`)
+			return head + `"` + without(content, p.hidden)
+		})
+	}
+}
+
+func (p *passwords) scrubList(list []string) []string {
+	list = slices.Clone(list)
+	for i := range list {
+		p.scrub(&list[i])
+	}
+	return list
+}
+
+func (p *passwords) scrubStep(s *command) {
+	q := &s.Params
+	if s.last.Password == "" {
+		p.scrub(&q.Text)
+	}
+	if q.Dialog != nil && q.Dialog.Text != nil {
+		q.Dialog.Text = new(without(*q.Dialog.Text, p.hidden))
+	}
+	switch value := q.Value.(type) {
+	case string:
+		q.Value = without(value, p.hidden)
+	case []string:
+		q.Value = p.scrubList(value)
+	}
+	q.Files = p.scrubList(q.Files)
+	p.scrub(&s.Comment, &q.URL, q.Right)
+	p.scrubSelectors(&q.Selector, &q.ToSelector)
+}
+
+func (p *passwords) scrubEvent(e *Event) {
+	e.Password, e.Values, e.Files = "", p.scrubList(e.Values), p.scrubList(e.Files)
+	p.scrub(&e.Text, &e.URL, &e.Element, e.Value)
+	p.scrubSelectors(&e.Selector, &e.ToSelector)
+}

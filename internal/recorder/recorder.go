@@ -1,0 +1,121 @@
+// Package recorder turns what a person does in a page into a sequence. A
+// password that they type is held only until the recording ends, so that it can
+// be taken out of whatever else it turns up in; nothing that is returned has it.
+package recorder
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/fault"
+)
+
+// Options say what is recorded. The zero value, with a name, works.
+type Options struct {
+	Name        string
+	Tags        []string
+	StartURL    string // loaded first; by default the recording starts where the page is
+	HideOverlay bool
+	Conversion
+
+	// Started, if set, is called once the person can begin.
+	Started func()
+	// Finish, once closed, acts as the Done button.
+	Finish <-chan struct{}
+}
+
+// Conversion says how events become steps.
+type Conversion struct {
+	KeepBursts        bool // do not merge mouse moves and wheel events
+	IncludeHovers     bool
+	PreferCoordinates bool // every click is at a point
+	PreferSelectors   bool // no click is, even on a canvas; it wins
+}
+
+// An Event is an interaction that was recorded. Besides the browser's kinds there
+// are check, whose How is visible, text or value, and comment: note, bug or feature.
+type Event = browser.Interaction
+
+// ErrNavigation is wrapped by the error for a start URL that does not load.
+var ErrNavigation = errors.New("cannot open the start URL")
+
+const loadTimeout = 30 * time.Second
+
+// Record blocks until the person has finished. If they cancel, or ctx ends, the recording is only Cancelled.
+func Record(ctx context.Context, page *browser.Page, options Options) (*Recording, error) {
+	t, err := record(ctx, page, options)
+	switch {
+	case ctx.Err() != nil, err == nil && t.cancelled:
+		return &Recording{Cancelled: true}, nil
+	case err != nil:
+		return nil, err
+	}
+	return t.recording(options)
+}
+
+func record(ctx context.Context, page *browser.Page, options Options) (*take, error) {
+	if err := open(ctx, page, options.StartURL); err != nil {
+		return nil, err
+	}
+	starting, cancel := context.WithTimeoutCause(ctx, loadTimeout, errors.New("the page does not answer"))
+	defer cancel()
+	watch, err := page.Watch(starting, browser.WatchOptions{Overlay: !options.HideOverlay, Moves: options.IncludeHovers})
+	if err != nil {
+		return nil, fmt.Errorf("cannot record: %w", err)
+	}
+	listening, finish := context.WithCancel(ctx)
+	defer finish()
+	go func() {
+		select {
+		case <-options.Finish:
+			finish()
+		case <-listening.Done():
+		}
+	}()
+
+	t := &take{mode: "recording", startURL: options.StartURL}
+	for !t.over {
+		e, err := watch.Next(listening)
+		if err != nil {
+			break
+		}
+		first := !t.begun
+		t.add(e)
+		if e.Kind != "move" {
+			watch.Show(t.overlay())
+		}
+		if first && t.begun && options.Started != nil {
+			options.Started()
+		}
+	}
+	watch.Stop()
+	finish()
+	for !t.over { // what happened just before the end
+		e, err := watch.Next(listening)
+		if err != nil {
+			break
+		}
+		t.add(e)
+	}
+	if page.Err() != nil && !page.Closed() {
+		t.warn("the page crashed, which ended the recording")
+	}
+	return t, nil
+}
+
+func open(ctx context.Context, page *browser.Page, url string) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, loadTimeout, fmt.Errorf("it did not load within %v", loadTimeout))
+	defer cancel()
+	page.FitWindow(ctx)
+	if err := page.BringToFront(ctx); err != nil || url == "" {
+		return err
+	}
+	if err := cmp.Or(page.Goto(ctx, url, "domcontentloaded"), page.ErrorPage()); err != nil {
+		return fault.New("%w: %w", ErrNavigation, err).As(fault.Infrastructure)
+	}
+	return nil
+}

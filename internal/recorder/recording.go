@@ -1,0 +1,86 @@
+package recorder
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+)
+
+// A Recording is what a person recorded. Its JSON form is its summary.
+type Recording struct {
+	Cancelled bool `json:"cancelled"`
+	Steps     int  `json:"steps"`
+	// CoordinateClicks counts the clicks that are at a point because no selector would do.
+	CoordinateClicks int      `json:"coordinateClicks"`
+	Secrets          []string `json:"secrets,omitempty"` // the environment variables that a replay needs
+	Warnings         []string `json:"warnings,omitempty"`
+
+	Document jsonv.Value `json:"-"` // the sequence
+	Events   []Event     `json:"-"`
+}
+
+// ErrEmpty is the error for a recording that has no step.
+var ErrEmpty = errors.New("nothing was recorded")
+
+func (t *take) recording(options Options) (*Recording, error) {
+	c := converter{Conversion: options.Conversion, warnings: t.warnings}
+	if c.convert(t.events); len(c.commands) == 0 && c.description == "" {
+		return nil, ErrEmpty
+	}
+	file := sequenceFile{Name: options.Name, Description: c.description, Tags: options.Tags}
+	if t.startURL != blank {
+		file.StartURL = literalURL(t.startURL)
+	}
+	if len(c.commands) == 0 { // only a comment, about the page as it opens
+		c.navigate(Event{How: "goto", URL: t.startURL})
+	}
+	file.Commands = c.commands
+	if size := (viewport{t.start.Width, t.start.Height}); size != defaultViewport && size.Width > 0 && size.Height > 0 {
+		file.Emulate.Viewport = size
+	}
+
+	p := passwords{texts: map[string]string{}}
+	for _, s := range c.commands {
+		if s.last.Password != "" {
+			s.Params.Text = p.token(s.last)
+		}
+	}
+	p.hideFinal(t.unrecorded)
+	for _, s := range c.commands {
+		p.scrubStep(s)
+	}
+	p.scrub(&file.StartURL, &file.Description)
+	r := &Recording{Steps: len(c.commands), CoordinateClicks: c.fallbacks, Secrets: p.variables, Warnings: p.scrubList(c.warnings), Events: t.events}
+	for i := range r.Events {
+		p.scrubEvent(&r.Events[i])
+	}
+	if !slices.ContainsFunc(c.commands, func(s *command) bool { return s.Tool == "assert" }) {
+		r.Warnings = append(r.Warnings, "the recording checks nothing; use the Assert button, or add an assert step")
+	}
+	var err error
+	r.Document, err = jsonv.Of(file)
+	return r, err
+}
+
+// Summary says in a line or two what was recorded, and what a replay needs.
+func (r *Recording) Summary() string {
+	if r.Cancelled {
+		return "The recording was cancelled; nothing was kept."
+	}
+	text := fmt.Sprintf("Recorded %s as %q; %s fell back to coordinates.",
+		count(r.Steps, "step"), r.Document.Get("name").Str(), count(r.CoordinateClicks, "click"))
+	if len(r.Secrets) > 0 {
+		text += "\nPasswords were left out. To replay it, set " + strings.Join(r.Secrets, " and ") + "."
+	}
+	return text
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
