@@ -267,3 +267,9 @@ func (p *Page) FitWindow(ctx context.Context) {
 		_ = p.main.call(ctx, command{"Browser.setContentsSize", params}, nil) // an older browser keeps its size
 	}
 }
+
+// Windowless reports whether the page is in a headless browser that we started, where no person can use it.
+func (p *Page) Windowless() bool {
+	pool := p.instance.pool
+	return pool != nil && !pool.Remote() && !pool.config.Headed && !p.instance.options.Headed
+}

@@ -14,6 +14,8 @@ import (
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		newRunCommand(),
+		newRecordCommand(),
+		newBatchCommand(),
 	}
 }
 

@@ -3,7 +3,6 @@ package history
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,11 +21,6 @@ type passwords struct {
 	masker *secret.Masker // for their encoded forms, which no token can stand for
 }
 
-var (
-	camelHump = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	wordBreak = regexp.MustCompile(`[^A-Za-z0-9]+`)
-)
-
 // AddPassword says that text was typed into the password field of this name or
 // id, and returns the environment variable that stands for it from now on.
 func (h *History) AddPassword(text, field string) string {
@@ -36,8 +30,7 @@ func (h *History) AddPassword(text, field string) string {
 	if i := slices.IndexFunc(p.known, func(k password) bool { return k.text == text }); i >= 0 {
 		return p.known[i].variable
 	}
-	field = strings.Trim(wordBreak.ReplaceAllString(camelHump.ReplaceAllString(field, "${1}_$2"), "_"), "_")
-	base := "SEQTEST_SECRET_" + strings.ToUpper(cmp.Or(field, "password"))
+	base := secret.Variable(field)
 	variable := base
 	for n := 2; slices.ContainsFunc(p.known, func(k password) bool { return k.variable == variable }); n++ {
 		variable = fmt.Sprintf("%s_%d", base, n)

@@ -9,6 +9,7 @@ func (s *Server) replayTool() tool {
 		newAction("history", "Lists recorded calls, newest first.", s.listHistory),
 		newAction("repeat", "Runs recorded calls again.", s.repeat),
 		newAction("runFromLog", "Repeats lines of the history log.", s.runFromLog),
+		newAction("recordInteraction", "Records a person in a visible browser, and blocks until they finish.", s.recordInteraction),
 		newAction("run", "Runs a sequence in the background.", s.run),
 		newAction("runAll", "Runs saved sequences and waits.", s.runAll),
 		newAction("status", "Gives a run's progress or result, or lists runs.", s.status),

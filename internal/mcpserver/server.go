@@ -78,6 +78,7 @@ func (s *Server) statePath(name string) string {
 func (s *Server) tools() []tool {
 	return slices.Concat(s.stepTools(), []tool{
 		s.replayTool(),
+		s.batchTool(),
 	})
 }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 )
 
-// Review lists the interactions for a person to read, each with its point, element and selector.
-func (r *Recording) Review() string {
+// review lists the interactions for a person to read, each with its point, element and selector.
+func (r *Recording) review() string {
 	var b strings.Builder
 	number := 0
 	for i, e := range r.Events {

@@ -1,0 +1,167 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seqtest/seqtest/internal/export"
+	"github.com/seqtest/seqtest/internal/issues"
+	"github.com/seqtest/seqtest/internal/library"
+	"github.com/seqtest/seqtest/internal/recorder"
+	"github.com/seqtest/seqtest/result"
+	"github.com/seqtest/seqtest/runner"
+	"github.com/seqtest/seqtest/tags"
+)
+
+type recordCommand struct {
+	cmd     *cobra.Command
+	options *optionSet
+	json    *bool
+
+	recorder.Options
+	issueID                      int
+	overwrite, simplify, overlay bool
+
+	library *library.Library
+	issues  *issues.Store
+}
+
+func newRecordCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "record NAME --url URL",
+		Short: "Record a sequence by using the app",
+		Long: `Open a browser, record what you do in it and save that as a sequence.
+Use the overlay's Assert button to add checks. Done, closing the tab and Ctrl-C
+each save the recording; Cancel discards it. Passwords are never saved.`,
+		Example: `  seqtest record sign-in --url http://localhost:3000 --tags ui
+  seqtest record --issue 7`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	r := &recordCommand{cmd: cmd, options: addOptions(cmd, "browser", "connect"), json: addJSON(cmd)}
+	flags := cmd.Flags()
+	flags.StringVar(&r.StartURL, "url", "", "The `URL` to start at. The default is the issue's.")
+	flags.StringSliceVar(&r.Tags, "tags", nil, "The sequence's `TAGS`.")
+	flags.IntVar(&r.issueID, "issue", 0, "Save it as the repro of the issue with this `ID`, outside the suite.")
+	flags.BoolVar(&r.overwrite, "overwrite", false, "Replace the sequence of this name, or the issue's repro.")
+	flags.BoolVar(&r.overlay, "show-overlay", true, "Show the controls in the page.")
+	flags.BoolVar(&r.simplify, "simplify-events", true, "Merge mouse moves, and bursts of the wheel.")
+	flags.BoolVar(&r.IncludeHovers, "include-hovers", false, "Record mouse moves.")
+	flags.BoolVar(&r.PreferCoordinates, "prefer-coordinates", false, "Record every click as a point.")
+	flags.BoolVar(&r.PreferSelectors, "prefer-selectors", false, "Use selectors even on a canvas. It wins over --prefer-coordinates.")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		r.Name, r.HideOverlay, r.KeepBursts = strings.TrimSpace(strings.Join(args, "")), !r.overlay, !r.simplify
+		return r.run()
+	}
+	return cmd
+}
+
+func (r *recordCommand) run() error {
+	_, engine, err := r.options.openToRead()
+	if err != nil {
+		return err
+	}
+	defer engine.Close()
+	if err := r.prepare(engine); err != nil {
+		return err
+	}
+	recording, err := r.record(engine)
+	if errors.Is(err, recorder.ErrEmpty) {
+		return exitWith(result.ExitFail, err)
+	} else if err != nil {
+		return exitWith(result.ExitInfrastructure, err)
+	}
+	return r.save(recording)
+}
+
+// prepare refuses whatever would keep the recording from being saved, before the person has done any work.
+func (r *recordCommand) prepare(engine *runner.Engine) (err error) {
+	dir := engine.Options().Dir
+	r.issues = issues.NewStore(filepath.Join(engine.Options().StateDir, "issues"))
+	r.library = library.New(engine.Table(), library.Roots{Project: dir})
+	if r.Tags, err = tags.Normalize(r.Tags); err != nil {
+		return fmt.Errorf("--tags: %w", err)
+	}
+	if r.cmd.Flags().Changed("issue") {
+		if err := r.ForIssue(r.issues, r.issueID, r.overwrite); err != nil {
+			return err
+		}
+	} else if r.Name == "" {
+		return errors.New("record needs a NAME for the sequence, or --issue")
+	} else if !r.overwrite {
+		file := filepath.Join(dir, export.Slug(r.Name)+".json")
+		if found, err := r.library.Find(r.Name, ""); err == nil && found.Sequence.Name == r.Name {
+			file = found.File
+		}
+		if _, err := os.Lstat(file); err == nil {
+			return fmt.Errorf("%s exists; choose another name, or replace it with --overwrite", file)
+		}
+	}
+	if r.StartURL == "" {
+		return errors.New("record needs --url, the page to start at")
+	}
+	return recorder.CheckStartURL(r.StartURL)
+}
+
+func (r *recordCommand) record(engine *runner.Engine) (*recorder.Recording, error) {
+	interrupted := r.cmd.Context()
+	page, err := recorder.OpenPage(interrupted, engine.Browsers())
+	if err != nil {
+		return nil, err
+	}
+	defer page.Instance().Close()
+	// Ctrl-C cancels until the recording has begun, and is Done from then on.
+	ctx, cancel := context.WithCancel(context.WithoutCancel(interrupted))
+	defer cancel()
+	begun := context.AfterFunc(interrupted, cancel)
+	r.Finish, r.Started = interrupted.Done(), func() {
+		begun()
+		r.cmd.PrintErrln("Recording. Finish with Done in the page, by closing the tab, or with Ctrl-C.")
+	}
+	return recorder.Record(ctx, page, r.Options)
+}
+
+func (r *recordCommand) save(recording *recorder.Recording) error {
+	out := struct {
+		*recorder.Recording
+		recorder.Filed
+		Name string `json:"name"`
+		Path string `json:"path,omitempty"`
+	}{Recording: recording, Name: r.Name}
+	var saveErr, fileErr error
+	if !recording.Cancelled {
+		if r.issueID == 0 {
+			if _, saveErr = r.library.Put(recording.Document); saveErr == nil {
+				out.Path, saveErr = r.library.Save(r.Name, "", library.Target{Overwrite: r.overwrite})
+			}
+		}
+		if out.Filed, fileErr = recording.File(context.WithoutCancel(r.cmd.Context()), r.issues, r.issueID); out.Repro != nil {
+			out.Path = filepath.Join(r.issues.ReproDir(), out.Repro.SequenceFile)
+		}
+		if out.Path == "" { // the person's work is not lost
+			_, _ = r.cmd.OutOrStdout().Write(recording.Document.Indent())
+			return exitWith(result.ExitFail, fmt.Errorf("the recording is printed above, since it cannot be saved: %w", errors.Join(saveErr, fileErr)))
+		}
+	}
+	for _, warning := range recording.Warnings {
+		warnf(r.cmd, "%s", warning)
+	}
+	var err error
+	if lines := append([]string{recording.Summary()}, out.Lines()...); *r.json {
+		err = printJSON(r.cmd, out)
+	} else {
+		if out.Path != "" {
+			lines = append(lines, "Saved "+filepath.ToSlash(out.Path))
+		}
+		_, err = fmt.Fprintln(r.cmd.OutOrStdout(), strings.Join(lines, "\n"))
+	}
+	if err = errors.Join(fileErr, err); err != nil {
+		return exitWith(result.ExitFail, err)
+	}
+	return nil
+}
