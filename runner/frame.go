@@ -164,6 +164,10 @@ func (f *frame) runTeardown(ctx context.Context) (outcomes []result.Step) {
 	r := f.run
 	ctx, cancel := r.clock.limit(context.WithoutCancel(ctx), "teardown timeout", f.teardownTimeout)
 	defer cancel()
+	if by := r.options.TeardownBy; !by.IsZero() {
+		ctx, cancel = context.WithDeadlineCause(ctx, by, errors.New("no time is left for teardown"))
+		defer cancel()
+	}
 	f.tearingDown = true
 	for i, s := range f.seq.Teardown {
 		h := f.newHost(i+1, s)

@@ -27,6 +27,7 @@ type RunOptions struct {
 	StepTimeout     time.Duration // default 30 s
 	TotalTimeout    time.Duration // default 5 min
 	TeardownTimeout time.Duration // default 60 s
+	TeardownBy      time.Time     // if set, teardown ends by then at the latest
 	RecordedPace    bool          // wait for each step's delay
 
 	Connection     string            // the run's

@@ -86,7 +86,7 @@ func (r *runCommand) runSelection(selection *front.Selection, app *front.App) er
 		warnf(r.cmd, "--last-failed will not know of this run: %v", err)
 	}
 	reports := front.NewReports(selection.Config, reporters.Package, reporters.Parent, rerun)
-	for _, note := range reports.SpareFull(r.pattern, outcome) {
+	for _, note := range reports.SpareFull(r.pattern, reporters.Parent, outcome) {
 		warnf(r.cmd, "%s", note)
 	}
 	return r.output.finish(r.cmd, reporter, reports, outcome)

@@ -32,9 +32,6 @@ func NewReports(c *config.Config, pkg, test string, rerun func(*result.Sequence)
 	}}
 }
 
-// Any reports whether a file is to be written.
-func (r *Reports) Any() bool { return r.JUnit+r.Results+r.HTML != "" }
-
 // Spare moves each report aside, to a name with the label in it, if a file that
 // is worth keeping has its place. It returns a line about each.
 func (r *Reports) Spare(label string, worthKeeping func(os.FileInfo) bool) (notes []string) {
@@ -48,10 +45,10 @@ func (r *Reports) Spare(label string, worthKeeping func(os.FileInfo) bool) (note
 	return notes
 }
 
-// SpareFull keeps a run that a -run pattern narrowed to some subtests, as a
+// SpareFull keeps a run that a -run pattern narrowed to some of a test's subtests, as a
 // rerun of a failure is, from replacing the reports of a full one.
-func (r *Reports) SpareFull(pattern string, outcome *result.Suite) (notes []string) {
-	if !strings.Contains(pattern, "/") {
+func (r *Reports) SpareFull(pattern, test string, outcome *result.Suite) (notes []string) {
+	if strings.Count(pattern, "/") <= strings.Count(test, "/") {
 		return nil
 	}
 	label := "rerun"

@@ -1,0 +1,164 @@
+package seqtest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/apphost"
+	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/front"
+	"github.com/seqtest/seqtest/reporters"
+	"github.com/seqtest/seqtest/result"
+	"github.com/seqtest/seqtest/runner"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// Run runs each selected sequence as a subtest of t, named by its path, and
+// returns when all have ended. They run in parallel, each in a clean browser
+// context. Finding no sequence fails t, unless it is a SEQTEST_* filter that
+// leaves none, which skips t.
+func Run(t *testing.T, opts Options) {
+	t.Helper()
+	pkg := packagePath()
+	c, engine, err := open(t, pkg, opts)
+	if err != nil {
+		t.Fatal("seqtest: ", err)
+	}
+	defer engine.Close()
+	if !cacheable(c) {
+		preventCaching(t)
+	}
+	selection, err := selectSequences(c, engine)
+	if errors.Is(err, errFilteredOut) {
+		t.Skip("seqtest: ", err)
+	} else if err != nil {
+		t.Fatal("seqtest: ", err)
+	}
+
+	options := c.SuiteOptions()
+	applyGoFlags(&options)
+	ctx, cancel := beforeTimeout(t, &options.Run)
+	defer cancel()
+	test := &suiteTest{
+		t: t, opts: opts, selection: selection, host: &apphost.Host{OnePort: options.SharedTab},
+		body: reporters.Body{Verbose: testing.Verbose(), Rerun: rerunCommand(t.Name(), pkg)},
+	}
+	options.Around = test.runSubtest
+	app := front.NewApp(c, engine)
+	defer app.Stop()
+	test.finish(pkg, selection.Run(ctx, app, options))
+}
+
+func open(t *testing.T, pkg string, opts Options) (*config.Config, *runner.Engine, error) {
+	if opts.Handler != nil && opts.BaseURL != "" {
+		return nil, nil, errors.New("set Options.Handler or Options.BaseURL, not both")
+	}
+	c, err := config.Load(config.Inputs{Getenv: os.Getenv, Options: opts})
+	if err != nil {
+		return nil, nil, err
+	}
+	if c.Artifacts == "" && goFlag("artifacts") == "true" {
+		c.Artifacts = t.ArtifactDir()
+	} else {
+		c.Artifacts = front.Expand(cmp.Or(c.Artifacts, filepath.Join(".seqtest", "artifacts", "{test}")), pkg, t.Name())
+	}
+	c.Timings = front.Expand(c.Timings, pkg, t.Name())
+	if opts.Handler != nil && c.Source("baseUrl") < config.FromVariable {
+		c.BaseURL, c.WebServer = "", nil // the file's way to the app is for the command line
+	}
+	steps, err := defineSteps(opts.Steps)
+	if err != nil {
+		return nil, nil, err
+	}
+	engine, err := c.NewEngine(steps...)
+	if err != nil {
+		return nil, nil, fmt.Errorf("Options.Steps: %w", err)
+	}
+	return c, engine, nil
+}
+
+var errFilteredOut = errors.New("the SEQTEST_* filters leave nothing to run here")
+
+// selectSequences is lenient with filters from the environment, which are for every package at once.
+func selectSequences(c *config.Config, engine *runner.Engine) (*front.Selection, error) {
+	tree, err := engine.Load()
+	if err != nil {
+		return nil, err
+	}
+	filter, own := c.Filter(), c.Filter()
+	for key, list := range map[string]*[]string{"folders": &own.Folders, "tags": &own.Tags, "excludeTags": &own.ExcludeTags} {
+		if c.Source(key) == config.FromVariable {
+			*list = nil
+		}
+	}
+	if c.Source("folders") == config.FromVariable {
+		here := slices.DeleteFunc(slices.Clone(filter.Folders), func(folder string) bool {
+			_, err := tree.Select(suite.Filter{Folders: []string{folder}})
+			return front.IsNoMatch(err)
+		})
+		if len(here) > 0 {
+			filter.Folders = here
+		}
+	}
+	selection, err := front.SelectFrom(c, engine, tree, filter)
+	if front.IsNoMatch(err) {
+		if _, ownErr := tree.Select(own); ownErr == nil {
+			return nil, fmt.Errorf("%w: %w", errFilteredOut, err)
+		}
+	}
+	return selection, err
+}
+
+// finish prints the summary and writes the reports.
+func (s *suiteTest) finish(pkg string, outcome *result.Suite) {
+	t := s.t
+	t.Helper()
+	if len(outcome.Sequences) == 0 && len(s.selection.Sequences) > 0 {
+		t.Skipf("seqtest: -run or -skip leaves no sequence to run; their names are like %s/FOLDER/FILE", t.Name())
+	}
+	_, _ = io.WriteString(t.Output(), reporters.Recap(outcome)+reporters.Summary(outcome)+"\n")
+	failed := outcome.ExitCode() != result.ExitPass
+	if failed {
+		t.Fail()
+	}
+	if c := s.selection.Config; failed || c.JUnit+c.Results+c.HTML != "" {
+		if err := s.writeReports(pkg, outcome, failed); err != nil {
+			t.Error("seqtest: ", err)
+		}
+	}
+	if len(outcome.Sequences) == 0 {
+		t.Skip("seqtest: this shard has no sequences")
+	}
+}
+
+// processStart tells the reports of this process's other tests from those of earlier runs.
+var processStart = time.Now()
+
+func (s *suiteTest) writeReports(pkg string, outcome *result.Suite, failed bool) error {
+	t := s.t
+	reports := front.NewReports(s.selection.Config, pkg, t.Name(), s.body.Rerun)
+	reports.Package = front.Expand("{pkg}.{test}", cmp.Or(pkg, reporters.Package), t.Name())
+	notes := slices.Concat(
+		reports.SpareFull(goFlag("run"), t.Name(), outcome),
+		reports.Spare(t.Name(), func(file os.FileInfo) bool { return file.ModTime().After(processStart) }),
+	)
+	for _, note := range notes {
+		_, _ = fmt.Fprintln(t.Output(), note)
+	}
+	err := reports.Write(outcome)
+	if !failed { // a pass may be cached, and the job's summary would then have gaps
+		return err
+	}
+	var annotations io.Writer = os.Stdout
+	if goFlag("v") == "test2json" {
+		annotations = io.Discard
+	}
+	return errors.Join(err, reports.CI.ReportToGitHub(annotations, outcome))
+}

@@ -1,0 +1,88 @@
+package seqtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
+)
+
+// A StepFunc is a step written in Go. It gets the step's params, with tokens
+// replaced, as encoding/json decodes them. Its result is converted as
+// encoding/json does, and stored in the variable that the param saveAs names.
+//
+// An error or a panic fails the step. ctx ends at the step's time limit, and the
+// step then fails whether or not the function returns. Sequences run at the same
+// time, and so may call one function at the same time.
+type StepFunc func(ctx context.Context, params map[string]any) (any, error)
+
+type envKey struct{}
+
+// EnvOf returns the Env of the sequence that a [StepFunc] runs in, given its context, and otherwise nil.
+func EnvOf(ctx context.Context) *Env {
+	env, _ := ctx.Value(envKey{}).(*Env)
+	return env
+}
+
+func defineSteps(funcs map[string]StepFunc) ([]step.Def, error) {
+	var defs []step.Def
+	for _, name := range slices.Sorted(maps.Keys(funcs)) {
+		if strings.TrimSpace(name) == "" || funcs[name] == nil {
+			return nil, fmt.Errorf("Options.Steps[%q]: a step needs a name and a function", name)
+		}
+		defs = append(defs, step.Define(name, "", "A step written in Go.", funcs[name].run))
+	}
+	return defs, nil
+}
+
+func (f StepFunc) run(ctx context.Context, h step.Host, given jsonv.Value) (any, error) {
+	saveAs := given.Get("saveAs")
+	if !saveAs.IsZero() && saveAs.Kind() != jsonv.String {
+		return nil, fmt.Errorf(`"saveAs" must be a string, not %s`, saveAs.Describe())
+	}
+	params := map[string]any{}
+	if err := given.Without("saveAs").Decode(&params); err != nil {
+		return nil, err
+	}
+	output, err := f.call(context.WithValue(ctx, envKey{}, h.Kept(envKey{}, func() any { return nil })), params)
+	if err != nil {
+		return nil, err
+	}
+	return output, h.Save(saveAs.Str(), output, "a step written in Go")
+}
+
+// call leaves the function behind if it outlasts ctx.
+func (f StepFunc) call(ctx context.Context, params map[string]any) (jsonv.Value, error) {
+	type answer struct {
+		output jsonv.Value
+		err    error
+	}
+	answers := make(chan answer, 1)
+	go func() {
+		a := answer{err: errors.New("the Go function ended its goroutine, as t.Fatal and t.Skip do; return an error instead")}
+		defer func() {
+			if p := recover(); p != nil {
+				a.err = fault.Panic("the Go function", p)
+			}
+			answers <- a
+		}()
+		output, err := f(ctx, params)
+		if a.err = err; err == nil {
+			if a.output, err = jsonv.Of(output); err != nil {
+				a.err = fmt.Errorf("the Go function's result is not JSON: %w", err)
+			}
+		}
+	}()
+	select {
+	case a := <-answers:
+		return a.output, a.err
+	case <-ctx.Done():
+		return jsonv.Value{}, context.Cause(ctx)
+	}
+}
