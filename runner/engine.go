@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/devserver"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/tools"
@@ -43,6 +44,7 @@ type Engine struct {
 	options   Options
 	table     *step.Table
 	pool      *browser.Pool
+	servers   *devserver.Manager
 	transport *http.Transport
 	secrets   *secret.Masker // those from the environment, which every run masks
 }
@@ -63,6 +65,7 @@ func New(options Options) (*Engine, error) {
 	e.pool = browser.NewPool(browser.Config{
 		Path: options.Browser, Headed: options.Headed, Connect: options.Connect, NoReuse: options.NoReuse, ProfileDir: e.ProfileDir(""),
 	})
+	e.servers = devserver.NewManager(filepath.Join(options.StateDir, "logs"))
 	return e, nil
 }
 
@@ -74,6 +77,9 @@ func (e *Engine) Table() *step.Table { return e.table }
 
 // Browsers returns the engine's pool.
 func (e *Engine) Browsers() *browser.Pool { return e.pool }
+
+// Servers returns the dev servers that steps have started.
+func (e *Engine) Servers() *devserver.Manager { return e.servers }
 
 // ProfileDir returns the folder of a profile.
 func (e *Engine) ProfileDir(name string) string {
@@ -108,8 +114,9 @@ func (e *Engine) File(seq *suite.Sequence) string {
 	return filepath.ToSlash(filepath.Join(e.options.Dir, seq.Path))
 }
 
-// Close ends the engine's browsers.
+// Close ends the engine's browsers and servers.
 func (e *Engine) Close() {
+	e.servers.StopAll()
 	e.pool.Close()
 	e.transport.CloseIdleConnections()
 }

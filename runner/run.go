@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/devserver"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/interp"
 	"github.com/seqtest/seqtest/internal/secret"
@@ -62,6 +63,7 @@ func (s *Session) newRun(tree *suite.Suite, seq *suite.Sequence, o RunOptions) *
 		began: time.Now(), unique: newUnique(), secrets: s.secrets.Child(),
 		outcome: &result.Sequence{}, origins: map[string]string{}, kept: map[any]any{},
 	}
+	r.kept[(*devserver.Manager)(nil)] = s.engine.servers
 	maps.Copy(r.kept, o.Kept)
 	r.client = r.newClient()
 	r.top = &frame{

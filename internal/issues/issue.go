@@ -96,3 +96,6 @@ func hasLabel(labels []string, label string) bool {
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(cleanText(text)), " ") }
+
+// String names the issue in one line.
+func (i Issue) String() string { return fmt.Sprintf("%s %d (%s): %s", i.Type, i.ID, i.Status, i.Title) }

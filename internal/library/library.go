@@ -150,3 +150,12 @@ func (l *Library) hold(h held) {
 		return other.sequence() == nil || other.sequence().Name == name
 	}), h)
 }
+
+// GlobalDir returns the folder of the user's own sequences, or "" if they have no home.
+func GlobalDir() string {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(home, ".seqtest", "sequences")
+}

@@ -18,9 +18,11 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/history"
 	"github.com/seqtest/seqtest/internal/issues"
 	"github.com/seqtest/seqtest/internal/library"
+	"github.com/seqtest/seqtest/internal/repro"
 	"github.com/seqtest/seqtest/internal/runs"
 	"github.com/seqtest/seqtest/runner"
 )
@@ -49,6 +51,7 @@ type Server struct {
 	library *library.Library
 	runs    *runs.Registry
 	issues  *issues.Store
+	asker   func(*browser.Pool) (repro.Ask, error)
 
 	ctx      context.Context // ends with the server
 	cancel   context.CancelCauseFunc
@@ -59,7 +62,7 @@ var errShutdown = errors.New("the server is shutting down")
 
 // New returns a server, which must be closed before its engine is.
 func New(engine *runner.Engine, options Options) *Server {
-	s := &Server{options: options, engine: engine, session: engine.NewSession(true), history: history.New("")}
+	s := &Server{options: options, engine: engine, session: engine.NewSession(true), history: history.New(""), asker: repro.InWindow}
 	if options.HistoryLog {
 		s.history = history.New(s.statePath("history.log"))
 	}
@@ -78,6 +81,8 @@ func (s *Server) statePath(name string) string {
 func (s *Server) tools() []tool {
 	return slices.Concat(s.stepTools(), []tool{
 		s.replayTool(),
+		s.issuesTool(),
+		s.serverTool(),
 		s.batchTool(),
 	})
 }

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seqtest/seqtest/internal/building"
+	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/library"
+	"github.com/seqtest/seqtest/result"
+)
+
+func newDeclareCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "declare NAME",
+		Short: "Set a sequence's tags, sockets or connections",
+		Long:  "Replace the fields that the flags give, in the sequence's own file. An empty value clears its field.",
+		Example: `  seqtest declare checkout --tags ui,smoke
+  seqtest declare chat --sockets /ws --connections '[{"reference": "guest"}]'`,
+		Args: cobra.ExactArgs(1),
+	}
+	options, asJSON := addOptions(cmd), addJSON(cmd)
+	tags := cmd.Flags().StringArray("tags", nil, "The `TAGS`, separated by commas.")
+	sockets := cmd.Flags().StringArray("sockets", nil, "`PARTS` of the URLs of WebSockets that must stay open, separated by commas.")
+	connections := cmd.Flags().String("connections", "", "The browsers to launch first, as a `JSON` array.")
+	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
+		d := building.Declaration{Tags: splitCommas(*tags), Sockets: splitCommas(*sockets)}
+		switch {
+		case strings.TrimSpace(*connections) != "":
+			if d.Connections, err = jsonv.ParseStrict(*connections); err != nil {
+				return fmt.Errorf("--connections is not JSON: %w", err)
+			}
+		case cmd.Flags().Changed("connections"):
+			d.Connections = jsonv.NewArray()
+		case d.Tags == nil && d.Sockets == nil:
+			return errors.New("there is nothing to declare: give --tags, --sockets or --connections")
+		}
+		found, err := declareIn(options, args[0], d)
+		if err != nil {
+			return err
+		}
+		if seq := found.Sequence; *asJSON {
+			return printJSON(cmd, struct {
+				Name        string        `json:"name"`
+				SavedTo     string        `json:"savedTo"`
+				Tags        []string      `json:"tags"`
+				Sockets     []string      `json:"requiredSockets"`
+				Connections []jsonv.Value `json:"requiredConnections"`
+			}{seq.Name, found.File, append([]string{}, seq.Tags...), append([]string{}, seq.Sockets...),
+				append([]jsonv.Value{}, seq.Document.Get("requiredConnections").Items()...)})
+		}
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), "wrote", found.File)
+		return err
+	}
+	return cmd
+}
+
+func declareIn(options *optionSet, name string, d building.Declaration) (library.Found, error) {
+	c, err := options.load()
+	if err != nil {
+		return library.Found{}, err
+	}
+	c.AllowCommands = true // nothing runs, and a file that starts programs must load
+	engine, err := c.NewEngine(c.GoStepStandIns()...)
+	if err != nil {
+		return library.Found{}, err
+	}
+	defer engine.Close()
+	if _, err := engine.Load(); err != nil {
+		return library.Found{}, err
+	}
+	found, err := library.New(engine.Table(), library.Roots{Project: engine.Options().Dir}).Edit(name, "", func(now library.Found) (jsonv.Value, error) {
+		return building.Declare(now.Sequence.Document, d)
+	})
+	if coded.Of(err) == coded.LoadFailed {
+		err = exitWith(result.ExitFail, err)
+	}
+	return found, err
+}
+
+// splitCommas returns nil for a flag that was not given, and an empty list for an empty value.
+func splitCommas(values []string) []string {
+	if len(values) == 0 {
+		return nil
+	}
+	items := []string{}
+	for _, value := range values {
+		if strings.TrimSpace(value) == "" {
+			continue
+		}
+		for item := range strings.SplitSeq(value, ",") {
+			items = append(items, strings.TrimSpace(item))
+		}
+	}
+	return items
+}

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"runtime/debug"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/library"
+	"github.com/seqtest/seqtest/internal/mcpserver"
+)
+
+func newMCPCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve the steps and sequences to a coding agent",
+		Long: `Serve the Model Context Protocol on standard input and output. An agent can then
+drive a browser, turn its calls into sequences and run them.`,
+		Args: cobra.NoArgs,
+	}
+	options := addOptions(cmd, "browser", "connect", "artifacts", "allow-commands", "base-url")
+	headless := cmd.Flags().Bool("headless", false, "Show no browser window.")
+	historyLog := cmd.Flags().Bool("history-log", false, "Keep the calls in .seqtest/history.log, across restarts.")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		c, err := options.load()
+		if err != nil {
+			return err
+		}
+		settings := mcpserver.Options{GlobalDir: library.GlobalDir(), HistoryLog: *historyLog, Run: c.RunOptions()}
+		if info, ok := debug.ReadBuildInfo(); ok {
+			settings.Version = info.Main.Version
+		}
+		if c.Headed = !*headless && c.Connect == ""; c.Headed {
+			if settings.Notice = whyHeadless(c.Browser); settings.Notice != "" {
+				c.Headed = false
+				warnf(cmd, "%s", settings.Notice)
+			}
+		}
+		engine, err := c.NewEngine()
+		if err != nil {
+			return err
+		}
+		defer engine.Close()
+		defer outliveReader()()
+		server := mcpserver.New(engine, settings)
+		defer server.Close()
+		return server.Serve(cmd.Context(), &mcp.StdioTransport{})
+	}
+	return cmd
+}
+
+// whyHeadless says why no window can be shown, or is empty.
+func whyHeadless(wanted string) string {
+	if !browser.HasDisplay() {
+		return "There is no display, so browsers run headless."
+	}
+	if _, err := browser.Find(wanted, true); err != nil {
+		return "No browser with a window was found, so browsers run headless."
+	}
+	return ""
+}
