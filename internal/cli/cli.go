@@ -17,6 +17,14 @@ func commands() []*cobra.Command {
 		newDeclareCommand(),
 		newIssueCommand(),
 		newMCPCommand(),
+		newListCommand(),
+		newMergeCommand(),
+		newDemoCommand(),
+		newInitCommand(),
+		newDoctorCommand(),
+		newExportCommand(),
+		newImportCommand(),
+		newVersionCommand(),
 		newRecordCommand(),
 		newBatchCommand(),
 	}
@@ -34,6 +42,8 @@ selected; 3 only infrastructure failed (no browser, app not listening).`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.Version = versionLine()
+	root.SetVersionTemplate("{{.Version}}\n")
 	root.AddCommand(commands()...)
 	root.SetFlagErrorFunc(explainFlagError)
 	root.SetArgs(normalizeArgs(args))
@@ -60,6 +70,16 @@ func normalizeArgs(args []string) []string {
 		}
 	}
 	return out
+}
+
+// needsArgs accepts from least to most arguments, or any number more if most is negative.
+func needsArgs(what string, least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return fmt.Errorf("%s takes %s\nusage: %s", cmd.Name(), what, cmd.UseLine())
+		}
+		return nil
+	}
 }
 
 // warnf starts its line as gotestsum requires of anything on standard error.

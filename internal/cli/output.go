@@ -16,27 +16,36 @@ import (
 type output struct {
 	json    bool
 	verbose bool
+	format  string
 }
 
 func addOutput(cmd *cobra.Command) *output {
 	o := &output{}
 	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "Print every sequence and its steps.")
 	cmd.Flags().BoolVar(&o.json, "json", false, "Print the events of go test -json.")
+	cmd.Flags().StringVar(&o.format, "format", "", "Print in gotestsum's format of this `NAME`, such as dots, testname or testdox.")
+	cmd.MarkFlagsMutuallyExclusive("json", "format")
 	return o
 }
 
+func (o *output) isJSON() bool { return o.json || o.format == "standard-json" }
+
 func (o *output) reporter(cmd *cobra.Command, rerun func(*result.Sequence) string) (reporters.Reporter, error) {
-	stdout, body := cmd.OutOrStdout(), reporters.Body{Verbose: o.verbose, Rerun: rerun}
-	if o.json {
-		return reporters.NewTest2JSON(stdout, body), nil
+	stdout := cmd.OutOrStdout()
+	text := reporters.TextOptions{Body: reporters.Body{Verbose: o.verbose, Rerun: rerun}, Terminal: reporters.DetectTerminal(stdout, os.Getenv)}
+	switch {
+	case o.json:
+		return reporters.NewTest2JSON(stdout, text.Body), nil
+	case o.format != "":
+		return newFormatted(stdout, o.format, text)
 	}
-	return reporters.NewText(stdout, reporters.TextOptions{Body: body, Terminal: reporters.DetectTerminal(stdout, os.Getenv)}), nil
+	return reporters.NewText(stdout, text), nil
 }
 
 // finish writes the reports and returns the command's exit. A report that is lost is never exit 0.
 func (o *output) finish(cmd *cobra.Command, reporter reporters.Reporter, reports *front.Reports, outcome *result.Suite) error {
 	annotations := cmd.OutOrStdout()
-	if o.json {
+	if o.isJSON() {
 		annotations = io.Discard
 	}
 	err := errors.Join(reports.Write(outcome), reporter.Finish(outcome), reports.CI.ReportToGitHub(annotations, outcome))

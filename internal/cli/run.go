@@ -5,18 +5,22 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/front"
 	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/reporters"
+	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )
 
 // A runCommand runs a selection and reports it.
 type runCommand struct {
-	cmd     *cobra.Command
-	options *optionSet
-	output  *output
-	pattern string // of -test.run
+	cmd       *cobra.Command
+	options   *optionSet
+	output    *output
+	pattern   string // of -test.run
+	watching  bool
+	transient bool // the files are temporary, so their failures are not remembered
 }
 
 func newRunCommand() *cobra.Command {
@@ -30,29 +34,53 @@ func newRunCommand() *cobra.Command {
 	}
 	r := &runCommand{cmd: cmd, options: addRunOptions(cmd), output: addOutput(cmd)}
 	cmd.Flags().StringVar(&r.pattern, "test.run", "", "Select by test name, as go test -run does with this `PATTERN`.")
-	cmd.RunE = func(_ *cobra.Command, names []string) error { return r.run(names) }
+	cmd.Flags().BoolVar(&r.watching, "watch", false, "Keep running what each saved file affects, in a warm browser.")
+	cmd.MarkFlagsMutuallyExclusive("watch", "last-failed")
+	cmd.RunE = func(_ *cobra.Command, names []string) error {
+		c, err := r.options.load()
+		if err != nil {
+			return err
+		}
+		if last := len(names) - 1; r.pattern != "" && last >= 0 && names[last] == reporters.Package {
+			names = names[:last] // gotestsum names the package after the pattern
+		}
+		return r.run(c, names)
+	}
 	return cmd
 }
 
-func (r *runCommand) run(names []string) error {
-	c, engine, err := r.options.open()
+func (r *runCommand) run(c *config.Config, names []string) error {
+	engine, err := c.NewEngine()
 	if err != nil {
 		return err
 	}
 	defer engine.Close()
-	if last := len(names) - 1; r.pattern != "" && last >= 0 && names[last] == reporters.Package {
-		names = names[:last] // gotestsum names the package after the pattern
+	choose := func() (*front.Selection, error) {
+		selection, err := front.Select(c, engine, names...)
+		if err != nil {
+			return nil, err
+		}
+		return selection, r.keepMatching(selection)
 	}
-	selection, err := front.Select(c, engine, names...)
+	selection, err := choose()
 	if err != nil {
 		return err
 	}
-	if err := r.keepMatching(selection); err != nil {
-		return err
-	}
+	defer outliveReader()()
 	app := front.NewApp(c, engine)
 	defer app.Stop()
-	return r.runSelection(selection, app)
+	if r.watching {
+		return r.watch(choose, selection, app)
+	}
+	outcome, reporter, err := r.runSelection(selection, app)
+	if err != nil {
+		return err
+	}
+	reports := r.reports(selection)
+	for _, note := range reports.SpareFull(r.pattern, reporters.Parent, outcome) {
+		warnf(r.cmd, "%s", note)
+	}
+	return r.output.finish(r.cmd, reporter, reports, outcome)
 }
 
 func (r *runCommand) keepMatching(selection *front.Selection) error {
@@ -70,24 +98,24 @@ func (r *runCommand) keepMatching(selection *front.Selection) error {
 	return nil
 }
 
-func (r *runCommand) runSelection(selection *front.Selection, app *front.App) error {
-	rerun := r.options.rerun(r.cmd.CommandPath())
-	reporter, err := r.output.reporter(r.cmd, rerun)
+// runSelection returns the outcome, and the reporter that has yet to finish printing it.
+func (r *runCommand) runSelection(selection *front.Selection, app *front.App) (*result.Suite, reporters.Reporter, error) {
+	reporter, err := r.output.reporter(r.cmd, r.options.rerun(r.cmd.CommandPath()))
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	selection.Warm()
-	defer outliveReader()()
 	options := selection.Config.SuiteOptions()
 	options.Observer = reporter
 	outcome := selection.Run(r.cmd.Context(), app, options)
+	if !r.transient {
+		if err := selection.RememberFailures(outcome); err != nil {
+			warnf(r.cmd, "--last-failed will not know of this run: %v", err)
+		}
+	}
+	return outcome, reporter, nil
+}
 
-	if err := selection.RememberFailures(outcome); err != nil {
-		warnf(r.cmd, "--last-failed will not know of this run: %v", err)
-	}
-	reports := front.NewReports(selection.Config, reporters.Package, reporters.Parent, rerun)
-	for _, note := range reports.SpareFull(r.pattern, reporters.Parent, outcome) {
-		warnf(r.cmd, "%s", note)
-	}
-	return r.output.finish(r.cmd, reporter, reports, outcome)
+func (r *runCommand) reports(selection *front.Selection) *front.Reports {
+	return front.NewReports(selection.Config, reporters.Package, reporters.Parent, r.options.rerun(r.cmd.CommandPath()))
 }
