@@ -16,7 +16,7 @@
   const quote = (text, length) => JSON.stringify(api.clip(text, length));
 
   const lines = [], memo = {};
-  let total = 0, frames = 0, cut = false, text = '';
+  let total = 0, frames = 0, cuts = 0, text = '';
 
   // The kind of control that el is, or ''.
   function typeOf(el, role, pointsHere) {
@@ -61,7 +61,7 @@
   const full = () => total > limit && !controlsOnly;
 
   function add(depth, describe) {
-    if (depth >= maxDepth && !controlsOnly) cut = true;
+    if (depth >= maxDepth && !controlsOnly) cuts++;
     else if (++total <= limit) lines.push({depth, ...describe()});
   }
 
@@ -85,7 +85,7 @@
 
   function frame(el, depth) {
     flush(depth);
-    if (++frames > MAX_FRAMES) { cut = true; return; }
+    if (++frames > MAX_FRAMES) { cuts++; return; }
     const describe = () => ({text: head('iframe', api.nameOf(el)), selector: suggest(api, el, {memo}), frame: api.hold(el)});
     if (controlsOnly) lines.push({depth, ...describe()});
     else add(depth, describe);
@@ -135,12 +135,12 @@
     }
     if (CONTAINERS.has(role)) {
       flush(depth);
-      const before = total;
+      const before = total, cutsBefore = cuts;
       add(depth, () => ({text: head(role, role === 'row' ? '' : api.nameOf(el))}));
       if (total === before) return;
       inside(depth + 1, mute);
       flush(depth + 1);
-      if (total === before + 1 && total <= limit && depth + 1 < maxDepth) { lines.pop(); total--; } // it holds nothing
+      if (total === before + 1 && total <= limit && cuts === cutsBefore) { lines.pop(); total--; } // it holds nothing
       return;
     }
     const breaks = el.localName === 'br' || !/^(inline|contents|table-cell)/.test(display);
@@ -154,5 +154,5 @@
     if (document.documentElement) visit(document.documentElement, 0, controlsOnly, false);
     flush(0);
   });
-  return {title: api.clip(document.title, MAX_TEXT), lines, total, cut};
+  return {title: api.clip(document.title, MAX_TEXT), lines, total, cut: cuts > 0};
 }
