@@ -29,8 +29,8 @@ type OutlineOptions struct {
 type Outline struct {
 	Title string
 	Text  string
-	// Total counts the controls that were found, if only they were asked for.
-	Total     int
+	// Total counts the controls, if only they were asked for. It is nil if there were too many to count.
+	Total     *int
 	Truncated bool
 }
 
@@ -45,6 +45,8 @@ type outliner struct {
 	OutlineOptions
 	Outline
 	lines []string
+	found int
+	cut   bool // part of a document was not read
 }
 
 // Outline reads the page, its shadow roots and its iframes.
@@ -57,7 +59,10 @@ func (p *Page) Outline(ctx context.Context, options OutlineOptions) (Outline, er
 	if err == nil {
 		err = p.ErrorPage()
 	}
-	o.Text = strings.Join(o.lines, "\n")
+	o.Text, o.Truncated = strings.Join(o.lines, "\n"), o.cut || o.found > len(o.lines)
+	if !o.cut {
+		o.Total = &o.found
+	}
 	return o.Outline, err
 }
 
@@ -78,8 +83,7 @@ func (o *outliner) read(ctx context.Context, f frame, path string, depth int) er
 	if f.owner == nil {
 		o.Title = found.Title
 	}
-	o.Total += found.Total
-	o.Truncated = o.Truncated || found.Cut || found.Total > options.Limit
+	o.found, o.cut = o.found+found.Total, o.cut || found.Cut
 	for _, line := range found.Lines {
 		if line.Frame == "" || !o.ControlsOnly {
 			o.add(depth+line.Depth, line, path)
@@ -103,7 +107,6 @@ func (o *outliner) read(ctx context.Context, f frame, path string, depth int) er
 
 func (o *outliner) add(depth int, line outlineLine, path string) {
 	if len(o.lines) >= o.Limit {
-		o.Truncated = true
 		return
 	}
 	if !o.ControlsOnly {

@@ -95,7 +95,7 @@ func runFindInteractive(ctx context.Context, _ step.Host, page *browser.Page, p 
 		ControlsOnly: true, Types: p.Types, Search: p.Search, ShowHidden: p.ShowHidden, Limit: min(p.Limit, 1000),
 	})
 	return struct {
-		Total     int    `json:"total"`
+		Total     *int   `json:"total,omitempty"`
 		Truncated bool   `json:"truncated,omitempty"`
 		Outline   string `json:"outline"`
 	}{outline.Total, outline.Truncated, outline.Text}, err

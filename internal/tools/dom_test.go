@@ -163,6 +163,7 @@ func TestReads_StayBoundedOnAHugePage(t *testing.T) {
 	} {
 		assert.Less(t, len(call(short).String()), 40_000, short)
 	}
+	assert.Contains(t, call(`content findInteractive`).String(), `{"truncated":true,`, "too many to count")
 	out := call(`content findInteractive "search": "open 2499"`)
 	assert.InDelta(t, 11, out.Get("total").Num(), 0)
 	last := selectorsIn(out)[10]

@@ -1,7 +1,7 @@
 // Outlines this document as it is drawn, shadow roots included: a line for each landmark, heading,
 // run of text and control, or with `controlsOnly` for the controls alone. A password is never read.
 (api, suggest, {controlsOnly, maxDepth, types, search, showHidden, limit}) => {
-  const MAX_NAME = 80, MAX_TEXT = 200, MAX_OPTIONS = 10, MAX_FRAMES = 30;
+  const MAX_NAME = 80, MAX_TEXT = 200, MAX_OPTIONS = 10, MAX_FRAMES = 30, MAX_COUNTED = 2000;
   const set = (words) => new Set(words.split(' '));
   const SKIPPED = set('script style noscript template head datalist');
   const CONTAINERS = set('alert alertdialog article banner complementary contentinfo dialog form grid group list listbox main menu ' +
@@ -58,7 +58,7 @@
   }
 
   const head = (role, name, states = []) => [role, name && quote(name, MAX_NAME), ...states.map((state) => `[${state}]`)].filter(Boolean).join(' ');
-  const full = () => total > limit && !controlsOnly;
+  const full = () => total > (controlsOnly ? Math.max(limit, MAX_COUNTED) : limit);
 
   function add(depth, describe) {
     if (depth >= maxDepth && !controlsOnly) cuts++;
@@ -154,5 +154,5 @@
     if (document.documentElement) visit(document.documentElement, 0, controlsOnly, false);
     flush(0);
   });
-  return {title: api.clip(document.title, MAX_TEXT), lines, total, cut: cuts > 0};
+  return {title: api.clip(document.title, MAX_TEXT), lines, total, cut: cuts > 0 || full()};
 }

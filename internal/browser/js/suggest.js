@@ -97,7 +97,7 @@
     if (!memo.proven.has(key)) {
       if (scans && options.memo && !host.text) {
         const cost = document.getElementsByTagName(scans).length;
-        if (memo.spent + cost > RATION) return false;
+        if (cost > RATION / 8 || memo.spent + cost > RATION) return false;
         memo.spent += cost;
       }
       const matches = api.query([...host.parts, part]);
