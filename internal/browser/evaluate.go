@@ -7,7 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
+	"regexp"
+"strings"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -52,8 +53,11 @@ func (o *remoteObject) String() string {
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
-	return cmp.Or(o.Description, string(o.Value), o.Type)
+	return cmp.Or(ownFrames.ReplaceAllString(o.Description, ""), string(o.Value), o.Type)
 }
+
+// ownFrames are the lines of a stack that the page script's wrappers add.
+var ownFrames = regexp.MustCompile(`\n    at [^\n]*` + regexp.QuoteMeta(pageScriptURL) + `[^\n]*`)
 
 func (o *remoteObject) truthy() bool {
 	switch cmp.Or(o.UnserializableValue, string(o.Value)) {
