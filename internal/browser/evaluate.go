@@ -8,7 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-"strings"
+	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
 

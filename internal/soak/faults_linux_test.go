@@ -128,8 +128,8 @@ func TestFaultyServer(t *testing.T) {
 		answer func(*trial, *http.Request)
 		says   string
 	}{
-		"stalls": {func(_ *trial, r *http.Request) { <-r.Context().Done() }, "pending: POST"},
-		"resets": {func(*trial, *http.Request) { panic(http.ErrAbortHandler) }, "Failed to fetch"},
+		"stalls":   {func(_ *trial, r *http.Request) { <-r.Context().Done() }, "pending: POST"},
+		"resets":   {func(*trial, *http.Request) { panic(http.ErrAbortHandler) }, "Failed to fetch"},
 		"restarts": {func(tr *trial, _ *http.Request) { tr.app.restart(); panic(http.ErrAbortHandler) }, "Failed to fetch"},
 	} {
 		t.Run(name, func(t *testing.T) {

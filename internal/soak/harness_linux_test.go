@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-"fmt"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -52,9 +52,9 @@ type app struct {
 	url    string
 	socket *os.File
 
-	mu    sync.Mutex
+	mu     sync.Mutex
 	server *http.Server
-	marks []string
+	marks  []string
 }
 
 func newApp(t *testing.T) *app {
