@@ -1,5 +1,6 @@
 GO ?= go
 TEST_TIMEOUT ?= 40m
+FUZZ_TIME ?= 30s
 LINT_VERSION := 2.15.0
 
 SEQTEST := $(CURDIR)/bin/seqtest$(shell $(GO) env GOEXE)
@@ -8,7 +9,7 @@ PLAYWRIGHT := $(CURDIR)/bin/playwright
 EXAMPLES := $(patsubst %/go.mod,%,$(wildcard examples/go.mod))
 MODULES := . bench $(EXAMPLES)
 
-.PHONY: build demo test lint vet cross dist bench conformance browser test-browsers linter clean
+.PHONY: build demo test lint vet cross dist bench conformance soak scale flakes fuzz browser test-browsers linter clean
 
 # Builds the command as bin/seqtest.
 build:
@@ -31,6 +32,25 @@ endif
 # Checks the command against sequences with known outcomes.
 conformance: browser build
 	$(GO) run -C testdata/conformance . -bin "$(SEQTEST)" $(ARGS)
+
+# Injects each fault ten times, in the headless shell and in full Chromium.
+soak: test-browsers
+	$(GO) test -count=10 -timeout 60m ./internal/soak
+	SEQTEST_BROWSER=chromium $(GO) test -count=10 -timeout 60m ./internal/soak
+
+# Measures time and memory with many sequences and with large pages.
+scale: browser
+	$(GO) test -tags soak -count=1 -timeout 60m -v -run Scale ./internal/soak
+
+# Makes 2,000 sequence runs with known outcomes, half of them with every core busy.
+flakes: browser
+	$(GO) test -tags soak -count=1 -timeout 120m -v -run Flakes ./internal/soak
+
+# Runs each fuzz target for FUZZ_TIME.
+fuzz:
+	grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9]*' . | while IFS=': ' read -r file _ name; do \
+		$(GO) test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 0 "$${file%/*}" || exit; \
+	done
 
 # Times seqtest beside Playwright Test. Needs Node.js and npm.
 bench: test-browsers build bin/playwright/node_modules/@playwright/test

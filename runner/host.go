@@ -190,6 +190,9 @@ func (h *host) explain(ctx context.Context, err error) error {
 	if slices.ContainsFunc(fault.From(err).Details, func(d result.Detail) bool { return d.Label == "page" }) {
 		return err
 	}
+	if _, ranOut := errors.AsType[*limitError](err); ranOut {
+		err = fault.From(err).With("why", h.page.Holdup(context.WithoutCancel(ctx)))
+	}
 	return fault.From(h.addNearMisses(ctx, err)).With("page", h.page.URL()).With("pending", strings.Join(h.page.Unsettled(), "\n"))
 }
 

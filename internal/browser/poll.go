@@ -38,6 +38,26 @@ func (p *Page) Poll(ctx context.Context, limit, interval time.Duration, look fun
 	}
 }
 
+// Holdup says what the page is busy with, for a step that ran out of time on it, or is empty.
+func (p *Page) Holdup(ctx context.Context) string {
+	p.mu.Lock()
+	load, loading := p.nav.loading[p.id()]
+	committed := load.number == p.nav.startsAtCommit
+	p.mu.Unlock()
+	if loading && load.started && !committed {
+		return "the server has not answered the page's navigation"
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, time.Second, errUnresponsive)
+	defer cancel()
+	switch err := p.top().api(ctx, "location", nil); {
+	case errors.Is(err, errUnresponsive):
+		return "the page does not answer: a script is running without end"
+	case err == nil && loading && committed:
+		return "the page has not finished loading: its content, or a script, style or image in it, is still arriving"
+	}
+	return ""
+}
+
 // minPollGap keeps a page that never stops changing from being read without a break.
 const minPollGap = 4 * time.Millisecond
 

@@ -47,6 +47,7 @@ func TestNavigate(t *testing.T) {
 		runtest.Case{Name: "P1 a network error fails", Steps: []string{`navigate goto "url": "/reset"`}, FailsAt: 1, Says: []string{"net::ERR_"}},
 		runtest.Case{Name: "P1 a load that never commits fails", Steps: []string{`navigate goto "url": "/nothing"`}, FailsAt: 1, Says: []string{"ERR_ABORTED"}},
 		runtest.Case{Name: "P1 a timeout fails", Steps: []string{`navigate goto "url": "/stalls"`}, Options: quick, FailsAt: 1, Says: []string{"step timeout of 1.5s"}},
+		runtest.Case{Name: "a stalled server is named", Steps: []string{`navigate goto "url": "/hang"`}, Options: quick, FailsAt: 1, Says: []string{"has not answered"}},
 		runtest.Case{Name: "P1 within the document", Steps: []string{
 			`navigate goto "url": "/a"`, `navigate goto "url": "/a#x"`, holds(`location.hash === '#x'`),
 			`navigate back`, holds(`location.hash === ''`), `navigate forward`}, Output: "/a#x"},
