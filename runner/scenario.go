@@ -9,11 +9,17 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/interp"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/scenario"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )
 
 const toolInclude = "include"
+
+// NoteFailedReplays has the engine note, in its state folder, the cached scripts that drift. Call it before any run.
+func (e *Engine) NoteFailedReplays() {
+	e.options.Settings.ReplayNotes = scenario.NotesDir(e.options.StateDir)
+}
 
 func (h *host) WatchPages(watch func(context.Context, *browser.Page) error) { h.watch = watch }
 

@@ -19,7 +19,8 @@ func TestEverySequenceIsEmbeddedAndLoads(t *testing.T) {
 
 	embedded, err := suite.Load(sequences.FS, nil)
 	require.NoError(t, err)
-	var paths []string
+	paths, err := doublestar.Glob(sequences.FS, "**/*.cache.json")
+	require.NoError(t, err)
 	for _, seq := range embedded.Sequences {
 		paths = append(paths, seq.Path)
 		assert.Empty(t, seq.Errors, seq.Path)

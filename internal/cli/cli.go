@@ -27,6 +27,7 @@ func commands() []*cobra.Command {
 		newVersionCommand(),
 		newRecordCommand(),
 		newBatchCommand(),
+		newStatusCommand(),
 	}
 }
 

@@ -23,6 +23,8 @@ type Entry struct {
 	Error  string      `json:"error,omitempty"`
 	// Connection is the one whose page it used, whether or not it named it.
 	Connection string `json:"-"`
+	// Output is the start of what it gave, as JSON, masked.
+	Output string `json:"-"`
 	// Saved is what its saveAs stored, unmasked.
 	Saved jsonv.Value `json:"-"`
 

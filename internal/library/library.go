@@ -103,6 +103,13 @@ func (r *root) refresh(table *step.Table) {
 	}
 }
 
+// Files returns a location's files as they are, helpers and unloadable ones included.
+func (l *Library) Files(location Location) ([]*suite.Sequence, error) {
+	defer l.read()()
+	r := l.root(location)
+	return r.disk.Sequences, r.err
+}
+
 func (l *Library) root(location Location) *root {
 	return l.roots[slices.IndexFunc(l.roots, func(r *root) bool { return r.location == location })]
 }

@@ -69,6 +69,9 @@ func (s *Server) callStep(ctx context.Context, name string, params jsonv.Value) 
 		data.Notes = append(data.Notes, s.options.Notice)
 	}
 	entry := history.Entry{Tool: name, Params: params, OK: failure == nil, Connection: called.Connection}
+	if !called.Output.IsZero() {
+		entry.Output = clip(called.Output.String(), maxOutputText)
+	}
 	if failure != nil {
 		entry.Error = failure.Error()
 	} else if variable := params.Get("saveAs").Str(); variable != "" {

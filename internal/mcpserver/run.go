@@ -78,6 +78,7 @@ func (s *Server) run(ctx context.Context, p runParams) (reply, error) {
 	if p.Record {
 		spec.Ended = func(outcome *result.Sequence) { s.rememberRun(seq, outcome, options.Connection) }
 	}
+	follow(&spec)
 	run := s.runs.Start(spec)
 	if p.Wait {
 		return awaitRun(ctx, run)

@@ -14,12 +14,13 @@ import (
 )
 
 type runProgress struct {
-	RunID       string      `json:"runId"`
-	Name        string      `json:"name"`
-	RunStatus   runs.Status `json:"runStatus"`
-	CurrentStep int         `json:"currentStep"`
-	TotalSteps  int         `json:"totalSteps"`
-	Pause       *pauseReply `json:"pause,omitempty"`
+	RunID       string       `json:"runId"`
+	Name        string       `json:"name"`
+	RunStatus   runs.Status  `json:"runStatus"`
+	CurrentStep int          `json:"currentStep"`
+	TotalSteps  int          `json:"totalSteps"`
+	Pause       *pauseReply  `json:"pause,omitempty"`
+	PendingStep *pendingStep `json:"pendingStep,omitempty"` // at an agent step, which scenario-run resumes
 }
 
 type pauseReply struct {
@@ -59,6 +60,9 @@ func progressOf(run *runs.Run, state runs.State) runProgress {
 	if state.Status == runs.Paused {
 		p.Pause = &pauseReply{state.Pause.Reason, state.Pause.Message, state.Pause.Connection}
 	}
+	if state.Pause.Reason == step.PauseAgent {
+		p.PendingStep = pendingOf(run, state.Pause)
+	}
 	return p
 }
 
@@ -66,6 +70,9 @@ func (p runProgress) String() string {
 	text := fmt.Sprintf("%s (%s): %s, step %d of %d", p.RunID, p.Name, p.RunStatus, p.CurrentStep, p.TotalSteps)
 	if p.Pause != nil {
 		text += fmt.Sprintf(", on connection %q; %s: %s", p.Pause.ConnectionReason, p.Pause.Reason, p.Pause.Message)
+	}
+	if p.PendingStep != nil {
+		text += "\n" + p.PendingStep.String()
 	}
 	return text
 }

@@ -66,6 +66,7 @@ func New(engine *runner.Engine, options Options) *Server {
 	if options.HistoryLog {
 		s.history = history.New(s.statePath("history.log"))
 	}
+	engine.NoteFailedReplays()
 	s.issues = issues.NewStore(s.statePath("issues"))
 	s.library = library.New(engine.Table(), library.Roots{Project: engine.Options().Dir, Global: options.GlobalDir, Issues: s.issues.ReproDir()})
 	s.runs = runs.NewRegistry(s.session, s.history.Next)
@@ -79,7 +80,7 @@ func (s *Server) statePath(name string) string {
 }
 
 func (s *Server) tools() []tool {
-	return slices.Concat(s.stepTools(), []tool{
+	return slices.Concat(s.stepTools(), s.scenarioTools(), []tool{
 		s.replayTool(),
 		s.issuesTool(),
 		s.serverTool(),

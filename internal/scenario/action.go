@@ -127,7 +127,10 @@ func (a *action) ask(ctx context.Context, prior *Realization, why *fault.Error) 
 	} else if err != nil {
 		return err
 	}
-	answer, _ := resume.Data.(Answer)
+	answer, answered := resume.Data.(Answer)
+	if !answered {
+		h.Warn("the run was continued past %q with no script for it; scenario-run with resume takes one", a.name)
+	}
 	if why.Class == fault.Defect {
 		if answer.Cache == nil || answer.Cache.Script == prior.Script {
 			return why // nothing says that the check was wrong

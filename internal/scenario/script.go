@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/fault"
@@ -28,7 +29,7 @@ func runScript(ctx context.Context, h step.Host, source string, call caller) (js
 		Source: source, Args: h.Args(), Vars: h.Vars(),
 		Log: func(text string) { h.Note("console.log: %s", text) },
 		Call: func(ctx context.Context, tool string, input jsonv.Value) (jsonv.Value, error) {
-			if tool == "server" || tool == "replay" || strings.HasPrefix(tool, "scenario-") {
+			if slices.Contains([]string{"command", "server", "replay"}, tool) || strings.HasPrefix(tool, "scenario-") {
 				return jsonv.Value{}, fmt.Errorf("%s cannot be called from a script", tool)
 			}
 			return call(ctx, tool, input)
