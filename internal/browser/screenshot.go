@@ -33,7 +33,7 @@ type Shot struct {
 // maxShotSide is the longest side of a picture, in CSS pixels.
 const maxShotSide = 16384
 
-// Screenshot takes a picture. One of the viewport runs no script in the page.
+// Screenshot brings the tab to the front and takes a picture. One of the viewport runs no script in the page.
 func (p *Page) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 	req := proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatPng, OptimizeForSpeed: true}
 	if shot.JPEG {
@@ -46,6 +46,10 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 		}
 		req.Clip = &proto.PageViewport{X: area.X, Y: area.Y, Width: area.Width, Height: area.Height, Scale: 1}
 		req.CaptureBeyondViewport = beyond
+	}
+	// A tab that is behind another may never draw the frame that is waited for.
+	if err := p.BringToFront(ctx); err != nil {
+		return nil, err
 	}
 	var picture struct{ Data []byte }
 	if err := p.main.call(ctx, req, &picture); err != nil {

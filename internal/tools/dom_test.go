@@ -156,7 +156,7 @@ func TestREC6_SelectorOrder(t *testing.T) {
 
 func TestReads_StayBoundedOnAHugePage(t *testing.T) {
 	call := openForReads(t, runtest.New(t, runner.Options{}), `<body><script>
-	document.body.innerHTML = Array.from({length: 25000}, (_, i) => '<div><span>Row ' + i + '</span><button><b>Open ' + i + '</b></button></div>').join('');
+	document.body.innerHTML = Array.from({length: 5000}, (_, i) => '<div><span>Row ' + i + '</span><button><b>Open ' + i + '</b></button>' + '<i></i>'.repeat(16) + '</div>').join('');
 	</script>`)
 	for _, short := range []string{
 		`dom snapshot`, `content findInteractive`, `content extractText "mode": "full"`, `dom querySelector "selector": "body"`, `dom hitTest "selector": "button"`,
@@ -164,9 +164,9 @@ func TestReads_StayBoundedOnAHugePage(t *testing.T) {
 		assert.Less(t, len(call(short).String()), 40_000, short)
 	}
 	assert.Contains(t, call(`content findInteractive`).String(), `{"truncated":true,`, "too many to count")
-	out := call(`content findInteractive "search": "open 2499"`)
+	out := call(`content findInteractive "search": "open 499"`)
 	assert.InDelta(t, 11, out.Get("total").Num(), 0)
 	last := selectorsIn(out)[10]
-	assert.Equal(t, "Open 24999", call(`dom querySelector `+selectorParam(last)).Get("text").Str())
+	assert.Equal(t, "Open 4999", call(`dom querySelector `+selectorParam(last)).Get("text").Str())
 	assert.InDelta(t, 1, call(`dom querySelector "selector": "role=button[name=\"Open 7\"]"`).Get("count").Num(), 0)
 }
