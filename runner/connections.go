@@ -66,7 +66,7 @@ func (h *host) Page(ctx context.Context) (*browser.Page, error) {
 	if h.caller != nil && h.caller.watch != nil && c.page.Err() == nil {
 		return c.page, h.caller.watch(ctx, c.page)
 	}
-	return c.page, c.page.Err()
+	return c.page, cmp.Or(c.page.Err(), h.runPastPauses(ctx, c.page))
 }
 
 func (h *host) PageOf(reference string) (*browser.Page, error) {

@@ -1,6 +1,76 @@
 package runner
 
-import "context"
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
 
-// pauseOnBreakpoint pauses the run if the step's page has stopped where this run set no breakpoint.
-func (h *host) pauseOnBreakpoint(context.Context) error { return nil }
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/step"
+)
+
+// pauseOnBreakpoint pauses the run if one of its pages has stopped where this run set no breakpoint.
+func (h *host) pauseOnBreakpoint(ctx context.Context) error {
+	r := h.run
+	for _, u := range r.used() {
+		if !u.page.Paused() || h.frame.inTeardown() {
+			continue
+		}
+		pause, unexpected := u.page.ClaimPause(step.Keep[browser.Owner](h))
+		if !unexpected {
+			continue
+		}
+		message := fmt.Sprintf("the connection %q stopped: %s", r.session.nameOf(u.connection), pause)
+		if h.frame != r.top {
+			return fmt.Errorf("a nested sequence cannot pause, but %s", message)
+		}
+		if _, err := h.Pause(ctx, step.Pause{Reason: step.PauseBreakpoint, Message: message}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) used() []*use {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.uses)
+}
+
+func (f *frame) inTeardown() bool { return f != nil && (f.tearingDown || f.parent.inTeardown()) }
+
+// runPastPauses keeps a page running for a step of teardown, unless that is one of the debugger's.
+func (h *host) runPastPauses(ctx context.Context, page *browser.Page) (err error) {
+	if h.heedPauses == nil && h.frame.inTeardown() && h.def.Class != step.Debug {
+		ctx, cancel := h.Bound(ctx)
+		defer cancel()
+		h.heedPauses, err = page.IgnorePauses(ctx)
+	}
+	return err
+}
+
+// pausedAt says where the step's page has stopped, if it has.
+func (h *host) pausedAt() string {
+	if pause, err := h.page.CurrentPause(); err == nil {
+		return pause.String()
+	}
+	return ""
+}
+
+// clearSharedTab keeps one sequence's breakpoints from stopping the next in the same tab.
+func (r *run) clearSharedTab() {
+	c := r.session.find(r.session.spared)
+	if c == nil || !c.page.DebuggerStatus().Enabled {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	if d, err := c.page.Debugger(ctx); err == nil {
+		for _, b := range d.Breakpoints() {
+			_ = d.Remove(ctx, b.ID) // the next sequence reports a tab that does not answer
+		}
+	}
+	heed, _ := c.page.IgnorePauses(ctx)
+	heed()
+}

@@ -35,6 +35,7 @@ type host struct {
 	waits      bool          // it used the browser or the network
 	label      string        // of the nested pass under way
 	passwords  []string
+	heedPauses func() // set while its page may not stop
 	output     jsonv.Value
 	outcome    result.Step
 }
@@ -49,6 +50,9 @@ func (f *frame) newHost(number int, s suite.Step) *host {
 func (h *host) execute(ctx context.Context) error {
 	began := time.Now()
 	err := h.attempt(ctx)
+	if h.heedPauses != nil {
+		h.heedPauses()
+	}
 	if !h.frame.tearingDown && h.caller == nil {
 		err = cmp.Or(h.run.watch(), err)
 	}
@@ -193,7 +197,7 @@ func (h *host) explain(ctx context.Context, err error) error {
 	if _, ranOut := errors.AsType[*limitError](err); ranOut {
 		err = fault.From(err).With("why", h.page.Holdup(context.WithoutCancel(ctx)))
 	}
-	return fault.From(h.addNearMisses(ctx, err)).With("page", h.page.URL()).With("pending", strings.Join(h.page.Unsettled(), "\n"))
+	return fault.From(h.addNearMisses(ctx, err)).With("paused", h.pausedAt()).With("page", h.page.URL()).With("pending", strings.Join(h.page.Unsettled(), "\n"))
 }
 
 // place gives err the step's position or, if a nested step failed, adds this one to its path.

@@ -104,6 +104,7 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 	if started {
 		r.outcome.Teardown = r.top.runTeardown(ctx)
 	}
+	r.clearSharedTab()
 	r.release()
 	if r.options.Ended != nil {
 		r.options.Ended(r.secrets.Value(r.top.vars.Snapshot()))

@@ -145,11 +145,14 @@ func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise
 				s = child
 			}
 		}
-	} else if p.Paused() {
-		return p.evaluatePaused(ctx, script, awaitPromise)
 	}
-	ctx, cancel := p.whileRunning(ctx)
+	running, cancel := p.whileRunning(ctx)
 	defer cancel()
+	if at := p.stopped(); at == nil {
+		ctx = running
+	} else if target == "" || at.session == s { // a worker runs on while its page is paused
+		return p.evaluatePaused(ctx, at, script, awaitPromise)
+	}
 	o, err := s.evaluate(ctx, proto.RuntimeEvaluate{Expression: script, AwaitPromise: awaitPromise})
 	if err != nil {
 		return jsonv.Value{}, err
@@ -157,20 +160,9 @@ func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise
 	return s.valueOf(ctx, o)
 }
 
-func (p *Page) evaluatePaused(ctx context.Context, script string, awaitPromise bool) (jsonv.Value, error) {
-	var paused struct {
-		CallFrames []struct{ CallFrameID string }
-	}
-	p.mu.Lock()
-	s := p.pause.session
-	_ = json.Unmarshal(p.pause.params, &paused) // no frames, then
-	p.mu.Unlock()
-	if len(paused.CallFrames) == 0 {
-		return jsonv.Value{}, ErrPaused
-	}
-	o, err := s.evaluate(ctx, proto.DebuggerEvaluateOnCallFrame{
-		CallFrameID: proto.DebuggerCallFrameID(paused.CallFrames[0].CallFrameID), Expression: script,
-	})
+func (p *Page) evaluatePaused(ctx context.Context, at *stop, script string, awaitPromise bool) (jsonv.Value, error) {
+	s := at.session
+	o, err := s.evaluate(ctx, proto.DebuggerEvaluateOnCallFrame{CallFrameID: proto.DebuggerCallFrameID(at.frameID), Expression: script})
 	if err == nil && o.Subtype == "promise" && awaitPromise {
 		o, err = s.settledValue(ctx, o)
 	}

@@ -38,7 +38,7 @@ func (u *usage) sent(method string) {
 	case "Runtime.evaluate", "Runtime.callFunctionOn", "Runtime.releaseObject", "DOM.describeNode",
 		"Input.dispatchMouseEvent", "Input.dispatchKeyEvent", "Input.insertText",
 		"Page.navigate", "Page.reload", "Page.getNavigationHistory", "Page.navigateToHistoryEntry", "Page.handleJavaScriptDialog",
-		"Network.getCookies", "Network.setCookie", "Network.deleteCookies",
+		"Network.getCookies", "Network.setCookie", "Network.setCookies", "Network.deleteCookies",
 		// and wiping's own
 		"Emulation.setScriptExecutionDisabled", "Page.resetNavigationHistory", "Network.clearBrowserCache",
 		"Network.setCacheDisabled", "Storage.clearDataForOrigin":

@@ -1,0 +1,126 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/fault"
+)
+
+// Pause stops the page where it is, which may be between two tasks.
+func (d *Debugger) Pause(ctx context.Context, owner *Owner) error {
+	p := d.page
+	if p.Paused() {
+		return nil
+	}
+	p.update(func() { d.state.asker, d.state.pausing = owner, true })
+	defer p.update(func() { d.state.asker, d.state.pausing = nil, false })
+	// The first interrupts a script that is running, and the second is for when none is.
+	if err := p.main.call(ctx, proto.DebuggerPause{}, nil); err != nil && !p.Paused() {
+		return err
+	}
+	p.main.tell(proto.RuntimeEvaluate{Expression: idleScript})
+	return p.wait(ctx, func() bool { return p.pause.current() != nil })
+}
+
+// leave sends a request that ends a pause, and waits until it has.
+func (p *Page) leave(ctx context.Context, at *stop, req proto.Request) error {
+	if err := at.session.call(ctx, req, nil); err != nil && at.session.ctx.Err() == nil {
+		return err
+	}
+	err := p.until(ctx, at.session.ctx, func() bool { return !slices.Contains(p.pause.stops, at) })
+	if at.session.ctx.Err() != nil { // its script ran to the end
+		return nil
+	}
+	return err
+}
+
+// Resume lets the page run, and waits up to settle for the work that was under way or for the next pause.
+func (d *Debugger) Resume(ctx context.Context, settle time.Duration) error {
+	at := d.page.stopped()
+	if at == nil {
+		return nil
+	}
+	return d.runOn(ctx, at, proto.DebuggerResume{}, settle)
+}
+
+func (d *Debugger) runOn(ctx context.Context, at *stop, req proto.Request, settle time.Duration) error {
+	p, mark := d.page, d.page.Mark()
+	if err := p.leave(ctx, at, req); err != nil {
+		return err
+	}
+	if at.session.hasDocument() {
+		_, err := p.Settle(ctx, mark, settle)
+		return err
+	}
+	// This is answered once the task has ended or stopped again.
+	ctx, cancel := context.WithTimeout(ctx, settle)
+	defer cancel()
+	_ = at.session.call(ctx, proto.RuntimeEvaluate{Expression: "0", DisableBreaks: true}, nil) // running on is no fault
+	return nil
+}
+
+// Step takes one step, which is stepOver, stepInto or stepOut. Past the end of the app's code the page runs on.
+func (d *Debugger) Step(ctx context.Context, owner *Owner, kind string, settle time.Duration) error {
+	p, at := d.page, d.page.stopped()
+	if at == nil {
+		return errNotPaused
+	}
+	p.update(func() { d.state.asker, d.state.stepper = owner, owner })
+	if err := d.runOn(ctx, at, command{"Debugger." + kind, nil}, settle); err != nil || p.Paused() {
+		return err
+	}
+	// The browser would carry the step over to whichever script runs next, so that is to be ours.
+	running, cancel := p.whileRunning(ctx)
+	defer cancel()
+	if err := at.session.call(running, proto.RuntimeEvaluate{Expression: idleScript}, nil); ctx.Err() != nil {
+		return err
+	}
+	return nil
+}
+
+// isAt takes a place with no line for the whole of its script.
+func (at *stop) isAt(place Place) bool {
+	return len(at.CallStack) > 0 && withoutQuery(at.CallStack[0].URL) == withoutQuery(place.URL) &&
+		(place.Line == 0 || at.CallStack[0].Line == place.Line)
+}
+
+// AwaitPause waits for a pause, which owner then expects. If line has a number, a breakpoint is there for as long.
+func (d *Debugger) AwaitPause(ctx context.Context, owner *Owner, line Line) (Pause, error) {
+	p, there := d.page, func(at *stop) bool { return line.URL == "" || at.isAt(line.Place) }
+	if line.Line > 0 {
+		b := d.onLine(owner, kindLine, "await:", line, func(string) string { return "true" })
+		set, err := d.install(ctx, b, line.Condition)
+		if err != nil {
+			return Pause{}, err
+		}
+		defer d.remove(ctx, b)
+		there = func(at *stop) bool { return at.isAt(set.At) || b.caused(at.hit, nil) }
+	}
+	var at *stop
+	if err := p.wait(ctx, func() bool { at = p.pause.current(); return at != nil }); err != nil {
+		return Pause{}, err
+	}
+	if !there(at) {
+		return Pause{}, fault.New("the page has paused somewhere else")
+	}
+	p.ClaimPause(owner)
+	return at.Pause, nil
+}
+
+// IgnorePauses lets a paused page go on, and keeps it from stopping until heed is called.
+func (p *Page) IgnorePauses(ctx context.Context) (heed func(), err error) {
+	var was bool
+	p.update(func() { was, p.pause.ignoring = p.pause.ignoring, true })
+	for at := p.stopped(); at != nil && err == nil; at = p.stopped() {
+		err = p.leave(ctx, at, proto.DebuggerResume{})
+	}
+	if _, refused := errors.AsType[*protocolError](err); refused && !p.Paused() {
+		err = nil // somebody else resumed it
+	}
+	return func() { p.update(func() { p.pause.ignoring = was }) }, err
+}

@@ -1,0 +1,140 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+)
+
+// A scopeObject is one link of a frame's scope chain.
+type scopeObject struct {
+	Type   string
+	Object remoteObject
+}
+
+// A Variable is one that a paused frame can see.
+type Variable struct {
+	Name  string      `json:"name"`
+	Scope string      `json:"scope"` // local, block, closure, script, module or global
+	Value jsonv.Value `json:"value"`
+
+	object  remoteObject
+	session *session
+}
+
+const (
+	maxProperties = 50
+	maxValueText  = 200
+)
+
+// Variables lists what a frame can see, innermost first and without values. An unknown id stands for the top frame.
+func (p *Page) Variables(ctx context.Context, frameID string, global bool) ([]Variable, error) {
+	at := p.stopped()
+	if at == nil {
+		return nil, errNotPaused
+	} else if len(at.CallStack) == 0 {
+		return nil, nil
+	}
+	var variables []Variable
+	for _, scope := range at.CallStack[max(0, slices.IndexFunc(at.CallStack, func(f StackFrame) bool { return f.ID == frameID }))].scopes {
+		if scope.Type == "global" && !global {
+			continue
+		}
+		properties, err := at.session.properties(ctx, scope.Object)
+		if err != nil {
+			return nil, err
+		}
+		for _, property := range properties {
+			if !strings.HasPrefix(property.Name, "__seqtest") && property.Symbol == nil {
+				variables = append(variables, Variable{Name: property.Name, Scope: scope.Type, object: property.value(), session: at.session})
+			}
+		}
+	}
+	return variables, nil
+}
+
+type property struct {
+	Name               string
+	Value, Get, Symbol *remoteObject
+	Enumerable         bool
+}
+
+// value runs no getter, since looking must not change the app.
+func (p property) value() remoteObject {
+	switch {
+	case p.Value != nil:
+		return *p.Value
+	case p.Get != nil:
+		return remoteObject{Description: "(getter)"}
+	}
+	return remoteObject{Description: "(not yet set)"}
+}
+
+func (s *session) properties(ctx context.Context, o remoteObject) ([]property, error) {
+	var found struct{ Result []property }
+	err := s.call(ctx, proto.RuntimeGetProperties{ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID), OwnProperties: true}, &found)
+	return found.Result, err
+}
+
+// ErrTooLarge says that a value does not fit the room that it was given.
+var ErrTooLarge = errors.New("the value is too large")
+
+// Read fills in the value, opening that many levels of objects, in about room bytes.
+func (v *Variable) Read(ctx context.Context, depth, room int) (err error) {
+	v.Value, err = v.session.expand(ctx, v.object, depth, &room)
+	return err
+}
+
+func (s *session) expand(ctx context.Context, o remoteObject, depth int, room *int) (jsonv.Value, error) {
+	if opens := depth > 0 && o.Type == "object" && (o.Subtype == "" || o.Subtype == "array") && o.ObjectID != ""; !opens {
+		value := brief(o)
+		if *room -= len(value.String()); *room < 0 {
+			return value, ErrTooLarge
+		}
+		return value, nil
+	}
+	properties, err := s.properties(ctx, o)
+	if err != nil {
+		return jsonv.Value{}, err
+	}
+	var members []jsonv.Member
+	var items []jsonv.Value
+	for i, p := range slices.DeleteFunc(properties, func(p property) bool { return !p.Enumerable }) {
+		if i == maxProperties {
+			members, items = append(members, jsonv.Member{Key: "…", Value: brief(o)}), append(items, jsonv.NewString("… "+o.String()))
+			break
+		}
+		*room -= len(p.Name) + len(`"":,`)
+		value, err := s.expand(ctx, p.value(), depth-1, room)
+		if err != nil {
+			return value, err
+		}
+		members, items = append(members, jsonv.Member{Key: p.Name, Value: value}), append(items, value)
+	}
+	if o.Subtype == "array" {
+		return jsonv.NewArray(items...), nil
+	}
+	return jsonv.NewObject(members...), nil
+}
+
+// brief returns a primitive as it is, and of anything else a short description.
+func brief(o remoteObject) jsonv.Value {
+	if value, err := jsonv.Parse(string(o.Value)); err == nil && o.Type != "string" {
+		return value
+	}
+	text := o.String()
+	if o.Type == "function" {
+		head, _, _ := strings.Cut(text, "{")
+		text = cmp.Or(strings.TrimSpace(head), o.Type)
+	}
+	if len(text) > maxValueText {
+		text = strings.ToValidUTF8(text[:maxValueText], "") + "…"
+	}
+	return jsonv.NewString(text)
+}
