@@ -308,7 +308,7 @@ func startDebuggable(t *testing.T, name string, args ...string) (connect string,
 	require.NoError(t, err)
 	cmd := exec.Command(name, args...)
 	cmd.Stderr = writer
-	group, err := proc.Start(cmd)
+	group, err := proc.StartTied(cmd)
 	require.NoError(t, err)
 	require.NoError(t, writer.Close())
 	t.Cleanup(func() { group.Kill(); reader.Close() })
@@ -341,6 +341,9 @@ func TestB9_ConnectDebugger(t *testing.T) {
 		})
 	})
 	t.Run("Node", func(t *testing.T) {
+		if _, err := exec.LookPath("node"); err != nil {
+			t.Skip("Node is not installed")
+		}
 		file := filepath.Join(t.TempDir(), "main.js")
 		require.NoError(t, os.WriteFile(file, []byte("let n = 20;\nfunction twice(x) {\n  return x * 2;\n}\nn = twice(n);\n"), 0o600))
 		connect, exited := startDebuggable(t, "node", "--inspect-brk=127.0.0.1:0", file)
