@@ -51,11 +51,11 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 	if err := p.BringToFront(ctx); err != nil {
 		return nil, err
 	}
-	var picture struct{ Data []byte }
-	if err := p.main.call(ctx, req, &picture); err != nil {
+	data, err := p.picture(ctx, req)
+	if err != nil {
 		return nil, fmt.Errorf("cannot take a screenshot: %w", err)
 	}
-	return picture.Data, nil
+	return data, nil
 }
 
 type layout struct {
