@@ -3,21 +3,24 @@ package fault
 import (
 	"fmt"
 	"runtime"
-	"slices"
 	"strings"
 )
 
-// Panic describes a recovered value, with the stack from where it was raised.
-// It must be called by the deferred function that recovered it.
+// Panic describes a recovered value, with the stack from where it was raised up
+// to the function that recovered it. That function's deferred literal must be the caller.
 func Panic(who string, value any) *Error {
 	callers := make([]uintptr, 64)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
+	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers)])
+	deferred, more := frames.Next()
 	var lines []string
-	for more := true; more; {
+	for more {
 		var frame runtime.Frame
-		frame, more = frames.Next()
-		lines = append(lines, fmt.Sprintf("%s\n    %s:%d", frame.Function, frame.File, frame.Line))
+		if frame, more = frames.Next(); strings.HasPrefix(deferred.Function, frame.Function+".") {
+			break
+		}
+		if !strings.HasPrefix(frame.Function, "runtime.") {
+			lines = append(lines, fmt.Sprintf("%s\n    %s:%d", frame.Function, frame.File, frame.Line))
+		}
 	}
-	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "runtime.") })
 	return New("%s panicked: %v", who, value).With("stack", strings.Join(lines, "\n"))
 }
