@@ -9,7 +9,7 @@ PLAYWRIGHT := $(CURDIR)/bin/playwright
 EXAMPLES := $(patsubst %/go.mod,%,$(wildcard examples/go.mod))
 MODULES := . bench $(EXAMPLES)
 
-.PHONY: build demo test lint vet cross dist bench conformance soak scale flakes fuzz browser test-browsers linter clean
+.PHONY: build demo audit test lint vet cross dist bench conformance soak scale flakes fuzz browser test-browsers linter clean
 
 # Builds the command as bin/seqtest.
 build:
@@ -18,6 +18,10 @@ build:
 # Runs the demo suite against the demo app.
 demo: browser build
 	"$(SEQTEST)" demo $(ARGS)
+
+# Sabotages the demo suite, which must catch every sabotage.
+audit: browser build
+	"$(SEQTEST)" demo --audit $(ARGS)
 
 # Runs every test and writes JUnit files to reports/. Packages take turns
 # (-p 1), so that their browsers do not compete for the processor.

@@ -98,7 +98,7 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 	r.session.prune()
 	started, err := r.runMain(ctx)
 	r.session.learnCredentials()
-	if err != nil && ctx.Err() == nil {
+	if err != nil && ctx.Err() == nil && r.options.Tamper.wantsEvidence() {
 		r.collectEvidence(ctx)
 	}
 	if started {
@@ -178,7 +178,7 @@ func (r *run) prepareTop() (err error) {
 	f.startURL = cmp.Or(o.StartURL, f.urls.URL(f.seq.StartURL))
 	f.connection = r.chooseConnection()
 	r.ownName = f.connection
-	return nil
+	return r.prepareTamper()
 }
 
 // chooseConnection names the connection that bare steps use.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/urlglob"
 	"github.com/seqtest/seqtest/tags"
 )
 
@@ -51,6 +52,11 @@ func readFields(file object) {
 	seq.Skip = file.filled("skip")
 	seq.Quarantine = file.filled("quarantine")
 	seq.AuditIgnore = file.list("auditIgnore")
+	for _, glob := range seq.AuditIgnore {
+		if _, err := urlglob.Compile(glob); err != nil {
+			file.errorf(file.value.Get("auditIgnore"), `"auditIgnore": %v`, err)
+		}
+	}
 	for _, lock := range file.list("locks") {
 		if lock = strings.TrimSpace(lock); !slices.Contains(seq.Locks, lock) {
 			seq.Locks = append(seq.Locks, lock)

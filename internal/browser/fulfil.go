@@ -52,32 +52,3 @@ func (r *pausedRequest) leave() Response {
 		{"Access-Control-Max-Age", "0"},
 	}}
 }
-
-// readResponse passes on a held response, decoded, unless it is a stream or breaks off.
-func (r *pausedRequest) readResponse(s *session, observe func(Response)) {
-	answer := Response{Status: r.ResponseStatusCode, StatusText: r.ResponseStatusText}
-	redirects := false
-	for _, header := range r.ResponseHeaders {
-		switch name := strings.ToLower(header.Name); {
-		case name == "content-type" && strings.Contains(header.Value, "event-stream"):
-			return
-		case name != "content-encoding" && name != "content-length" && name != "transfer-encoding":
-			answer.Headers = append(answer.Headers, [2]string{header.Name, header.Value})
-			redirects = redirects || name == "location" && answer.Status/100 == 3
-		}
-	}
-	if !redirects {
-		var read struct {
-			Body          string
-			Base64Encoded bool
-		}
-		if s.call(s.ctx, proto.FetchGetResponseBody{RequestID: proto.FetchRequestID(r.RequestID)}, &read) != nil {
-			return
-		}
-		if answer.Body = read.Body; read.Base64Encoded {
-			decoded, _ := base64.StdEncoding.DecodeString(read.Body) // the browser's own encoding
-			answer.Body = string(decoded)
-		}
-	}
-	observe(answer)
-}

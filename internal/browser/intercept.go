@@ -34,10 +34,10 @@ type Interceptor func(HeldRequest) *Ruling
 type interception struct {
 	switching sync.Mutex // keeps turning it on and off in order
 
-	mu        sync.Mutex
-	opener    *interception // asked after the page's own
-	own       []*Interceptor
-	observers map[string]func(Response) // by held request
+	mu       sync.Mutex
+	opener   *interception // asked after the page's own
+	own      []*Interceptor
+	observed []*observation
 }
 
 const interceptFeature = "intercept"
@@ -68,8 +68,11 @@ func (p *Page) interception() *interception {
 	in, created := featureOf[interception](p)
 	if created {
 		p.listen(func(s *session, e *event) {
-			if e.Method == "Fetch.requestPaused" {
+			switch e.Method {
+			case "Fetch.requestPaused":
 				in.handle(s, e)
+			case "Network.responseReceivedExtraInfo":
+				in.noteRawHeaders(e)
 			}
 		})
 	}
@@ -79,9 +82,9 @@ func (p *Page) interception() *interception {
 // holdRequests turns the cache off too, since what comes from memory is never held.
 func holdRequests(s *session) []proto.Request {
 	if s.target.Type == "worker" {
-		return nil // its document holds its requests
+		return []proto.Request{proto.NetworkEnable{}} // its document holds its requests
 	}
-	return []proto.Request{proto.FetchEnable{}, proto.NetworkSetCacheDisabled{CacheDisabled: true}}
+	return []proto.Request{proto.FetchEnable{}, proto.NetworkEnable{}, proto.NetworkSetCacheDisabled{CacheDisabled: true}}
 }
 
 func (p *Page) removeInterceptor(in *interception, rule *Interceptor) {
@@ -131,8 +134,8 @@ func (in *interception) rule(req HeldRequest) Ruling {
 
 // A pausedRequest is a request, or the response to one, as the browser holds it.
 type pausedRequest struct {
-	RequestID string
-	Request   struct {
+	RequestID, NetworkID string
+	Request              struct {
 		Method, URL, PostData string
 		Headers               map[string]string
 	}
@@ -156,14 +159,8 @@ func (in *interception) handle(s *session, e *event) {
 	e.decode(&paused)
 	id := proto.FetchRequestID(paused.RequestID)
 	if paused.ResponseStatusCode != 0 || paused.ResponseErrorReason != "" {
-		in.mu.Lock()
-		observe := in.observers[paused.RequestID]
-		delete(in.observers, paused.RequestID)
-		in.mu.Unlock()
 		go func() {
-			if observe != nil && paused.ResponseErrorReason == "" {
-				paused.readResponse(s, observe)
-			}
+			in.observe(s, &paused)
 			s.tell(proto.FetchContinueRequest{RequestID: id})
 		}()
 		return
@@ -181,17 +178,8 @@ func (in *interception) handle(s *session, e *event) {
 		s.tell(proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReasonFailed})
 	default:
 		if ruling.Observe != nil {
-			in.expect(paused.RequestID, ruling.Observe)
+			in.expect(&paused, ruling.Observe)
 		}
 		s.tell(proto.FetchContinueRequest{RequestID: id, InterceptResponse: ruling.Observe != nil})
 	}
-}
-
-func (in *interception) expect(id string, observe func(Response)) {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	if in.observers == nil {
-		in.observers = map[string]func(Response){}
-	}
-	in.observers[id] = observe
 }

@@ -14,6 +14,9 @@ import (
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		newRunCommand(),
+		newCheckCommand(),
+		newAuditCommand(),
+		newSchemaCommand(),
 		newDeclareCommand(),
 		newIssueCommand(),
 		newMCPCommand(),

@@ -20,6 +20,10 @@ func newDemoCommand() *cobra.Command {
 		Example: "  seqtest demo -v\n  seqtest demo --tags ui --trace --html report.html",
 	}
 	r := &runCommand{cmd: cmd, options: addRunOptions(cmd, "dir", "config", "base-url", "last-failed"), output: addOutput(cmd), transient: true}
+	audits := cmd.Flags().Bool("audit", false, "Audit the suite, as seqtest audit does, instead of running it.")
+	for _, other := range []string{"format", "junit", "results", "html"} {
+		cmd.MarkFlagsMutuallyExclusive("audit", other)
+	}
 	cmd.RunE = func(_ *cobra.Command, names []string) error {
 		c, err := config.Load(config.Inputs{Flags: r.options.given, Getenv: os.Getenv, NoFile: true})
 		if err != nil {
@@ -40,6 +44,9 @@ func newDemoCommand() *cobra.Command {
 		}
 		defer server.Close()
 		c.BaseURL = server.URL
+		if *audits {
+			return runAudit(cmd, c, names, r.output.json, r.output.verbose)
+		}
 		return r.run(c, names)
 	}
 	return cmd

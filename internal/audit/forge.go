@@ -1,0 +1,69 @@
+package audit
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/runner"
+)
+
+var word = regexp.MustCompile(`[\p{L}\p{N}]+`)
+
+// forge returns the recorded answer to a as the app would have given it to now.
+// Left as it is, it would speak of another run's names and ids, and a sequence
+// that only looks at the answer would seem to notice that the write was lost.
+// b is the same write in the other plain run.
+func forge(a, b *exchange, now *runner.Write) browser.Response {
+	echoes := echoesOf(&a.Write, &b.Write, now)
+	tokens := strings.NewReplacer(a.Unique, now.Unique, a.Timestamp, now.Timestamp)
+	update := func(text, inOther string) string { return tokens.Replace(echoes.update(text, inOther)) }
+
+	recorded, other := a.answer.Load(), b.answer.Load()
+	if other == nil {
+		other = recorded
+	}
+	forged := browser.Response{Status: recorded.Status, StatusText: recorded.StatusText, Body: update(recorded.Body, other.Body)}
+	for _, header := range recorded.Headers {
+		if i := slices.IndexFunc(other.Headers, func(h [2]string) bool { return h[0] == header[0] }); i >= 0 {
+			header[1] = update(header[1], other.Headers[i][1])
+		}
+		if !strings.EqualFold(header[0], "Content-Length") {
+			forged.Headers = append(forged.Headers, header)
+		}
+	}
+	return forged
+}
+
+// echoes maps the two words that the plain runs sent at one place in their
+// requests, where they differ, to the word that is sent there now.
+type echoes map[[2]string]string
+
+func echoesOf(a, b, now *runner.Write) echoes {
+	found := echoes{}
+	for _, texts := range [][3]string{{a.URL, b.URL, now.URL}, {a.Body, b.Body, now.Body}} {
+		inA, inB, inNow := word.FindAllString(texts[0], -1), word.FindAllString(texts[1], -1), word.FindAllString(texts[2], -1)
+		for i := range min(len(inA), len(inB), len(inNow)) {
+			if inA[i] != inB[i] {
+				found[[2]string{inA[i], inB[i]}] = inNow[i]
+			}
+		}
+	}
+	return found
+}
+
+// update replaces each word at which both plain runs' answers repeated their requests.
+func (e echoes) update(text, inOther string) string {
+	others := word.FindAllString(inOther, -1)
+	return word.ReplaceAllStringFunc(text, func(w string) string {
+		if len(others) == 0 {
+			return w
+		}
+		now, echoed := e[[2]string{w, others[0]}]
+		if others = others[1:]; echoed {
+			return now
+		}
+		return w
+	})
+}

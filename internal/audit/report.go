@@ -1,0 +1,142 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/result"
+)
+
+// A Report is the outcome of an audit.
+type Report struct {
+	Sequences []*Sequence `json:"sequences"` // in path order
+	Caught    int         `json:"caught"`
+	Total     int         `json:"total"`
+}
+
+// A Sequence is the audit of one file.
+type Sequence struct {
+	Path    string `json:"path"`
+	File    string `json:"file"`
+	Skipped string `json:"skipped,omitempty"` // why
+	// Inconclusive is set, for the Reason given, if it did not pass twice as it is.
+	Inconclusive bool       `json:"inconclusive"`
+	Reason       string     `json:"reason,omitempty"`
+	Sabotages    []Sabotage `json:"sabotages"`
+}
+
+// A Kind is a way to sabotage a sequence.
+type Kind string
+
+// The kinds of sabotage.
+const (
+	NoInput    Kind = "no-input"    // every input step is left out
+	WriteFails Kind = "write-fails" // one write gets status 500, and does not reach the app
+	WriteLost  Kind = "write-lost"  // one write gets its recorded success, and does not reach the app
+)
+
+func (k Kind) flaw() (flaw, remedy string) {
+	switch k {
+	case NoInput:
+		return "nothing checks what the input does", "assert something that is true only after the input"
+	case WriteFails:
+		return "nothing checks that it succeeded", `assert on what success looks like, or give a request step "expectStatus"`
+	default:
+		return "nothing reads the change back", "reload the page, or fetch the data with a request step, and assert on what comes back"
+	}
+}
+
+// A Sabotage that is neither caught nor inconclusive has survived.
+type Sabotage struct {
+	Kind         Kind   `json:"kind"`
+	Target       string `json:"target"` // such as POST /api/notes
+	Caught       bool   `json:"caught"`
+	Inconclusive bool   `json:"inconclusive"`
+	File         string `json:"file"` // with Line, the step that was sabotaged
+	Line         int    `json:"line"`
+	// Message is the failure that caught it, why it is inconclusive, or what its survival shows.
+	Message string `json:"message"`
+	Remedy  string `json:"remedy,omitempty"`
+}
+
+func (s *Sabotage) event() string {
+	switch s.Kind {
+	case NoInput:
+		return "its input steps were left out"
+	case WriteFails:
+		return s.Target + " failed with status 500"
+	default:
+		return s.Target + " never reached the app"
+	}
+}
+
+func (r *Report) add(s *Sequence) {
+	r.Sequences, r.Caught, r.Total = append(r.Sequences, s), r.Caught+s.caught(), r.Total+len(s.Sabotages)
+}
+
+// Passed reports whether every sabotage was caught, and no sequence was inconclusive.
+func (r *Report) Passed() bool { return !slices.ContainsFunc(r.Sequences, (*Sequence).failed) }
+
+// Summary returns the lines that end the text form.
+func (r *Report) Summary() string {
+	var inconclusive, skipped int
+	for _, s := range r.Sequences {
+		if s.Inconclusive {
+			inconclusive++
+		} else if s.Skipped != "" {
+			skipped++
+		}
+	}
+	text := tally(r.Caught, r.Total) + "\n"
+	if inconclusive+skipped > 0 {
+		return fmt.Sprintf("%d of %d sequences not audited: %d inconclusive, %d skipped\n%s", inconclusive+skipped, len(r.Sequences), inconclusive, skipped, text)
+	}
+	return text
+}
+
+func tally(caught, total int) string { return fmt.Sprintf("%d of %d sabotages caught", caught, total) }
+
+func (s *Sequence) name() string { return strings.TrimSuffix(s.Path, ".json") }
+
+func (s *Sequence) caught() (n int) {
+	for i := range s.Sabotages {
+		if s.Sabotages[i].Caught {
+			n++
+		}
+	}
+	return n
+}
+
+func (s *Sequence) failed() bool { return s.Inconclusive || s.caught() < len(s.Sabotages) }
+
+// Text returns a line for the sequence, and under it what was not caught or, if verbose, everything.
+func (s *Sequence) Text(verbose bool) string {
+	mark, counts := "ok  ", fmt.Sprintf("caught %d of %d", s.caught(), len(s.Sabotages))
+	switch {
+	case s.Skipped != "":
+		return fmt.Sprintf("SKIP %s: %s\n", s.name(), s.Skipped)
+	case s.Inconclusive:
+		return fmt.Sprintf("FAIL %s: inconclusive\n%s", s.name(), indented(s.File+": "+s.Reason))
+	case len(s.Sabotages) == 0:
+		counts = "no input or write to sabotage"
+	case s.failed():
+		mark = "FAIL"
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s %s: %s\n", mark, s.name(), counts)
+	for _, each := range s.Sabotages {
+		at := (&result.Failure{File: each.File, Line: each.Line}).Position()
+		switch {
+		case each.Inconclusive:
+			text.WriteString(indented(fmt.Sprintf("%s: inconclusive: %s %s: %s", at, each.Kind, each.Target, each.Message)))
+		case !each.Caught:
+			text.WriteString(indented(fmt.Sprintf("%s: %s\n  remedy: %s", at, each.Message, each.Remedy)))
+		case verbose:
+			text.WriteString(indented(fmt.Sprintf("%s: caught: %s\n  by: %s", at, each.event(), each.Message)))
+		}
+	}
+	return text.String()
+}
+
+func indented(text string) string { return "    " + strings.ReplaceAll(text, "\n", "\n    ") + "\n" }

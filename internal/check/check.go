@@ -1,0 +1,103 @@
+// Package check finds what is wrong or weak in sequences without running them.
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/result"
+	"github.com/seqtest/seqtest/runner"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// A Report is what was found in some files.
+type Report struct {
+	Files    int       `json:"files"`
+	Errors   int       `json:"errors"`
+	Warnings int       `json:"warnings"`
+	Findings []Finding `json:"findings"` // by file and line
+}
+
+// A Finding is one fault or weakness.
+type Finding struct {
+	File     string `json:"file"`
+	Line     int    `json:"line"`     // 0 for the file as a whole
+	Severity string `json:"severity"` // "error" or "warning"
+	Code     string `json:"code"`
+	Message  string `json:"message"`
+}
+
+const (
+	severityError   = "error"
+	severityWarning = "warning"
+)
+
+// A checker collects the findings in a tree.
+type checker struct {
+	engine *runner.Engine
+	tree   *suite.Suite
+	found  map[*suite.Sequence][]Finding
+}
+
+// Run checks the engine's sequences: all, or those at paths with the ones that they call.
+// With strict, every finding is an error.
+func Run(engine *runner.Engine, paths []string, strict bool) (*Report, error) {
+	tree, err := engine.Load()
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := choose(tree, engine.Options().Dir, paths)
+	if err != nil {
+		return nil, err
+	}
+	c := &checker{engine, tree, map[*suite.Sequence][]Finding{}}
+	for _, seq := range chosen {
+		c.checkFile(seq)
+	}
+	c.checkTests()
+
+	report := &Report{Files: len(chosen), Findings: []Finding{}}
+	for _, seq := range chosen {
+		slices.SortStableFunc(c.found[seq], func(a, b Finding) int { return cmp.Compare(a.Line, b.Line) })
+		for _, f := range c.found[seq] {
+			if strict || f.Severity == severityError {
+				f.Severity = severityError
+				report.Errors++
+			} else {
+				report.Warnings++
+			}
+			report.Findings = append(report.Findings, f)
+		}
+	}
+	return report, nil
+}
+
+// add drops a repeat, which comes of a helper that several sequences call.
+func (c *checker) add(seq *suite.Sequence, line int, severity, code, message string) {
+	if f := (Finding{c.engine.File(seq), line, severity, code, message}); !slices.Contains(c.found[seq], f) {
+		c.found[seq] = append(c.found[seq], f)
+	}
+}
+
+func (c *checker) warnf(seq *suite.Sequence, line int, code, format string, args ...any) {
+	c.add(seq, line, severityWarning, code, fmt.Sprintf(format, args...))
+}
+
+// Text returns a line for each finding, and a last one that counts them.
+func (r *Report) Text() string {
+	var text strings.Builder
+	for _, f := range r.Findings {
+		fmt.Fprintf(&text, "%s: %s: %s [%s]\n", (&result.Failure{File: f.File, Line: f.Line}).Position(), f.Severity, f.Message, f.Code)
+	}
+	fmt.Fprintf(&text, "%s checked: %s, %s\n", count(r.Files, "file"), count(r.Errors, "error"), count(r.Warnings, "warning"))
+	return text.String()
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

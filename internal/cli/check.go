@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seqtest/seqtest/internal/check"
+	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/result"
+)
+
+func newCheckCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Find faults in sequences without running them",
+		Long: `Load the sequences with no browser, and print every error and warning.
+A PATH is a file, a folder or a sequence's name; the helpers that it calls are
+checked with it. It exits 1 if there is an error.`,
+		Example: "  seqtest check\n  seqtest check --strict sequences/shop",
+	}
+	options, asJSON := addOptions(cmd), addJSON(cmd)
+	strict := cmd.Flags().Bool("strict", false, "Make warnings errors.")
+	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+		if err := rootAtPath(options, paths); err != nil {
+			return err
+		}
+		_, engine, err := options.openToRead()
+		if err != nil {
+			return err
+		}
+		defer engine.Close()
+		report, err := check.Run(engine, paths, *strict)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			err = printJSON(cmd, report)
+		} else {
+			_, err = fmt.Fprint(cmd.OutOrStdout(), report.Text())
+		}
+		if report.Errors > 0 {
+			return exitWith(result.ExitFail, err)
+		}
+		return err
+	}
+	return cmd
+}
+
+// rootAtPath takes the first path for the folder of sequences, if it is outside the default one and nothing names another.
+func rootAtPath(options *optionSet, paths []string) error {
+	c, err := options.load()
+	if err != nil || len(paths) == 0 || c.Source("dir") != config.FromDefault {
+		return err
+	}
+	info, statErr := os.Stat(paths[0])
+	if statErr == nil && !check.Overlaps(c.Dir, paths[0]) {
+		if options.given["dir"] = paths[:1]; !info.IsDir() {
+			options.given["dir"] = []string{filepath.Dir(paths[0])}
+		}
+	}
+	return nil
+}
