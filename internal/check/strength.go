@@ -49,10 +49,16 @@ func (c *checker) checkTest(seq *suite.Sequence, plan []runner.PlannedStep) {
 	if slices.Contains(seq.Tags, "ui") && !slices.ContainsFunc(steps, isInput) {
 		c.warnf(seq, tagsLine, "UI_WITHOUT_INPUT", "the sequence is tagged ui but has no input step, so it does not use the interface")
 	}
-	if slices.Contains(seq.Tags, "contract") && c.engine.NeedsBrowser(c.tree, seq) {
+	if slices.Contains(seq.Tags, "contract") && slices.ContainsFunc(c.tree.Reach(seq), c.opensBrowser) {
 		c.warnf(seq, tagsLine, "CONTRACT_OPENS_BROWSER", "the sequence is tagged contract but opens a browser")
 	}
 	c.checkStatuses(steps)
+}
+
+func (c *checker) opensBrowser(seq *suite.Sequence) bool {
+	return len(seq.Connections) > 0 || slices.ContainsFunc(c.engine.Plan(c.tree, seq), func(s runner.PlannedStep) bool {
+		return s.Needs.Page || s.Tool == "launchChrome" || s.Tool == "tab"
+	})
 }
 
 // withoutTeardown drops teardown steps and the helpers that they call, which cannot fail a run.
