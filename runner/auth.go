@@ -11,6 +11,7 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/interp"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/scenario"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -65,7 +66,7 @@ func (r *run) signedIn(ctx context.Context, name string) (*signIn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("while waiting for the auth sequence %q: %w", name, err)
 	}
-	r.secrets.AddAll(in.secrets)
+	r.session.secrets.AddAll(in.secrets) // live calls reach the same pages
 	if in.outcome.Verdict != result.Pass {
 		return nil, r.authFailed(name, in.outcome)
 	}
@@ -115,10 +116,12 @@ func (r *run) authOptions() RunOptions {
 	o := r.options
 	variables := maps.Clone(o.Variables)
 	maps.DeleteFunc(variables, func(key, _ string) bool { return textKeyPrefix.MatchString(key) })
+	kept := maps.Clone(o.Kept)
+	delete(kept, (*scenario.State)(nil))
 	return RunOptions{
 		BaseURL: o.BaseURL, KeepOrigins: o.KeepOrigins, Variables: variables, Presets: o.Presets,
 		StepTimeout: o.StepTimeout, TotalTimeout: o.TotalTimeout, TeardownTimeout: o.TeardownTimeout,
-		Kept: o.Kept, signIns: o.signIns, attempt: o.attempt,
+		Kept: kept, signIns: o.signIns, attempt: o.attempt,
 	}
 }
 

@@ -89,7 +89,9 @@ func TestAuth_CopiesStorageVariablesAndSecretsOncePerSuite(t *testing.T) {
 		w.Header().Add("Set-Cookie", "long=1; Max-Age=999; SameSite=Strict")
 	})
 	e.Mux.HandleFunc("/me", func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.Header.Get("Cookie")) })
+	e.Page("/sw.js", `onfetch = e => e.request.url.endsWith('/') && e.respondWith(fetch('/mark/worker', {method: 'POST'}))`)
 	e.Helper(t, "member", `"startUrl": "$OTHER/app"`, markStep("auth"), inPage(`localStorage.other = 'there'`),
+		inPage(`await navigator.serviceWorker.register('/sw.js') && await navigator.serviceWorker.ready`),
 		`navigate goto "url": "$URL/app"`, `input type "selector": "#pw", "text": "hunter-two"`, inPage(`await fetch('/login') && await fill()`),
 		`inspect evaluateExpression "expression": "location.href", "saveAs": "at"`)
 
@@ -115,6 +117,7 @@ func TestAuth_CopiesStorageVariablesAndSecretsOncePerSuite(t *testing.T) {
 		assert.Regexp(t, `could not copy .*app/keys.*not extractable`, out.Warnings[0])
 	}
 	assert.Equal(t, map[string]int{"/mark/auth": 1, "/login": 1, "/app": 4, "/me": 3}, paths, "restoring sends no request")
+	assert.Equal(t, []string{"auth"}, e.Marks(), "copying goes past a service worker")
 }
 
 func TestAuth_Connections(t *testing.T) {

@@ -50,8 +50,9 @@ func (r *run) noteSent(req *http.Request, resp *http.Response, err error) {
 func (r *run) collectEvidence(ctx context.Context) {
 	ctx, cancel := context.WithTimeoutCause(ctx, evidenceTimeout, errEvidenceTime)
 	defer cancel()
+	uses := r.used()
 	r.mu.Lock()
-	uses, sent := slices.Clone(r.uses), r.trail.sent
+	sent := r.trail.sent
 	r.mu.Unlock()
 	found := make([]browser.Evidence, len(uses))
 	var all sync.WaitGroup

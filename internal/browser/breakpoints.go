@@ -60,7 +60,7 @@ func (b *Breakpoint) caused(hit []string, causes []pauseCause) bool {
 		return slices.ContainsFunc(hit, func(id string) bool { return strings.HasSuffix(id, b.mark) })
 	}
 	return slices.ContainsFunc(causes, func(c pauseCause) bool {
-		return c.Type == b.cause.Type && c.EventName == b.cause.EventName && c.BreakpointURL == b.cause.BreakpointURL
+		return c.Type == b.cause.Type && c.NodeID == b.cause.NodeID && c.EventName == b.cause.EventName && c.BreakpointURL == b.cause.BreakpointURL
 	})
 }
 
@@ -225,6 +225,7 @@ func (d *Debugger) SetEventBreakpoint(ctx context.Context, owner *Owner, name, t
 
 // SetXHRBreakpoint stops where the app sends a fetch or XHR whose URL contains part.
 func (d *Debugger) SetXHRBreakpoint(ctx context.Context, owner *Owner, part string) (Breakpoint, error) {
+	part = cmp.Or(part, "/") // which every request's URL holds
 	return d.install(ctx, &Breakpoint{
 		ID: "xhr:" + part, Kind: kindXHR, owner: owner, cause: pauseCause{BreakpointURL: part},
 		set: proto.DOMDebuggerSetXHRBreakpoint{URL: part}, unset: proto.DOMDebuggerRemoveXHRBreakpoint{URL: part},
@@ -253,7 +254,7 @@ func (d *Debugger) SetDOMBreakpoint(ctx context.Context, owner *Owner, sel Selec
 	}
 	kind := proto.DOMDebuggerDOMBreakpointType(change)
 	return d.install(ctx, &Breakpoint{
-		ID: "dom:" + change + ":" + sel.Text, Kind: kindDOM, owner: owner, cause: pauseCause{Type: change}, session: s,
+		ID: "dom:" + change + ":" + sel.Text, Kind: kindDOM, owner: owner, cause: pauseCause{Type: change, NodeID: node.NodeID}, session: s,
 		set: proto.DOMDebuggerSetDOMBreakpoint{NodeID: node.NodeID, Type: kind}, unset: proto.DOMDebuggerRemoveDOMBreakpoint{NodeID: node.NodeID, Type: kind},
 	})
 }

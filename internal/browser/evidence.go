@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 )
@@ -112,6 +113,11 @@ func (p *Page) Glimpse(ctx context.Context) ([]byte, error) {
 
 // picture tries again while the tab has drawn nothing yet, as just after a navigation.
 func (p *Page) picture(ctx context.Context, req proto.PageCaptureScreenshot) (data []byte, err error) {
+	if p.Paused() { // it can be pictured only if it has nothing left to draw
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, time.Second, ErrPaused)
+		defer cancel()
+	}
 	var shot struct{ Data []byte }
 	for range 10 {
 		if err = p.main.call(ctx, req, &shot); err == nil || p.Err() != nil || Sleep(ctx, readyInterval) != nil {

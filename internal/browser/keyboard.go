@@ -73,7 +73,7 @@ func (p *Page) Type(ctx context.Context, t Target, how Typing, settle func() err
 	t.sending()
 	want := strings.ReplaceAll(how.Text, "\r\n", "\n")
 	if ready.Field.Kind == "select" || ready.Field.Kind == "value" {
-		err = el.frame.api(ctx, "setValue", &want, el.id, want)
+		err = unlessPaused(el.frame.api(ctx, "setValue", &want, el.id, want))
 	} else {
 		err = p.sendText(ctx, ready.Field, want, how)
 	}

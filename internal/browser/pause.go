@@ -71,6 +71,7 @@ func (p Pause) String() string {
 // A pauseCause is the browser's reason for a pause; an ambiguous one holds several.
 type pauseCause struct {
 	Type, EventName, BreakpointURL string
+	NodeID                         proto.DOMNodeID
 	Reasons                        []struct{ AuxData json.RawMessage }
 }
 

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -159,6 +160,14 @@ func TestDebugger_Breakpoints(t *testing.T) {
 		runtest.Case{Name: "our own listeners trip nothing", Steps: []string{
 			`breakpoint setEventBreakpoint "eventName": "message"`, `breakpoint setEventBreakpoint "eventName": "pointerdown"`, clickAdd, outIs("2"),
 		}},
+		runtest.Case{Name: "in a frame of another site", Page: `<iframe src="$OTHER/app"></iframe>`, Steps: []string{
+			`breakpoint set "url": "$OTHER/app.js", "lineNumber": 4`, `input click "selector": "iframe >> #add"`, evaluating("sum") + ` ==> "value":2`,
+			resume, `assert "selector": "iframe >> #out", "condition": "text", "operator": "equals", "right": "2"`,
+		}},
+		runtest.Case{Name: "P7 a worker runs on while its page is paused", FailsAt: 4, Says: []string{"from the worker"}, Steps: []string{
+			evaluating(`new Promise(done => { window.w = new Worker('/worker.js'); w.onmessage = () => done(); w.postMessage(1) })`), breakInAdd, clickAdd,
+			evaluating(`throw new Error('from the worker')`) + `, "target": "worker.js"`,
+		}},
 		runtest.Case{Name: "XHR", Steps: []string{
 			`breakpoint setXHRBreakpoint "urlPattern": "/mark/"`, `request "url": "$URL/mark/ours", "method": "POST", "destination": "browser" ==> 200`,
 			`input click "selector": "#send"`, callStack + ` ==> "xhr:/mark/".*"send".*"lineNumber":11`, evaluating("typeof total") + ` ==> number`,
@@ -217,7 +226,7 @@ func TestDebugger_Logpoints(t *testing.T) {
 		clickAdd, outIs("2"), clickAdd, callStack + ` ==> logpoint limit`, `breakpoint list ==> "hits":2`,
 		`breakpoint resetCounter "breakpointId": "log:/app.js:4"`, resume, clickAdd, outIs("6"), outIs("so that the console is kept"),
 	}})
-	console, err := os.ReadFile(out.Artifacts[2].Path)
+	console, err := os.ReadFile(out.Artifacts[slices.IndexFunc(out.Artifacts, func(a result.Artifact) bool { return a.Label == "console" })].Path)
 	require.NoError(t, err)
 	assert.Regexp(t, `^\[log\] "sum" 2 {"b":2} \[ReferenceError: nope is not defined\] {}\n  sum = 2\n(?s:.*)at add .*\n.*onAdd(?s:.*)"sum" 4(?s:.*)"sum" 6`, string(console))
 	assert.NotContains(t, string(console), "seqtest")
@@ -231,7 +240,7 @@ func TestG2_StepsThatNeedThePageFailWhilePaused(t *testing.T) {
 	} {
 		t.Run(s, func(t *testing.T) {
 			out := debugRun(t, e, runtest.Case{Steps: []string{breakInAdd, clickAdd, s}, FailsAt: 3, Says: []string{"paused in the debugger", "app.js?v=1:4 in add"}})
-			assert.Empty(t, out.Notes, "EV-1: a paused page gives all its evidence")
+			assert.True(t, slices.ContainsFunc(out.Artifacts, func(a result.Artifact) bool { return a.Kind == result.DOM }), "EV-1 of a paused page")
 		})
 	}
 }
