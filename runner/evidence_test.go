@@ -184,6 +184,7 @@ func TestEV4_NearMisses(t *testing.T) {
 			`assert "condition": "present", "timeoutMs": 0, "selector": ` + jsonv.NewString(selector).String(),
 		}}
 	}
+	listed := on("/shop", "body")
 	for _, c := range []struct {
 		selector, first string
 		count           int
@@ -211,14 +212,15 @@ func TestEV4_NearMisses(t *testing.T) {
 			for line := range strings.Lines(detail(out, "near")) {
 				selector, _, _ := strings.Cut(line, "  <")
 				selectors = append(selectors, selector)
+				listed.Steps = append(listed.Steps, on("", selector).Steps...)
 			}
 			assert.Equal(t, c.hint, detail(out, "hint") != "", out.Error)
 			if require.Len(t, selectors, c.count, out.Error); c.count > 0 {
 				assert.Equal(t, c.first, selectors[0], out.Error)
-				e.Run(t, on("/shop", selectors[c.count-1]))
 			}
 		})
 	}
+	e.Run(t, listed)
 	missing := on("/no-such-page", "#x")
 	missing.FailsAt, missing.Says = 1, []string{"served with status 404"}
 	e.Run(t, missing)
