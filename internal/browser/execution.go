@@ -33,8 +33,8 @@ func (p *Page) leave(ctx context.Context, at *stop, req proto.Request) error {
 		return err
 	}
 	err := p.until(ctx, at.session.ctx, func() bool { return !slices.Contains(p.pause.stops, at) })
-	if at.session.ctx.Err() != nil { // its script ran to the end
-		return nil
+	if at.session.ctx.Err() != nil {
+		return nil //nolint:nilerr // its script ran to the end
 	}
 	return err
 }
