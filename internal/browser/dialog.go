@@ -1,6 +1,11 @@
 package browser
 
-import "github.com/go-rod/rod/lib/proto"
+import (
+	"context"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
 
 // A Dialog is an alert, confirm, prompt or beforeunload.
 type Dialog struct {
@@ -20,6 +25,11 @@ type DialogAnswer struct {
 func (p *Page) AnswerDialogs(answer func(Dialog) DialogAnswer) (restore func()) {
 	p.update(func() { p.answer = answer })
 	return func() { p.update(func() { p.answer = nil }) }
+}
+
+// AwaitDialog waits until answered, which is asked again after each dialog. Past the limit it returns [ErrNotYet].
+func (p *Page) AwaitDialog(ctx context.Context, limit time.Duration, answered func() bool) error {
+	return p.expect(ctx, limit, answered)
 }
 
 func (p *Page) answerDialog(s *session, e *event) {

@@ -40,6 +40,9 @@ type Instance struct {
 
 func newInstance(pool *Pool, b *process, contextID string, options InstanceOptions) *Instance {
 	i := &Instance{pool: pool, process: b, contextID: contextID, options: options}
+	if pool != nil {
+		b.conn.root.start(i.downloadsTo("")) // else one that no step asked for lands in the user's own folder
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.instances[contextID] = i

@@ -21,6 +21,8 @@ type Click struct {
 	Button    string // left, right or middle; "" is left
 	Count     int
 	Modifiers []string // Alt, Control, Meta, Shift
+
+	touch bool // it is a tap
 }
 
 func mouseEvent(kind proto.InputDispatchMouseEventType, at Point) proto.InputDispatchMouseEvent {
@@ -70,6 +72,13 @@ func (p *Page) send(ctx context.Context, events ...proto.Request) error {
 func (p *Page) sendMouse(ctx context.Context, at Point, events ...proto.Request) error {
 	p.update(func() { p.pointer.at = at })
 	return p.send(ctx, events...)
+}
+
+func (p *Page) sendClick(ctx context.Context, at Point, c Click) error {
+	if c.touch {
+		return p.tap(ctx, at)
+	}
+	return p.sendMouse(ctx, at, c.events(at)...)
 }
 
 // Pointer returns where the mouse is.
@@ -126,7 +135,7 @@ func (p *Page) press(ctx context.Context, el *Element, c Click, guarded bool) (l
 			p.update(func() { e.decode(&landed) })
 		}
 	})()
-	if err := p.sendMouse(ctx, el.Point, c.events(el.Point)...); err != nil || !guarded || p.Paused() || p.Closed() {
+	if err := p.sendClick(ctx, el.Point, c); err != nil || !guarded || p.Paused() || p.Closed() {
 		return landing{Hit: true}, err
 	}
 	// The page script reports the press as it happens, by a path that may be slower than the reply.
@@ -166,10 +175,14 @@ func (p *Page) ClickAt(ctx context.Context, at Point, c Click) error {
 
 // armAt is arm for input at a point, which must be in the viewport.
 func (p *Page) armAt(ctx context.Context, at Point) error {
-	var size struct{ Width, Height float64 }
+	var size viewport
 	if err := p.retrying(ctx, func() error { return p.top().api(ctx, "arm", &size) }); err != nil {
 		return err
 	}
+	return size.holds(at)
+}
+
+func (size viewport) holds(at Point) error {
 	if at.X < 0 || at.Y < 0 || at.X >= size.Width || at.Y >= size.Height {
 		return fmt.Errorf("(%v, %v) is outside the viewport, which is %vx%v", at.X, at.Y, size.Width, size.Height)
 	}

@@ -22,6 +22,7 @@ type navigationState struct {
 	loaded         bool
 	starts         int             // navigations begun in any frame
 	loading        map[string]load // by frame id
+	downloader     string          // the frame that last began a download
 	unsettled      []string        // the work for which settling last gave up waiting
 }
 
@@ -65,7 +66,10 @@ func (p *Page) trackNavigation(s *session, e *event) {
 			if n.loading[at.FrameID].started {
 				delete(n.loading, at.FrameID)
 			}
-		case "Page.frameDetached", "Page.downloadWillBegin":
+		case "Page.downloadWillBegin":
+			n.downloader = at.FrameID
+			delete(n.loading, at.FrameID)
+		case "Page.frameDetached":
 			if at.Reason != "swap" {
 				delete(n.loading, at.FrameID)
 			}

@@ -30,6 +30,7 @@ type Wants struct {
 	Visible   bool `json:"visible"`
 	Enabled   bool `json:"enabled"`
 	Reachable bool `json:"reachable"` // stable and not covered
+	Aim       bool `json:"aim"`       // in view, and uncovered if scrolling achieves that
 	Editable  bool `json:"editable"`
 	Focus     bool `json:"focus"`   // it is focused as part of the check
 	Control   bool `json:"control"` // a label stands for its control

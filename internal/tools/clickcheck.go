@@ -71,6 +71,14 @@ func (w *clickWatch) validate(changed bool) error {
 	return nil
 }
 
+// explain adds the first error that the click logged to another failure of it.
+func (w *clickWatch) explain(err error) error {
+	if problems := w.page.Problems(w.mark, false); len(problems) > 0 {
+		return fault.From(err).With("console", problems[0].Text)
+	}
+	return err
+}
+
 func (w *clickWatch) checkConsole() error {
 	var problem *fault.Error
 	for _, m := range w.page.Problems(w.mark, false) {

@@ -29,6 +29,12 @@ func inputSteps() []step.Def {
 		step.OnPage("input", "mousemove", "Moves the mouse to a point.", runMouseMove),
 		step.OnPage("input", "select", "Picks options of a <select>.", runSelect),
 		step.OnPage("input", "check", "Clicks a checkbox, radio button or switch if its state differs, and confirms it.", runCheck),
+		step.OnPage("input", "upload", "Sets the files of a file input, hidden or not, or answers the chooser that an element opens.", runUpload),
+		step.OnPage("input", "drag", "Drags with the mouse between points or elements.", runDrag),
+		step.OnPage("input", "scroll", "Turns the mouse wheel.", runScroll),
+		step.OnPage("input", "tap", "Touches an element's centre, or a point.", runTap),
+		step.OnPage("input", "swipe", "Drags a finger between points, or from an element in a direction.", runSwipe),
+		step.OnPage("input", "pinch", "Pinches with two fingers.", runPinch),
 	}
 }
 
@@ -123,6 +129,7 @@ type clickParams struct {
 	Button             string        `json:"button" default:"left" enum:"left,right,middle" doc:"The mouse button."`
 	Modifiers          []string      `json:"modifiers" enum:"Alt,Control,Meta,Shift" doc:"Keys held during the click."`
 	AllowConsoleErrors []step.Regexp `json:"allowConsoleErrors" doc:"Regexes that excuse a console error which the click causes."`
+	causing
 	uncovering
 	finding
 	settling
@@ -133,17 +140,27 @@ func runClick(ctx context.Context, h step.Host, page *browser.Page, p clickParam
 	if err != nil {
 		return nil, err
 	}
+	caused, err := p.watch(ctx, h, page)
+	defer caused.stop()
+	if err != nil {
+		return nil, err
+	}
+	begin := func() { watch.begin(); caused.begin() }
 	click := browser.Click{Button: p.Button, Count: p.ClickCount, Modifiers: p.Modifiers}
 	var el *browser.Element
 	if at, ok := p.point(); ok {
+		begin()
 		err = page.ClickAt(ctx, at, click)
 	} else {
 		target := p.uncover(h, page, p.target(p.Selector))
-		target.OnSend = watch.begin
+		target.OnSend = begin
 		el, err = page.Click(ctx, target, click)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if err := caused.wait(ctx, p.TimeoutMs.Duration()); err != nil {
+		return nil, watch.explain(err)
 	}
 	changed, err := p.settle(ctx, h, page, watch.mark)
 	if err != nil {
@@ -174,12 +191,25 @@ func runType(ctx context.Context, h step.Host, page *browser.Page, p typeParams)
 type pressParams struct {
 	Key      browser.Chord    `json:"key" required:"true" doc:"A DOM key or code name (Enter, a, KeyA), after any of Control+, Alt+, Shift+ and Meta+."`
 	Selector browser.Selector `json:"selector" doc:"The element to focus first."`
+	causing
 	finding
 	settling
 }
 
 func runPress(ctx context.Context, h step.Host, page *browser.Page, p pressParams) (any, error) {
-	return nil, p.act(ctx, h, page, func() error { return page.Press(ctx, p.target(p.Selector), p.Key) })
+	caused, err := p.watch(ctx, h, page)
+	defer caused.stop()
+	if err != nil {
+		return nil, err
+	}
+	target := p.target(p.Selector)
+	target.OnSend = caused.begin
+	return nil, p.act(ctx, h, page, func() error {
+		if err := page.Press(ctx, target, p.Key); err != nil {
+			return err
+		}
+		return caused.wait(ctx, p.TimeoutMs.Duration())
+	})
 }
 
 type hoverParams struct {

@@ -2,7 +2,10 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -55,4 +58,39 @@ func runCheck(ctx context.Context, h step.Host, page *browser.Page, p checkParam
 		_, err := p.settle(ctx, h, page, mark)
 		return err
 	}))
+}
+
+type uploadParams struct {
+	element
+	Files jsonv.Value `json:"files" required:"true" type:"string,array" doc:"A file or a list of them, relative to the sequence's file; an empty list clears the input."`
+	finding
+	settling
+}
+
+func (p uploadParams) paths(h step.Host) ([]string, error) {
+	paths, err := textsOf("files", p.Files)
+	if err != nil {
+		return nil, err
+	}
+	for i, name := range paths {
+		// The browser takes a missing file for an empty one.
+		path := h.Path(name)
+		if info, err := os.Stat(path); err != nil {
+			return nil, fmt.Errorf("cannot upload %s: %w", path, errors.Unwrap(err))
+		} else if !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("cannot upload %s: it is not a file", path)
+		}
+		if paths[i], err = filepath.Abs(path); err != nil {
+			return nil, err
+		}
+	}
+	return paths, nil
+}
+
+func runUpload(ctx context.Context, h step.Host, page *browser.Page, p uploadParams) (any, error) {
+	paths, err := p.paths(h)
+	if err != nil {
+		return nil, err
+	}
+	return p.actOn(ctx, h, page, func() (*browser.Element, error) { return page.Upload(ctx, p.target(p.Selector), paths) })
 }

@@ -98,13 +98,15 @@ api.ready = async (parts, wants, force, strict) => {
     const {point, lacks, hit, cover} = reach(el, (hit) => actsOn(hit, el));
     if (lacks) return {...found, lacks, cover, coverId: hit && hold(hit)};
     found.point = point;
+  } else if (wants.aim) {
+    if (!(found.point = reach(el, (hit) => within(hit, el)).point)) return lacking('in view');
   } else {
     reveal(el);
     found.point = centre(el);
     if (wants.reachable && !found.point) api.fail(`${found.preview} has no place in the viewport to point at`);
   }
   ({width: found.width, height: found.height} = el.getBoundingClientRect());
-  api.arm();
+  if (!wants.aim) api.arm(); // aiming is part of input that is under way
   if (wants.focus && !focus(el) && !force) return lacking('focusable');
   if (wants.prepare) found.field = prepare(el, wants.prepare);
   if (wants.guard) watchPress(el);
@@ -129,13 +131,13 @@ function onPress(event) {
     return;
   }
   // A prevented pointerdown has no mousedown, whose prevention is what keeps the focus in place.
-  if (event.type !== 'pointerdown') event.preventDefault();
+  if (event.type !== 'pointerdown' && !event.type.startsWith('touch')) event.preventDefault();
   event.stopImmediatePropagation();
 }
 const onMove = (event) => { if (event.isTrusted) pointer = {x: event.clientX, y: event.clientY}; };
 
 function listenForPress() {
-  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) {
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu', 'touchstart', 'touchend']) {
     addEventListener(type, onPress, true);
   }
   addEventListener('pointermove', onMove, {capture: true, passive: true});

@@ -186,12 +186,26 @@ const INPUT_EVENTS = ['pointerdown', 'pointerup', 'pointerover', 'pointermove', 
   'dblclick', 'contextmenu', 'keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'change', 'submit', 'wheel', 'touchstart',
   'touchmove', 'touchend', 'dragstart', 'dragenter', 'dragover', 'drop', 'dragend', 'paste', 'hashchange', 'popstate'];
 const onInput = (event) => { if (event.isTrusted && !current()) enter(origin()); };
-function listenForInput() {
-  for (const type of INPUT_EVENTS) addEventListener(type, onInput, {capture: true, passive: true});
-}
+// On the window, or on an element whose events do not get there.
+api.listenOn = (target) => {
+  for (const type of INPUT_EVENTS) target.addEventListener(type, onInput, {capture: true, passive: true});
+};
+const listenForInput = () => api.listenOn(window);
 listenForInput();
 addEventListener('load', () => { enter(current()); loaded = true; });
-addEventListener('scroll', () => { lastMotion = now(); }, {capture: true, passive: true});
+
+// While a gesture is under way, what the page does about scrolling is its doing too.
+let gesturing = false;
+let scrolls = 0;
+const onGesture = () => { if (gesturing && !current()) enter(origin()); };
+addEventListener('scroll', () => { lastMotion = now(); scrolls++; onGesture(); }, {capture: true, passive: true});
+window.IntersectionObserver = new Proxy(IntersectionObserver, {
+  construct: (target, [callback, ...rest], newTarget) => Reflect.construct(target, [
+    typeof callback !== 'function' ? callback : function (...args) {
+      onGesture();
+      return Reflect.apply(callback, this, args);
+    }, ...rest], newTarget),
+});
 new MutationObserver(() => { lastMotion = now(); }).observe(document, {subtree: true, attributeFilter: ['style']});
 
 const EVERYTHING = {subtree: true, childList: true, attributes: true, characterData: true};
@@ -201,7 +215,7 @@ const changes = new MutationObserver(() => { changed = true; changes.disconnect(
 api.arm = () => {
   round++;
   pending.clear();
-  changed = false;
+  changed = gesturing = false;
   changes.observe(document, EVERYTHING);
   listenForInput(); // document.open() removes listeners
   return {width: innerWidth, height: innerHeight};
@@ -244,6 +258,25 @@ const nextFrame = api.nextFrame = () => new Promise((resolve) => {
   requestAnimationFrame(() => resolve(true));
   setTimeout(() => resolve(false), 250);
 });
+
+// The browser finds what a wheel or a finger is on by what it has drawn.
+api.armGesture = async () => {
+  await nextFrame() && await nextFrame();
+  const size = api.arm();
+  gesturing = true;
+  return size;
+};
+
+const REST_FRAMES = 3;
+const MAX_REST = 2000;  // ms; a page may scroll by itself without end
+
+api.rest = async () => {
+  const until = now() + MAX_REST;
+  for (let still = 0, seen = scrolls; still < REST_FRAMES && now() < until && await nextFrame(); seen = scrolls) {
+    still = seen === scrolls ? still + 1 : 0;
+  }
+  gesturing = false;
+};
 
 api.flush = () => new Promise((resolve) => later(resolve));
 

@@ -1,0 +1,151 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// downloadsTo says where the instance's downloads go; with no folder they are refused.
+func (i *Instance) downloadsTo(dir string) proto.Request {
+	// Events are switched for the whole browser, so no instance may turn them off.
+	req := proto.BrowserSetDownloadBehavior{BrowserContextID: proto.BrowserBrowserContextID(i.contextID), DownloadPath: dir, EventsEnabled: true}
+	switch {
+	case dir != "":
+		req.Behavior = proto.BrowserSetDownloadBehaviorBehaviorAllowAndName
+	case i.pool == nil:
+		req.Behavior = proto.BrowserSetDownloadBehaviorBehaviorDefault
+	default:
+		req.Behavior = proto.BrowserSetDownloadBehaviorBehaviorDeny
+	}
+	return req
+}
+
+// A Download is a file that the browser fetched.
+type Download struct {
+	Filename string
+	Data     []byte
+}
+
+// A DownloadWatch takes the first download that begins in a page's instance.
+type DownloadWatch struct {
+	page  *Page
+	dir   *tempDir
+	deaf  func()
+	armed bool
+	seen  downloadEvent
+}
+
+type downloadEvent struct {
+	GUID, FrameID, SuggestedFilename, State string
+	ReceivedBytes                           float64
+}
+
+// WatchDownload allows downloads until [DownloadWatch.Stop]; [DownloadWatch.Begin] must follow.
+func (p *Page) WatchDownload(ctx context.Context) (*DownloadWatch, error) {
+	dir, err := newTempDir()
+	if err != nil {
+		return nil, err
+	}
+	p.instance.usage.spoil()
+	w := &DownloadWatch{page: p, dir: dir}
+	w.deaf = p.listen(w.hear)
+	if err := p.main.conn.root.call(ctx, p.instance.downloadsTo(dir.path), nil); err != nil {
+		w.Stop()
+		return nil, err
+	}
+	return w, nil
+}
+
+// Begin says that the next download is the one.
+func (w *DownloadWatch) Begin() { w.page.update(func() { w.armed = true }) }
+
+func (w *DownloadWatch) hear(_ *session, e *event) {
+	var d downloadEvent
+	switch e.Method {
+	case "Browser.downloadWillBegin": // of any instance
+		e.decode(&d)
+		if slices.ContainsFunc(w.page.instance.Pages(), func(p *Page) bool { return p.hasFrame(d.FrameID) }) {
+			w.page.update(func() {
+				if w.armed && w.seen.GUID == "" {
+					w.seen = d
+				}
+			})
+		}
+	case "Browser.downloadProgress":
+		e.decode(&d)
+		w.page.update(func() {
+			if d.GUID == w.seen.GUID {
+				w.seen.State, w.seen.ReceivedBytes = d.State, d.ReceivedBytes
+			}
+		})
+	}
+}
+
+func (p *Page) hasFrame(id string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	_, running := p.frames[id]
+	_, loading := p.nav.loading[id]
+	return running || loading || p.nav.downloader == id || id == p.id()
+}
+
+// Wait returns the file, or [ErrNotYet] if no download begins within the limit.
+func (w *DownloadWatch) Wait(ctx context.Context, limit time.Duration) (Download, error) {
+	var d downloadEvent
+	if err := w.page.expect(ctx, limit, func() bool { return w.seen.GUID != "" }); err != nil {
+		return Download{}, err
+	}
+	err := w.page.wait(ctx, func() bool {
+		d = w.seen
+		return d.State == "completed" || d.State == "canceled" || d.ReceivedBytes > MaxBody
+	})
+	var data []byte
+	switch {
+	case err != nil:
+	case d.ReceivedBytes > MaxBody:
+		err = ErrBodyTooLarge
+	case d.State == "canceled":
+		err = errors.New("the server refused it or broke it off")
+	default:
+		data, err = w.read(d.GUID)
+	}
+	if err != nil {
+		return Download{}, fmt.Errorf("the download of %q did not finish: %w", d.SuggestedFilename, err)
+	}
+	return Download{d.SuggestedFilename, data}, nil
+}
+
+func (w *DownloadWatch) read(guid string) ([]byte, error) {
+	file, err := os.OpenInRoot(w.dir.path, filepath.Base(guid))
+	if errors.Is(err, os.ErrNotExist) && w.page.instance.process.group == nil {
+		return nil, errors.New("it is on the remote browser's disk, which cannot be read from here")
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
+}
+
+// Stop refuses downloads again, and removes what was fetched.
+func (w *DownloadWatch) Stop() {
+	w.deaf()
+	i := w.page.instance
+	reqs := []proto.Request{i.downloadsTo("")}
+	w.page.update(func() {
+		if w.seen.GUID != "" && w.seen.State != "completed" {
+			reqs = append(reqs, proto.BrowserCancelDownload{GUID: w.seen.GUID, BrowserContextID: proto.BrowserBrowserContextID(i.contextID)})
+		}
+	})
+	ctx, cancel := context.WithTimeout(context.Background(), releaseTime)
+	defer cancel()
+	_ = i.process.conn.root.callAll(ctx, reqs...) // a browser that has gone downloads nothing
+	w.dir.remove()
+}

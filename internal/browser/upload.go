@@ -1,0 +1,145 @@
+package browser
+
+import (
+	"context"
+	_ "embed" // the script that sets files
+	"errors"
+	"fmt"
+	"mime"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/fault"
+)
+
+//go:embed js/files.js
+var filesJS string
+
+// Upload gives files, by absolute path, to a file input, which may be hidden.
+// Any other target is clicked, and must open a file chooser.
+func (p *Page) Upload(ctx context.Context, t Target, paths []string) (*Element, error) {
+	el, err := p.Await(ctx, t, Wants{Enabled: true, Control: true})
+	if err != nil {
+		return nil, err
+	}
+	var input struct{ File, Multiple bool }
+	if err := el.run(ctx, "(api, el) => ({file: el.matches('input[type=file i]'), multiple: !!el.multiple})", &input); err != nil {
+		return el, err
+	}
+	if !input.File {
+		return p.answerChooser(ctx, t, paths)
+	}
+	o, err := el.object(ctx)
+	if err != nil {
+		return el, err
+	}
+	t.sending()
+	return el, p.setFiles(ctx, el.frame.session, o, input.Multiple, paths)
+}
+
+func (p *Page) answerChooser(ctx context.Context, t Target, paths []string) (*Element, error) {
+	var opener *session
+	var chooser struct {
+		Mode          string
+		BackendNodeID proto.DOMBackendNodeID
+	}
+	defer p.listen(func(s *session, e *event) {
+		if e.Method == "Page.fileChooserOpened" {
+			p.update(func() { opener = s; e.decode(&chooser) })
+		}
+	})()
+	for _, s := range p.sessions() {
+		if !s.hasDocument() {
+			continue
+		}
+		defer s.start(proto.PageSetInterceptFileChooserDialog{Enabled: false})
+		if err := s.call(ctx, proto.PageSetInterceptFileChooserDialog{Enabled: true}, nil); err != nil && s == p.main {
+			return nil, err
+		}
+	}
+	el, err := p.Click(ctx, t, Click{})
+	if err != nil {
+		return el, err
+	}
+	var s *session
+	var opened proto.DOMResolveNode
+	var multiple bool
+	err = p.expect(ctx, t.Timeout, func() bool {
+		s, opened.BackendNodeID, multiple = opener, chooser.BackendNodeID, chooser.Mode == "selectMultiple"
+		return s != nil
+	})
+	switch {
+	case errors.Is(err, ErrNotYet):
+		return el, fault.New("the element is no file input, and clicking it opened no file chooser").With("target", el.Preview).With("waited", t.Timeout.String())
+	case err != nil:
+		return el, err
+	case opened.BackendNodeID == 0:
+		return el, errors.New("the chooser that opened belongs to no file input, so it cannot be answered")
+	}
+	var input struct{ Object remoteObject }
+	if err := s.call(ctx, opened, &input); err != nil {
+		return el, err
+	}
+	return el, p.setFiles(ctx, s, input.Object, multiple, paths)
+}
+
+// setFiles releases input.
+func (p *Page) setFiles(ctx context.Context, s *session, input remoteObject, multiple bool, paths []string) error {
+	defer s.release(input)
+	if len(paths) > 1 && !multiple {
+		return fmt.Errorf("the input takes one file, not %d", len(paths))
+	}
+	ctx, cancel := p.whileRunning(ctx)
+	defer cancel()
+	if p.instance.process.group != nil && len(paths) > 0 {
+		if err := callOn(ctx, s, input, "function () { __seqtest.listenOn(this) }", nil); err != nil {
+			return err
+		}
+		return unlessPaused(s.call(ctx, proto.DOMSetFileInputFiles{Files: paths, ObjectID: proto.RuntimeRemoteObjectID(input.ObjectID)}, nil))
+	}
+	files, err := readUploads(paths)
+	if err != nil {
+		return err
+	}
+	return unlessPaused(callOn(ctx, s, input, filesJS, files))
+}
+
+func callOn(ctx context.Context, s *session, o remoteObject, function string, files []upload) error {
+	type argument struct {
+		Value []upload `json:"value"`
+	}
+	_, err := s.evaluate(ctx, command{"Runtime.callFunctionOn", struct {
+		Function  string     `json:"functionDeclaration"`
+		ObjectID  string     `json:"objectId"`
+		Arguments []argument `json:"arguments"`
+	}{function, o.ObjectID, []argument{{append([]upload{}, files...)}}}})
+	return err
+}
+
+type upload struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+	Data []byte `json:"data"`
+}
+
+func readUploads(paths []string) (files []upload, err error) {
+	var size int64
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			size += info.Size()
+		}
+		if size > MaxBody {
+			return nil, errors.New("files for a remote browser are limited to 64 MiB")
+		}
+		file := upload{Name: filepath.Base(path)}
+		file.Type, _, _ = strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
+		if file.Data, err = os.ReadFile(path); err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
