@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"maps"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -48,6 +49,9 @@ func (p *Page) answerDialog(s *session, e *event) {
 	verb := "accepted"
 	if !answer.Accept {
 		verb = "dismissed"
+		if d.Type == "beforeunload" { // the navigation that asked is off, which is not announced
+			p.update(func() { maps.DeleteFunc(p.nav.loading, func(_ string, l load) bool { return !l.started }) })
+		}
 	}
 	p.remark("%s the %s dialog %q", verb, d.Type, d.Message)
 	s.tell(proto.PageHandleJavaScriptDialog{Accept: answer.Accept, PromptText: answer.Text})

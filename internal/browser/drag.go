@@ -55,7 +55,8 @@ func (p *Page) Drag(ctx context.Context, from, to DragEnd, steps int) error {
 	}
 	release := leftButton(proto.InputDispatchMouseEventTypeMouseReleased, p.Pointer())
 	if err != nil {
-		p.letGo(ctx, command{"Input.cancelDragging", nil}, release)
+		// The browser crashes if a drag is called off while one of its moves is on the way, so one more is waited for first.
+		p.letGo(ctx, leftButton(proto.InputDispatchMouseEventTypeMouseMoved, p.Pointer()), command{"Input.cancelDragging", nil}, release)
 		return err
 	}
 	if err = p.send(ctx, release); err != nil {
@@ -101,12 +102,19 @@ func (p *Page) carry(ctx context.Context, at Point, to DragEnd, steps int) error
 }
 
 func (p *Page) glide(ctx context.Context, from, to Point, steps int) error {
+	// A move that was sent is seen through, unless the page is stuck.
+	sending, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer cancel(nil)
+	defer context.AfterFunc(ctx, func() {
+		_ = Sleep(sending, releaseTime)
+		cancel(context.Cause(ctx))
+	})()
 	for i := 1; i <= steps; i++ {
 		if err := Sleep(ctx, dragPace); err != nil {
 			return err
 		}
 		at := from.along(to, i, steps)
-		if err := p.sendMouse(ctx, at, leftButton(proto.InputDispatchMouseEventTypeMouseMoved, at)); err != nil {
+		if err := p.sendMouse(sending, at, leftButton(proto.InputDispatchMouseEventTypeMouseMoved, at)); err != nil {
 			return err
 		}
 	}
@@ -117,7 +125,9 @@ func (p *Page) glide(ctx context.Context, from, to Point, steps int) error {
 func (p *Page) letGo(ctx context.Context, events ...proto.Request) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTime)
 	defer cancel()
-	_ = p.main.callAll(ctx, events...) // the gesture's own error is the one to report
+	for _, e := range events {
+		_ = p.main.call(ctx, e, nil) // the gesture's own error is the one to report
+	}
 }
 
 // rest waits for input that the browser passes on with its frames, and for any scrolling to stop.

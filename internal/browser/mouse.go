@@ -143,7 +143,9 @@ func (p *Page) press(ctx context.Context, el *Element, c Click, guarded bool) (l
 	defer cancel()
 	var seen landing
 	err := p.wait(waiting, func() bool { seen = landed; return seen != landing{} })
-	if errors.Is(err, ErrNotYet) {
+	if errors.Is(err, errDetached) {
+		return landing{Hit: true}, nil // the click closed the tab
+	} else if errors.Is(err, ErrNotYet) {
 		err = nil
 	}
 	return seen, err

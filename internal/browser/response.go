@@ -6,7 +6,9 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,7 +39,7 @@ type ResponseWatch struct {
 	id      string                  // of the one that was answered
 	head    wireResponse
 	took    time.Duration
-	source  *session
+	source  *session // that has its body
 	failure string
 	done    bool
 }
@@ -59,6 +61,12 @@ func (p *Page) WatchResponse(ctx context.Context, filter ResponseFilter) (*Respo
 			Total    int `json:"maxTotalBufferSize"`
 			Resource int `json:"maxResourceBufferSize"`
 		}{2 * MaxBody, MaxBody}}, nil)
+		p.mu.Lock()
+		frames := slices.Collect(maps.Values(p.frames))
+		p.mu.Unlock()
+		for _, f := range frames {
+			_ = f.api(ctx, "drain", nil, filter.URL) // a frame that has gone requests nothing
+		}
 	}
 	w := &ResponseWatch{page: p, filter: filter, open: map[string]time.Time{}, raw: map[string]wireResponse{}}
 	w.Stop = p.listen(w.hear)
@@ -100,7 +108,6 @@ func (w *ResponseWatch) hear(s *session, e *event) {
 			w.requested(n)
 		case e.Method == "Network.responseReceived" && fits && w.id == "":
 			w.answered(n.RequestID, n.Response)
-			w.source = s
 			w.done = !w.filter.Body || n.Response.Status == http.StatusNoContent
 		case e.Method == "Network.loadingFailed" && fits && w.id == "":
 			w.others = append(w.others, "a request that fits failed: "+n.ErrorText)
@@ -151,35 +158,22 @@ func (w *ResponseWatch) Wait(ctx context.Context, limit time.Duration) (Response
 	return resp, w.took, nil
 }
 
-// bodyInterval is how often a body is asked for whose end has not been announced, as it is not if the page never reads it.
-const bodyInterval = 100 * time.Millisecond
-
 func (w *ResponseWatch) awaitBody(ctx context.Context) (string, error) {
-	for {
-		var source *session
-		var failure string
-		var empty bool
-		waited := w.page.expect(ctx, bodyInterval, func() bool {
-			source, failure, empty = w.source, w.failure, w.source == nil || !w.filter.Body || w.head.Status == http.StatusNoContent
-			return w.done
-		})
-		if empty || waited != nil && !errors.Is(waited, ErrNotYet) {
-			return "", waited
-		}
-		var got struct {
-			Body          string
-			Base64Encoded bool
-		}
-		err := source.call(ctx, proto.NetworkGetResponseBody{RequestID: proto.NetworkRequestID(w.id)}, &got)
-		switch {
-		case waited != nil:
-			continue
-		case failure != "":
-			return "", errors.New(failure)
-		case err != nil || !got.Base64Encoded:
-			return got.Body, err
-		}
-		data, err := base64.StdEncoding.DecodeString(got.Body)
-		return strings.ToValidUTF8(string(data), "\uFFFD"), err
+	var source *session
+	var failure string
+	if err := w.page.wait(ctx, func() bool { source, failure = w.source, w.failure; return w.done }); err != nil || source == nil {
+		return "", err
 	}
+	if failure != "" {
+		return "", errors.New(failure)
+	}
+	var got struct {
+		Body          string
+		Base64Encoded bool
+	}
+	if err := source.call(ctx, proto.NetworkGetResponseBody{RequestID: proto.NetworkRequestID(w.id)}, &got); err != nil || !got.Base64Encoded {
+		return got.Body, err
+	}
+	data, err := base64.StdEncoding.DecodeString(got.Body)
+	return strings.ToValidUTF8(string(data), "\uFFFD"), err
 }

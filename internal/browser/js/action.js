@@ -65,6 +65,16 @@ function handleFor(box) {
   return label && (!visible(box) || reach(box, (hit) => actsOn(hit, box)).lacks) ? label : box;
 }
 
+// A box that is made transparent and laid over its drawing still takes clicks.
+const seeThrough = (box) => box.localName === 'input' && box.checkVisibility({visibilityProperty: true}) && box.offsetWidth > 0;
+
+// A point on a label that is on none of the links in it.
+function besideLinks(label, point) {
+  const lines = [...label.getClientRects()];
+  const others = lines.flatMap((line) => [0.02, 0.1, 0.3, 0.7, 0.9].map((share) => ({x: line.left + line.width * share, y: line.top + line.height / 2})));
+  return [point, ...others].find((at) => topmostAt(at)?.closest('a[href], button, label') === label) ?? point;
+}
+
 // `parts` is a selector or a handle.
 api.ready = async (parts, wants, force, strict) => {
   guard = typingIn = toggling = null;
@@ -89,7 +99,7 @@ api.ready = async (parts, wants, force, strict) => {
     toggling = {box: el, parts: matches.length === 1 && parts};
     el = handleFor(el);
   }
-  if (wants.visible && !visible(el)) return lacking('visible');
+  if (wants.visible && !visible(el) && !(toggles && seeThrough(el))) return lacking('visible');
   if (wants.enabled && (!enabled(control) || el.closest('button:disabled'))) return lacking('enabled');
   if (wants.prepare && !fieldKind(el)) api.fail(`${found.preview} does not take text`);
   if (wants.editable && el.readOnly) return lacking('editable');
@@ -97,7 +107,7 @@ api.ready = async (parts, wants, force, strict) => {
     if (mayMove(el) && !await stable(el) || !el.isConnected) return lacking('stable');
     const {point, lacks, hit, cover} = reach(el, (hit) => actsOn(hit, el));
     if (lacks) return {...found, lacks, cover, coverId: hit && hold(hit)};
-    found.point = point;
+    found.point = el === control ? point : besideLinks(el, point);
   } else if (wants.aim) {
     if (!(found.point = reach(el, (hit) => within(hit, el)).point)) return lacking('in view');
   } else {

@@ -123,6 +123,14 @@ function noteFailure(method, url, status, error) {
   if (failures.length > 50) failures.shift();
 }
 
+// The browser stops receiving an uncacheable body that the page does not read. One that a step wants is read here.
+let drained = null;
+api.drain = (part) => { drained = part; };
+function drain(url, response) {
+  if (drained === null || !response || !url.includes(drained) && !response.url.includes(drained)) return;
+  response.clone().body?.pipeTo(new WritableStream()).catch(() => {});
+}
+
 api.fetch = fetch.bind(window); // the browser's own, whatever the page puts in its place
 wrap(window, 'fetch', (fetch, self, args) => {
   const promise = Reflect.apply(fetch, self, args);
@@ -131,7 +139,10 @@ wrap(window, 'fetch', (fetch, self, args) => {
     method = String(args[1]?.method ?? args[0]?.method ?? 'GET').toUpperCase();
     url = new URL(args[0]?.url ?? args[0], document.baseURI).href;
   } catch { /* fetch rejects it too */ }
-  return follow(promise, begin(`${method} ${url}`, link()), (response, error) => noteFailure(method, url, response?.status, error));
+  return follow(promise, begin(`${method} ${url}`, link()), (response, error) => {
+    noteFailure(method, url, response?.status, error);
+    drain(url, response);
+  });
 });
 
 for (const name of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text']) {
