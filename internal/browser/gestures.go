@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -99,34 +100,62 @@ func (p *Page) Swipe(ctx context.Context, s Swipe) (Swipe, error) {
 			err = p.send(ctx, touchEvent(proto.InputDispatchTouchEventTypeTouchMove, s.From.along(s.To, i, s.Steps)))
 		}
 	}
+	return s, p.lift(ctx, err)
+}
+
+// A zoom is what is on the screen: how large it is drawn, and how much of the page that is.
+type zoom struct {
+	Scale float64
+	viewport
+}
+
+const (
+	pinchSteps = 8
+	pinchSpan  = 160 // screen pixels; fingers much closer than this do not zoom
+)
+
+// Pinch spreads two fingers by a factor around a point. A nil coordinate is the viewport's centre.
+func (p *Page) Pinch(ctx context.Context, x, y *float64, factor float64) error {
+	var start zoom
+	_, err := p.armGesture(ctx)
+	if err == nil {
+		err = p.top().api(ctx, "zoom", &start)
+	}
+	if err != nil {
+		return err
+	}
+	at := Point{*cmp.Or(x, new(start.Width/2)), *cmp.Or(y, new(start.Height/2))}
+	if err := start.holds(at); err != nil {
+		return err
+	}
+	// The fingers lie along the axis that has more room, and start on the screen.
+	axis, room := Point{X: 1}, min(at.X, start.Width-at.X)
+	if down := min(at.Y, start.Height-at.Y); down > room {
+		axis, room = Point{Y: 1}, down
+	}
+	reach := max(1, min(pinchSpan/2/start.Scale/min(factor, 1), room-1))
+	now := start
+	fingers := func(kind proto.InputDispatchTouchEventType, spread float64) error {
+		// The browser reads a point by the present zoom, which the gesture itself changes.
+		k, r := start.Scale/now.Scale, reach*spread
+		return p.send(ctx, touchEvent(kind, Point{k * (at.X - r*axis.X), k * (at.Y - r*axis.Y)}, Point{k * (at.X + r*axis.X), k * (at.Y + r*axis.Y)}))
+	}
+	err = fingers(proto.InputDispatchTouchEventTypeTouchStart, 1)
+	for i := 1; i <= pinchSteps && err == nil; i++ {
+		if err = fingers(proto.InputDispatchTouchEventTypeTouchMove, 1+(factor-1)*float64(i)/pinchSteps); err == nil {
+			err = p.top().api(ctx, "zoom", &now)
+		}
+	}
+	return p.lift(ctx, err)
+}
+
+// lift ends a touch, which err, if not nil, has cut short.
+func (p *Page) lift(ctx context.Context, err error) error {
 	if err == nil {
 		err = p.send(ctx, touchEvent(proto.InputDispatchTouchEventTypeTouchEnd))
 	}
 	if err != nil {
 		p.letGo(ctx, touchEvent(proto.InputDispatchTouchEventTypeTouchCancel))
-		return s, err
-	}
-	return s, p.rest(ctx)
-}
-
-// Pinch spreads two fingers by a factor around a point. A nil coordinate is the viewport's centre.
-func (p *Page) Pinch(ctx context.Context, x, y *float64, factor float64) error {
-	size, err := p.armGesture(ctx)
-	if err != nil {
-		return err
-	}
-	at := Point{size.Width / 2, size.Height / 2}
-	if x != nil {
-		at.X = *x
-	}
-	if y != nil {
-		at.Y = *y
-	}
-	if err := size.holds(at); err != nil {
-		return err
-	}
-	pinch := proto.InputSynthesizePinchGesture{X: at.X, Y: at.Y, ScaleFactor: factor, GestureSourceType: proto.InputGestureSourceTypeTouch}
-	if err := p.send(ctx, pinch); err != nil {
 		return err
 	}
 	return p.rest(ctx)

@@ -46,6 +46,7 @@ func New(t testing.TB, options runner.Options) *Env {
 	t.Helper()
 	root := t.TempDir()
 	options.Dir = cmp.Or(options.Dir, filepath.Join(root, "sequences"))
+	options.Browser = cmp.Or(options.Browser, os.Getenv("SEQTEST_BROWSER"))
 	options.StateDir = cmp.Or(options.StateDir, filepath.Join(root, ".seqtest"))
 	require.NoError(t, os.MkdirAll(options.Dir, 0o755))
 	e := &Env{Dir: options.Dir, Mux: http.NewServeMux(), pages: map[string]string{}}

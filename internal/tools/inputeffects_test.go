@@ -44,6 +44,7 @@ func TestIN1_Popup(t *testing.T) {
 	env := inputEnv(t)
 	env.Page("/tab", `<button id=t onclick="fetch('/late').then(() => this.textContent = 'done')">T</button><button id=x onclick="window.close()">X</button>`)
 	serveBroken(env)
+	env.Page("/draws", `<p id=p></p><script>fetch('/late').then(() => p.textContent = 'drawn')</script>`)
 	env.Page("/brief", `<script>opener.log.push('in'); close()</script>`)
 	const popup, there = clickB + `, "popup": "the new tab"`, `, "connectionReason": "the new tab"`
 	opens := func(name, page, more string) runtest.Case {
@@ -56,6 +57,7 @@ func TestIN1_Popup(t *testing.T) {
 		opens("window.open", buttonThat(`window.open('/tab', '', 'width=400,height=300')`), ""),
 		opens("late", buttonThat(`setTimeout(() => window.open('/tab'), 350)`), ""),
 		opens("the middle button", `<a id=b href=/tab>go</a>`, `, "button": "middle"`),
+		inputOK("A2 its own work", buttonThat(`window.open('/draws')`), popup, nowShows("p", "drawn")+there),
 		inputOK("written to", buttonThat(`window.open().document.write('<p>Hi</p>')`), popup, nowShows("p", "Hi")+there),
 		inputOK("it closes itself at once", buttonThat(`window.open('/brief')`), popup, `wait "expression": "log.length"`),
 		inputOK("a click closes it", buttonThat(`window.open('/tab')`), popup, `input click "selector": "#x"`+there, popup),

@@ -115,6 +115,7 @@ api.ready = async (parts, wants, force, strict) => {
     found.point = centre(el);
     if (wants.reachable && !found.point) api.fail(`${found.preview} has no place in the viewport to point at`);
   }
+  found.point &&= onScreen(found.point);
   ({width: found.width, height: found.height} = el.getBoundingClientRect());
   if (!wants.aim) api.arm(); // aiming is part of input that is under way
   if (wants.focus && !focus(el) && !force) return lacking('focusable');

@@ -78,8 +78,12 @@ const scrollTo = api.scrollTo = (el, block = 'center') => el.scrollIntoView({blo
 
 const reveal = api.reveal = (el) => {
   const box = el.getBoundingClientRect();
-  if (box.top < 0 || box.left < 0 || box.bottom > innerHeight || box.right > innerWidth) scrollTo(el);
+  const {x, y} = onScreen(box), {width, height} = visualViewport?.scale > 1 ? visualViewport : {width: innerWidth, height: innerHeight};
+  if (x < 0 || y < 0 || y + box.height > height || x + box.width > width) scrollTo(el);
 };
+
+// Input goes by the part of the viewport that a pinch has zoomed in on.
+const onScreen = ({x, y}) => ({x: x - (visualViewport?.offsetLeft ?? 0), y: y - (visualViewport?.offsetTop ?? 0)});
 
 // Scrolls until the topmost element at el's centre is one that `accepts`, if any position achieves that.
 function reach(el, accepts) {
@@ -160,11 +164,11 @@ api.through = (id, inner, reachable) => {
     };
   };
   if (!visible(frame)) return {lacks: 'visible'};
-  if (!reachable) return {point: map()};
+  if (!reachable) return {point: onScreen(map())};
   let point, hit;
   for (const block of [null, 'center', 'end', 'start']) {
     if (block) scrollTo(frame, block);
-    if ((hit = topmostAt(point = map())) === frame) return {point};
+    if ((hit = topmostAt(point = map())) === frame) return {point: onScreen(point)};
   }
   return hit ? {lacks: 'uncovered', cover: describeCover(hit, point), coverId: hold(hit)} : {lacks: 'in view'};
 };

@@ -39,6 +39,7 @@ const later = (task) => { queued.push(task); postMessage.call(channel.port2, 0);
 const origin = () => ({round, links: 0, carries: 0});
 
 function current() {
+  renew();
   if (muted) return null;
   if (cause?.round === round) return cause;
   return loaded || round > 0 ? null : origin();
@@ -217,13 +218,27 @@ window.IntersectionObserver = new Proxy(IntersectionObserver, {
       return Reflect.apply(callback, this, args);
     }, ...rest], newTarget),
 });
-new MutationObserver(() => { lastMotion = now(); }).observe(document, {subtree: true, attributeFilter: ['style']});
+const watchStyles = () => new MutationObserver(() => { lastMotion = now(); }).observe(document, {subtree: true, attributeFilter: ['style']});
+watchStyles();
+
+// A new tab or frame keeps its window, and so this script, when it goes from its blank page to one of the same
+// origin. The browser skips the window's listeners until the new document has seen one of their kind added.
+let ownDocument = document;
+function renew() {
+  if (ownDocument === document) return;
+  ownDocument = document;
+  loaded = document.readyState === 'complete';
+  round = 0;
+  watchStyles();
+  for (const type of INPUT_EVENTS) addEventListener(type, () => {}, {capture: true, passive: true});
+}
 
 const EVERYTHING = {subtree: true, childList: true, attributes: true, characterData: true};
 const changes = new MutationObserver(() => { changed = true; changes.disconnect(); });
 
 // Starts a round: from here on, only what input starts is waited for.
 api.arm = () => {
+  renew();
   round++;
   pending.clear();
   changed = gesturing = false;
@@ -276,6 +291,12 @@ api.armGesture = async () => {
   const size = api.arm();
   gesturing = true;
   return size;
+};
+
+api.zoom = async () => {
+  await nextFrame() && await nextFrame() && await nextFrame();
+  const {scale, width, height} = visualViewport;
+  return {scale, width, height};
 };
 
 const REST_FRAMES = 3;
