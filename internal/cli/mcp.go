@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"runtime/debug"
-
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
@@ -27,10 +25,7 @@ drive a browser, turn its calls into sequences and run them.`,
 		if err != nil {
 			return err
 		}
-		settings := mcpserver.Options{GlobalDir: library.GlobalDir(), HistoryLog: *historyLog, Run: c.RunOptions()}
-		if info, ok := debug.ReadBuildInfo(); ok {
-			settings.Version = info.Main.Version
-		}
+		settings := mcpserver.Options{Version: version(), GlobalDir: library.GlobalDir(), HistoryLog: *historyLog, Run: c.RunOptions()}
 		if c.Headed = !*headless && c.Connect == ""; c.Headed {
 			if settings.Notice = whyHeadless(c.Browser); settings.Notice != "" {
 				c.Headed = false

@@ -93,7 +93,7 @@ func (s *Server) Serve(ctx context.Context, transport mcp.Transport) error {
 	server := mcp.NewServer(&mcp.Implementation{Name: "seqtest", Version: s.options.Version},
 		&mcp.ServerOptions{Instructions: strings.TrimSpace(instructions + "\n" + s.options.Notice)})
 	for _, t := range s.tools() {
-		server.AddTool(&mcp.Tool{Name: t.name, Description: t.doc, InputSchema: t.schema}, s.handler(t))
+		server.AddTool(&mcp.Tool{Name: t.name, Description: t.doc, InputSchema: compact(t.schema)}, s.handler(t))
 	}
 	defer context.AfterFunc(ctx, func() { s.cancel(errShutdown) })()
 	if err := server.Run(ctx, transport); ctx.Err() == nil && !errors.Is(err, io.EOF) {
