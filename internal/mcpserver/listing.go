@@ -2,45 +2,77 @@ package mcpserver
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/schema"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
+// An agent pays for the tool list on every turn, so the list leaves out what it
+// can do without. A call is judged by the whole rules, and a refusal tells them.
+
 var (
-	ignoredDoc = regexp.MustCompile(`^([\w, ]+: )?Ignored\b`)
-	// plainDoc is a description that a parameter's name and type make needless, such as "The element.".
-	plainDoc = regexp.MustCompile(`^([\w, ]+: )?(?:The|Its|A|An|See) [\w']+(?: \w+)?\.( Default .*)?$`)
+	// paramDoc splits a description into the actions that take the parameter, its text and its default.
+	paramDoc = regexp.MustCompile(`(?s)^(?:((?:[a-z]\w*, )*[a-z]\w*): )?(.*?)(?: (Default \S+))?$`)
+	// plainText is text that a parameter's name makes needless, such as "The element.".
+	plainText = regexp.MustCompile(`^(The|Its|An?|See) [\w']+( \w+)?\.$`)
+	clauseEnd = regexp.MustCompile(`(; |\. ).*`)
 )
 
-// compact drops from a schema what an agent can do without, since it pays for the
-// list on every turn: parameters that are accepted and ignored, limits that a
-// refusal would tell it, and descriptions that say nothing.
-func compact(schema jsonv.Value) jsonv.Value {
-	schema = schema.Without("minimum").Without("maximum")
-	if doc := schema.Get("description").Str(); doc != "" {
-		doc = strings.Trim(plainDoc.ReplaceAllString(doc, "$1$2"), ": ")
-		if schema = schema.With("description", jsonv.NewString(strings.ReplaceAll(doc, ":  ", ": "))); doc == "" {
-			schema = schema.Without("description")
-		}
-	}
-	if items, ok := schema.Lookup("items"); ok {
-		schema = schema.With("items", compact(items))
-	}
-	properties, ok := schema.Lookup("properties")
-	if !ok {
-		return schema
-	}
+// compact drops limits, parameters that are accepted and ignored, and descriptions that say nothing.
+func compact(object jsonv.Value) jsonv.Value {
+	properties := object.Get("properties")
 	for _, m := range properties.Members() {
-		switch {
-		case ignoredDoc.MatchString(m.Value.Get("description").Str()):
+		p := m.Value.Without("minimum").Without("maximum")
+		if !p.Get("properties").IsZero() {
+			p = compact(p)
+		}
+		switch text := paramDoc.FindStringSubmatch(p.Get("description").Str())[2]; {
+		case strings.HasPrefix(text, "Ignored"):
 			properties = properties.Without(m.Key)
+			continue
 		case m.Key == step.ConnectionParam: // the instructions explain it once
-			properties = properties.With(m.Key, m.Value.Without("description"))
-		default:
-			properties = properties.With(m.Key, compact(m.Value))
+			p = p.Without("description")
+		case plainText.MatchString(text):
+			p = withoutText(p)
+		}
+		properties = properties.With(m.Key, p)
+	}
+	return object.With("properties", properties)
+}
+
+// withoutText keeps, of a parameter's description, its actions and its default.
+func withoutText(p jsonv.Value) jsonv.Value {
+	parts := paramDoc.FindStringSubmatch(p.Get("description").Str())
+	if left := strings.Trim(parts[1]+": "+parts[3], ": "); left != "" {
+		return p.With("description", jsonv.NewString(left))
+	}
+	return p.Without("description")
+}
+
+// describeSteps lists a step tool by the first clause of each action's line. It
+// does not explain the debugger's parameters, nor the switches of single actions.
+func describeSteps(t *step.Tool, live []*step.Def) (doc string, input jsonv.Value) {
+	core := map[string]int{}
+	brief := slices.Clone(live)
+	for i, def := range live {
+		if def.Action != "" {
+			brief[i] = &step.Def{Action: def.Action, Doc: clauseEnd.ReplaceAllString(def.Doc, ".")}
+		}
+		for _, p := range def.Params {
+			if def.Class == step.Core {
+				core[p.Name]++
+			}
 		}
 	}
-	return schema.With("properties", properties)
+	input = schema.ForTool(t)
+	properties := input.Get("properties")
+	for _, m := range properties.Members() {
+		if core[m.Key] == 0 || core[m.Key] == 1 && len(live) > 1 && m.Value.Get("type").Str() == "boolean" {
+			properties = properties.With(m.Key, withoutText(m.Value))
+		}
+	}
+	return describeActions(brief), input.With("properties", properties)
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/history"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/schema"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/runner"
 )
@@ -32,7 +31,8 @@ func (s *Server) stepTools() []tool {
 	for _, t := range s.engine.Table().Tools() {
 		live := slices.DeleteFunc(slices.Clone(t.Defs), func(d *step.Def) bool { return d.Class != step.Core && d.Class != step.Debug })
 		if len(live) > 0 {
-			tools = append(tools, tool{t.Name, describeActions(live), schema.ForTool(t), func(ctx context.Context, params jsonv.Value) (reply, error) {
+			doc, input := describeSteps(t, live)
+			tools = append(tools, tool{t.Name, doc, input, func(ctx context.Context, params jsonv.Value) (reply, error) {
 				return s.callStep(ctx, t.Name, params)
 			}})
 		}
