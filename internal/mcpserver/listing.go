@@ -38,6 +38,9 @@ func compact(object jsonv.Value) jsonv.Value {
 		case plainText.MatchString(text):
 			p = withoutText(p)
 		}
+		if doc := p.Get("description").Str(); doc != "" {
+			p = p.With("description", jsonv.NewString(strings.TrimSuffix(doc, ".")))
+		}
 		properties = properties.With(m.Key, p)
 	}
 	return object.With("properties", properties)
@@ -52,8 +55,8 @@ func withoutText(p jsonv.Value) jsonv.Value {
 	return p.Without("description")
 }
 
-// describeSteps lists a step tool by the first clause of each action's line. It
-// does not explain the debugger's parameters, nor the switches of single actions.
+// describeSteps lists a step tool. An action, and a parameter of only one action, get
+// the first clause of their line; such a switch or choice, and the debugger's parameters, get none.
 func describeSteps(t *step.Tool, live []*step.Def) (doc string, input jsonv.Value) {
 	core := map[string]int{}
 	brief := slices.Clone(live)
@@ -70,8 +73,15 @@ func describeSteps(t *step.Tool, live []*step.Def) (doc string, input jsonv.Valu
 	input = schema.ForTool(t)
 	properties := input.Get("properties")
 	for _, m := range properties.Members() {
-		if core[m.Key] == 0 || core[m.Key] == 1 && len(live) > 1 && m.Value.Get("type").Str() == "boolean" {
+		parts := paramDoc.FindStringSubmatch(m.Value.Get("description").Str())
+		switch rare := core[m.Key] == 1 && parts[1] != ""; {
+		case core[m.Key] == 0:
+			properties = properties.With(m.Key, m.Value.Without("description"))
+		case rare && (m.Value.Get("type").Str() == "boolean" || !m.Value.Get("enum").IsZero()):
 			properties = properties.With(m.Key, withoutText(m.Value))
+		case rare:
+			text := parts[1] + ": " + clauseEnd.ReplaceAllString(parts[2], ".") + " " + parts[3]
+			properties = properties.With(m.Key, m.Value.With("description", jsonv.NewString(strings.TrimSpace(text))))
 		}
 	}
 	return describeActions(brief), input.With("properties", properties)

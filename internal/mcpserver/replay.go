@@ -5,13 +5,13 @@ import (
 )
 
 func (s *Server) replayTool() tool {
-	return newActionTool("replay", "Builds sequences from recorded calls, and manages and runs them.",
-		newAction("history", "Lists recorded calls, newest first.", s.listHistory),
+	return newActionTool("replay", "Builds and runs sequences.",
+		newAction("history", "Lists recorded calls.", s.listHistory),
 		newAction("repeat", "Runs recorded calls again.", s.repeat),
 		newAction("runFromLog", "Repeats lines of the history log.", s.runFromLog),
 		newAction("recordInteraction", "Records a person in a visible browser, and blocks until they finish.", s.recordInteraction),
 		newAction("create", "Builds a sequence in memory from calls.", s.create),
-		newAction("insert", "Adds calls made during a pause, to a copy or in place.", s.insert),
+		newAction("insert", "Adds calls made during a pause, to a copy unless overwrite.", s.insert),
 		newAction("addConditional", "Adds a branch.", s.addConditional),
 		newAction("declare", "Replaces tags, sockets or connections; [] clears.", s.declare),
 		newAction("list", "Lists sequences in memory.", s.list),
@@ -25,7 +25,7 @@ func (s *Server) replayTool() tool {
 		newAction("runAll", "Runs saved sequences and waits.", s.runAll),
 		newAction("status", "Gives a run's progress or result, or lists runs.", s.status),
 		newAction("cancel", "Ends a run; teardown runs.", s.cancelRun),
-		newAction("step", "Continues a paused run by stepCount.", s.step),
+		newAction("step", "Continues a paused run.", s.step),
 		newAction("finish", "Continues it to the end.", s.finish),
 	)
 }

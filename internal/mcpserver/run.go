@@ -31,9 +31,9 @@ type runSettings struct {
 	BaseURL            string            `json:"baseUrl" doc:"Retargets its URLs."`
 	StartFrom          *int              `json:"startFrom" doc:"The first step, from 1."`
 	StepTo             int               `json:"stepTo" min:"1" doc:"Pause after this step."`
-	StepTimeout        step.Millis       `json:"stepTimeout" min:"1" doc:"Default 30000."`
-	TotalTimeout       step.Millis       `json:"totalTimeout" min:"1" doc:"Default 300000."`
-	TeardownTimeout    step.Millis       `json:"teardownTimeout" min:"1" doc:"Default 60000."`
+	StepTimeout        step.Millis       `json:"stepTimeout" min:"1" doc:"In ms."`
+	TotalTimeout       step.Millis       `json:"totalTimeout" min:"1" doc:"In ms."`
+	TeardownTimeout    step.Millis       `json:"teardownTimeout" min:"1" doc:"In ms."`
 	KillChromeOnFinish bool              `json:"killChromeOnFinish" doc:"Close its own browser too."`
 	RequireSockets     bool              `json:"requireSockets" doc:"Fail if a WebSocket drops."`
 	Strict             string            `json:"strict" enum:"errors,warnings" doc:"Fail on such console messages."`

@@ -81,14 +81,18 @@ func TestMCP2_ToolsDeriveFromTheTable(t *testing.T) {
 			assert.Contains(t, names, tool.Name)
 		}
 	}
-	assert.Subset(t, names, []string{"navigate", "replay", "issues", "server", "batch"})
+	assert.Subset(t, names, []string{"navigate", "replay", "issues", "server", "batch", "scenario-run", "breakpoint"})
 	assert.NotContains(t, names, "conditional")
 	assert.NotContains(t, names, "forEach")
 
-	var encoded bytes.Buffer
-	require.NoError(t, json.NewEncoder(&encoded).Encode(list.Tools))
-	t.Logf("%d tools take %d bytes", len(names), encoded.Len())
-	assert.Less(t, encoded.Len(), 40_000, "agents pay for the list on every turn")
+	encoded, err := json.Marshal(list.Tools)
+	require.NoError(t, err)
+	for _, kept := range []string{`"clickCount"`, `"connectionReason"`, "A DOM key or code name", `"enum":["load",`} {
+		assert.Contains(t, string(encoded), kept)
+	}
+	assert.NotContains(t, string(encoded), "showReplayOverlay")
+	t.Logf("%d tools take %d bytes", len(names), len(encoded))
+	assert.Less(t, len(encoded), 40_000, "agents pay for the list on every turn")
 }
 
 func TestMCP3_RefusalsHaveCodesAndChangeNothing(t *testing.T) {

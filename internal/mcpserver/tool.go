@@ -82,7 +82,7 @@ func describeActions(defs []*step.Def) string {
 		case i+1 < len(defs) && defs[i+1].Doc == def.Doc:
 			b.WriteString(def.Action + ", ")
 		default:
-			b.WriteString(def.Action + ": " + def.Doc + "\n")
+			b.WriteString(def.Action + ": " + strings.TrimSuffix(def.Doc, ".") + "\n")
 		}
 	}
 	return strings.TrimSpace(b.String())
