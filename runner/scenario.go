@@ -28,6 +28,9 @@ func (h *host) Place() step.Place {
 	for f := h.frame; f != nil; f = f.parent {
 		place.Teardown = place.Teardown || f.tearingDown
 	}
+	if seq := h.run.top.seq; seq != nil {
+		place.Top = seq.Name
+	}
 	place.Attended = h.run.options.Pause != nil && !place.Teardown
 	return place
 }

@@ -175,7 +175,7 @@ func (a *action) accept(answer Answer, wrote bool) {
 }
 
 func (a *action) advise(why *fault.Error) error {
-	hint := fmt.Sprintf(`have an agent realize it: start "seqtest mcp" and call scenario-run {"name": %q}; then commit the cache file`, a.host.Sequence().Name)
+	hint := fmt.Sprintf(`have an agent realize it: start "seqtest mcp" and call scenario-run {"name": %q}; then commit the cache file`, a.host.Place().Top)
 	switch {
 	case why.Class == fault.Defect:
 		hint = "the app gave a wrong value; only if the expectation has changed, " + hint

@@ -168,7 +168,7 @@ func TestLLM12_UnderGoTest(t *testing.T) {
 	cached(t, e, "part", "throw 1", false)
 	output, passed = goTest(t, workDir, e.Dir)
 	assert.False(t, passed)
-	assert.Contains(t, output, `call scenario-run {"name": "part"}`)
+	assert.Contains(t, output, `call scenario-run {"name": "shop"}`)
 	assert.NoDirExists(t, filepath.Join(workDir, ".seqtest", "replay-failures"), "DRF-2")
 
 	e.Write(t, "_parts/part.json", `{"name": "part", "steps": [{"type": "llm-action", "name": "act", "intent": "Act now."}]}`)

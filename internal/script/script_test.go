@@ -204,7 +204,13 @@ func TestLLM8_CompileRunsNothing(t *testing.T) {
 	require.NoError(t, script.Compile(t.Context(), "for (;;) await callTool('x')"))
 	require.ErrorContains(t, script.Compile(t.Context(), "\nbreak"), "line 2: syntax error")
 	require.ErrorContains(t, script.CheckSyntax("\n)"), "line 2: syntax error")
-	require.Error(t, script.CheckSyntax(strings.Repeat("(", 5000)))
+	require.Error(t, script.CheckSyntax(strings.Repeat("[", 5000)))
+
+	slow := strings.Repeat("(a=", 40) + "1" + strings.Repeat(")=>1", 40)
+	require.NoError(t, script.CheckSyntax(slow))
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	require.ErrorIs(t, script.Compile(ctx, slow), context.DeadlineExceeded)
 }
 
 func BenchmarkRun(b *testing.B) {

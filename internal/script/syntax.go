@@ -13,14 +13,33 @@ const (
 	sourceName = "script"
 	// maxSource also keeps the parser, which recurses, within a Go stack.
 	maxSource = 128 << 10
+	// maxNesting bounds the parser's time, which can double with each level of parentheses.
+	maxNesting = 10
 )
 
 var errTooLong = fmt.Errorf("the script is longer than the limit of %d KiB", maxSource>>10)
 
 // CheckSyntax finds most of what [Compile] does, without starting a process.
 func CheckSyntax(source string) error {
+	if len(source) <= maxSource && nesting(source) > maxNesting {
+		return nil // left for a worker, which can be stopped
+	}
 	_, err := parse(source)
 	return err
+}
+
+// nesting returns roughly how deep parentheses go.
+func nesting(source string) (deepest int) {
+	depth := 0
+	for _, c := range source {
+		if c == '(' {
+			depth++
+		} else if c == ')' && depth > 0 {
+			depth--
+		}
+		deepest = max(deepest, depth)
+	}
+	return deepest
 }
 
 // parse wraps source in a function, keeping its line numbers.

@@ -70,7 +70,8 @@ type Host interface {
 
 // A Place is a step's position in a run.
 type Place struct {
-	Path     []int // {3, 2} is step 2 inside step 3
+	Top      string // the name of the sequence that was asked for
+	Path     []int  // {3, 2} is step 2 inside step 3
 	Teardown bool
 	Attended bool // someone can resume a pause there
 }
