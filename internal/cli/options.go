@@ -115,9 +115,6 @@ func (s *optionSet) openWith(steps func(*config.Config) []step.Def) (*config.Con
 		return nil, nil, err
 	}
 	engine, err := c.NewEngine(steps(c)...)
-	if err == nil {
-		engine.NoteFailedReplays()
-	}
 	return c, engine, err
 }
 

@@ -55,6 +55,7 @@ func (r *runCommand) run(c *config.Config, names []string) error {
 		return err
 	}
 	defer engine.Close()
+	engine.NoteFailedReplays()
 	choose := func() (*front.Selection, error) {
 		selection, err := front.Select(c, engine, names...)
 		if err != nil {

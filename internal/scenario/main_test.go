@@ -1,6 +1,7 @@
 package scenario_test
 
 import (
+	"net/http"
 	"os"
 	"os/exec"
 	"testing"
@@ -26,7 +27,11 @@ func TestUsersSuite(t *testing.T) {
 	if dir == "" {
 		t.Skip("it is run by other tests, in a process of its own")
 	}
-	seqtest.Run(t, seqtest.Options{Dir: dir})
+	options := seqtest.Options{Dir: dir}
+	if os.Getenv("USERS_HANDLER") != "" { // only a pass against a handler may be cached
+		options.Handler = http.NotFoundHandler()
+	}
+	seqtest.Run(t, options)
 }
 
 // goTest runs a folder under Go's test runner, from another folder, and reports whether it passed.

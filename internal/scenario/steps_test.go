@@ -179,6 +179,7 @@ func TestLLM12_UnderGoTest(t *testing.T) {
 
 // The go command drops a cached pass when a file that the test opened has changed.
 func TestLLM1_GoTestSeesTheCacheOpened(t *testing.T) {
+	t.Setenv("USERS_HANDLER", "1")
 	e := runtest.New(t, runner.Options{})
 	require.NoError(t, os.WriteFile(filepath.Join(filepath.Dir(e.Dir), "go.mod"), []byte("module shop\n"), 0o644))
 	e.Write(t, "shop.json", runtest.File("shop", "", cached(t, e, "part", "return 1", false)))
