@@ -32,7 +32,7 @@ type SuiteOptions struct {
 	Around func(seq *suite.Sequence, run func(Prepare) *result.Sequence) *result.Sequence
 }
 
-// A Prepare, if not nil, adjusts the options of each attempt at a sequence. done, if not nil, is called after the attempt.
+// A Prepare adjusts the options of each attempt at a sequence, and done is called after it. Either may be nil.
 type Prepare func(*RunOptions) (done func(), err error)
 
 // DefaultParallel is more than one per core, since sequences mostly wait.

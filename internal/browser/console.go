@@ -123,7 +123,7 @@ func formatConsole(args []remoteObject) string {
 		format := args[0].String()
 		args = args[1:]
 		for i := 0; i < len(format); i++ {
-			if format[i] != '%' || i+1 == len(format) || len(args) == 0 || !strings.Contains("sdifoOc", format[i+1:i+2]) {
+			if format[i] != '%' || i+1 == len(format) || len(args) == 0 || !strings.ContainsAny(format[i+1:i+2], "sdifoOc") {
 				b.WriteByte(format[i])
 				continue
 			}

@@ -3,6 +3,8 @@ package browser
 import (
 	"context"
 	"fmt"
+	"math"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -114,6 +116,11 @@ func (e *Element) contentFrame(ctx context.Context) (frame, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	inner, ok := p.frames[described.Node.FrameID]
+	for _, s := range p.children { // one in a process of its own, where no script has run, as in a sandbox
+		if !ok && s.target.TargetID == described.Node.FrameID && s.ctx.Err() == nil {
+			inner, ok = frame{page: p, session: s, id: s.target.TargetID}, true
+		}
+	}
 	if !ok || inner.session.ctx.Err() != nil {
 		return frame{}, errStale
 	}
@@ -163,6 +170,7 @@ func (p *Page) Probe(ctx context.Context, sel Selector, question, attribute stri
 		var found struct {
 			Probe
 			Visible bool
+			Blank   bool
 			Point   Point
 		}
 		if err := s.api(ctx, "probe", &found, s.parts, question, attribute); err != nil {
@@ -181,33 +189,40 @@ func (p *Page) Probe(ctx context.Context, sel Selector, question, attribute stri
 		if found.Count > 0 && (count == 0 || found.Visible && !bestVisible) {
 			best, bestVisible = found.Probe, found.Visible
 		}
-		count, loading = count+found.Count, loading || found.Loading
+		count, loading = count+found.Count, loading || found.Loading || found.Blank && s.awaitsDocument()
 	}
 	best.Count, best.Loading = count, loading
 	return best, p.ErrorPage()
 }
 
-// Count returns how many elements match now.
+// awaitsDocument reports whether the frame is loading, which for a blank one means that its real document is yet to come.
+func (f frame) awaitsDocument() bool {
+	f.page.mu.Lock()
+	defer f.page.mu.Unlock()
+	return f.page.nav.loading[f.id].started
+}
+
+// Count returns how many elements match, once the documents that it searches have arrived.
 func (p *Page) Count(ctx context.Context, sel Selector) (count int, err error) {
-	err = p.retrying(ctx, func() error {
+	err = p.Poll(ctx, math.MaxInt32*time.Millisecond, readyInterval, func(ctx context.Context) (bool, error) {
 		probe, err := p.Probe(ctx, sel, "", "")
 		count = probe.Count
-		return err
+		return !probe.Loading, err
 	})
 	return count, err
 }
 
 // Items describes each match, for forEach.
 func (p *Page) Items(ctx context.Context, sel Selector) ([]jsonv.Value, error) {
+	if _, err := p.Count(ctx, sel); err != nil {
+		return nil, err
+	}
 	lists, err := readMatches[[]jsonv.Value](ctx, p, sel, "(api, matches) => matches.map(api.item)")
 	var items []jsonv.Value
 	for _, list := range lists {
 		for _, item := range list {
 			items = append(items, item.With("index", jsonv.NewInt(len(items))))
 		}
-	}
-	if err == nil {
-		err = p.ErrorPage()
 	}
 	return items, err
 }

@@ -119,6 +119,7 @@ func (p *Page) picture(ctx context.Context, req proto.PageCaptureScreenshot) (da
 		defer cancel()
 	}
 	var shot struct{ Data []byte }
+	p.main.tell(proto.PageBringToFront{}) // full Chromium may never draw a tab that is behind another
 	for range 10 {
 		if err = p.main.call(ctx, req, &shot); err == nil || p.Err() != nil || Sleep(ctx, readyInterval) != nil {
 			break

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -106,7 +107,7 @@ func (p *Page) trackNavigation(s *session, e *event) {
 // loadsInTab is false for mailto: and its kin, which are requested and never begun.
 func loadsInTab(url string) bool {
 	scheme, _, _ := strings.Cut(url, ":")
-	return strings.Contains(" http https file about blob ", " "+scheme+" ")
+	return slices.Contains([]string{"http", "https", "file", "about", "blob"}, scheme)
 }
 
 // URL returns where the page is; for an error page, where it failed to go.

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/coder/websocket"
@@ -59,7 +60,7 @@ func (w socketWire) Close() error { return w.socket.CloseNow() }
 // dial connects to a debugging address, which is http(s):// or ws(s)://.
 func dial(ctx context.Context, address string) (wire, error) {
 	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || !strings.Contains(" http https ws wss ", " "+u.Scheme+" ") {
+	if err != nil || u.Host == "" || !slices.Contains([]string{"http", "https", "ws", "wss"}, u.Scheme) {
 		return nil, errors.New("a debugging address starts with http:// or ws://")
 	}
 	if strings.HasPrefix(u.Scheme, "http") {

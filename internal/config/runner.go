@@ -23,7 +23,7 @@ func (c *Config) EngineOptions(steps ...step.Def) runner.Options {
 	}
 	return runner.Options{
 		Dir: c.Dir, Artifacts: c.Artifacts, Browser: c.Browser, Headed: c.Headed, Connect: c.Connect,
-		SlowMo: time.Duration(c.SlowMo), Trace: c.Trace, Steps: steps,
+		SlowMo: time.Duration(c.SlowMo), Trace: c.Trace, NoReuse: c.Isolation == "fresh", Steps: steps,
 		Settings: &step.Settings{
 			AllowCommands: c.AllowCommands, UpdateSnapshots: c.UpdateSnapshots, SettleTimeout: time.Duration(c.SettleTimeout),
 			MaxDepth: c.Replay.MaxConditionalDepth, MaxRegexLength: c.Replay.MaxRegexLength, Click: c.ClickValidation,

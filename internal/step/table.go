@@ -17,7 +17,7 @@ import (
 // ConnectionParam is the parameter by which a step names its connection.
 const ConnectionParam = "connectionReason"
 
-// OtherActions, as the action of a Refused or NoOp step, stands for all that its tool does not list.
+// OtherActions is the action of a Refused step that stands for all that its tool does not list.
 const OtherActions = "*"
 
 // A Tool is the steps that share a name.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/browser"
@@ -38,7 +39,7 @@ type assertParams struct {
 func (p assertParams) aboutPage() bool { return p.Condition == "url" || p.Condition == "title" }
 
 func (p assertParams) compares() bool {
-	return p.aboutPage() || strings.Contains("||text|value|attribute|count|", "|"+p.Condition+"|")
+	return p.aboutPage() || slices.Contains([]string{"", "text", "value", "attribute", "count"}, p.Condition)
 }
 
 func (p assertParams) Validate() error {

@@ -20,6 +20,7 @@ func TestSelectors(t *testing.T) {
 <label>Email <input id=email></label><span id=l>Phone</span><input id=phone aria-labelledby=l><input id=zip aria-label=Zip>
 <h2 id=h>Title</h2><p id=next data-testid=x>one <b id=bold>two</b></p><input type=submit id=submit value=Send>
 <div id=host><u id=light></u></div><iframe id=same src=/inner></iframe><iframe id=cross src="$OTHER/inner"></iframe>
+<iframe></iframe><iframe id=sandboxed sandbox srcdoc="<em id=inert></em>"></iframe><iframe loading=lazy hidden src=/deep></iframe>
 <script>host.attachShadow({mode: 'open'}).innerHTML = '<u id=shadow></u><slot></slot>';
 window.mutations = 0; onload = () => new MutationObserver(() => mutations++).observe(document, {subtree: true, attributes: true, childList: true})</script>`
 	var steps []string
@@ -54,6 +55,7 @@ window.mutations = 0; onload = () => new MutationObserver(() => mutations++).obs
 		`#bob >> xpath=//button`:                       {"b2"},
 		`#bob >> text=Edit`:                            {"b2"},
 		`#host >> u`:                                   {"shadow", "light"},
+		`#sandboxed >> em`:                             {"inert"},
 		`#shadow`:                                      {},
 		`iframe >> button`:                             {"framed", "framed"},
 		`#cross >> iframe >> i`:                        {"deep"},

@@ -17,6 +17,7 @@ func TestP2Wait(t *testing.T) {
 		w.(http.Flusher).Flush()
 		<-r.Context().Done()
 	})
+	env.Mux.HandleFunc("/hang", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	const later = `<p id=spinner hidden></p><script>setTimeout(() => { spinner.id = 'done'; window.app = {ready: 1} }, 400)</script>`
 	env.Check(t,
 		runtest.Case{Name: "selector", Page: later, Steps: []string{`wait "selector": "#done"`, holds("window.app")}},
@@ -35,6 +36,9 @@ func TestP2Wait(t *testing.T) {
 		runtest.Case{Name: "ms is bounded", Steps: []string{`wait "ms": 300001`}, FailsAt: 1, Says: []string{"at most 300000"}},
 		runtest.Case{Name: "nothing is gone from half a page", Page: `<script>setTimeout(() => location = '/half', 400)</script>`, FailsAt: 2, Says: []string{"still loading"},
 			Steps: []string{`wait "selector": "#first"`, `wait "selectorGone": "#error", "timeoutMs": 50`}},
+		runtest.Case{Name: "nor from a frame that has no document yet", Page: `<p>`, FailsAt: 2, Says: []string{"still loading"}, Steps: []string{
+			`inspect evaluateExpression "expression": "document.body.innerHTML = '<iframe src=/hang></iframe>'"`,
+			`wait "selectorGone": "iframe >> #error", "timeoutMs": 50`}},
 		runtest.Case{Name: "a hung page", Page: `<p>`, FailsAt: 1, Says: []string{"does not answer"}, Steps: []string{
 			`wait "expression": "for (;;);", "timeoutMs": 50`}},
 	)

@@ -112,7 +112,7 @@ api.survey = (parts) => {
 
 api.probe = (parts, question, attribute) => {
   const matches = query(parts);
-  const found = {count: matches.length, loading: document.readyState === 'loading'};
+  const found = {count: matches.length, loading: document.readyState === 'loading', blank: location.href === 'about:blank'};
   if (!matches.length) return found;
   const bySight = question === 'visible' || question === 'hittable' || question === 'hidden';
   const el = bySight && matches.find(visible) || matches[0];

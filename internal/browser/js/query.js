@@ -114,6 +114,9 @@ const query = api.query = (parts, onFrame) => withLabelIndex(() => {
 
 api.frames = (parts) => {
   const hops = [];
-  query(parts, (el, rest) => hops.push({id: api.hold(el), rest}));
+  query(parts, (el, rest) => {
+    void el.contentWindow?.length; // a blank frame has no script context until it is touched
+    hops.push({id: api.hold(el), rest});
+  });
   return hops;
 };
