@@ -17,7 +17,8 @@ import (
 
 // A Tamper watches or sabotages one run, for an audit. It is not told of
 // teardown, of auth sequences, or of what routes answer and auditIgnore lists.
-// Click validation is off in such a run. Its functions are called one at a time.
+// In such a run click validation is off, and no baseline is written.
+// Its functions are called one at a time.
 type Tamper struct {
 	// Input is told of each input step, and says whether to leave it out.
 	Input func(file string, line int) (skip bool)
@@ -61,7 +62,7 @@ func (r *run) prepareTamper() error {
 		return nil
 	}
 	settings := *r.settings
-	settings.Click.Enabled = false
+	settings.Click.Enabled, settings.UpdateSnapshots = false, false
 	r.settings = &settings
 	t.visits = map[string]int{}
 	t.lastAction = &writer{key: "start", file: f.file, line: f.seq.Document.Get("startUrl").Line()}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -26,6 +27,7 @@ func run(ctx context.Context, t *testing.T, dir, baseURL string, flags map[strin
 	flags["dir"], flags["base-url"], flags["settle-timeout"], flags["artifacts"] = []string{dir}, []string{baseURL}, []string{"20s"}, []string{t.TempDir()}
 	c, err := config.Load(config.Inputs{Flags: flags, NoFile: true})
 	require.NoError(t, err)
+	c.Browser = os.Getenv("SEQTEST_BROWSER")
 	engine, err := c.NewEngine()
 	require.NoError(t, err)
 	defer engine.Close()

@@ -29,7 +29,7 @@ type routeParams struct {
 	Headers  map[string]string `json:"headers" doc:"The answer's headers."`
 	Body     *string           `json:"body" doc:"The answer, as text."`
 	JSON     jsonv.Value       `json:"json" doc:"The answer, as any JSON value."`
-	File     string            `json:"file" doc:"The answer, from a file beside the sequence."`
+	File     string            `json:"file" doc:"The answer, from a file named relative to the sequence. Keep JSON in a folder that starts with _."`
 	Abort    bool              `json:"abort" doc:"Fail the request as a network error would."`
 	Optional bool              `json:"optional" doc:"Pass even if no request matches."`
 }
