@@ -44,7 +44,7 @@ func keys(t *testing.T, s studio) {
 }
 
 func clicks(t *testing.T, s studio) {
-	k := s.begin(t, `<div id="veil" style="position: fixed; inset: 0" onclick="remove()"><p style="margin: 100px; height: 70%">Box</p></div>
+	k := s.begin(t, `<div id="veil" style="position: fixed; inset: 0" onclick="this.remove()"><p style="margin: 100px; height: 70%">Box</p></div>
 		<button id="a" oncontextmenu="return false">A</button><label id="l"><input type="checkbox"> Gift</label>
 		<input id="clear" type="checkbox" style="opacity: 0"><button id="fake" onclick="a.click()">Fake</button>`, recorder.Options{})
 	k.Do(func() error { return s.theirs.ClickAt(t.Context(), browser.Point{X: 20, Y: 50}, browser.Click{}) })
