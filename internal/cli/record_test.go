@@ -72,7 +72,7 @@ func TestACL1_REC2_REC7_Record(t *testing.T) {
 	assert.Contains(t, said, `"cancelled": true`)
 	assert.Equal(t, saved, file("sequences/sign-in.json"))
 
-	out, err = seqtest("issue", "create", "--type", "bug", "--title", "Slow", "--url", env.URL+"/app?3").CombinedOutput()
+	out, err = seqtest("issue", "create", "--type", "bug", "--title", "Slow", "--start-url", env.URL+"/app?3").CombinedOutput()
 	require.NoError(t, err, string(out))
 	said = record("?3", func(p runtest.Person, _ *os.Process) {
 		p.Click("#go")
