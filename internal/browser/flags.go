@@ -13,6 +13,7 @@ var disabledFeatures = []string{
 	"LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding",
 	"PasswordLeakDetection", "ProactivelySwapBrowsingInstance", "RenderDocument",
 	"SpareRendererForSitePerProcess", "Translate", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
+	"OverscrollHistoryNavigation", // else a swipe to the right goes back
 }
 
 func (l launch) flags(dataDir string) []string {
