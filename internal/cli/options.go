@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seqtest/seqtest/internal/config"
-	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/suggest"
 	"github.com/seqtest/seqtest/runner"
 )
@@ -99,22 +98,14 @@ func (s *optionSet) load() (*config.Config, error) {
 	return config.Load(config.Inputs{Flags: s.given, Getenv: os.Getenv})
 }
 
-// open returns the options and an engine for them, which must be closed. front.Select takes both.
-func (s *optionSet) open() (*config.Config, *runner.Engine, error) {
-	return s.openWith(func(*config.Config) []step.Def { return nil })
-}
-
-// openToRead is open for a command that runs nothing: files that use the steps listed in goSteps load.
+// openToRead returns the options and an engine, which must be closed, for a
+// command that runs nothing: files that use the steps listed in goSteps load.
 func (s *optionSet) openToRead() (*config.Config, *runner.Engine, error) {
-	return s.openWith((*config.Config).GoStepStandIns)
-}
-
-func (s *optionSet) openWith(steps func(*config.Config) []step.Def) (*config.Config, *runner.Engine, error) {
 	c, err := s.load()
 	if err != nil {
 		return nil, nil, err
 	}
-	engine, err := c.NewEngine(steps(c)...)
+	engine, err := c.NewEngine(c.GoStepStandIns()...)
 	return c, engine, err
 }
 
