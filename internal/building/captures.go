@@ -38,9 +38,6 @@ func (known captures) without(variable string) captures {
 }
 
 func (known captures) with(variable string, value jsonv.Value) captures {
-	if variable == "" {
-		return known
-	}
 	var added captures
 	added.walk(variable, variable, withoutBoilerplate(value))
 	return append(added, known.without(variable)...)
@@ -82,7 +79,7 @@ var commonText = regexp.MustCompile(`^(|true|false|null|undefined|\[\]|\{\}|[0-5
 
 // common reports whether a value is too ordinary to have come from one place. Objects are matched by their parts.
 func common(value jsonv.Value) bool {
-	return value.Kind() == jsonv.Object || value.Kind() == jsonv.Array || commonText.MatchString(value.Text())
+	return value.IsZero() || value.Kind() == jsonv.Object || value.Kind() == jsonv.Array || commonText.MatchString(value.Text())
 }
 
 // rewrite returns a call's parameters with tokens in place of captured literals.

@@ -72,7 +72,9 @@ func stepsOf(table *step.Table, calls []history.Entry, after int) ([]jsonv.Value
 	for i, call := range calls {
 		params, rewrites := known.rewrite(table, call, after+i+1)
 		steps, built.Rewrites = append(steps, newStep(call.Tool, params)), append(built.Rewrites, rewrites...)
-		known = known.with(call.Params.Get("saveAs").Str(), call.Saved)
+		for _, saved := range call.Saved.Members() {
+			known = known.with(saved.Key, saved.Value)
+		}
 		if call.Error != "" {
 			built.warn("FAILED_CALL", "step %d is call %d, which failed when it was made", after+i+1, call.Index)
 		}

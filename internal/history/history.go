@@ -25,7 +25,7 @@ type Entry struct {
 	Connection string `json:"-"`
 	// Output is the start of what it gave, as JSON, masked.
 	Output string `json:"-"`
-	// Saved is what its saveAs stored, unmasked.
+	// Saved is an object of the variables that it stored, unmasked.
 	Saved jsonv.Value `json:"-"`
 
 	typed jsonv.Value

@@ -44,6 +44,13 @@ func (h *History) AddPassword(text, field string) string {
 	return variable
 }
 
+// Hide returns text with tokens in place of the passwords, for prose that is about to be saved.
+func (h *History) Hide(text string) string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.passwords.replace(text)
+}
+
 // IsData reports whether a parameter may hold the app's data, and not only a name of something.
 func IsData(param string) bool {
 	return !slices.Contains([]string{

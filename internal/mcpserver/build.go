@@ -84,7 +84,7 @@ func (s *Server) create(_ context.Context, p createParams) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	header := building.Header{Name: p.Name, Description: p.Description, ExpectedOutcome: p.ExpectedOutcome, StartURL: p.StartURL}
+	header := building.Header{Name: p.Name, Description: s.history.Hide(p.Description), ExpectedOutcome: s.history.Hide(p.ExpectedOutcome), StartURL: p.StartURL}
 	built, err := building.Create(s.engine.Table(), header, calls)
 	if err != nil {
 		return reply{}, err

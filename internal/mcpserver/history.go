@@ -104,15 +104,16 @@ func (s *Server) rememberSteps(steps []suite.Step, connection string, passed fun
 	indices = []int{}
 	for i, st := range steps {
 		if !s.isLive(st) {
+			message := fmt.Sprintf("step %d (%s) can only be in a file, so it is not in the history", i+1, st.Tool)
+			warnings = append(warnings, coded.Warning{Code: "NOT_RECORDED", Message: message})
 			continue
 		}
 		params := st.Params
 		if connection != "" && params.Get("connectionReason").IsZero() && history.NeedsPage(s.engine.Table(), st.Tool, params) {
 			params = params.With("connectionReason", jsonv.NewString(connection))
 		}
-		var index int
-		index, warnings = s.remember(history.Entry{Tool: st.Tool, Params: params, OK: passed(i)})
-		indices = append(indices, index)
+		index, unlogged := s.remember(history.Entry{Tool: st.Tool, Params: params, OK: passed(i)})
+		indices, warnings = append(indices, index), append(warnings, unlogged...)
 	}
 	return indices, warnings
 }

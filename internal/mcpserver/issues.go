@@ -60,7 +60,7 @@ type createIssueParams struct {
 }
 
 func (s *Server) createIssue(ctx context.Context, p createIssueParams) (reply, error) {
-	draft := issues.Draft{Type: issues.Type(p.Type), Title: p.Title, Body: p.Body, Labels: p.Labels, StartURL: p.StartURL, NoRepro: !p.IncludeSequence}
+	draft := issues.Draft{Type: issues.Type(p.Type), Title: p.Title, Body: s.history.Hide(p.Body), Labels: p.Labels, StartURL: p.StartURL, NoRepro: !p.IncludeSequence}
 	if p.SequenceName != "" && p.IncludeSequence {
 		tree := s.library.Tree()
 		if found, err := s.library.Find(p.SequenceName, ""); err == nil {
@@ -105,7 +105,7 @@ type commentParams struct {
 }
 
 func (s *Server) commentOnIssue(ctx context.Context, p commentParams) (reply, error) {
-	return describeIssue(s.issues.Comment(ctx, p.ID, p.Text))
+	return describeIssue(s.issues.Comment(ctx, p.ID, s.history.Hide(p.Text)))
 }
 
 func (s *Server) acknowledgeIssues(ctx context.Context, _ none) (reply, error) {

@@ -74,8 +74,8 @@ func (s *Server) callStep(ctx context.Context, name string, params jsonv.Value) 
 	}
 	if failure != nil {
 		entry.Error = failure.Error()
-	} else if variable := params.Get("saveAs").Str(); variable != "" {
-		entry.Saved = s.session.Variables().Get(variable)
+	} else {
+		entry.Saved = savedBy(params, s.session.Variables())
 	}
 	var r reply
 	data.HistoryIndex, r.warnings = s.remember(entry)
@@ -85,6 +85,17 @@ func (s *Server) callStep(ctx context.Context, name string, params jsonv.Value) 
 	}
 	r.text, r.data = data.text(failure == nil), data
 	return r, failure
+}
+
+// savedBy picks the variables that a call's saveAs names, and those of the response or download that it expected.
+func savedBy(params, variables jsonv.Value) jsonv.Value {
+	saved := jsonv.NewObject()
+	for _, holder := range []jsonv.Value{params, params.Get("response"), params.Get("download")} {
+		if name := holder.Get("saveAs").Str(); name != "" {
+			saved = saved.With(name, variables.Get(name))
+		}
+	}
+	return saved
 }
 
 // remember adds a call to the history.

@@ -52,6 +52,7 @@ func TestMAN3_MAN4_MAN5_SavedFiles(t *testing.T) {
 		c.OK(`replay load "filename": %q`, good)
 	}
 	assert.Equal(t, "[0,1]", c.OK(`replay load "filename": "a/same", "intoHistory": true`).At("historyIndices"))
+	assert.Equal(t, []string{"NOT_RECORDED"}, c.OK(`replay load "filename": "mine", "intoHistory": true`).Each("warnings", "code"))
 	assert.Empty(t, env.Marks())
 	c.OK(`replay repeat "indices": [1]`)
 	assert.Equal(t, []string{"2"}, env.Marks())

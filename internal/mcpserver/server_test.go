@@ -246,10 +246,10 @@ func TestREC7_ALivePasswordStaysInMemory(t *testing.T) {
 	c.OK(`wait "expression": "pw.value.length === %d"`, len(password))
 	c.OK(`request "url": "$URL/order?pw=hunter2+%%26+more"`)
 
-	created := c.OK(`replay create "name": "sign-in", "indices": [0, 1, 2, 4]`)
+	created := c.OK(`replay create "name": "sign-in", "indices": [0, 1, 2, 4], "description": "signs in with %s"`, password)
 	assert.Contains(t, created.Said, "SEQTEST_SECRET_USER_PASSWORD")
 	saved := fileText(t, c.OK(`replay export "name": "sign-in"`).At("path"))
-	assert.Equal(t, 2, strings.Count(saved, token))
+	assert.Equal(t, 3, strings.Count(saved, token))
 	history := c.OK(`replay history`)
 	assert.NotContains(t, fmt.Sprint(typed, history, saved, fileText(t, env.Engine.Options().StateDir, "history.log")), "hunter2")
 
