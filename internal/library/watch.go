@@ -28,7 +28,10 @@ func (l *Library) Watch(ctx context.Context) error {
 			return nil
 		case <-watcher.Events:
 			due.Reset(quiet)
-		case <-watcher.Errors: // events were lost
+		case _, open := <-watcher.Errors: // events were lost
+			if !open {
+				return nil
+			}
 			due.Reset(quiet)
 		case <-due.C:
 			before := len(watcher.WatchList())

@@ -84,7 +84,7 @@ func describeRun(run *runs.Run, state runs.State) reply {
 		*runResult
 		Steps []result.Step `json:"steps"`
 	}{runProgress: progressOf(run, state), Steps: append([]result.Step{}, state.Steps...)}
-	lines, warnings := []string{data.runProgress.String()}, slices.Clone(run.Warnings)
+	lines, warnings := []string{data.String()}, slices.Clone(run.Warnings)
 	if outcome := state.Result; outcome != nil {
 		data.runResult = resultOf(outcome)
 		lines = slices.Concat(lines, outcome.TeardownErrors, outcome.Notes)
