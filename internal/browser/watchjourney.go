@@ -32,27 +32,36 @@ type historyEntry struct {
 }
 
 func (j *journey) begin(ctx context.Context, p *Page) Interaction {
-	entry, _ := j.look(ctx, p)
+	entry, _ := j.look(ctx, p, "")
 	j.begun = true
 	return Interaction{Kind: "arrive", Entry: entry.ID}
 }
 
-// look returns the history's current entry, and how many entries it is from the one last seen.
-func (j *journey) look(ctx context.Context, p *Page) (entry historyEntry, moved int) {
-	var history struct {
-		CurrentIndex int
-		Entries      []historyEntry
-	}
-	for p.main.call(ctx, proto.PageGetNavigationHistory{}, &history) != nil { // it is refused in the midst of a commit
-		if p.Err() != nil || Sleep(ctx, 10*time.Millisecond) != nil {
-			return entry, 0
+// historyLag is how long the browser's history may take to show a navigation that the page has announced.
+const historyLag = time.Second
+
+// look returns the history's current entry, once it is at url if that is not empty,
+// and how many entries it is from the one last seen.
+func (j *journey) look(ctx context.Context, p *Page, url string) (entry historyEntry, moved int) {
+	index := j.index
+	for limit := time.Now().Add(historyLag); ; {
+		var history struct {
+			CurrentIndex int
+			Entries      []historyEntry
+		}
+		err := p.main.call(ctx, proto.PageGetNavigationHistory{}, &history) // it is refused in the midst of a commit
+		if err == nil && history.CurrentIndex >= 0 && history.CurrentIndex < len(history.Entries) {
+			index, entry = history.CurrentIndex, history.Entries[history.CurrentIndex]
+			if url == "" || entry.URL == url || p.URL() != url { // else the page has moved on
+				break
+			}
+		}
+		if p.Err() != nil || time.Now().After(limit) || Sleep(ctx, 10*time.Millisecond) != nil {
+			break
 		}
 	}
-	if history.CurrentIndex < 0 || history.CurrentIndex >= len(history.Entries) {
-		return entry, 0
-	}
-	moved, j.index = history.CurrentIndex-j.index, history.CurrentIndex
-	return history.Entries[j.index], moved
+	moved, j.index = index-j.index, index
+	return entry, moved
 }
 
 func (j *journey) follow(ctx context.Context, p *Page, h heard) Interaction {
@@ -72,8 +81,9 @@ func (j *journey) follow(ctx context.Context, p *Page, h heard) Interaction {
 		j.started.time = h.time
 		return Interaction{}
 	}
-	entry, moved := j.look(ctx, p)
-	here := Interaction{Kind: "arrive", URL: cmp.Or(e.URL, e.Frame.UnreachableURL, e.Frame.URL+e.Frame.URLFragment), Entry: entry.ID}
+	url := cmp.Or(e.URL, e.Frame.UnreachableURL, e.Frame.URL+e.Frame.URLFragment)
+	entry, moved := j.look(ctx, p, url)
+	here := Interaction{Kind: "arrive", URL: url, Entry: entry.ID}
 	within := h.Method == "Page.navigatedWithinDocument"
 	if kind := j.started.NavigationType; within && kind != "sameDocument" && kind != "historySameDocument" {
 		return here // by pushState, perhaps while another navigation is on its way

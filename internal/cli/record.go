@@ -87,13 +87,14 @@ func (r *recordCommand) prepare(engine *runner.Engine) (err error) {
 	if r.Tags, err = tags.Normalize(r.Tags); err != nil {
 		return fmt.Errorf("--tags: %w", err)
 	}
-	if r.cmd.Flags().Changed("issue") {
+	switch {
+	case r.cmd.Flags().Changed("issue"):
 		if err := r.ForIssue(r.issues, r.issueID, r.overwrite); err != nil {
 			return err
 		}
-	} else if r.Name == "" {
+	case r.Name == "":
 		return errors.New("record needs a NAME for the sequence, or --issue")
-	} else if !r.overwrite {
+	case !r.overwrite:
 		file := filepath.Join(dir, export.Slug(r.Name)+".json")
 		if found, err := r.library.Find(r.Name, ""); err == nil && found.Sequence.Name == r.Name {
 			file = found.File

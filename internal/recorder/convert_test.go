@@ -90,6 +90,11 @@ func navigation(t *testing.T, s studio) {
 	}, steps(recording))
 	replaysGreen(t, s.Env, recording)
 
+	k = s.begin(t, `<a id="next" href="/two">Next</a>`, recorder.Options{})
+	k.Click("#next")
+	arrive(func() error { return s.theirs.Go(t.Context(), -1) })
+	assert.Equal(t, []string{"click #next", "back"}, steps(k.done()))
+
 	k = s.begin(t, `<p>Fresh</p>`, recorder.Options{})
 	arrive(func() error { return s.theirs.Go(t.Context(), -1) })
 	assert.Equal(t, []string{"goto " + s.URL + "/app?q="}, steps(k.done()), "a replay has no such history")

@@ -10,7 +10,8 @@ import (
 	"github.com/seqtest/seqtest/internal/recorder"
 )
 
-func gestures(t *testing.T, s studio) {
+func TestREC4_Gestures(t *testing.T) {
+	s := ownStudio(t) // only there can a test choose a file as a person does
 	s.Write(t, "a.txt", "a")
 	s.Page("/pad", `<body style="margin: 0"><canvas width="200" height="80"></canvas>`)
 	k := s.begin(t, `<style>body > * { display: block; margin: 0 }</style><p style="height: 20px"></p>
@@ -20,9 +21,9 @@ func gestures(t *testing.T, s studio) {
 		<button id="pick" onclick="Object.assign(document.createElement('input'), {type: 'file', onchange() { log.append('picked') }}).click()">Pick</button>
 		<p id="log"></p><p style="height: 3000px"></p>`, recorder.Options{})
 	drag := func(from, to browser.DragEnd) { k.Do(func() error { return s.theirs.Drag(t.Context(), from, to, 3) }) }
-	at := func(x, y float64) browser.DragEnd { return browser.DragEnd{Point: &browser.Point{X: x, Y: y}} }
-	drag(at(40, 30), at(45, 30))
-	drag(at(60, 30), at(66, 30))
+	at := func(x float64) browser.DragEnd { return browser.DragEnd{Point: &browser.Point{X: x, Y: 30}} }
+	drag(at(40), at(45))
+	drag(at(60), at(66))
 	drag(browser.DragEnd{Target: k.Target("#card")}, browser.DragEnd{Target: k.Target("#bin")})
 	for _, selector := range []string{"#file", "#pick"} {
 		k.Do(func() error {

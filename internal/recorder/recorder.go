@@ -50,7 +50,7 @@ func Record(ctx context.Context, page *browser.Page, options Options) (*Recordin
 	t, err := record(ctx, page, options)
 	switch {
 	case ctx.Err() != nil, err == nil && t.cancelled:
-		return &Recording{Cancelled: true}, nil
+		return &Recording{Cancelled: true}, nil //nolint:nilerr // cancelling is no failure
 	case err != nil:
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -71,7 +72,7 @@ func steps(r *recorder.Recording) (lines []string) {
 	for _, s := range r.Document.Get("commands").Items() {
 		var words []string
 		for _, m := range s.Get("params").Members() {
-			if strings.Contains(" action selector text key url condition ", " "+m.Key+" ") {
+			if slices.Contains([]string{"action", "selector", "text", "key", "url", "condition"}, m.Key) {
 				words = append(words, m.Value.Text())
 			} else {
 				words = append(words, m.Key+"="+m.Value.Text())
@@ -170,6 +171,18 @@ type studio struct {
 	page, theirs *browser.Page
 }
 
+// ownStudio is a studio in a browser of the engine's, with one connection.
+func ownStudio(t *testing.T) studio {
+	t.Helper()
+	env := runtest.New(t, runner.Options{})
+	instance, err := env.Engine.Browsers().NewInstance(t.Context(), browser.InstanceOptions{})
+	require.NoError(t, err)
+	t.Cleanup(instance.Close)
+	page, err := instance.NewPage(t.Context())
+	require.NoError(t, err)
+	return studio{Env: env, page: page, theirs: page}
+}
+
 func (s studio) begin(t *testing.T, html string, options recorder.Options) take {
 	t.Helper()
 	s.Page("/app", `<meta charset="utf-8"><style>body { margin: 0 }</style>`+html)
@@ -197,21 +210,15 @@ func TestRecording(t *testing.T) {
 	}{
 		{"REC3_Overlay", overlay}, {"REC3_InAModalDialog", inAModalDialog}, {"REC3_Endings", endings}, {"REC3_Dialogs", dialogs},
 		{"REC3_Checks", checks}, {"REC4_Keys", keys}, {"REC4_Clicks", clicks}, {"REC4_Navigation", navigation},
-		{"REC4_Gestures", gestures}, {"REC5_Options", options}, {"REC7_REC8_Passwords", passwords},
+		{"REC5_Options", options}, {"REC7_REC8_Passwords", passwords},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, s) })
 	}
 }
 
 func TestREC3_ClosingTheTabIsDone(t *testing.T) {
-	env := runtest.New(t, runner.Options{})
-	env.Page("/app", `<button id="a">A</button>`)
-	instance, err := env.Engine.Browsers().NewInstance(t.Context(), browser.InstanceOptions{})
-	require.NoError(t, err)
-	defer instance.Close()
-	page, err := instance.NewPage(t.Context())
-	require.NoError(t, err)
-	k := begin(t, page, page, recorder.Options{StartURL: env.URL + "/app", HideOverlay: true})
+	s := ownStudio(t)
+	page, k := s.page, s.begin(t, `<button id="a">A</button>`, recorder.Options{HideOverlay: true})
 	k.Click("#a")
 	count, err := page.Count(t.Context(), k.Target("seqtest-recorder").Selector)
 	require.NoError(t, err)
