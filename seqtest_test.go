@@ -47,7 +47,7 @@ func TestFromAnotherModule(t *testing.T) {
 			}
 			return os.WriteFile(filepath.Join(env.WorkDir, "go.mod"), []byte(goMod), 0o600)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"age": cmdAge},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"age": cmdAge, "readme": cmdReadme},
 	})
 }
 

@@ -87,6 +87,18 @@ func TestCK6Secrets(t *testing.T) {
 	assert.Empty(t, env.Marks())
 }
 
+func TestCK6CredentialsThatThePageSends(t *testing.T) {
+	out := runtest.New(t, runner.Options{}).Run(t, runtest.Case{FailsAt: 1, Says: []string{`got:     "*** *** ***"`}, Page: `<p></p><script>
+		const [a, b, c] = [1, 2, 3].map(() => crypto.randomUUID());
+		fetch('/', {headers: {Authorization: 'Bearer ' + a}});
+		const xhr = new XMLHttpRequest();
+		xhr.open('GET', '/'); xhr.setRequestHeader('authorization', b); xhr.send();
+		document.cookie = 'id=' + c;
+		document.querySelector('p').textContent = [a, b, c].join(' ')</script>`,
+		Steps: []string{`assert "selector": "p", "condition": "text", "operator": "equals", "right": "", "timeoutMs": 0`}})
+	assert.NotRegexp(t, `[0-9a-f]{8}-[0-9a-f]{4}-`, out.Error)
+}
+
 func TestRecordedText(t *testing.T) {
 	env := runtest.New(t, runner.Options{})
 	typed := func(want string, o runner.RunOptions) runtest.Case {

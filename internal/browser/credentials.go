@@ -2,14 +2,15 @@ package browser
 
 import "strings"
 
-// A credentialLog holds the Authorization and Cookie headers of logged requests. It is guarded by its page's lock.
+// A credentialLog holds the Authorization and Cookie headers that a page has sent: those
+// of logged requests, and those that its scripts set. It is guarded by its page's lock.
 type credentialLog struct {
 	seen  map[[2]string]bool
 	fresh [][2]string
 }
 
-func (p *Page) trackCredentials(log *credentialLog, e *event) {
-	if e.Method != "Network.requestWillBeSent" && e.Method != "Network.requestWillBeSentExtraInfo" {
+func (p *Page) trackCredentials(e *event) {
+	if e.Method != "Network.requestWillBeSent" && e.Method != "Network.requestWillBeSentExtraInfo" && e.Method != "seqtest.credentials" {
 		return
 	}
 	var sent struct {
@@ -19,6 +20,7 @@ func (p *Page) trackCredentials(log *credentialLog, e *event) {
 	e.decode(&sent)
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	log := &p.credentials
 	for _, headers := range []map[string]string{sent.Headers, sent.Request.Headers} {
 		for name, value := range headers {
 			header := [2]string{strings.ToLower(name), value}
@@ -32,13 +34,11 @@ func (p *Page) trackCredentials(log *credentialLog, e *event) {
 	}
 }
 
-// TakeCredentials gives add the Authorization and Cookie headers that logged requests have newly carried.
+// TakeCredentials gives add the Authorization and Cookie headers that the page has newly been seen to send.
 func (p *Page) TakeCredentials(add func(name, value string)) {
-	var fresh [][2]string
 	p.mu.Lock()
-	if log, logged := p.features[(*requestLog)(nil)].(*requestLog); logged {
-		fresh, log.credentials.fresh = log.credentials.fresh, nil
-	}
+	fresh := p.credentials.fresh
+	p.credentials.fresh = nil
 	p.mu.Unlock()
 	for _, header := range fresh {
 		add(header[0], header[1])

@@ -26,12 +26,14 @@ var (
 	actionJS string
 	//go:embed js/doubt.js
 	doubtJS string
+	//go:embed js/credentials.js
+	credentialsJS string
 )
 
 // pageScript runs in every document before the page's own scripts. Its parts
 // share one scope, and each adds to api what Go and other scripts may call.
 var pageScript = "(() => { 'use strict'; if (Object.hasOwn(window, '__seqtest')) return; const api = {};\n" +
-	settleJS + ariaJS + queryJS + elementJS + actionJS + doubtJS +
+	settleJS + ariaJS + queryJS + elementJS + actionJS + doubtJS + credentialsJS +
 	"Object.defineProperty(window, '__seqtest', {value: api}); })();\n//# sourceURL=" + pageScriptURL
 
 const pageScriptURL = "seqtest://page.js"

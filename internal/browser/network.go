@@ -28,7 +28,6 @@ type requestLog struct {
 	recent []*Request
 	open   map[string]openRequest // by the browser's id
 
-	credentials credentialLog
 }
 
 type openRequest struct {
@@ -40,7 +39,6 @@ type openRequest struct {
 func (p *Page) networkSetup() sessionSetup {
 	if log, created := featureOf[requestLog](p); created {
 		p.listen(func(s *session, e *event) {
-			p.trackCredentials(&log.credentials, e)
 			p.trackRequests(log, s, e)
 		})
 	}

@@ -19,18 +19,19 @@ type Page struct {
 	setupErr error
 
 	state
-	emulation Emulation
-	children  []*session                // frames in other processes, and workers
-	frames    map[string]frame          // by frame id
-	extras    map[string]sessionSetup   // what every session is given, by feature
-	listeners map[*listener]bool        // told of every event
-	features  map[any]any               // see featureOf
-	remarks   []string                  // for the step under way
-	answer    func(Dialog) DialogAnswer // nil accepts
-	pause     pauseState
-	nav       navigationState
-	console   consoleLog
-	pointer   pointerState
+	emulation   Emulation
+	children    []*session                // frames in other processes, and workers
+	frames      map[string]frame          // by frame id
+	extras      map[string]sessionSetup   // what every session is given, by feature
+	listeners   map[*listener]bool        // told of every event
+	features    map[any]any               // see featureOf
+	remarks     []string                  // for the step under way
+	answer      func(Dialog) DialogAnswer // nil accepts
+	pause       pauseState
+	nav         navigationState
+	credentials credentialLog
+	console     consoleLog
+	pointer     pointerState
 }
 
 func blankPage(instance *Instance, root *session, a attachment) *Page {
@@ -179,6 +180,7 @@ func (p *Page) notify(s *session, e *event) {
 	if e.Method == "seqtest.doubt" || e.Method == "Page.downloadWillBegin" {
 		p.instance.usage.spoil()
 	}
+	p.trackCredentials(e)
 	p.mu.Lock()
 	listeners := slices.Collect(maps.Keys(p.listeners))
 	p.mu.Unlock()
