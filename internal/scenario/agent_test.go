@@ -36,7 +36,7 @@ func newAgent(t *testing.T) *agent {
 	require.NoError(t, err)
 	t.Cleanup(func() {
 		_ = a.session.Close()
-		<-served
+		assert.NoError(t, <-served)
 		server.Close()
 	})
 	return a
