@@ -55,7 +55,7 @@ func inModule(path string) bool {
 	return false
 }
 
-// mayLeaveHandler reports whether a token gives the host of a URL that seq uses, which the base URL then cannot replace.
+// mayLeaveHandler reports whether a token or a script gives the host of a URL that seq uses, which the base URL then cannot replace.
 func mayLeaveHandler(s *front.Selection, seq *suite.Sequence) bool {
 	var urls []string
 	for _, reached := range s.Tree.Reach(seq) {
@@ -64,6 +64,9 @@ func mayLeaveHandler(s *front.Selection, seq *suite.Sequence) bool {
 			urls = append(urls, c.URL)
 		}
 		for _, step := range slices.Concat(reached.Steps, reached.Teardown) {
+			if step.Tool == "script" || step.Tool == "llm-action" {
+				return true
+			}
 			urls = append(urls, step.Params.Get("url").Str())
 		}
 	}

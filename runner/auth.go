@@ -106,7 +106,7 @@ func (r *run) authFailed(name string, outcome *result.Sequence) error {
 	cause := outcome.Failure
 	err := fault.New("the auth sequence %q failed: %s: %s", name, cause.Position(), cause.Headline())
 	if err.Details = slices.Clone(cause.Details); outcome.Verdict == result.Error {
-		return err.As(fault.Infrastructure)
+		return err.OfKind(fault.Infrastructure)
 	}
 	return err
 }

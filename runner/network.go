@@ -68,7 +68,7 @@ func (r *run) refused(u *url.URL, cause error) error {
 	if r.reached.Load() {
 		return err
 	}
-	return err.As(fault.Infrastructure).With("hint", "start the app, or give its address with --base-url or SEQTEST_BASE_URL")
+	return err.OfKind(fault.Infrastructure).With("hint", "start the app, or give its address with --base-url or SEQTEST_BASE_URL")
 }
 
 func hostPort(u *url.URL) string {

@@ -43,7 +43,7 @@ func (h *Host) Serve(handler http.Handler, profileDirs []string) (*Server, error
 	listener, err := listen(port, h.OnePort || len(profileDirs) > 0)
 	if err != nil {
 		release()
-		failure := fault.New("cannot serve the handler: %w", err).As(fault.Infrastructure)
+		failure := fault.New("cannot serve the handler: %w", err).OfKind(fault.Infrastructure)
 		if remembered {
 			failure = failure.With("hint", fmt.Sprintf("the storage of the profile in %s belongs to port %d; free that port", profileDirs[0], port))
 		}

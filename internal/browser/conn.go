@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	errBrowserGone = fault.New("the browser exited or its connection was lost").As(fault.Infrastructure)
+	errBrowserGone = fault.New("the browser exited or its connection was lost").OfKind(fault.Infrastructure)
 	errDetached    = errors.New("the page was closed")
 	errCrashed     = errors.New("the page crashed")
 )

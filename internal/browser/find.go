@@ -16,7 +16,7 @@ func Find(wanted string, headed bool) (string, error) {
 	if wanted != "" {
 		path, err := exec.LookPath(wanted)
 		if err != nil {
-			return "", fault.New("cannot use the browser %q: %w", wanted, unwrapExec(err)).As(fault.Infrastructure).
+			return "", fault.New("cannot use the browser %q: %w", wanted, unwrapExec(err)).OfKind(fault.Infrastructure).
 				With("hint", "correct --browser or SEQTEST_BROWSER, or "+installHint(headed))
 		}
 		if !headed || !isHeadlessShell(path) {
@@ -32,7 +32,7 @@ func Find(wanted string, headed bool) (string, error) {
 	if headed {
 		what = "no browser with a window found"
 	}
-	return "", fault.New("%s: looked for Chromium, Chrome and Edge", what).As(fault.Infrastructure).
+	return "", fault.New("%s: looked for Chromium, Chrome and Edge", what).OfKind(fault.Infrastructure).
 		With("hint", installHint(headed)+", or name one with --browser or SEQTEST_BROWSER")
 }
 

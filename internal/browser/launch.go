@@ -33,7 +33,7 @@ func (l launch) start(ctx context.Context) (*process, error) {
 		return nil, err
 	}
 	if l.headed && !HasDisplay() {
-		return nil, fault.New("cannot show a browser: there is no display").As(fault.Infrastructure).
+		return nil, fault.New("cannot show a browser: there is no display").OfKind(fault.Infrastructure).
 			With("hint", "run without a window, or under xvfb-run")
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, launchTimeout, fmt.Errorf("it did not answer within %v", launchTimeout))
@@ -55,7 +55,7 @@ func (l launch) start(ctx context.Context) (*process, error) {
 	}
 	b.close()
 	said := output.String()
-	return nil, fault.New("the browser %s did not start: %w", path, err).As(fault.Infrastructure).
+	return nil, fault.New("the browser %s did not start: %w", path, err).OfKind(fault.Infrastructure).
 		With("output", said).With("hint", launchHint(said))
 }
 

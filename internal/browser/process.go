@@ -31,7 +31,7 @@ func connect(ctx context.Context, address string) (*process, error) {
 	defer cancel()
 	w, err := dial(ctx, address)
 	if err != nil {
-		return nil, fault.New("cannot connect to the browser at %s: %w", displayAddress(address), err).As(fault.Infrastructure).
+		return nil, fault.New("cannot connect to the browser at %s: %w", displayAddress(address), err).OfKind(fault.Infrastructure).
 			With("hint", "start it with --remote-debugging-port")
 	}
 	b := newProcess()

@@ -56,8 +56,8 @@ func (e *Error) With(label, text string) *Error {
 	return e
 }
 
-// As sets the kind and returns e.
-func (e *Error) As(kind Kind) *Error {
+// OfKind sets the kind and returns e.
+func (e *Error) OfKind(kind Kind) *Error {
 	e.Kind = kind
 	return e
 }

@@ -48,7 +48,7 @@ func (a *App) Start(ctx context.Context) error {
 	if a.server == nil && a.err == nil {
 		var err error
 		if a.server, err = devserver.Ensure(ctx, a.config); err != nil {
-			a.err = fault.From(err).As(fault.Infrastructure)
+			a.err = fault.From(err).OfKind(fault.Infrastructure)
 		}
 	}
 	return cmp.Or(a.err, ended(a.server))
@@ -96,7 +96,7 @@ func ended(server *devserver.WebServer) error {
 	if server == nil || server.Err() == nil {
 		return nil
 	}
-	return fault.From(server.Err()).As(fault.Infrastructure)
+	return fault.From(server.Err()).OfKind(fault.Infrastructure)
 }
 
 // watch has a run fail at its next step if the app ends.

@@ -115,7 +115,7 @@ func open(ctx context.Context, page *browser.Page, url string) error {
 		return err
 	}
 	if err := cmp.Or(page.Goto(ctx, url, "domcontentloaded"), page.ErrorPage()); err != nil {
-		return fault.New("%w: %w", ErrNavigation, err).As(fault.Infrastructure)
+		return fault.New("%w: %w", ErrNavigation, err).OfKind(fault.Infrastructure)
 	}
 	return nil
 }

@@ -71,7 +71,7 @@ func (r *run) converse(ctx context.Context, first request) error {
 	}
 	w, err := startWorker()
 	if err != nil {
-		return fault.New("cannot start the script's process: %w", err).As(fault.Infrastructure)
+		return fault.New("cannot start the script's process: %w", err).OfKind(fault.Infrastructure)
 	}
 	defer w.close()
 	defer context.AfterFunc(ctx, w.stop)()
@@ -197,7 +197,7 @@ func callName(tool string, input jsonv.Value) string {
 }
 
 func (r *run) noteAssertion(m report) {
-	err := fault.New("%s", m.Text).As(fault.Assertion).With("got", m.Got).With("want", m.Want)
+	err := fault.New("%s", m.Text).OfKind(fault.Assertion).With("got", m.Got).With("want", m.Want)
 	got, gotErr := jsonv.Parse(m.Got)
 	want, wantErr := jsonv.Parse(m.Want)
 	if gotErr == nil && wantErr == nil && got.Kind() >= jsonv.Array {

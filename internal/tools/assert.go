@@ -130,5 +130,5 @@ func (p assertParams) compare(left jsonv.Value) (whyNot *fault.Error, err error)
 		}
 		whyNot = fault.New("the %s is not as expected", subject)
 	}
-	return whyNot.As(fault.Assertion).With("got", left.Describe()).With("want", compare.Want(p.Operator, p.Right)).With("why", outcome.Why), nil
+	return whyNot.OfKind(fault.Assertion).With("got", left.Describe()).With("want", compare.Want(p.Operator, p.Right)).With("why", outcome.Why), nil
 }

@@ -70,13 +70,13 @@ func (p assertParams) judge(probe browser.Probe) (*fault.Error, error) {
 	case p.Condition == "present" || probe.Holds:
 		return nil, nil
 	case p.Condition == "absent":
-		return fault.From(errPresent).As(fault.Assertion), nil
+		return fault.From(errPresent).OfKind(fault.Assertion), nil
 	case p.compares() && probe.Why == "":
 		return p.compare(probe.Value)
 	case p.compares():
 		return fault.New("%s", probe.Why), nil
 	}
-	return fault.New("the element is not %s", p.Condition).As(fault.Assertion).With("why", probe.Why), nil
+	return fault.New("the element is not %s", p.Condition).OfKind(fault.Assertion).With("why", probe.Why), nil
 }
 
 var errPresent = errors.New("the element is present")

@@ -48,7 +48,7 @@ func (w *clickWatch) validate(changed bool) error {
 		return nil
 	}
 	if err := w.page.ErrorPage(); err != nil && w.rules.ValidateNavigation && w.page.Moved(w.mark) {
-		return fault.New("after the click %w", err).As(fault.Validation)
+		return fault.New("after the click %w", err).OfKind(fault.Validation)
 	}
 	if w.rules.FailOnConsoleErrors {
 		if err := w.checkConsole(); err != nil {
@@ -122,5 +122,5 @@ func (w *clickWatch) report(mode string, problem *fault.Error) error {
 		w.host.Warn("%v", problem)
 		return nil
 	}
-	return problem.As(fault.Validation)
+	return problem.OfKind(fault.Validation)
 }

@@ -95,7 +95,7 @@ func (all effects) wait(ctx context.Context, limit time.Duration) error {
 	for _, e := range all {
 		err := e.wait(ctx, limit)
 		if errors.Is(err, browser.ErrNotYet) {
-			missing := fault.New("%s", e.missing).As(fault.Assertion).With("waited", limit.String())
+			missing := fault.New("%s", e.missing).OfKind(fault.Assertion).With("waited", limit.String())
 			missing.Details = append(missing.Details, fault.From(err).Details...)
 			return missing
 		} else if err != nil {
@@ -130,7 +130,7 @@ func (d dialogEffect) watch(page *browser.Page) effect {
 				return err
 			}
 			if dialog := <-opened; !strings.Contains(dialog.Message, d.Message) {
-				return fault.New("the %s dialog has another message", dialog.Type).As(fault.Assertion).
+				return fault.New("the %s dialog has another message", dialog.Type).OfKind(fault.Assertion).
 					With("got", strconv.Quote(dialog.Message)).With("want", "one that contains "+strconv.Quote(d.Message))
 			}
 			return nil

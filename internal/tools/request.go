@@ -136,7 +136,7 @@ func runRequest(ctx context.Context, h step.Host, p requestParams) (any, error) 
 		return nil, err
 	}
 	if wanted != nil && !slices.Contains(wanted, resp.Status) {
-		return stored, fault.New("the status is not as expected").As(fault.Assertion).
+		return stored, fault.New("the status is not as expected").OfKind(fault.Assertion).
 			With("got", fmt.Sprintf("%d %s", resp.Status, resp.StatusText)).With("want", p.ExpectStatus.String()).With("body", strings.TrimSpace(resp.Body))
 	}
 	return stored, nil

@@ -217,7 +217,7 @@ func (c shotComparison) judge(baseline, actual *image.NRGBA) (any, error) {
 		c.attach(failure, "actual", actual)
 		return nil, failure.With("hint", "run with --update-snapshots to write it")
 	}
-	failure := fault.New("the screenshot differs from its baseline").As(fault.Assertion)
+	failure := fault.New("the screenshot differs from its baseline").OfKind(fault.Assertion)
 	if diff.SameSize {
 		failure = failure.With("got", fmt.Sprintf("%d pixels differ, a ratio of %.3g", diff.Pixels, diff.Ratio())).
 			With("want", fmt.Sprintf("a ratio of at most %v", c.MaxDiffRatio))
