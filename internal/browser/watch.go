@@ -119,10 +119,12 @@ func (w *Watch) hear(s *session, e *event) {
 	w.update(func() { w.heard = append(w.heard, h) })
 }
 
+// allFrames has the top frame whether or not its document was announced, as one restored from the history may not be.
 func (p *Page) allFrames() []frame {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return slices.Collect(maps.Values(p.frames))
+	inner := slices.DeleteFunc(slices.Collect(maps.Values(p.frames)), func(f frame) bool { return f.id == p.id() })
+	return append(inner, p.top())
 }
 
 // Next waits for an interaction. Those that have happened are returned even
@@ -183,6 +185,9 @@ func (w *Watch) interpretReport(ctx context.Context, h heard) Interaction {
 	h.decode(&r)
 	switch r.Kind {
 	case "hello":
+		if r.Top {
+			h.frameID = w.page.id()
+		}
 		w.documents[r.Doc] = &watchedDocument{frameID: h.frameID, top: r.Top}
 		w.showIn(func(f frame) bool { return f.id == h.frameID })
 		if r.Top && !w.journey.begun {

@@ -29,7 +29,7 @@ func StartBrowser(t testing.TB, url string) string {
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) }) // a dying browser may still be writing there
 	group, err := proc.StartTied(exec.Command(path, "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--no-first-run",
-		"--disable-background-networking", "--disable-component-update", "--window-size=900,700",
+		"--disable-background-networking", "--disable-component-update", "--disable-popup-blocking", "--window-size=900,700",
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 		"--remote-debugging-port=0", "--user-data-dir="+dir, url))
 	require.NoError(t, err)
