@@ -37,6 +37,7 @@ type WatchOptions struct {
 type Watch struct {
 	page     *Page
 	binding  string
+	script   string
 	unlisten func()
 
 	state
@@ -70,6 +71,7 @@ func (p *Page) Watch(ctx context.Context, options WatchOptions) (*Watch, error) 
 	w := &Watch{page: p, binding: "__seqtest_" + rand.Text(), overlay: Overlay{Mode: "recording"}, documents: map[string]*watchedDocument{}}
 	script := fmt.Sprintf("(\n%s\n)(__seqtest, (\n%s\n), (\n%s\n), {binding: %q, overlay: %t, moves: %t});\n//# sourceURL=seqtest://recorder.js",
 		trimScript(recorderJS), trimScript(suggestJS), trimScript(overlayJS), w.binding, options.Overlay, options.Moves)
+	w.script = script
 	taken := false
 	p.update(func() {
 		if taken = p.extras[watchFeature] != nil; !taken {
@@ -158,6 +160,13 @@ func (w *Watch) interpret(ctx context.Context, h heard) Interaction {
 	switch h.Method {
 	case "Runtime.bindingCalled":
 		return w.interpretReport(ctx, h)
+	case "Page.frameNavigated":
+		// A page that the history kept from before the watch is no new document, so it has not had the script.
+		if h.decode(&e); e.Type == "BackForwardCacheRestore" {
+			for _, f := range w.page.allFrames() {
+				f.session.start(proto.RuntimeEvaluate{Expression: pageScript + "\n" + w.script, ContextID: proto.RuntimeExecutionContextID(f.context), Silent: true})
+			}
+		}
 	case "Page.windowOpen":
 		return Interaction{Kind: "popup"}
 	case "Page.javascriptDialogOpening":

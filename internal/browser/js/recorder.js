@@ -5,6 +5,8 @@
   const post = window[binding];
   if (typeof post !== 'function') return; // that recording is over
   delete window[binding];
+  if (api.recorder?.binding === binding) return;
+  api.recorder?.stop(); // an earlier recording's, in a page that the history kept
 
   const stringify = JSON.stringify;
   const doc = Math.random().toString(36).slice(2);
@@ -259,6 +261,7 @@
   listen();
 
   api.recorder = {
+    binding,
     show(state) {
       if (stopping.signal.aborted) return;
       mode = state.mode;
