@@ -88,7 +88,8 @@ func (s *suiteRun) schedule(ctx context.Context, selected []*suite.Sequence) {
 	for i, seq := range selected {
 		q.waiting = append(q.waiting, s.newJob(i, seq))
 	}
-	slots := make(chan struct{}, s.options.Parallel)
+	slots, stop := newSlots(s.options.Parallel)
+	defer stop()
 	var workers sync.WaitGroup
 	for {
 		slots <- struct{}{}
@@ -116,7 +117,7 @@ func (s *suiteRun) holdProfiles(ctx context.Context, j job, slots chan struct{})
 			each()
 		}
 	}
-	if len(j.profiles) > 0 && s.options.Parallel > 1 {
+	if len(j.profiles) > 0 && cap(slots) > 1 {
 		<-slots
 		defer func() { slots <- struct{}{} }()
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -17,7 +16,7 @@ import (
 type SuiteOptions struct {
 	Run RunOptions // for each sequence
 
-	Parallel    int  // default DefaultParallel()
+	Parallel    int  // by default two to four per core
 	SharedTab   bool // run in path order, in one tab that is never cleaned
 	FailFast    bool
 	Retries     int
@@ -34,9 +33,6 @@ type SuiteOptions struct {
 
 // A Prepare adjusts the options of each attempt at a sequence, and done is called after it. Either may be nil.
 type Prepare func(*RunOptions) (done func(), err error)
-
-// DefaultParallel is more than one per core, since sequences mostly wait.
-func DefaultParallel() int { return min(4*runtime.GOMAXPROCS(0), 32) }
 
 const sharedTab = "shared-tab"
 
@@ -55,7 +51,7 @@ type suiteRun struct {
 // If ctx ends, those under way fail, and the rest are skipped.
 func (e *Engine) RunSuite(ctx context.Context, tree *suite.Suite, selected []*suite.Sequence, o SuiteOptions) *result.Suite {
 	began := time.Now()
-	o.Parallel, o.Count = cmp.Or(o.Parallel, DefaultParallel()), max(1, o.Count)
+	o.Count = max(1, o.Count)
 	o.Run.StartURL, o.Run.StartFrom, o.Run.StepTo = "", 0, 0
 	if o.SharedTab {
 		o.Parallel, o.Session, o.Run.Connection = 1, e.NewSession(true), cmp.Or(o.Run.Connection, sharedTab)

@@ -9,7 +9,7 @@ import (
 // disabledFeatures cost time or reach the network, and change nothing that a page can rely on.
 var disabledFeatures = []string{
 	"AutofillServerCommunication", "BackForwardCache", "CertificateTransparencyComponentUpdater",
-	"DialMediaRouteProvider", "GlobalMediaControls", "HttpsUpgrades", "InterestFeedContentSuggestions",
+	"DeferRendererTasksAfterInput", "DialMediaRouteProvider", "GlobalMediaControls", "HttpsUpgrades", "InterestFeedContentSuggestions",
 	"LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding",
 	"PasswordLeakDetection", "ProactivelySwapBrowsingInstance", "RenderDocument",
 	"SpareRendererForSitePerProcess", "Translate", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
