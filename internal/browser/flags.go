@@ -33,7 +33,7 @@ func (l launch) flags(dataDir string) []string {
 		"--disable-back-forward-cache", "--disable-smooth-scrolling",
 	}
 	if !l.headed {
-		flags = append(flags, "--headless", "--hide-scrollbars", "--disable-gpu", "--enable-unsafe-swiftshader",
+		flags = append(flags, "--headless", "--hide-scrollbars", "--disable-gpu", "--in-process-gpu", "--enable-unsafe-swiftshader",
 			// Without these a headless page is told that there is no mouse.
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}

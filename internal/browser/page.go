@@ -177,9 +177,7 @@ func (p *Page) listen(hear func(*session, *event)) (stop func()) {
 }
 
 func (p *Page) notify(s *session, e *event) {
-	if e.Method == "seqtest.doubt" || e.Method == "Page.downloadWillBegin" {
-		p.instance.usage.spoil()
-	}
+	p.instance.usage.heard(e.Method)
 	p.trackCredentials(e)
 	p.mu.Lock()
 	listeners := slices.Collect(maps.Keys(p.listeners))

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -65,34 +64,47 @@ func (p *Page) busy() bool {
 	return len(p.nav.loading) > 0 || p.nav.unreachable
 }
 
-var errOtherOrigin = errors.New("the page is not on the origin whose session storage it may have used")
+var errSessionStorage = errors.New("the session storage may not be empty")
 
 func (i *Instance) wipe(ctx context.Context, page *Page) error {
 	s, root, origin := page.main, i.process.conn.root, i.usage.onlyOrigin()
-	from := page.Mark()
-	// A blank page that the old one opens inherits its origin, and so can empty its session storage.
 	s.start(mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, Point{-1, -1}))
-	if _, err := s.evaluate(ctx, proto.RuntimeEvaluate{Expression: `location.replace('about:blank?wiping')`}); err != nil && !errors.Is(err, errStale) {
-		return err
+	usedSession := i.usage.session.Load()
+	if usedSession {
+		if err := page.wipeSession(ctx, origin); err != nil {
+			return err
+		}
 	}
-	if err := page.awaitDocument(ctx, from, "load"); err != nil {
-		return err
-	}
-	at, err := s.evaluate(ctx, proto.RuntimeEvaluate{Expression: `name = ''; sessionStorage.clear(); origin`})
-	if err != nil || at.String() != origin {
-		return cmp.Or(err, errOtherOrigin)
-	}
-	// One that the browser opens has no origin, like a new tab's.
 	if err := page.Goto(ctx, "about:blank", "load"); err != nil {
 		return err
+	}
+	if !usedSession && i.usage.session.Load() {
+		return errSessionStorage
 	}
 	cookies := root.start(proto.StorageClearCookies{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)})
 	return errors.Join(s.callAll(ctx,
 		proto.StorageClearDataForOrigin{Origin: origin, StorageTypes: "all"}, proto.PageResetNavigationHistory{},
 		proto.NetworkClearBrowserCache{},
 		proto.NetworkSetCacheDisabled{CacheDisabled: true}, proto.NetworkSetCacheDisabled{}, // which empties the renderer's own
-		scriptsDisabled(false),
+		proto.RuntimeEvaluate{Expression: `name = ''`}, scriptsDisabled(false),
 	), cookies.wait(ctx, nil))
+}
+
+// wipeSession empties the session storage, which no protocol call can. A blank page
+// that the old one opens inherits its origin, and has none of its code to write there again.
+func (p *Page) wipeSession(ctx context.Context, origin string) error {
+	from := p.Mark()
+	if _, err := p.main.evaluate(ctx, proto.RuntimeEvaluate{Expression: `location.replace('about:blank?wiping')`}); err != nil && !errors.Is(err, errStale) {
+		return err
+	}
+	if err := p.awaitDocument(ctx, from, "load"); err != nil {
+		return err
+	}
+	at, err := p.main.evaluate(ctx, proto.RuntimeEvaluate{Expression: `sessionStorage.clear(); origin`})
+	if err == nil && at.String() != origin {
+		return errSessionStorage
+	}
+	return err
 }
 
 // successor returns a new instance and page on the wiped context and tab. The

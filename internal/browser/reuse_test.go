@@ -150,6 +150,25 @@ func TestAWipedContextHoldsNothing(t *testing.T) {
 	})
 }
 
+func TestSessionStorageIsWipedHoweverItWasReached(t *testing.T) {
+	site := newReuseSite(t)
+	eachBrowser(t, func(t *testing.T, pool *Pool) {
+		for _, script := range []string{
+			`name = 'left'`,
+			`name = document.body.appendChild(document.createElement('iframe')).contentWindow.sessionStorage.a = 1`,
+		} {
+			page := openSite(t, pool, site.url)
+			evaluate(t, page, script)
+			page.Instance().Close()
+			next := openSite(t, pool, site.url)
+			require.Equal(t, page.id(), next.id())
+			assert.Equal(t, `["",0,1,2]`, evaluate(t, next, `[name, sessionStorage.length, navigation.entries().length, history.length]`))
+			assert.Equal(t, "true", evaluate(t, next, `!!document.createElement('canvas').getContext('webgl')`), "software drawing includes WebGL")
+			next.Instance().Close()
+		}
+	})
+}
+
 func TestADoubtfulContextIsNotReused(t *testing.T) {
 	site := newReuseSite(t)
 	frame := func(url string) string {

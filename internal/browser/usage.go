@@ -4,11 +4,14 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // A usage follows what an instance is used for, to tell whether wiping it would remove every trace.
 // Whatever is not known to be harmless is a doubt.
 type usage struct {
+	session atomic.Bool // a script has reached for sessionStorage
+
 	mu     sync.Mutex
 	doubt  bool
 	origin string // the one that it has had a document of
@@ -44,6 +47,16 @@ func (u *usage) sent(method string) {
 		"Network.setCacheDisabled", "Storage.clearDataForOrigin":
 	default:
 		u.spoil()
+	}
+}
+
+// heard is told of each event.
+func (u *usage) heard(method string) {
+	switch method {
+	case "seqtest.doubt", "Page.downloadWillBegin":
+		u.spoil()
+	case "seqtest.session":
+		u.session.Store(true)
 	}
 }
 

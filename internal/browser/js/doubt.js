@@ -13,8 +13,20 @@ wrap(window.StorageManager?.prototype, 'persist', doubt);
 wrap(Document.prototype, 'requestStorageAccess', doubt);
 for (const name of ['read', 'readText']) wrap(window.Clipboard?.prototype, name, doubt);
 for (const name of ['sendBeacon', 'registerProtocolHandler', 'requestMIDIAccess', 'getUserMedia']) wrap(Navigator.prototype, name, doubt);
-for (const name of ['geolocation', 'mediaDevices', 'credentials', 'login', 'usb', 'hid', 'serial', 'bluetooth']) {
-  const property = Object.getOwnPropertyDescriptor(Navigator.prototype, name);
-  if (property?.get) Object.defineProperty(Navigator.prototype, name, {...property, get: new Proxy(property.get, {apply: doubt})});
+
+function wrapGetter(owner, name, apply) {
+  const property = Object.getOwnPropertyDescriptor(owner, name);
+  if (property?.get) Object.defineProperty(owner, name, {...property, get: new Proxy(property.get, {apply})});
 }
+for (const name of ['geolocation', 'mediaDevices', 'credentials', 'login', 'usb', 'hid', 'serial', 'bluetooth']) {
+  wrapGetter(Navigator.prototype, name, doubt);
+}
+
+// Session storage can be wiped, but only at a cost that most pages need not pay.
+let usedSession = false;
+wrapGetter(window, 'sessionStorage', (get, self, args) => {
+  if (!usedSession) signal('session', usedSession = true);
+  return Reflect.apply(get, self, args);
+});
+
 addEventListener('click', (event) => { if (event.composedPath().some((node) => node.ping)) signal('doubt', null); }, true);
