@@ -120,7 +120,7 @@ func TestErrorsNameTheirPlace(t *testing.T) {
 		`the settings file none.json does not exist`:                {in: config.Inputs{Flags: flags{"config": {"none.json"}}}},
 		`SEQTEST_HEADED: "maybe" is neither true nor false`:         {in: config.Inputs{Getenv: getenv(texts{"SEQTEST_HEADED": "maybe"})}},
 		`SEQTEST_BASE_URL: base URL "localhost:3000" must start`:    {in: config.Inputs{Getenv: getenv(texts{"SEQTEST_BASE_URL": "localhost:3000"})}},
-		`Options.Isolation: must be one of context, none`:           {in: config.Inputs{Options: struct{ Isolation string }{"some"}}},
+		`Options.Isolation: must be one of context, fresh, none`:    {in: config.Inputs{Options: struct{ Isolation string }{"some"}}},
 	} {
 		t.Run(want, func(t *testing.T) {
 			inFolder(t, texts{"config.json": test.devharness})
