@@ -20,6 +20,7 @@ import (
 
 const (
 	evidenceTimeout = 10 * time.Second
+	hurriedEvidence = 2 * time.Second // after a cancellation
 	maxEvidenceText = 4 << 20
 	maxSentRequests = 1000
 	maxPictures     = 1000
@@ -31,6 +32,7 @@ var errEvidenceTime = errors.New("the page did not give it in time")
 type trail struct {
 	sent     []browser.Request // the latest of seqtest's own; guarded by the run's lock
 	pictures atomic.Int64
+	taken    bool // the evidence of its failure is saved
 }
 
 // noteSent remembers one of the run's own requests.
@@ -46,9 +48,28 @@ func (r *run) noteSent(req *http.Request, resp *http.Response, err error) {
 	r.trail.sent = append(r.trail.sent[max(0, len(r.trail.sent)-maxSentRequests):], sent)
 }
 
-// collectEvidence saves what a failed run's pages hold.
+// boundEvidence gives a run that was cancelled a little time, most of what is left being teardown's.
+func (r *run) boundEvidence(ctx context.Context) (context.Context, context.CancelFunc) {
+	limit := evidenceTimeout
+	if cause := context.Cause(ctx); cause != nil {
+		if _, ranOut := errors.AsType[*limitError](cause); !ranOut {
+			limit = hurriedEvidence
+		}
+		if by := r.options.TeardownBy; !by.IsZero() {
+			limit = min(limit, time.Until(by)/3)
+		}
+		ctx = context.WithoutCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, limit, errEvidenceTime)
+}
+
+// collectEvidence saves what a failed run's pages hold, once, before the first teardown that follows the failure.
 func (r *run) collectEvidence(ctx context.Context) {
-	ctx, cancel := context.WithTimeoutCause(ctx, evidenceTimeout, errEvidenceTime)
+	if r.trail.taken || !r.options.Tamper.wantsEvidence() {
+		return
+	}
+	r.trail.taken = true
+	ctx, cancel := r.boundEvidence(ctx)
 	defer cancel()
 	uses := r.used()
 	r.mu.Lock()

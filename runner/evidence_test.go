@@ -2,6 +2,7 @@ package runner_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -62,6 +63,18 @@ func TestEV1_Evidence(t *testing.T) {
 		assert.Contains(t, got["console"], "[warn] careful")
 		assert.Regexp(t, `^404 +PUT +\S+/missing(?s:.*)200 .*/mark/fine(?s:.*)200 +GET +\S+/inner \(request step\)`, got["requests"])
 		assert.Contains(t, got["variables"], `"status": 200`)
+	})
+	t.Run("before a helper's teardown too", func(t *testing.T) {
+		e.Helper(t, "tidy", teardown(inPage(`document.body.innerHTML = 'after'`)), failingStep)
+		got := evidenceOf(t, e.Run(t, runtest.Case{Page: "<h1>before</h1>", Steps: []string{`forEach "in": [1], "as": "x", "do": "tidy"`}, FailsAt: 1}))
+		assert.Contains(t, got["DOM"], "<h1>before</h1>")
+	})
+	t.Run("after a cancellation", func(t *testing.T) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		o := runner.RunOptions{Progress: func(int, *result.Step) { cancel() }}
+		out := e.Start(ctx, t, runtest.Case{Page: `<script>console.log('last words')</script>`, Options: o, Steps: []string{inPage("true")}})
+		assert.Contains(t, evidenceOf(t, out)["console"], "last words")
 	})
 	t.Run("each connection", func(t *testing.T) {
 		got := evidenceOf(t, e.Run(t, runtest.Case{

@@ -34,6 +34,9 @@ func (h *host) Run(ctx context.Context, n step.Nested) error {
 	if err == nil && n.Whole {
 		err = f.checkPages(ctx, n.RequireSockets, n.Strict)
 	}
+	if err != nil && len(f.seq.Teardown) > 0 && !f.inTeardown() {
+		h.run.collectEvidence(ctx)
+	}
 	h.outcome.Steps = slices.Concat(h.outcome.Steps, steps, f.runTeardown(ctx))
 	h.frame.usedBrowser = h.frame.usedBrowser || f.usedBrowser
 	return err

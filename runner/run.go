@@ -98,7 +98,7 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 	r.session.prune()
 	started, err := r.runMain(ctx)
 	r.session.learnCredentials()
-	if err != nil && ctx.Err() == nil && r.options.Tamper.wantsEvidence() {
+	if err != nil {
 		r.collectEvidence(ctx)
 	}
 	if started {
