@@ -53,7 +53,7 @@ func (h *host) execute(ctx context.Context) error {
 	if h.heedPauses != nil {
 		h.heedPauses()
 	}
-	if !h.frame.tearingDown && h.caller == nil {
+	if !h.frame.inTeardown() && h.caller == nil {
 		err = cmp.Or(h.run.watch(), err)
 	}
 	out := &h.outcome
@@ -279,6 +279,9 @@ func (r *run) origin(variable string) string {
 }
 
 func (h *host) AtEnd(check func(context.Context) error) {
+	if h.frame.inTeardown() { // which has no say in the verdict
+		return
+	}
 	h.run.mu.Lock()
 	defer h.run.mu.Unlock()
 	h.run.checks = append(h.run.checks, func(ctx context.Context) error {

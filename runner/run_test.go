@@ -300,3 +300,21 @@ func TestNested(t *testing.T) {
 			on("", "here"), on("second", "there"), on("third", "true")}},
 	)
 }
+
+func TestT4_AHelperInTeardownIsTeardown(t *testing.T) {
+	env := runtest.New(t, runner.Options{})
+	env.Helper(t, "clean", "", mark("one"), mark("two"))
+	env.Run(t, runtest.Case{
+		Fields: teardown(`replay run "name": "clean"`), Steps: []string{mark("step")}, FailsAt: 1, Says: []string{"the app broke"},
+		Options: runner.RunOptions{Watch: func() error {
+			if len(env.Marks()) > 0 {
+				return errors.New("the app broke")
+			}
+			return nil
+		}},
+	})
+	assert.Equal(t, []string{"step", "one", "two"}, env.Marks())
+
+	env.Helper(t, "routes", teardown(`network route "url": "/unused"`), on("", "true"))
+	env.Run(t, runtest.Case{Page: "<p>", Steps: []string{`replay run "name": "routes"`}})
+}
