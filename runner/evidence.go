@@ -123,6 +123,23 @@ func (r *run) learnCookies(ctx context.Context, page *browser.Page) {
 	}
 }
 
+// learnShownCookies is learnCookies after a step whose output is text that it read from its page.
+func (h *host) learnShownCookies(ctx context.Context) {
+	if h.page == nil || h.step.Tool == "input" || h.step.Tool == "navigate" {
+		return
+	}
+	shown := h.output
+	if h.step.Tool == "inspect" {
+		shown = shown.Without("type")
+	}
+	hasText := false
+	if shown.EachString(func(string) { hasText = true }); hasText {
+		ctx, cancel := context.WithTimeout(ctx, evidenceTimeout)
+		defer cancel()
+		h.run.learnCookies(ctx, h.page)
+	}
+}
+
 // saveEvidence masks and clips text, and saves nothing that is empty.
 func (r *run) saveEvidence(kind result.ArtifactKind, label, name, content string) {
 	if content == "" {

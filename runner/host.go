@@ -62,6 +62,7 @@ func (h *host) execute(ctx context.Context) error {
 		h.run.waited(began)
 	}
 	h.run.session.learnCredentials()
+	h.learnShownCookies(ctx)
 	if !h.output.IsZero() {
 		// A large body is cut now, to keep memory flat; the margin lets a secret that is learnt later be masked whole.
 		out.Output = clip(h.run.secrets.Mask(h.output.String()), 4*maxOutput)

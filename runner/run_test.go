@@ -318,3 +318,11 @@ func TestT4_AHelperInTeardownIsTeardown(t *testing.T) {
 	env.Helper(t, "routes", teardown(`network route "url": "/unused"`), on("", "true"))
 	env.Run(t, runtest.Case{Page: "<p>", Steps: []string{`replay run "name": "routes"`}})
 }
+
+func TestCK6CookiesThatAPassingStepReads(t *testing.T) {
+	env := runtest.New(t, runner.Options{})
+	const page = `<p></p><script>document.cookie = 'id=' + crypto.randomUUID(); document.querySelector('p').append(document.cookie)</script>`
+	for _, read := range []string{`inspect evaluateExpression "expression": "document.cookie"`, `dom querySelector "selector": "p"`} {
+		env.Run(t, runtest.Case{Page: page, Steps: []string{read}, Output: `"id=***"`})
+	}
+}
