@@ -17,10 +17,7 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
-const (
-	maxRedirects = 20
-	portTimeout  = 2 * time.Second
-)
+const portTimeout = 2 * time.Second
 
 func newTransport() *http.Transport {
 	return &http.Transport{
@@ -28,15 +25,6 @@ func newTransport() *http.Transport {
 		// Short, so that a request is not written to a connection that the server is just closing.
 		IdleConnTimeout: time.Second,
 	}
-}
-
-func (r *run) newClient() *http.Client {
-	return &http.Client{Transport: r, CheckRedirect: func(_ *http.Request, via []*http.Request) error {
-		if len(via) > maxRedirects {
-			return fmt.Errorf("more than %d redirects", maxRedirects)
-		}
-		return nil
-	}}
 }
 
 // RoundTrip sends one of the run's own requests.

@@ -65,7 +65,7 @@ func (s *Session) newRun(tree *suite.Suite, seq *suite.Sequence, o RunOptions) *
 	}
 	r.kept[(*devserver.Manager)(nil)] = s.engine.servers
 	maps.Copy(r.kept, o.Kept)
-	r.client = r.newClient()
+	r.client = &http.Client{Transport: r, CheckRedirect: redirectAsFetch}
 	r.top = &frame{
 		run: r, seq: seq, vars: interp.NewStore(), stepTimeout: r.options.StepTimeout, teardownTimeout: r.options.TeardownTimeout,
 	}
