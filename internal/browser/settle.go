@@ -16,12 +16,7 @@ var errSettleLimit = errors.New("the page did not settle")
 // [Page.Unsettled] then says what was left. It reports whether the DOM has
 // changed since the last input was prepared.
 func (p *Page) Settle(ctx context.Context, since Mark, limit time.Duration) (changed bool, err error) {
-	p.mu.Lock()
-	frames := []frame{p.top()}
-	if acted, ok := p.frames[p.pointer.frame]; ok && acted.id != p.id() {
-		frames = []frame{acted, p.top()}
-	}
-	p.mu.Unlock()
+	frames := p.actedFrames()
 
 	deadline := time.Now().Add(limit)
 	// The page's own timer normally ends the wait, and says what was pending.
@@ -73,6 +68,32 @@ func (p *Page) SettleLoad(ctx context.Context, limit time.Duration) error {
 		return nil
 	}
 	return cmp.Or(p.Err(), p.ErrorPage())
+}
+
+// CatchUp stands in for [Page.Settle] where the page's work is not waited for. It returns once
+// what the input's own handlers logged has arrived, which may be later than the input's reply.
+func (p *Page) CatchUp(ctx context.Context, since Mark) {
+	frames := p.actedFrames()
+	ctx, cancel := context.WithTimeout(ctx, lookGrace)
+	defer cancel()
+	go func() { // a page that is being left answers only when the next one has come
+		if p.wait(ctx, func() bool { return p.loadingSince(since, frames) }) == nil && Sleep(ctx, expectGrace) == nil {
+			cancel()
+		}
+	}()
+	for _, f := range frames {
+		_ = f.api(ctx, "flush", nil) // the next step meets any fault again
+	}
+}
+
+// actedFrames returns the frame that last took input, unless that is the top one, and then the top one.
+func (p *Page) actedFrames() []frame {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if acted, ok := p.frames[p.pointer.frame]; ok && acted.id != p.id() {
+		return []frame{acted, p.top()}
+	}
+	return []frame{p.top()}
 }
 
 func (p *Page) settleFrames(ctx context.Context, frames []frame, deadline time.Time, changed *bool) (pending []string, err error) {

@@ -166,6 +166,9 @@ func runClick(ctx context.Context, h step.Host, page *browser.Page, p clickParam
 	if err != nil {
 		return nil, err
 	}
+	if !p.DetectChanges && watch.rules.Enabled {
+		page.CatchUp(ctx, watch.mark)
+	}
 	return actedOn(el, watch.validate(changed))
 }
 
