@@ -201,6 +201,8 @@ var ErrUnsettled = fmt.Errorf("the promise cannot settle: %w", ErrPaused)
 // ErrPromise says that an expression which had to be synchronous was not.
 var ErrPromise = errors.New("the expression gives a Promise, which would count as true whatever it holds")
 
+var errUncalled = errors.New("the expression is a function, which would count as true without being called; give only its body")
+
 // Truthy evaluates a synchronous expression, and also returns its value as text.
 func (p *Page) Truthy(ctx context.Context, expression string) (holds bool, value string, err error) {
 	ctx, cancel := p.whileRunning(ctx)
@@ -212,6 +214,9 @@ func (p *Page) Truthy(ctx context.Context, expression string) (holds bool, value
 	p.main.release(o)
 	if o.Subtype == "promise" {
 		return false, "", ErrPromise
+	}
+	if o.Type == "function" && strings.Contains(expression, o.Description) { // one of the page's may be waited for
+		return false, "", errUncalled
 	}
 	return o.truthy(), cmp.Or(string(o.Value), o.String()), nil
 }

@@ -31,6 +31,8 @@ func TestP2Wait(t *testing.T) {
 		runtest.Case{Name: "quotes the last exception", Page: `<p>`, Steps: []string{`wait "expression": "nope.x", "timeoutMs": 50`}, FailsAt: 1, Says: []string{"nope is not defined"}},
 		runtest.Case{Name: "quotes the last value", Page: `<p>`, Steps: []string{`wait "expression": "''", "timeoutMs": 50`}, FailsAt: 1, Says: []string{`got:     ""`}},
 		runtest.Case{Name: "a promise", Page: `<p>`, Steps: []string{`wait "expression": "Promise.resolve(true)"`}, FailsAt: 1, Says: []string{"Promise"}},
+		runtest.Case{Name: "a function", Page: `<p>`, Steps: []string{`wait "expression": "() => false"`}, FailsAt: 1, Says: []string{"without being called"}},
+		runtest.Case{Name: "a function of the page's", Page: `<script>function ready() {}</script>`, Steps: []string{`wait "expression": "window.ready"`}},
 		runtest.Case{Name: "no form", Page: `<p>`, Steps: []string{`wait "timeoutMs": 5`}, FailsAt: 1, Says: []string{"exactly one"}},
 		runtest.Case{Name: "two forms", Steps: []string{`wait "ms": 5, "selector": "p"`}, FailsAt: 1, Says: []string{"exactly one"}},
 		runtest.Case{Name: "ms is bounded", Steps: []string{`wait "ms": 300001`}, FailsAt: 1, Says: []string{"at most 300000"}},
