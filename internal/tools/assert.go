@@ -58,6 +58,8 @@ func (p assertParams) Validate() error {
 		return errors.New(`the condition attribute needs "attribute"`)
 	case !p.compares() && !p.Right.IsZero():
 		return fmt.Errorf(`the condition %s compares nothing, so "right" would be ignored`, p.Condition)
+	case !p.compares() && strings.HasPrefix(p.Operator, "not"):
+		return fmt.Errorf(`the operator %s would not negate the condition %s; use one such as absent or hidden`, p.Operator, p.Condition)
 	case p.compares() && p.Operator == "":
 		return errors.New(`"operator" is required`)
 	case p.compares() && compare.NeedsRight(p.Operator) && p.Right.IsZero():

@@ -109,3 +109,7 @@ func TestAssertValues(t *testing.T) {
 		})
 	}
 }
+
+func TestP4_AnOperatorDoesNotNegateACondition(t *testing.T) {
+	runtest.New(t, runner.Options{}).Run(t, inputFails("", "<p>", `assert "selector": "p", "condition": "present", "operator": "notExists"`, "would not negate"))
+}
