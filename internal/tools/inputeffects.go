@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
-	"unicode/utf8"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/fault"
@@ -194,11 +193,7 @@ func (d downloadEffect) keep(h step.Host, file browser.Download) error {
 		}
 		name = fmt.Sprintf("%d-%s", n, file.Filename)
 	}
-	data := file.Data
-	if utf8.Valid(data) {
-		data = []byte(h.Secrets().Mask(string(data)))
-	}
-	path, err := h.SaveArtifact(result.Other, "download "+file.Filename, name, data)
+	path, err := h.SaveArtifact(result.Other, "download "+file.Filename, name, maskFile(h, file.Data))
 	if err == nil {
 		path, err = filepath.Abs(path) // so that a later step can upload it
 	}

@@ -123,6 +123,26 @@ func TestIN1_Download(t *testing.T) {
 	})
 }
 
+func TestCK6_SavedFilesAreMasked(t *testing.T) {
+	t.Setenv("FILE_KEY", "secret")
+	env := inputEnv(t)
+	const binary = "\x89PNG\r\n\x1a\n\x00secret"
+	for name, c := range map[string][2]string{
+		"utf-8": {"é,secret", "é,***"}, "latin-1": {"\xe9,secret", "\xe9,***"},
+		"utf-16": {"\xff\xfes\x00e\x00c\x00r\x00e\x00t\x00", "***"}, "binary": {binary, binary},
+	} {
+		env.Mux.HandleFunc("/"+name, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, c[0]) })
+		out := env.Run(t, inputOK("", `<a id=b download href=/`+name+`>get</a>`, downloadB, varIs("d.size", fmt.Sprint(len(c[0]))),
+			`saveToDisk "url": "/`+name+`?{{env:FILE_KEY}}", "filename": "fetched"`))
+		require.Len(t, out.Artifacts, 2)
+		for _, artifact := range out.Artifacts {
+			data, err := os.ReadFile(artifact.Path)
+			require.NoError(t, err)
+			assert.Equal(t, c[1], string(data), artifact.Label)
+		}
+	}
+}
+
 func TestIN1_AnUnaskedDownloadLeavesNothing(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/textfile"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -54,12 +56,25 @@ func runSaveToDisk(ctx context.Context, h step.Host, p saveToDiskParams) (any, e
 	if err != nil {
 		return nil, err
 	}
-	if text := string(data); utf8.ValidString(text) && h.Secrets().Contains(text) {
-		data = []byte(h.Secrets().Mask(text))
-		h.Note("secrets in the file are masked")
-	}
+	data = maskFile(h, data)
 	path, err = h.SaveArtifact(result.Other, p.Filename, p.Filename, data)
 	return savedFile{path, mimeType, len(data)}, err
+}
+
+// maskFile hides the secrets in a text file. One in UTF-16 that has any becomes UTF-8.
+func maskFile(h step.Host, data []byte) []byte {
+	text := string(data)
+	if !utf8.Valid(data) && !strings.HasPrefix(http.DetectContentType(data), "text/") {
+		return data
+	}
+	if decoded, err := textfile.Decode(data); err == nil && bytes.IndexByte(data, 0) >= 0 {
+		text = decoded
+	}
+	if !h.Secrets().Contains(text) {
+		return data
+	}
+	h.Note("secrets in the file are masked")
+	return []byte(h.Secrets().Mask(text))
 }
 
 func fetchFile(ctx context.Context, h step.Host, url string) (data []byte, mimeType string, err error) {
