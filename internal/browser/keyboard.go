@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -15,7 +16,17 @@ import (
 
 // Focus gives the target the focus.
 func (p *Page) Focus(ctx context.Context, t Target) (*Element, error) {
-	return p.Await(ctx, t, Wants{Focus: true, Control: true})
+	var given atomic.Bool
+	defer p.listen(func(_ *session, e *event) {
+		if e.Method == "seqtest.focused" {
+			given.Store(true)
+		}
+	})()
+	el, err := p.Await(ctx, t, Wants{Focus: true, Control: true})
+	if given.Load() {
+		err = unlessPaused(err)
+	}
+	return el, err
 }
 
 // Press presses a key on the target or, if that has no selector, on whatever has the focus.

@@ -376,3 +376,16 @@ func TestB9_ConnectDebugger(t *testing.T) {
 		}
 	})
 }
+
+func TestG2_ABreakpointInAFocusHandler(t *testing.T) {
+	e := debugEnv(t)
+	e.Page("/focus.js", "field.onfocus = () => {\n  out.textContent = 'in';\n};")
+	const page, set = `<input id=field><p id=out></p><script src=/focus.js></script>`, `breakpoint set "url": "focus.js", "lineNumber": 2`
+	const focus = `input focus "selector": "#field"`
+	debugCheck(t, e,
+		runtest.Case{Name: "the focus was given", Page: page, Steps: []string{set, focus, callStack, resume, outIs("in")}},
+		runtest.Case{Name: "but not while paused", Page: page, Steps: []string{`execution pause`, focus}, FailsAt: 2, Says: []string{"paused"}},
+		runtest.Case{Name: "no key could be typed", Page: page, Steps: []string{set, `input type "selector": "#field", "text": "a"`},
+			FailsAt: 2, Says: []string{"paused in the debugger", "focus.js:2"}},
+	)
+}

@@ -50,11 +50,14 @@ function prepare(el, {append}) {
   return field;
 }
 
-function focus(el) {
+function focus(el, announces) {
   let host = el;
   while (host.isContentEditable && host.parentElement?.isContentEditable) host = host.parentElement;
   api.asInput();
+  const tell = () => signal('focused', null); // before the page's handlers, which may stop at a breakpoint
+  if (announces) addEventListener('focus', tell, true);
   host.focus({preventScroll: true});
+  if (announces) removeEventListener('focus', tell, true);
   if (host === document.body && !hasFocus(host)) document.activeElement?.blur();
   return hasFocus(host);
 }
@@ -118,7 +121,7 @@ api.ready = async (parts, wants, force, strict) => {
   found.point &&= onScreen(found.point);
   ({width: found.width, height: found.height} = el.getBoundingClientRect());
   if (!wants.aim) api.arm(); // aiming is part of input that is under way
-  if (wants.focus && !focus(el) && !force) return lacking('focusable');
+  if (wants.focus && !focus(el, !wants.visible) && !force) return lacking('focusable');
   if (wants.prepare) found.field = prepare(el, wants.prepare);
   if (wants.guard) watchPress(el);
   return found;
