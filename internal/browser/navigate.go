@@ -233,10 +233,15 @@ func (p *Page) Go(ctx context.Context, delta int) error {
 		if to < 0 || to >= len(history.Entries) || to == 0 && history.Entries[0].URL == "about:blank" {
 			return errors.New("there is no such page in the history")
 		}
-		arrived := false
+		// An entry that keeps the page's URL may be one that only a frame made.
+		arrived, sameURL, inner := false, history.Entries[to].URL == history.Entries[history.CurrentIndex].URL, ""
 		defer p.listen(func(s *session, e *event) {
-			if s == p.main && e.Method == "Page.navigatedWithinDocument" {
+			if e.Method == "Page.navigatedWithinDocument" && (s == p.main || sameURL) {
 				p.update(func() { arrived = true })
+			} else if e.Method == "Page.frameNavigated" && sameURL {
+				var at struct{ Frame struct{ ID string } }
+				e.decode(&at)
+				p.update(func() { inner = at.Frame.ID })
 			}
 		})()
 		if err := p.main.call(ctx, proto.PageNavigateToHistoryEntry{EntryID: history.Entries[to].ID}, nil); err != nil {
@@ -244,7 +249,7 @@ func (p *Page) Go(ctx context.Context, delta int) error {
 		}
 		return p.wait(ctx, func() bool {
 			if p.nav.commits == from.commits {
-				return arrived
+				return arrived || inner != "" && !p.nav.loading[inner].started && !p.nav.loading[p.id()].started
 			}
 			return p.reached("load")
 		})

@@ -69,3 +69,13 @@ func TestNavigate(t *testing.T) {
 		runtest.Case{Name: "G2 a crashed page", Page: "<p>", FailsAt: 1, Steps: []string{`navigate goto "url": "chrome://crash"`}},
 	)
 }
+
+func TestP1_HistoryOfAFrame(t *testing.T) {
+	env := inputEnv(t)
+	env.Page("/one", `<a href=/two>one</a>`)
+	env.Page("/two", `<a>two</a>`)
+	for _, origin := range []string{"$URL", "$OTHER"} {
+		env.Run(t, inputOK("", `<iframe src=`+origin+`/one></iframe>`, `input click "selector": "iframe >> a"`, nowShows("iframe >> a", "two"),
+			`navigate back`, nowShows("iframe >> a", "one"), `navigate forward`, nowShows("iframe >> a", "two")))
+	}
+}
