@@ -12,6 +12,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/coder/websocket"
 )
@@ -23,6 +24,12 @@ type wire interface {
 	Close() error
 }
 
+// These end the connection to a browser that has stopped reading, since every later call would wait behind the write.
+const (
+	pipeTimeout   = 15 * time.Second
+	socketTimeout = time.Minute
+)
+
 // A pipeWire is --remote-debugging-pipe. The browser exits when it closes.
 type pipeWire struct {
 	to, from *os.File
@@ -30,6 +37,7 @@ type pipeWire struct {
 }
 
 func (w *pipeWire) Send(data []byte) error {
+	_ = w.to.SetWriteDeadline(time.Now().Add(pipeTimeout)) // a closed pipe fails the write too
 	_, err := w.to.Write(append(data, 0))
 	return err
 }
@@ -47,7 +55,9 @@ func (w *pipeWire) Close() error { return errors.Join(w.to.Close(), w.from.Close
 type socketWire struct{ socket *websocket.Conn }
 
 func (w socketWire) Send(data []byte) error {
-	return w.socket.Write(context.Background(), websocket.MessageText, data)
+	ctx, cancel := context.WithTimeout(context.Background(), socketTimeout)
+	defer cancel()
+	return w.socket.Write(ctx, websocket.MessageText, data)
 }
 
 func (w socketWire) Read() ([]byte, error) {
