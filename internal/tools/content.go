@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -77,10 +78,8 @@ func runExtractText(ctx context.Context, h step.Host, page *browser.Page, p extr
 
 // numbered returns a file name that no earlier step of the run was given.
 func numbered(h step.Host, stem, extension string) string {
-	type fileCount int
-	count := step.Keep[fileCount](h)
-	*count++
-	return fmt.Sprintf("%s-%d.%s", stem, *count, extension)
+	type fileCount struct{ atomic.Int64 } // live calls overlap
+	return fmt.Sprintf("%s-%d.%s", stem, step.Keep[fileCount](h).Add(1), extension)
 }
 
 type findInteractiveParams struct {
