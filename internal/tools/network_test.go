@@ -1,7 +1,9 @@
 package tools_test
 
 import (
+	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/coder/websocket"
@@ -87,10 +89,18 @@ func TestNetworkSetConditions(t *testing.T) {
 		runtest.Case{Name: "P1 offline fails a navigation", Page: "<p>", FailsAt: 2, Says: []string{"ERR_INTERNET_DISCONNECTED"}, Steps: []string{
 			`network setConditions "preset": "offline"`, `navigate goto "url": "/one.txt"`,
 		}},
-		runtest.Case{Name: "a preset adds its latency", Page: "<p>", Steps: []string{
-			`network setConditions "preset": "fast-4g"`,
-			networkEval(`(async () => { const t = performance.now(); await (await fetch('/one.txt')).text(); return performance.now() - t > 150 })()`),
-			networkGot("true"),
-		}},
 	)
+	// Each file takes half a second at its preset's rate. A busy machine only makes a fetch slower.
+	for preset, c := range map[string]struct{ latency, bytes int }{"slow-3g": {2000, 3200}, "fast-3g": {562, 104_858}, "fast-4g": {170, 262_144}} {
+		t.Run(preset, func(t *testing.T) {
+			t.Parallel()
+			env.Page("/"+preset+".txt", strings.Repeat("x", c.bytes))
+			env.Run(t, runtest.Case{Page: "<link rel=icon href=data:,>", Steps: []string{
+				`network setConditions "preset": "` + preset + `"`,
+				networkEval(`(async () => { const t = performance.now(), r = await fetch('/` + preset + `.txt'), head = performance.now() - t; await r.text(); return [head, performance.now() - t] })()`),
+				fmt.Sprintf(`assert "left": "{{var:got.0}}", "operator": "gt", "right": %d`, c.latency-20),
+				fmt.Sprintf(`assert "left": "{{var:got.1}}", "operator": "gt", "right": %d`, c.latency+400),
+			}})
+		})
+	}
 }
