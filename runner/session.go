@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -171,6 +172,12 @@ func (s *Session) claim(ctx context.Context, name string) (release func(), err e
 			return nil, context.Cause(ctx)
 		}
 	}
+}
+
+func (s *Session) add(c *connection) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.connections, s.active = append(s.connections, c), cmp.Or(s.active, c.name)
 }
 
 func (s *Session) addInstance(i *instance) {

@@ -1,0 +1,84 @@
+package runner
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/interp"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
+)
+
+// bind retargets, interpolates and checks the step's parameters.
+func (h *host) bind() (step.Call, error) {
+	f, table := h.frame, h.run.engine.table
+	params := h.step.Params
+	written := params
+	def, err := table.Lookup(h.step.Tool, params)
+	if err == nil {
+		h.outcome.Summary, written = def.Summary(params), def.Interpolated(params)
+	} else if !step.HasToken(params.Get("action").Str()) {
+		return step.Call{}, err
+	}
+	text, replaced := f.texts[textKey(h.number-1, h.step)]
+	if replaced = replaced && !f.tearingDown && h.caller == nil; replaced {
+		written = written.Without("text")
+	}
+	expanded, err := h.expand(f.urls.Params(written))
+	if err != nil {
+		return step.Call{}, err
+	}
+	for _, m := range params.Members() {
+		if _, ok := written.Lookup(m.Key); !ok {
+			expanded = expanded.With(m.Key, m.Value)
+		}
+	}
+	if replaced {
+		expanded = expanded.With("text", jsonv.NewString(text))
+	}
+	if def != nil && h.step.Tool != "assert" { // an assertion reads best by what it looks at
+		h.outcome.Summary = def.Summary(expanded)
+	}
+	return table.Bind(h.step.Tool, expanded)
+}
+
+func (h *host) expand(params jsonv.Value) (jsonv.Value, error) {
+	r := h.run
+	scope := interp.Scope{Vars: h.frame.vars, Args: h.frame.args, Timestamp: r.began.UnixMilli(), Unique: r.unique, Env: r.env}
+	if h.caller != nil {
+		return expandEnv(params, r.env)
+	}
+	if left := params.Get("left"); h.step.Tool == "assert" && params.Get("operator").Str() == "notExists" && interp.WholeToken(left.Str()) {
+		_, err := scope.Expand(left)
+		if missing, ok := errors.AsType[*interp.TokenError](err); ok && missing.MissingKey {
+			params = params.With("left", jsonv.NewNull())
+		}
+	}
+	expanded, err := scope.Expand(params)
+	if token, ok := errors.AsType[*interp.TokenError](err); ok {
+		return expanded, fault.From(err).With("from", r.origin(token.Variable))
+	}
+	return expanded, err
+}
+
+// expandEnv replaces only {{env:}} tokens: a script's other text is data.
+func expandEnv(params jsonv.Value, env func(string) (string, error)) (jsonv.Value, error) {
+	return params.MapStrings(func(s jsonv.Value) (jsonv.Value, error) {
+		var b strings.Builder
+		rest := s.Str()
+		for _, token := range interp.Tokens(rest) {
+			if token.Kind != interp.Env {
+				continue
+			}
+			value, err := env(token.Name)
+			if err != nil {
+				return s, err
+			}
+			var before string
+			before, rest, _ = strings.Cut(rest, token.Text)
+			b.WriteString(before + value)
+		}
+		return jsonv.NewString(b.String() + rest), nil
+	})
+}

@@ -1,0 +1,116 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/result"
+)
+
+// execute runs the step and fills in its outcome.
+func (h *host) execute(ctx context.Context) error {
+	began := time.Now()
+	err := h.attempt(ctx)
+	if h.heedPauses != nil {
+		h.heedPauses()
+	}
+	if !h.frame.inTeardown() && h.caller == nil {
+		err = cmp.Or(h.run.watch(), err)
+	}
+	out := &h.outcome
+	out.StartMs, out.DurationMs = result.MillisOf(began.Sub(h.run.began)), result.MillisOf(time.Since(began))
+	if len(out.Steps) == 0 && (h.waits || h.step.Tool == "wait") {
+		h.run.waited(began)
+	}
+	h.run.session.learnCredentials()
+	h.learnShownCookies(ctx)
+	if !h.output.IsZero() {
+		// A large body is cut now, to keep memory flat; the margin lets a secret that is learnt later be masked whole.
+		out.Output = clip(h.run.secrets.Mask(h.output.String()), 4*maxOutput)
+	}
+	if h.page != nil {
+		out.Notes = append(out.Notes, h.page.TakeRemarks()...)
+		h.trace(ctx)
+	}
+	switch {
+	case err != nil:
+		out.Status = result.StepFailed
+		return h.classify(ctx, h.explain(ctx, err))
+	case h.def.Class == step.NoOp:
+		out.Status = result.StepIgnored
+	default:
+		out.Status = result.StepOK
+	}
+	return nil
+}
+
+func (h *host) attempt(ctx context.Context) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fault.New("the step panicked: %v", p).With("stack", string(debug.Stack()))
+		}
+	}()
+	call, err := h.bind()
+	if err != nil {
+		return err
+	}
+	h.def, h.connection = call.Def, cmp.Or(call.Connection, h.connection)
+	if !call.Def.Unbounded {
+		var cancel context.CancelFunc
+		ctx, cancel = h.Bound(ctx)
+		defer cancel()
+	}
+	if ctx.Err() == nil && !h.tamperWithStep() {
+		h.output, err = call.Run(ctx, h)
+	}
+	cause := context.Cause(ctx)
+	switch _, nested := errors.AsType[*placedError](err); {
+	case cause == nil || nested:
+		return err
+	case err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded):
+		return cause
+	case !errors.Is(err, cause) && !slices.ContainsFunc(fault.From(err).Details, func(d result.Detail) bool { return strings.Contains(d.Text, cause.Error()) }):
+		return fault.From(err).With("limit", cause.Error())
+	}
+	return err
+}
+
+// explain adds what the step's page can say about a failure.
+func (h *host) explain(ctx context.Context, err error) error {
+	if _, nested := errors.AsType[*placedError](err); nested || h.page == nil {
+		return err
+	}
+	if slices.ContainsFunc(fault.From(err).Details, func(d result.Detail) bool { return d.Label == "page" }) {
+		return err
+	}
+	if _, ranOut := errors.AsType[*limitError](err); ranOut {
+		err = fault.From(err).With("why", h.page.Holdup(context.WithoutCancel(ctx)))
+	}
+	return fault.From(h.addNearMisses(ctx, err)).With("paused", h.pausedAt()).With("page", h.page.URL()).With("pending", strings.Join(h.page.Unsettled(), "\n"))
+}
+
+// place gives err the step's position or, if a nested step failed, adds this one to its path.
+func (h *host) place(err error) error {
+	inner, nested := errors.AsType[*placedError](err)
+	if !nested {
+		return &placedError{file: h.frame.file, line: h.step.Line, path: []int{h.number}, summary: h.outcome.Summary, err: err}
+	}
+	outer := *inner
+	outer.path = append([]int{h.number}, inner.path...)
+	caller := fmt.Sprintf("%s:%d: %s", h.frame.file, h.step.Line, h.outcome.Summary)
+	if h.label != "" {
+		caller += ", " + h.label
+	}
+	if len(inner.callers) == 0 || inner.callers[len(inner.callers)-1] != caller {
+		outer.callers = append(slices.Clone(inner.callers), caller)
+	}
+	return &outer
+}

@@ -1,0 +1,169 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/suite"
+)
+
+const defaultReference = "unnamed-connection-default"
+
+func launchName(reference string) string {
+	return cmp.Or(suite.NormalizeReference(reference), defaultReference)
+}
+
+func (h *host) Launch(ctx context.Context, l step.Launch) (step.Connection, error) {
+	f, s := h.frame, h.run.session
+	h.waits = true
+	if l.Tab && suite.NormalizeReference(l.Reference) == "" {
+		return step.Connection{}, errNoName
+	}
+	name := f.rebind(launchName(l.Reference))
+	leads := !f.usedBrowser && !l.Tab
+	if existing := s.find(name); f.parent != nil && !l.Tab && (l.Reference == "" || existing != nil && !existing.page.Closed()) {
+		h.Note("skipped, since the calling sequence has the browser")
+		return step.Connection{Reference: f.connection, Reused: true}, h.startAfterLaunch(ctx, leads, "")
+	}
+	c, reused, err := f.launch(ctx, name, l, false)
+	if err != nil {
+		return step.Connection{}, err
+	}
+	h.page, f.usedBrowser = c.page, true
+	if leads && (f.parent != nil || f.connection != name && step.HasToken(f.connection)) {
+		f.connection = name
+	}
+	if reused {
+		l.URL = ""
+	} else if l.URL != "" {
+		err = f.navigate(ctx, c.page, l.URL, "load")
+	}
+	if err == nil && f.connection == name {
+		err = h.startAfterLaunch(ctx, leads, l.URL)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if f.seq == nil {
+		s.active = name
+	}
+	described := s.describeLocked(c)
+	described.Reused = reused
+	return described, err
+}
+
+// startAfterLaunch opens startUrl in the browser of a leading launch, unless that has just loaded it.
+func (h *host) startAfterLaunch(ctx context.Context, leads bool, loaded string) error {
+	f := h.frame
+	start := f.startOnLaunch && leads && loaded != f.startURL
+	if f.startOnLaunch = false; !start {
+		return nil
+	}
+	return f.openOwn(ctx, true)
+}
+
+// launch opens a blank tab under a name, unless the name is live.
+func (f *frame) launch(ctx context.Context, name string, l step.Launch, declared bool) (c *connection, reused bool, err error) {
+	r, s := f.run, f.run.session
+	release, err := s.claim(ctx, name)
+	if err != nil {
+		return nil, false, err
+	}
+	defer release()
+	s.remove(func(c *connection) bool { return c.name == name && c.page.Closed() })
+	if c = s.find(name); c != nil {
+		switch {
+		case l.Tab:
+			return nil, true, fmt.Errorf("a connection named %q is already live", name)
+		case l.NewInstance && !declared:
+			return nil, true, fmt.Errorf("a connection named %q is already live, so it cannot be a new instance", name)
+		}
+		r.use(c)
+		return c, true, c.checkProfile(l.Profile)
+	}
+	in, err := f.instanceFor(ctx, name, l)
+	if err != nil {
+		return nil, false, err
+	}
+	page, err := in.NewPage(ctx)
+	if err == nil && l.Width+l.Height > 0 {
+		err = page.SetViewport(ctx, l.Width, l.Height)
+	}
+	if err == nil {
+		err = r.restoreAuth(ctx, f.authOf(name), page)
+	}
+	if err == nil {
+		err = r.tamperWithPage(ctx, page)
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	c = &connection{name: name, page: page, instance: in, owner: r, declared: declared}
+	s.add(c)
+	r.use(c)
+	return c, false, nil
+}
+
+// authOf names the sequence whose sign-in a connection starts with: its declaration's, or the file's for the run's own.
+func (f *frame) authOf(name string) string {
+	if f.seq == nil {
+		return ""
+	}
+	for _, c := range f.seq.Connections {
+		if f.rebind(c.Reference) == name && c.Auth != "" {
+			return c.Auth
+		}
+	}
+	if name == f.run.ownName {
+		return f.run.top.seq.Auth
+	}
+	return ""
+}
+
+func (c *connection) checkProfile(profile string) error {
+	if profile != "" && profile != c.instance.profile {
+		return fmt.Errorf("the connection %q is already live without the profile %q", c.name, profile)
+	}
+	return nil
+}
+
+// instanceFor returns the instance in which a launch opens its tab, making it if need be.
+func (f *frame) instanceFor(ctx context.Context, name string, l step.Launch) (*instance, error) {
+	r, s := f.run, f.run.session
+	plain := !l.NewInstance && l.Profile == "" && l.Port == 0 && len(l.Args) == 0
+	r.mu.Lock()
+	home := r.home
+	r.mu.Unlock()
+	if c := s.find(f.connection); c != nil && c.instance.owner != nil {
+		home = c.instance
+	}
+	in := s.findInstance(func(i *instance) bool {
+		if l.Profile != "" {
+			return i.profile == l.Profile && i.Alive()
+		}
+		return i.Alive() && (plain && i == home || l.Port != 0 && i.port == l.Port && !l.NewInstance)
+	})
+	if in != nil && l.Profile != "" && (l.NewInstance || len(l.Args) > 0) {
+		return nil, fmt.Errorf("the profile %q is in use, so it cannot be opened as a new instance", l.Profile)
+	} else if in != nil {
+		return in, nil
+	}
+	options := r.instanceOptions(r.top.seq)
+	options.Profile, options.Args = l.Profile, l.Args
+	if s.lasting {
+		r.engine.pool.Retry() // whoever is at work here may have installed a browser since
+	}
+	made, err := r.engine.pool.NewInstance(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	in = &instance{Instance: made, profile: l.Profile, port: l.Port, owner: r}
+	s.addInstance(in)
+	if plain || name == r.ownName {
+		r.mu.Lock()
+		r.home = in
+		r.mu.Unlock()
+	}
+	return in, nil
+}
