@@ -81,6 +81,7 @@ async function filled() {
 }
 </script>`
 
+// TestAuth_CopiesStorageVariablesAndSecretsOncePerSuite covers the file field auth.
 func TestAuth_CopiesStorageVariablesAndSecretsOncePerSuite(t *testing.T) {
 	e := runtest.New(t, runner.Options{Browser: os.Getenv("SEQTEST_BROWSER")})
 	e.Page("/app", storagePage)

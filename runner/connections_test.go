@@ -60,6 +60,7 @@ func TestConnections(t *testing.T) {
 	assert.Equal(t, []string{`Declared connection "a" (buyer)`, "Browsers closed (declared and launched): a, b"}, out.Notes)
 }
 
+// TestEmulation covers the file field emulate.
 func TestEmulation(t *testing.T) {
 	t.Setenv("TZ", "Asia/Tokyo")
 	t.Setenv("LANG", "fr_FR.UTF-8")

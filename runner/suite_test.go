@@ -57,6 +57,22 @@ func TestD6AFailureDoesNotStopTheSuite(t *testing.T) {
 	assert.Equal(t, []string{"b", "d", "b"}, env.Marks())
 }
 
+func TestFileFields_SkipAndQuarantine(t *testing.T) {
+	env := runtest.New(t, runner.Options{Browser: noBrowser})
+	out := runAll(t.Context(), t, env, runner.SuiteOptions{Parallel: 1}, map[string][]string{
+		"a": {`"quarantine": "known"`, mark("a"), fails}, "b": {`"quarantine": "mended"`, mark("b")},
+		"c": {`"skip": "later"`, mark("c")}, "d": {"", mark("d")},
+	})
+	assert.Equal(t, []string{"a", "b", "d"}, env.Marks())
+	for i, reason := range []string{"known", "mended", "later", ""} {
+		assert.Equal(t, reason, out.Sequences[i].Reason)
+		assert.False(t, out.Sequences[i].Failed())
+	}
+	assert.Equal(t, "a:fail b:pass c:skip d:pass ", verdicts(out))
+	assert.True(t, out.Sequences[0].Quarantined && out.Sequences[1].Quarantined, "neither counts as passed")
+	assert.Zero(t, out.ExitCode())
+}
+
 func TestAnInterruptedSuiteIsNeverGreen(t *testing.T) {
 	env := runtest.New(t, runner.Options{Browser: noBrowser})
 	ctx, cancel := context.WithCancelCause(t.Context())
@@ -91,6 +107,7 @@ func TestSU3RetriesAndCount(t *testing.T) {
 	assert.Equal(t, &result.Repeats{Runs: 3, Failed: 2}, out.Repeats)
 }
 
+// TestLocks covers the file field locks.
 func TestLocks(t *testing.T) {
 	env := runtest.New(t, runner.Options{Browser: noBrowser})
 	var mu sync.Mutex

@@ -168,6 +168,7 @@ func TestSignal(t *testing.T) {
 	}
 }
 
+// TestKill9 covers T5: the only teardown that the app sees is the second run's.
 func TestKill9(t *testing.T) {
 	tr := newTrial(t, hold, noError)
 	run := tr.run(t, tr.app, tr.reportTo...)

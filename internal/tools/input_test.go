@@ -70,6 +70,7 @@ const (
 	spacer       = `<div style="height:3000px"></div>`
 )
 
+// TestInputClick covers the Input rows click (button, modifiers), timeoutMs and force.
 func TestInputClick(t *testing.T) {
 	const button = `<button id=b style="position:fixed;left:100px;top:100px;width:100px;height:50px">B</button>`
 	inputEnv(t).Check(t,
@@ -85,6 +86,9 @@ func TestInputClick(t *testing.T) {
 		inputOK("the first visible match", `<button hidden></button>`+loggedButton, `input click "selector": "button"`, logIs("b")),
 		inputFails("strict", loggedButton+`<button>C</button>`, `input click "selector": "button", "strict": true`, "2 elements match"),
 		inputOK("force", button+`<p style="position:fixed;inset:0">`+logEvents("click", "e.target.localName"), clickB+`, "force": true`, logIs("p")),
+		inputOK("force on a disabled one", `<button id=b aria-disabled=true>B</button>`+logEvents("click", "e.target.id"), clickB+`, "force": true`, logIs("b")),
+		inputFails("force needs it attached", button, `input click "selector": "#c", "force": true`+briefly, "no element matches"),
+		inputFails("timeoutMs", button, `input click "selector": "#c", "timeoutMs": 70`, "waited:  70ms"),
 		inputOK("hover needs no enabled", `<button id=b disabled>B</button>`, `input hover "selector": "#b"`, nowTrue(`b.matches(':hover')`)),
 		inputFails("hover on a hidden one", `<p id=b hidden>x`, `input hover "selector": "#b"`+briefly, "not visible"),
 		inputOK("mousemove", logEvents("mousemove", "e.x + ' ' + e.y")+`<p>x`, `input mousemove "x": 30, "y": 40`, logIs("30 40")),

@@ -6,6 +6,7 @@ import (
 	"github.com/seqtest/seqtest/internal/runtest"
 )
 
+// TestInputSelect covers the Input row select.
 func TestInputSelect(t *testing.T) {
 	const options = `<option value=1>One<option value=2 selected>1<option value=3>Three<option disabled>Off</select>`
 	one, many := `<select id=s>`+options+logEvents("input change", "e.type + s.value"), `<select id=s multiple>`+options
@@ -25,6 +26,7 @@ func TestInputSelect(t *testing.T) {
 	)
 }
 
+// TestInputCheck covers the Input row check.
 func TestInputCheck(t *testing.T) {
 	clicks := logEvents("change", "e.target.checked + ' ' + e.isTrusted")
 	const check = `input check "selector": "#c"`
@@ -50,6 +52,7 @@ func TestInputCheck(t *testing.T) {
 	)
 }
 
+// TestInputUpload covers the Input row upload.
 func TestInputUpload(t *testing.T) {
 	const script = withLog + `<script>function got(input) { const names = [...input.files].map((f) => f.name + ' ' + f.size + ' ' + f.type);
 		fetch('/late').then(() => log.push(names.join('+'))) }</script>`

@@ -18,6 +18,7 @@ const (
 	dragToZone = `input drag "selector": "#a", "toSelector": "#z"`
 )
 
+// TestInputDrag covers the Input row drag.
 func TestInputDrag(t *testing.T) {
 	mouse := logEvents("mousedown mousemove mouseup", "e.type[5] + e.x + '/' + e.buttons")
 	inputEnv(t).Check(t,
