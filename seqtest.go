@@ -4,18 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/seqtest/seqtest/internal/apphost"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/front"
 	"github.com/seqtest/seqtest/reporters"
-	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -114,51 +111,4 @@ func selectSequences(c *config.Config, engine *runner.Engine) (*front.Selection,
 		}
 	}
 	return selection, err
-}
-
-// finish prints the summary and writes the reports.
-func (s *suiteTest) finish(pkg string, outcome *result.Suite) {
-	t := s.t
-	t.Helper()
-	if len(outcome.Sequences) == 0 && len(s.selection.Sequences) > 0 {
-		t.Skipf("seqtest: -run or -skip leaves no sequence to run; their names are like %s/FOLDER/FILE", t.Name())
-	}
-	_, _ = io.WriteString(t.Output(), reporters.Recap(outcome)+reporters.Summary(outcome)+"\n")
-	failed := outcome.ExitCode() != result.ExitPass
-	if failed {
-		t.Fail()
-	}
-	if c := s.selection.Config; failed || c.JUnit+c.Results+c.HTML != "" {
-		if err := s.writeReports(pkg, outcome, failed); err != nil {
-			t.Error("seqtest: ", err)
-		}
-	}
-	if len(outcome.Sequences) == 0 {
-		t.Skip("seqtest: this shard has no sequences")
-	}
-}
-
-// processStart tells the reports of this process's other tests from those of earlier runs.
-var processStart = time.Now()
-
-func (s *suiteTest) writeReports(pkg string, outcome *result.Suite, failed bool) error {
-	t := s.t
-	reports := front.NewReports(s.selection.Config, pkg, t.Name(), s.body.Rerun)
-	reports.Package = front.Expand("{pkg}.{test}", cmp.Or(pkg, reporters.Package), t.Name())
-	notes := slices.Concat(
-		reports.SpareFull(goFlag("run"), t.Name(), outcome),
-		reports.Spare(t.Name(), func(file os.FileInfo) bool { return file.ModTime().After(processStart) }),
-	)
-	for _, note := range notes {
-		_, _ = fmt.Fprintln(t.Output(), note)
-	}
-	err := reports.Write(outcome)
-	if !failed { // a pass may be cached, and the job's summary would then have gaps
-		return err
-	}
-	var annotations io.Writer = os.Stdout
-	if goFlag("v") == "test2json" {
-		annotations = io.Discard
-	}
-	return errors.Join(err, reports.CI.ReportToGitHub(annotations, outcome))
 }

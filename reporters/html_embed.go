@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/plural"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -161,6 +162,6 @@ func byteSize(n int64) string {
 	case n >= 1<<10:
 		return fmt.Sprintf("%d KiB", n>>10)
 	default:
-		return count(int(n), "byte")
+		return plural.Count(int(n), "byte")
 	}
 }

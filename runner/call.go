@@ -76,7 +76,7 @@ func (s *Session) Variables() jsonv.Value { return s.liveRun().top.vars.Snapshot
 // Page returns the page of a live connection or, for "", of the active one.
 func (s *Session) Page(reference string) (*browser.Page, error) {
 	s.mu.Lock()
-	name := cmp.Or(suite.NormalizeReference(reference), s.active, defaultReference)
+	name := cmp.Or(suite.NormalizeReference(reference), s.active, suite.DefaultReference)
 	s.mu.Unlock()
 	if c := s.find(name); c != nil && !c.page.Closed() {
 		return c.page, nil

@@ -40,7 +40,7 @@ func (h *host) Page(ctx context.Context) (*browser.Page, error) {
 	r, name := h.run, h.connectionName()
 	h.waits, h.frame.usedBrowser = true, true
 	if name == "" { // the first live call
-		name = defaultReference
+		name = suite.DefaultReference
 		if _, _, err := h.frame.launch(ctx, name, step.Launch{}, false); err != nil {
 			return nil, err
 		}

@@ -9,10 +9,8 @@ import (
 	"github.com/seqtest/seqtest/suite"
 )
 
-const defaultReference = "unnamed-connection-default"
-
 func launchName(reference string) string {
-	return cmp.Or(suite.NormalizeReference(reference), defaultReference)
+	return cmp.Or(suite.NormalizeReference(reference), suite.DefaultReference)
 }
 
 func (h *host) Launch(ctx context.Context, l step.Launch) (step.Connection, error) {

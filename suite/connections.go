@@ -10,6 +10,9 @@ import (
 
 var profileName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 
+// DefaultReference names the connection of a launch that gives no name.
+const DefaultReference = "unnamed-connection-default"
+
 // NormalizeReference returns the one spelling of a connection's name: trimmed,
 // in lower case, with "-" for each run of white space.
 func NormalizeReference(reference string) string {

@@ -18,8 +18,8 @@ import (
 
 // The limits on what a batch is given.
 const (
-	MaxSteps         = 100
-	MaxBytes         = 65536
+	maxSteps         = 100
+	maxBytes         = 65536
 	DefaultTimeoutMs = 30000
 	MaxTimeoutMs     = 120000
 )
@@ -83,14 +83,14 @@ func Read(name string, r io.Reader) (Batch, error) {
 	return b, nil
 }
 
-var errTooLarge = fmt.Errorf("a batch may take %d bytes at most; split it", MaxBytes)
+var errTooLarge = fmt.Errorf("a batch may take %d bytes at most; split it", maxBytes)
 
 func read(r io.Reader) (Batch, error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
 	if err != nil {
 		return Batch{}, err
 	}
-	if len(data) > MaxBytes {
+	if len(data) > maxBytes {
 		return Batch{}, errTooLarge
 	}
 	text, err := textfile.Decode(data)
@@ -114,7 +114,7 @@ func read(r io.Reader) (Batch, error) {
 
 // FromSteps is [Read] for the value of "steps" alone. Its size is that of the most compact file that holds it.
 func FromSteps(steps jsonv.Value) (Batch, error) {
-	if len(`{"steps":}`)+len(steps.String()) > MaxBytes {
+	if len(`{"steps":}`)+len(steps.String()) > maxBytes {
 		return Batch{}, errTooLarge
 	}
 	return parseSteps(steps, false)
@@ -124,8 +124,8 @@ func parseSteps(list jsonv.Value, inFile bool) (b Batch, err error) {
 	if list.Kind() != jsonv.Array {
 		return b, errors.New(`"steps" must be an array`)
 	}
-	if n := len(list.Items()); n < 1 || n > MaxSteps {
-		return b, fmt.Errorf("a batch has 1 to %d steps, not %d", MaxSteps, n)
+	if n := len(list.Items()); n < 1 || n > maxSteps {
+		return b, fmt.Errorf("a batch has 1 to %d steps, not %d", maxSteps, n)
 	}
 	for i, item := range list.Items() {
 		s, err := parseStep(item)

@@ -44,7 +44,7 @@ func usageOf(table *step.Table, doc jsonv.Value) usage {
 				u.bare = append(u.bare, strconv.Itoa(i+1))
 			}
 			if tool == "launchChrome" {
-				u.launched = cmp.Or(u.launched, suite.NormalizeReference(params.Get("reference").Str()), history.DefaultReference)
+				u.launched = cmp.Or(u.launched, suite.NormalizeReference(params.Get("reference").Str()), suite.DefaultReference)
 				continue
 			}
 			for _, key := range []string{"reference", "newReference", "popup"} {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -36,7 +35,7 @@ func newImportCommand() *cobra.Command {
 		}
 		defer engine.Close()
 		file := args[0]
-		recording, err := textfile.ReadJSON(os.DirFS(filepath.Dir(file)), filepath.Base(file))
+		recording, err := textfile.ReadJSONFile(file)
 		if e, ok := errors.AsType[*fs.PathError](err); ok {
 			err = e.Err
 		}

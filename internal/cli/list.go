@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -109,17 +108,4 @@ func printList(cmd *cobra.Command, entries []listEntry) error {
 	}
 	_, err := fmt.Fprintln(cmd.OutOrStdout(), out.String())
 	return err
-}
-
-// escapeControls keeps text from a file on one line, and from driving the terminal.
-func escapeControls(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if strconv.IsGraphic(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return b.String()
 }

@@ -1,17 +1,13 @@
 package cli
 
 import (
-	"encoding/json"
-	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/seqtest/seqtest/internal/config"
-	"github.com/seqtest/seqtest/internal/suggest"
 	"github.com/seqtest/seqtest/runner"
 )
 
@@ -107,32 +103,4 @@ func (s *optionSet) openToRead() (*config.Config, *runner.Engine, error) {
 	}
 	engine, err := c.NewEngine(c.GoStepStandIns()...)
 	return c, engine, err
-}
-
-// addJSON gives cmd a --json flag.
-func addJSON(cmd *cobra.Command) *bool { return cmd.Flags().Bool("json", false, "Print JSON.") }
-
-// printJSON prints v, indented.
-func printJSON(cmd *cobra.Command, v any) error {
-	out := json.NewEncoder(cmd.OutOrStdout())
-	out.SetEscapeHTML(false)
-	out.SetIndent("", "  ")
-	return out.Encode(v)
-}
-
-var flagInUsage = regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[\w.-]+)`)
-
-// explainFlagError says which flags exist.
-func explainFlagError(cmd *cobra.Command, err error) error {
-	hint := fmt.Sprintf("; see %q", cmd.CommandPath()+" --help")
-	if name, unknown := strings.CutPrefix(err.Error(), "unknown flag: "); unknown {
-		var known []string
-		for _, match := range flagInUsage.FindAllStringSubmatch(cmd.Flags().FlagUsages(), -1) {
-			known = append(known, match[1])
-		}
-		if hint = suggest.Hint(name, known); hint == "" {
-			hint = "; the flags are " + strings.Join(known, ", ")
-		}
-	}
-	return fmt.Errorf("%w%s", err, hint)
 }

@@ -82,7 +82,7 @@ func (r *recordCommand) run() error {
 // prepare refuses whatever would keep the recording from being saved, before the person has done any work.
 func (r *recordCommand) prepare(engine *runner.Engine) (err error) {
 	dir := engine.Options().Dir
-	r.issues = issues.NewStore(filepath.Join(engine.Options().StateDir, "issues"))
+	r.issues = issueStore(engine)
 	r.library = library.New(engine.Table(), library.Roots{Project: dir})
 	if r.Tags, err = tags.Normalize(r.Tags); err != nil {
 		return fmt.Errorf("--tags: %w", err)

@@ -62,7 +62,7 @@ func defaultDir(file string, values jsonv.Value) string {
 }
 
 func readObject(file string) (jsonv.Value, error) {
-	object, err := textfile.ReadJSON(os.DirFS(filepath.Dir(file)), filepath.Base(file))
+	object, err := textfile.ReadJSONFile(file)
 	if e, ok := errors.AsType[*jsonv.SyntaxError](err); ok {
 		return object, fmt.Errorf("%s:%d: %s", file, e.Line, e.Cause)
 	}

@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/seqtest/seqtest/internal/coded"
 )
 
 // TestMain makes the test binary double as the app that the tests start.
@@ -66,9 +68,7 @@ func freePort(t *testing.T) int {
 
 func requireCode(t *testing.T, err error, code string, texts ...string) {
 	t.Helper()
-	var coded *Error
-	require.ErrorAs(t, err, &coded)
-	require.Equal(t, code, coded.Code(), err)
+	require.Equal(t, code, coded.Of(err), err)
 	for _, text := range texts {
 		require.ErrorContains(t, err, text)
 	}

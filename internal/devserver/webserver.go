@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/seqtest/seqtest/internal/coded"
 )
 
 // WebServerConfig is the webServer setting of seqtest.json.
@@ -31,16 +33,16 @@ type WebServer struct {
 
 // Ensure returns once the app answers at its URL. An app that answers already
 // is reused; otherwise the command is started, and is ready when it answers
-// with a status below 500. Errors are of type *Error.
+// with a status below 500. Errors have codes.
 func Ensure(ctx context.Context, config WebServerConfig) (*WebServer, error) {
 	target, err := url.Parse(config.URL)
 	switch {
 	case err != nil || target.Host == "" || target.Scheme != "http" && target.Scheme != "https":
-		return nil, errorf(codeInvalid, `webServer: "url" must be a URL such as http://localhost:3000, not %q`, config.URL)
+		return nil, coded.Errorf(coded.InvalidParameter, `webServer: "url" must be a URL such as http://localhost:3000, not %q`, config.URL)
 	case strings.TrimSpace(config.Command) == "":
-		return nil, errorf(codeMissingCommand, `webServer: "command" is required`)
+		return nil, coded.Errorf(codeMissingCommand, `webServer: "command" is required`)
 	case config.Timeout < 0:
-		return nil, errorf(codeInvalid, `webServer: "timeout" must not be negative`)
+		return nil, coded.Errorf(coded.InvalidParameter, `webServer: "timeout" must not be negative`)
 	}
 	timeout := cmp.Or(config.Timeout, time.Minute)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%s is %w (%v)", target.Redacted(), errTimeout, timeout))
@@ -59,7 +61,7 @@ func Ensure(ctx context.Context, config WebServerConfig) (*WebServer, error) {
 		err = w.start(ctx, config)
 	}
 	if err != nil {
-		return nil, errorf(codeStartFailed, "webServer %q: %w", config.Command, err)
+		return nil, coded.Errorf(codeStartFailed, "webServer %q: %w", config.Command, err)
 	}
 	return w, nil
 }

@@ -87,7 +87,7 @@ func (g *generator) launch(step suite.Step) bool {
 	if err != nil {
 		return false
 	}
-	reference := suite.NormalizeReference(cmp.Or(step.Params.Get("reference").Str(), "unnamed-connection-default"))
+	reference := suite.NormalizeReference(cmp.Or(step.Params.Get("reference").Str(), suite.DefaultReference))
 	if step.Tool == "launchChrome" && g.pages[""] == nil && g.pages[reference] == nil {
 		// B2: the first launch is the run's own connection.
 		g.pages[reference] = g.page("")

@@ -11,8 +11,8 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
-// Capacity is how many calls are kept.
-const Capacity = 1000
+// capacity is how many calls are kept.
+const capacity = 1000
 
 // An Entry is one call.
 type Entry struct {
@@ -31,8 +31,8 @@ type Entry struct {
 	typed jsonv.Value
 }
 
-// Typed returns the parameters with their passwords, to run and never to show.
-func (e Entry) Typed() jsonv.Value {
+// asTyped returns the parameters with their passwords, to run and never to show.
+func (e Entry) asTyped() jsonv.Value {
 	if e.typed.IsZero() {
 		return e.Params
 	}
@@ -58,7 +58,7 @@ func (h *History) Add(e Entry) (int, error) {
 	defer h.mu.Unlock()
 	e.Index = h.next
 	h.next++
-	h.entries = append(h.entries[max(0, len(h.entries)+1-Capacity):], e)
+	h.entries = append(h.entries[max(0, len(h.entries)+1-capacity):], e)
 	return e.Index, h.writeLog(e)
 }
 

@@ -37,7 +37,7 @@ func (h *History) writeLog(e Entry) error {
 		return fmt.Errorf("read %s: %w", h.log, err)
 	}
 	newest := jsonv.NewObject().With("tool", jsonv.NewString(e.Tool)).With("params", e.Params).String()
-	lines = append([]string{newest}, lines[:min(len(lines), Capacity-1)]...)
+	lines = append([]string{newest}, lines[:min(len(lines), capacity-1)]...)
 	if len(h.passwords.known) > 0 {
 		for i, line := range lines {
 			if call, err := parseLine(line); err == nil {

@@ -4,12 +4,14 @@ import (
 	"context"
 	"strings"
 	"time"
+
+	"github.com/seqtest/seqtest/internal/coded"
 )
 
 // Comment appends a comment to an issue.
 func (s *Store) Comment(ctx context.Context, id int, text string) (Issue, error) {
 	if id != 0 && strings.TrimSpace(text) == "" {
-		return Issue{}, errorf(codeMissingText, `"text" is required: the comment`)
+		return Issue{}, coded.Errorf(codeMissingText, `"text" is required: the comment`)
 	}
 	return s.update(ctx, id, func(e entry) error {
 		s.comment(e.doc, text)

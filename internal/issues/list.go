@@ -3,6 +3,8 @@ package issues
 import (
 	"slices"
 	"strings"
+
+	"github.com/seqtest/seqtest/internal/coded"
 )
 
 // A Filter selects the issues that match each of its fields that is set.
@@ -31,7 +33,7 @@ func (s *Store) List(f Filter) (Listing, error) {
 		f.Status, err = parseStatus(string(f.Status))
 	}
 	if err != nil {
-		return Listing{}, errorf(codeInvalid, "%w", err)
+		return Listing{}, coded.Errorf(coded.InvalidParameter, "%w", err)
 	}
 	f.Labels = cleanLabels(f.Labels)
 

@@ -11,6 +11,7 @@ import (
 	"github.com/seqtest/seqtest/internal/history"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/library"
+	"github.com/seqtest/seqtest/internal/plural"
 	"github.com/seqtest/seqtest/internal/runs"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -29,7 +30,7 @@ func describeSequence(seq *suite.Sequence) sequenceReply {
 }
 
 func (r sequenceReply) String() string {
-	return fmt.Sprintf("%q (%s)", r.Name, count(r.Steps, "step"))
+	return fmt.Sprintf("%q (%s)", r.Name, plural.Count(r.Steps, "step"))
 }
 
 // A builtReply describes a sequence that was just made or changed.
@@ -118,7 +119,7 @@ func (s *Server) insert(_ context.Context, p insertParams) (reply, error) {
 	state := run.State()
 	if p.InsertIndices == nil {
 		since := s.history.Since(state.Mark)
-		return reply{text: count(len(since), "call") + " since the pause" + listCalls(since), data: struct {
+		return reply{text: plural.Count(len(since), "call") + " since the pause" + listCalls(since), data: struct {
 			Entries []history.Entry `json:"entries"`
 		}{since}}, nil
 	}

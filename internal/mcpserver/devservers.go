@@ -7,6 +7,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/devserver"
+	"github.com/seqtest/seqtest/internal/plural"
 	"github.com/seqtest/seqtest/internal/tools"
 )
 
@@ -46,7 +47,7 @@ func describeServer(status devserver.Status, err error) (reply, error) {
 }
 
 func describeServers(all []devserver.Status) reply {
-	lines := []string{count(len(all), "server")}
+	lines := []string{plural.Count(len(all), "server")}
 	for _, status := range all {
 		lines = append(lines, serverLine(status))
 	}

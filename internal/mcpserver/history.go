@@ -8,6 +8,7 @@ import (
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/history"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/plural"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -18,7 +19,7 @@ type historyParams struct {
 
 func (s *Server) listHistory(_ context.Context, p historyParams) (reply, error) {
 	entries, total := s.history.Latest(p.Limit)
-	return reply{text: fmt.Sprintf("%d of %s%s", len(entries), count(total, "call"), listCalls(entries)), data: struct {
+	return reply{text: fmt.Sprintf("%d of %s%s", len(entries), plural.Count(total, "call"), listCalls(entries)), data: struct {
 		Entries []history.Entry `json:"entries"`
 		Total   int             `json:"total"`
 	}{entries, total}}, nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/issues"
+	"github.com/seqtest/seqtest/internal/plural"
 	"github.com/seqtest/seqtest/internal/repro"
 	"github.com/seqtest/seqtest/result"
 )
@@ -35,7 +36,7 @@ func describeIssue(issue issues.Issue, err error) (reply, error) {
 }
 
 func describeIssues(all []issues.Issue) reply {
-	lines := []string{count(len(all), "issue")}
+	lines := []string{plural.Count(len(all), "issue")}
 	for _, issue := range all {
 		lines = append(lines, issue.String())
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/seqtest/seqtest/internal/issues"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/library"
+	"github.com/seqtest/seqtest/internal/plural"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -20,7 +21,7 @@ func (s *Server) list(context.Context, none) (reply, error) {
 		sequences = append(sequences, describeSequence(seq))
 		lines += "\n" + describeSequence(seq).String()
 	}
-	return reply{text: count(len(sequences), "sequence") + " in memory" + lines, data: struct {
+	return reply{text: plural.Count(len(sequences), "sequence") + " in memory" + lines, data: struct {
 		Sequences []sequenceReply `json:"sequences"`
 	}{sequences}}, nil
 }
@@ -124,7 +125,7 @@ func (s *Server) listSaved(_ context.Context, p listSavedParams) (reply, error) 
 			})
 		})
 	}
-	lines := []string{count(len(saved), "saved sequence")}
+	lines := []string{plural.Count(len(saved), "saved sequence")}
 	for _, f := range saved {
 		line := fmt.Sprintf("%s %s: %q %v %s", f.Location, f.Filename, f.Name, f.Tags, clip(f.Description, 100))
 		if f.Error != "" {

@@ -93,14 +93,6 @@ func codeOf(err error) string {
 	return "INTERNAL_ERROR"
 }
 
-// count writes a number with its noun.
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // clip shortens text whose whole is in the structured content.
 func clip(text string, limit int) string {
 	if len(text) <= limit {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/plural"
 	"github.com/seqtest/seqtest/internal/runs"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
@@ -131,5 +132,5 @@ func (s *Server) listRuns() reply {
 		data.Runs = append(data.Runs, progress)
 		lines.WriteString("\n" + progress.String())
 	}
-	return reply{text: count(len(data.Runs), "run") + lines.String(), data: data}
+	return reply{text: plural.Count(len(data.Runs), "run") + lines.String(), data: data}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/seqtest/seqtest/internal/history"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/library"
+	"github.com/seqtest/seqtest/internal/plural"
 	"github.com/seqtest/seqtest/internal/runs"
 	"github.com/seqtest/seqtest/internal/scenario"
 	"github.com/seqtest/seqtest/internal/step"
@@ -204,7 +205,7 @@ func (s *Server) recordedActions(_ context.Context, p scenarioName) (reply, erro
 		actions = append(actions, recordedAction{e.Index, e.Tool, e.Params, e.OK, e.Error, e.Output})
 	}
 	s.session.Secrets().Scrub(&actions)
-	return reply{text: s.session.Secrets().Mask(count(len(entries), "call") + " since the pause" + listCalls(entries)), data: struct {
+	return reply{text: s.session.Secrets().Mask(plural.Count(len(entries), "call") + " since the pause" + listCalls(entries)), data: struct {
 		RunID   string           `json:"runId"`
 		Actions []recordedAction `json:"actions"`
 	}{run.ID, actions}}, nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/plural"
 )
 
 // A Recording is what a person recorded. Its JSON form is its summary.
@@ -71,16 +72,9 @@ func (r *Recording) Summary() string {
 		return "The recording was cancelled; nothing was kept."
 	}
 	text := fmt.Sprintf("Recorded %s as %q; %s fell back to coordinates.",
-		count(r.Steps, "step"), r.Document.Get("name").Str(), count(r.CoordinateClicks, "click"))
+		plural.Count(r.Steps, "step"), r.Document.Get("name").Str(), plural.Count(r.CoordinateClicks, "click"))
 	if len(r.Secrets) > 0 {
 		text += "\nPasswords were left out. To replay it, set " + strings.Join(r.Secrets, " and ") + "."
 	}
 	return text
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

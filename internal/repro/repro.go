@@ -15,8 +15,6 @@ import (
 	"github.com/seqtest/seqtest/suite"
 )
 
-// CodeNeedsHuman is the code for a question that nobody could see.
-const CodeNeedsHuman = "ISSUES_RESOLVE_NEEDS_HUMAN"
 
 // A Replayer runs repros.
 type Replayer struct {

@@ -16,19 +16,22 @@ import (
 //go:embed question.js
 var questionScript string
 
+// codeNeedsHuman is the code for a question that nobody could see.
+const codeNeedsHuman = "ISSUES_RESOLVE_NEEDS_HUMAN"
+
 const answerTimeout = 150 * time.Second
 
 // InWindow returns an Ask that shows the question in a browser process of its
 // own. That has no connection's name and no debugging port, so no tool can reach it.
 func InWindow(pool *browser.Pool) (Ask, error) {
 	if !browser.HasDisplay() {
-		return nil, coded.Errorf(CodeNeedsHuman, "only a person closes an issue, and there is no display to ask on; "+
+		return nil, coded.Errorf(codeNeedsHuman, "only a person closes an issue, and there is no display to ask on; "+
 			"say what you found with the comment action, and they can run: seqtest issue resolve ID")
 	}
 	return func(ctx context.Context, issue issues.Issue) (Answer, error) {
 		instance, err := pool.NewInstance(ctx, browser.InstanceOptions{Headed: true, Args: []string{"--window-size=720,720"}})
 		if err != nil {
-			return Answer{}, coded.Errorf(CodeNeedsHuman, "the question cannot be shown; use the comment action instead: %w", err)
+			return Answer{}, coded.Errorf(codeNeedsHuman, "the question cannot be shown; use the comment action instead: %w", err)
 		}
 		defer instance.Close()
 		page, err := instance.NewPage(ctx)

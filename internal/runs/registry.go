@@ -28,11 +28,9 @@ var errShutdown = errors.New("the server is shutting down")
 type Spec struct {
 	Tree     *suite.Suite
 	Sequence *suite.Sequence
-	// Options.Pause is replaced. Options.Progress, if set, is still told.
+	// Options.Pause and Options.Progress are replaced.
 	Options  runner.RunOptions
 	Warnings []coded.Warning
-	// Data is for whoever started the run.
-	Data any
 	// Ended, if set, is called with the result before the run counts as settled.
 	Ended func(*result.Sequence)
 }

@@ -84,9 +84,6 @@ func (r *Run) execute(ctx context.Context) {
 }
 
 func (r *Run) progress(number int, outcome *result.Step) {
-	if r.Options.Progress != nil {
-		r.Options.Progress(number, outcome)
-	}
 	r.update(func() {
 		if r.state.CurrentStep = number; outcome != nil {
 			r.state.Steps = append(r.state.Steps, *outcome)

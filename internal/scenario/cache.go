@@ -44,7 +44,7 @@ func cacheOf(scenarioFile string) cacheFile {
 
 // read returns undefined if there is no file.
 func (c cacheFile) read() (jsonv.Value, error) {
-	doc, err := textfile.ReadJSON(os.DirFS(filepath.Dir(string(c))), filepath.Base(string(c)))
+	doc, err := textfile.ReadJSONFile(string(c))
 	entries := doc.Get(entriesKey)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

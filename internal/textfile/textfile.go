@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -50,6 +52,11 @@ func ReadJSON(fsys fs.FS, name string) (jsonv.Value, error) {
 		return jsonv.Value{}, &jsonv.SyntaxError{Line: 1, Column: 1, Cause: "the file is empty"}
 	}
 	return jsonv.ParseStrict(text)
+}
+
+// ReadJSONFile is [ReadJSON] for a path of the system's.
+func ReadJSONFile(path string) (jsonv.Value, error) {
+	return ReadJSON(os.DirFS(filepath.Dir(path)), filepath.Base(path))
 }
 
 func read(fsys fs.FS, name string) ([]byte, error) {

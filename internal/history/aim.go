@@ -19,7 +19,7 @@ func Aim(table *step.Table, calls []Entry, target string) ([]jsonv.Value, error)
 	for _, e := range calls {
 		names = append(names, suite.NormalizeReference(e.Params.Get(step.ConnectionParam).Str()), suite.NormalizeReference(e.Params.Get("reference").Str()))
 		if e.Tool == "launchChrome" && launched == "" {
-			launched = cmp.Or(e.Params.Get("reference").Str(), DefaultReference)
+			launched = cmp.Or(e.Params.Get("reference").Str(), suite.DefaultReference)
 		}
 	}
 	slices.Sort(names)
@@ -30,7 +30,7 @@ func Aim(table *step.Table, calls []Entry, target string) ([]jsonv.Value, error)
 	}
 	aimed := make([]jsonv.Value, len(calls))
 	for i, e := range calls {
-		params := e.Typed()
+		params := e.asTyped()
 		name := params.Get(step.ConnectionParam).Str()
 		switch {
 		case target != "" && (e.Tool == "launchChrome" || params.Get("reference").Str() != ""):
@@ -46,8 +46,6 @@ func Aim(table *step.Table, calls []Entry, target string) ([]jsonv.Value, error)
 	return aimed, nil
 }
 
-// DefaultReference names the connection of a launchChrome that gives no name.
-const DefaultReference = "unnamed-connection-default"
 
 // NeedsPage reports whether a call acts on a connection, and can say on which.
 func NeedsPage(table *step.Table, tool string, params jsonv.Value) bool {
