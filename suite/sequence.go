@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -151,4 +152,12 @@ type Validator interface {
 // A DeviceChecker is a [Validator] that knows which devices can be emulated.
 type DeviceChecker interface {
 	CheckDevice(name string) error
+}
+
+// Place names a step by its index among the steps followed by those of teardown.
+func (s *Sequence) Place(index int) string {
+	if index >= len(s.Steps) {
+		return fmt.Sprintf("teardown step %d", index+1-len(s.Steps))
+	}
+	return fmt.Sprintf("step %d", index+1)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/coded"
@@ -23,7 +22,7 @@ func (b *Built) warn(code, format string, args ...any) {
 // A usage is how a document's steps use connections.
 type usage struct {
 	named    []string // by connectionReason
-	bare     []string // the steps that take one and name none
+	bare     bool     // a step takes one and names none
 	launched string   // by the first launch, which bare steps would use
 	pinned   []string // names that a declaration or a step other than a launch depends on
 }
@@ -31,17 +30,14 @@ type usage struct {
 func usageOf(table *step.Table, doc jsonv.Value) usage {
 	var u usage
 	for _, field := range []string{"commands", "teardown"} {
-		for i, s := range doc.Get(field).Items() {
+		for _, s := range doc.Get(field).Items() {
 			tool, params := s.Get("tool").Str(), s.Get("params")
 			name := suite.NormalizeReference(params.Get(step.ConnectionParam).Str())
 			switch {
 			case name != "" && !slices.Contains(u.named, name):
 				u.named = append(u.named, name)
-			case name != "" || !history.NeedsPage(table, tool, params):
-			case field == "teardown":
-				u.bare = append(u.bare, "teardown "+strconv.Itoa(i+1))
-			default:
-				u.bare = append(u.bare, strconv.Itoa(i+1))
+			case name == "" && history.NeedsPage(table, tool, params):
+				u.bare = true
 			}
 			if tool == "launchChrome" {
 				u.launched = cmp.Or(u.launched, suite.NormalizeReference(params.Get("reference").Str()), suite.DefaultReference)
@@ -72,11 +68,10 @@ func (b *Built) hoist(table *step.Table) {
 		b.warn("MULTI_CONNECTION", "the steps use several connections (%s), so each keeps its own; "+
 			"launch or declare them in the sequence, or map them with run's connections", strings.Join(u.named, ", "))
 	}
-	if u.bare != nil {
-		b.warn("MIXED_CONNECTIONS", "some steps name a connection and these do not: %s; they will use the run's, which may be another browser. "+
-			"Record them again with %s", strings.Join(u.bare, ", "), step.ConnectionParam)
+	if mixed, _ := MixedConnections(table, suite.Parse("", b.Document, table)); mixed != nil {
+		b.Warnings = append(b.Warnings, *mixed)
 	}
-	if len(u.named) > 1 || u.bare != nil || slices.Contains(u.pinned, only) && u.launched != only {
+	if len(u.named) > 1 || u.bare || slices.Contains(u.pinned, only) && u.launched != only {
 		return
 	}
 	b.Document = mapParams(b.Document, func(_ string, params jsonv.Value) jsonv.Value {

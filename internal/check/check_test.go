@@ -43,6 +43,7 @@ func TestFindings(t *testing.T) {
 		{name: "GO-3 a listed step", steps: []string{`lastEmail "to": "a"`}},
 		{name: "BLD-5 mixed", steps: []string{click + `, "connectionReason": "b"`, checks, `network list`}, want: []string{"a:4 warning MIXED_CONNECTIONS"}},
 		{name: "BLD-5 steps with no page", steps: []string{click + `, "connectionReason": "b"`, checks, `request "url": "/", "expectStatus": 200`}},
+		{name: "BLD-5 a script cannot name one", steps: []string{click + `, "connectionReason": "b"`, `script "script": "assert(await callTool('input', {}))"`}},
 		{name: "BLD-5 a popup", steps: []string{click + `, "popup": "b"`, click + `, "connectionReason": "b"`}},
 		{name: "AU-1 no check", steps: []string{click, `wait "ms": 1`}, want: []string{"a:3 warning FIXED_WAIT", "a:3 warning NO_CHECK"}},
 		{name: "AU-1 a wait checks", steps: []string{`wait "selectorGone": "a"`}},
