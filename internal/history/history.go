@@ -27,6 +27,9 @@ type Entry struct {
 	Output string `json:"-"`
 	// Saved is an object of the variables that it stored, unmasked.
 	Saved jsonv.Value `json:"-"`
+	// Doubtful says that it failed to type its text, which may therefore be a
+	// password. The text is shown as [DoubtfulToken] until it is known not to be.
+	Doubtful bool `json:"-"`
 
 	typed jsonv.Value
 }
@@ -59,7 +62,7 @@ func (h *History) Add(e Entry) (int, error) {
 	e.Index = h.next
 	h.next++
 	h.entries = append(h.entries[max(0, len(h.entries)+1-capacity):], e)
-	return e.Index, h.writeLog(e)
+	return e.Index, h.writeLog(h.shown(e))
 }
 
 // Next returns the index that the next call will have, which is also the number so far.
@@ -116,5 +119,8 @@ func (h *History) Get(indices []int) ([]Entry, error) {
 
 func (h *History) shown(e Entry) Entry {
 	e.typed, e.Params, e.Error = e.Params, h.passwords.hide(e.Params), h.passwords.masker.Mask(e.Error)
+	if e.Doubtful {
+		e.Params = e.Params.With("text", jsonv.NewString(DoubtfulToken))
+	}
 	return e
 }

@@ -44,6 +44,21 @@ func (h *History) AddPassword(text, field string) string {
 	return variable
 }
 
+// DoubtfulToken stands for the text of a doubtful entry.
+const DoubtfulToken = "{{env:SEQTEST_SECRET_TEXT}}"
+
+// Typed says that text has reached a field, which ends any doubt of it.
+// If that was a password field, [History.AddPassword] must come first.
+func (h *History) Typed(text string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for i := range h.entries {
+		if e := &h.entries[i]; e.Params.Get("text").Str() == text {
+			e.Doubtful = false
+		}
+	}
+}
+
 // Hide returns text with tokens in place of the passwords, for prose that is about to be saved.
 func (h *History) Hide(text string) string {
 	h.mu.Lock()

@@ -180,7 +180,7 @@ type addConditionalParams struct {
 func (s *Server) addConditional(_ context.Context, p addConditionalParams) (reply, error) {
 	found, err := s.library.Edit(p.Name, p.SequenceID, func(now library.Found) (jsonv.Value, error) {
 		return building.AddConditional(now.Tree, now.Sequence, building.Branch{
-			Condition: p.Condition, Then: p.ThenSequence, Comment: p.Comment,
+			Condition: p.Condition, Then: p.ThenSequence, Comment: s.history.Hide(p.Comment),
 			After: p.or(len(now.Sequence.Steps)), MaxRegexLength: s.engine.Options().Settings.MaxRegexLength,
 		})
 	})

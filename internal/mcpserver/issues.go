@@ -61,7 +61,10 @@ type createIssueParams struct {
 }
 
 func (s *Server) createIssue(ctx context.Context, p createIssueParams) (reply, error) {
-	draft := issues.Draft{Type: issues.Type(p.Type), Title: p.Title, Body: s.history.Hide(p.Body), Labels: p.Labels, StartURL: p.StartURL, NoRepro: !p.IncludeSequence}
+	draft := issues.Draft{
+		Type: issues.Type(p.Type), Title: s.history.Hide(p.Title), Body: s.history.Hide(p.Body), Labels: p.Labels,
+		StartURL: p.StartURL, NoRepro: !p.IncludeSequence,
+	}
 	if p.SequenceName != "" && p.IncludeSequence {
 		tree := s.library.Tree()
 		if found, err := s.library.Find(p.SequenceName, ""); err == nil {

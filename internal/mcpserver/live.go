@@ -7,11 +7,9 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/history"
@@ -62,13 +60,15 @@ func (s *Server) callStep(ctx context.Context, name string, params jsonv.Value) 
 		return reply{}, failure
 	}
 	data := stepReply{Summary: called.Summary, Output: called.Output, Notes: called.Notes, Connection: called.Connection}
-	if data.SecretVariable = s.notePassword(ctx, params, called); data.SecretVariable != "" {
+	entry := history.Entry{Tool: name, Params: params, OK: failure == nil, Connection: called.Connection}
+	if data.SecretVariable, entry.Doubtful = s.noteTyping(ctx, name, params, called); entry.Doubtful {
+		data.Notes = append(data.Notes, "the text may be a password, so it is recorded as "+history.DoubtfulToken+" until it has been typed into a field")
+	} else if data.SecretVariable != "" {
 		data.Notes = append(data.Notes, fmt.Sprintf("the password is recorded as {{env:%s}}; set that variable to run a sequence made from this call", data.SecretVariable))
 	}
 	if name == "launchChrome" && s.options.Notice != "" {
 		data.Notes = append(data.Notes, s.options.Notice)
 	}
-	entry := history.Entry{Tool: name, Params: params, OK: failure == nil, Connection: called.Connection}
 	if !called.Output.IsZero() {
 		entry.Output = clip(called.Output.String(), maxOutputText)
 	}
@@ -156,30 +156,4 @@ func imageOf(output jsonv.Value) (image *mcp.ImageContent, note string) {
 		return nil, "the image is too large to show; it is at " + path
 	}
 	return &mcp.ImageContent{Data: data, MIMEType: kind}, ""
-}
-
-// notePassword tells the history of a password that a call spelt out, and returns the variable that stands for it.
-func (s *Server) notePassword(ctx context.Context, params jsonv.Value, called runner.CallResult) string {
-	text := params.Get("text").Str()
-	if text == "" || !slices.Contains(called.Passwords, text) {
-		return ""
-	}
-	return s.history.AddPassword(text, s.fieldName(ctx, called.Connection, params.Get("selector").Str()))
-}
-
-// fieldName returns the name or id of a field, or "" if it has neither or has gone.
-func (s *Server) fieldName(ctx context.Context, connection, selector string) string {
-	page, pageErr := s.session.Page(connection)
-	sel, err := browser.ParseSelector(selector)
-	if err != nil || pageErr != nil {
-		return ""
-	}
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
-	for _, attribute := range []string{"name", "id"} {
-		if probe, err := page.Probe(ctx, sel, "attribute", attribute); err == nil && probe.Value.Str() != "" {
-			return probe.Value.Str()
-		}
-	}
-	return ""
 }

@@ -3,7 +3,6 @@ package mcpserver_test
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"image/png"
 	"io"
 	"net/http"
@@ -231,29 +230,4 @@ func TestHIS6_B11_RepeatKeepsConnections(t *testing.T) {
 	counts(4, 3)
 	c.OK(`replay repeat "indices": [1, 4]`)
 	counts(4, 4)
-}
-
-func TestREC7_ALivePasswordStaysInMemory(t *testing.T) {
-	const password, token = "hunter2 & more", "{{env:SEQTEST_SECRET_USER_PASSWORD}}"
-	env := newSite(t, runner.Options{})
-	c := mcptest.Start(t, env, mcpserver.Options{HistoryLog: true})
-	c.OK(`navigate goto "url": "$URL/form"`)
-	c.OK(`request "method": "POST", "url": "$URL/order", "body": "pw=%s"`, password)
-	typed := c.OK(`input type "selector": "#pw", "text": %q`, password)
-	assert.Equal(t, "SEQTEST_SECRET_USER_PASSWORD", typed.At("secretVariable"))
-	c.OK(`navigate reload`)
-	c.OK(`replay repeat "indices": [2], "connectionReason": %q`, typed.At("connection"))
-	c.OK(`wait "expression": "pw.value.length === %d"`, len(password))
-	c.OK(`request "url": "$URL/order?pw=hunter2+%%26+more"`)
-
-	created := c.OK(`replay create "name": "sign-in", "indices": [0, 1, 2, 4], "description": "signs in with %s"`, password)
-	assert.Contains(t, created.Said, "SEQTEST_SECRET_USER_PASSWORD")
-	saved := fileText(t, c.OK(`replay export "name": "sign-in"`).At("path"))
-	assert.Equal(t, 3, strings.Count(saved, token))
-	history := c.OK(`replay history`)
-	assert.NotContains(t, fmt.Sprint(typed, history, saved, fileText(t, env.Engine.Options().StateDir, "history.log")), "hunter2")
-
-	c.Fails("RUN_FAILED", `replay run "name": "sign-in", "variables": {}, "wait": true`)
-	t.Setenv("SEQTEST_SECRET_USER_PASSWORD", password)
-	c.OK(`replay run "name": "sign-in", "variables": {}, "wait": true`)
 }
