@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/coded"
@@ -43,12 +44,27 @@ type runSettings struct {
 }
 
 func (p runSettings) over(o runner.RunOptions) runner.RunOptions {
-	o.Connection, o.Connections, o.Variables, o.Args = p.ConnectionReason, p.Connections, p.Variables, p.Args
+	o.Connection, o.Connections, o.Args = p.ConnectionReason, p.Connections, p.Args
+	if p.Variables != nil {
+		variables := map[string]string{}
+		maps.Copy(variables, o.Variables)
+		maps.Copy(variables, p.Variables)
+		o.Variables = variables
+	}
 	o.BaseURL, o.Strict, o.RequireSockets = cmp.Or(p.BaseURL, o.BaseURL), cmp.Or(p.Strict, o.Strict), p.RequireSockets || o.RequireSockets
 	o.StepTimeout = cmp.Or(p.StepTimeout.Duration(), o.StepTimeout)
 	o.TotalTimeout = cmp.Or(p.TotalTimeout.Duration(), o.TotalTimeout)
 	o.TeardownTimeout = cmp.Or(p.TeardownTimeout.Duration(), o.TeardownTimeout)
 	return o
+}
+
+// checkVariables refuses a key that the call gave and the sequences do not use.
+// The server's own are for every run, so they may go unused.
+func (s *Server) checkVariables(p runSettings, tree *suite.Suite, seqs ...*suite.Sequence) error {
+	if err := s.engine.CheckVariables(tree, seqs, runner.RunOptions{Variables: p.Variables}); err != nil {
+		return coded.Errorf(coded.InvalidParameter, "%w", err)
+	}
+	return nil
 }
 
 type runParams struct {
@@ -68,7 +84,7 @@ func (s *Server) run(ctx context.Context, p runParams) (reply, error) {
 			return reply{}, coded.Errorf(codeInvalidStartFrom, "startFrom is %d, and steps count from 1", options.StartFrom)
 		}
 	}
-	if err := s.checkRun(found, options); err != nil {
+	if err := cmp.Or(s.checkRun(found, options), s.checkVariables(p.runSettings, found.Tree, seq)); err != nil {
 		return reply{}, err
 	}
 	if texts := runner.RecordedTexts(seq); p.Variables == nil && len(texts) > 0 {
@@ -94,7 +110,7 @@ func (s *Server) checkRun(found library.Found, options runner.RunOptions) error 
 	if len(seq.Errors) > 0 {
 		return coded.Errorf(coded.LoadFailed, "%s", library.Describe(found.File, seq.Errors[0]))
 	}
-	err := cmp.Or(s.engine.CheckOptions(found.Tree, seq, options), s.engine.CheckVariables(found.Tree, []*suite.Sequence{seq}, options))
+	err := s.engine.CheckOptions(found.Tree, seq, options)
 	switch {
 	case errors.Is(err, runner.ErrStartFrom):
 		return coded.Errorf(codeInvalidStartFrom, "%w", err)

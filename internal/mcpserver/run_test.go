@@ -49,6 +49,30 @@ func TestBGR1_BGR2_RunOptions(t *testing.T) {
 	assert.Contains(t, c.Fails("RUN_FAILED", `replay run "name": "slow", "wait": true, "totalTimeout": 20`).At("error"), "total timeout")
 }
 
+func TestBGR1_TheServersVariablesAreDefaults(t *testing.T) {
+	env := newSite(t, runner.Options{})
+	c := mcptest.Start(t, env, mcpserver.Options{Run: runner.RunOptions{
+		Variables: map[string]string{"a": "ours", "b": "ours", "unused": "x"}, ArgTexts: map[string]string{"unused": "x"},
+	}})
+	env.Write(t, "x.json", runtest.File("x", "", marking("{{var:a}}-{{var:b}}")))
+	c.OK(`replay run "name": "x", "wait": true, "variables": {"b": "given"}`)
+	c.OK(`replay run "name": "x", "wait": true`)
+	c.OK(`replay runAll`)
+	c.OK(`scenario-run "name": "x"`)
+	assert.Equal(t, []string{"ours-given", "ours-ours", "ours-ours", "ours-ours"}, env.Marks())
+	c.Fails("INVALID_PARAMETER", `replay runAll "variables": {"unused": "x"}`)
+}
+
+func TestBGR1_TeardownTimeoutAndSockets(t *testing.T) {
+	env, c := startServer(t)
+	env.Write(t, "slow.json", runtest.File("slow", teardownOf(blocks), passes))
+	assert.Contains(t, c.OK(`replay run "name": "slow", "wait": true, "teardownTimeout": 20`).At("teardownErrors.0"), "20ms")
+	env.Write(t, "drops.json", runtest.File("drops", `"startUrl": "$URL/form"`,
+		`inspect evaluateExpression "expression": "await new Promise((done) => new WebSocket('/none').onclose = () => done(true))"`))
+	c.OK(`replay run "name": "drops", "wait": true`)
+	assert.Contains(t, c.Fails("RUN_FAILED", `replay run "name": "drops", "wait": true, "requireSockets": true`).Said, "/none")
+}
+
 func TestBGR2_ADeclaredBrowserThatWillNotStart(t *testing.T) {
 	env := runtest.New(t, runner.Options{Browser: "no-such-browser"})
 	c := mcptest.Start(t, env, mcpserver.Options{})
@@ -159,6 +183,29 @@ func TestR7_AFailedClickPauses(t *testing.T) {
 	assert.Contains(t, c.OK(`replay finish`).At("warnings.0.message"), "resumed")
 	assert.Equal(t, []string{"bad", "after"}, env.Marks())
 	assert.Contains(t, c.Fails("RUN_FAILED", `replay runAll`).Said, "boom") // BGR-9
+}
+
+func TestR7_ABreakpointThatTheRunDidNotSetPauses(t *testing.T) {
+	env, c := startServer(t)
+	env.Page("/app.js", "function add(a) {\n  const sum = a + 2;\n  document.title = sum;\n}")
+	env.Page("/app", `<button onclick="add(40)">Add</button><script src="/app.js"></script>`)
+	env.Write(t, "x.json", runtest.File("x", teardownOf(marking("down")), `input click "selector": "button"`, `wait "expression": "document.title === '42'"`))
+	c.OK(`launchChrome "reference": "mine", "url": "$URL/app"`)
+	c.OK(`breakpoint set "url": "/app.js", "lineNumber": 3`)
+	const run = `replay run "name": "x", "wait": true, "connectionReason": "mine"`
+
+	paused := c.OK(run)
+	assert.Equal(t, []string{"paused", "1", "breakpoint", "mine"},
+		[]string{paused.At("runStatus"), paused.At("currentStep"), paused.At("pause.reason"), paused.At("pause.connectionReason")})
+	assert.Contains(t, paused.At("pause.message"), "app.js:3")
+	assert.Empty(t, env.Marks(), "a pause runs no teardown")
+	assert.Equal(t, "42", c.OK(`inspect evaluateExpression "expression": "sum"`).At("output.value"))
+	c.OK(`execution resume`)
+	assert.Equal(t, "completed", c.OK(`replay finish`).At("runStatus"))
+
+	assert.Equal(t, "paused", c.OK(run).At("runStatus"))
+	assert.Equal(t, "cancelled", c.OK(`replay cancel`).At("runStatus"))
+	assert.Equal(t, []string{"down", "down"}, env.Marks())
 }
 
 func TestBGR9_RunAll(t *testing.T) {

@@ -43,8 +43,8 @@ func (s *Server) runAll(ctx context.Context, p runAllParams) (reply, error) {
 	}
 	options := runner.SuiteOptions{Run: p.over(s.options.Run), FailFast: !p.ContinueOnFailure}
 	options.Run.RequireVariables = true
-	if err := s.engine.CheckVariables(selection.Tree, selection.Sequences, options.Run); err != nil {
-		return reply{}, coded.Errorf(coded.InvalidParameter, "%w", err)
+	if err := s.checkVariables(p.runSettings, selection.Tree, selection.Sequences...); err != nil {
+		return reply{}, err
 	}
 	if p.ConnectionReason != "" || len(p.Connections) > 0 { // they share live browsers, so they take turns
 		options.Session, options.Parallel = s.session, 1
