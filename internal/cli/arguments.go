@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,7 +12,7 @@ import (
 )
 
 // normalizeArgs rewrites what the flag parser would misread. It drops -test.*
-// without a word, and takes the level after --strict for a name.
+// without a word, and takes the level after --strict for a name. That of check has no level.
 func normalizeArgs(args []string) []string {
 	out := []string{}
 	for i := 0; i < len(args); i++ {
@@ -20,7 +21,7 @@ func normalizeArgs(args []string) []string {
 			return append(out, args[i:]...)
 		case strings.HasPrefix(arg, "-test."):
 			out = append(out, "-"+arg)
-		case arg == "--strict" && i+1 < len(args) && (args[i+1] == "errors" || args[i+1] == "warnings" || args[i+1] == "off"):
+		case arg == "--strict" && args[0] != "check" && i+1 < len(args) && slices.Contains([]string{"errors", "warnings", "off"}, args[i+1]):
 			i++
 			out = append(out, arg+"="+args[i])
 		default:

@@ -28,7 +28,7 @@ actions are click, fill, select, check, press, wait, read and checkpoint.
 
 Exit codes: 0 completed; 1 failed; 2 invalid input; 3 no such browser or page.`,
 		Example: `  seqtest batch edits.json --connect http://127.0.0.1:9222 --target /orders`,
-		Args:    cobra.ExactArgs(1),
+		Args:    needsArgs("one file of steps, or - for standard input", 1, 1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return b.run(cmd, args[0]) },
 	}
 	cmd.Flags().StringVar(&b.connect, "connect", "", "The browser's debugging `URL`, http:// or ws://.")

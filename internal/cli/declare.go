@@ -21,7 +21,7 @@ func newDeclareCommand() *cobra.Command {
 		Long:  "Replace the fields that the flags give, in the sequence's own file. An empty value clears its field.",
 		Example: `  seqtest declare checkout --tags ui,smoke
   seqtest declare chat --sockets /ws --connections '[{"reference": "guest"}]'`,
-		Args: cobra.ExactArgs(1),
+		Args: needsArgs("the name or path of one sequence", 1, 1),
 	}
 	options, asJSON := addOptions(cmd), addJSON(cmd)
 	tags := cmd.Flags().StringArray("tags", nil, "The `TAGS`, separated by commas.")
@@ -60,12 +60,7 @@ func newDeclareCommand() *cobra.Command {
 }
 
 func declareIn(options *optionSet, name string, d building.Declaration) (library.Found, error) {
-	c, err := options.load()
-	if err != nil {
-		return library.Found{}, err
-	}
-	c.AllowCommands = true // nothing runs, and a file that starts programs must load
-	engine, err := c.NewEngine(c.GoStepStandIns()...)
+	_, engine, err := options.openToRead()
 	if err != nil {
 		return library.Found{}, err
 	}

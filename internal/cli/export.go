@@ -22,7 +22,7 @@ func newExportCommand() *cobra.Command {
 		Example: "  seqtest export shop/checkout --format playwright",
 		Args:    needsArgs("the name or path of one sequence", 1, 1),
 	}
-	options := addOptions(cmd)
+	options, asJSON := addOptions(cmd), addJSON(cmd)
 	format := cmd.Flags().String("format", "", "The `TOOL` to write for: playwright or puppeteer.")
 	file := cmd.Flags().StringP("output", "o", "", "The `FILE` to write, or - to print the code. The default is under tests/.")
 	overwrite := cmd.Flags().Bool("overwrite", false, "Replace the file if it exists.")
@@ -47,30 +47,49 @@ func newExportCommand() *cobra.Command {
 		if err != nil {
 			return exitWith(result.ExitFail, err)
 		}
-		for _, omission := range code.NotGenerated {
-			warnf(cmd, "not generated: %s", escapeControls(omission.String()))
-		}
-		for _, warning := range code.Warnings {
-			warnf(cmd, "%s", escapeControls(warning))
-		}
+		out := exported{NotGenerated: append([]export.Omission{}, code.NotGenerated...), Warnings: append([]string{}, code.Warnings...)}
 		if *file == "-" {
-			_, err := io.WriteString(cmd.OutOrStdout(), code.Text)
-			return err
+			out.Source = code.Text
+		} else {
+			out.Path = cmp.Or(*file, filepath.FromSlash(export.DefaultPath(export.Format(*format), seq.Name)))
+			if err := checkFree(out.Path, *overwrite); err != nil {
+				return err
+			}
+			if err := atomicfile.Write(out.Path, []byte(code.Text)); err != nil {
+				return err
+			}
 		}
-		path := cmp.Or(*file, filepath.FromSlash(export.DefaultPath(export.Format(*format), seq.Name)))
-		return writeNew(cmd, path, *overwrite, func() error { return atomicfile.Write(path, []byte(code.Text)) })
+		if *asJSON {
+			return printJSON(cmd, out)
+		}
+		return out.print(cmd)
 	}
 	return cmd
 }
 
-// writeNew calls write unless that would replace a file without leave.
-func writeNew(cmd *cobra.Command, path string, overwrite bool, write func() error) error {
+// exported is what export --json prints. It has a Path or a Source.
+type exported struct {
+	Path         string            `json:"path,omitempty"`
+	Source       string            `json:"source,omitempty"`
+	NotGenerated []export.Omission `json:"notGenerated"`
+	Warnings     []string          `json:"warnings"`
+}
+
+func (e exported) print(cmd *cobra.Command) error {
+	for _, omission := range e.NotGenerated {
+		warnf(cmd, "not generated: %s", escapeControls(omission.String()))
+	}
+	for _, warning := range e.Warnings {
+		warnf(cmd, "%s", escapeControls(warning))
+	}
+	_, err := io.WriteString(cmd.OutOrStdout(), cmp.Or(e.Source, "wrote "+e.Path+"\n"))
+	return err
+}
+
+// checkFree refuses to replace a file without leave.
+func checkFree(path string, overwrite bool) error {
 	if _, err := os.Lstat(path); err == nil && !overwrite {
 		return fmt.Errorf("%s exists; pass --overwrite to replace it", path)
 	}
-	if err := write(); err != nil {
-		return err
-	}
-	_, err := fmt.Fprintln(cmd.OutOrStdout(), "wrote", path)
-	return err
+	return nil
 }

@@ -53,7 +53,14 @@ func newImportCommand() *cobra.Command {
 			warnf(cmd, "%s: %s", file, escapeControls(warning))
 		}
 		path := importPath(engine, doc.Get("name").Str())
-		return writeNew(cmd, path, *overwrite, func() error { return suite.Save(path, doc) })
+		if err := checkFree(path, *overwrite); err != nil {
+			return err
+		}
+		if err := suite.Save(path, doc); err != nil {
+			return err
+		}
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), "wrote", path)
+		return err
 	}
 	return cmd
 }

@@ -91,7 +91,7 @@ func newIssueListCommand() *cobra.Command {
 
 func newIssueCreateCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "create [TITLE]", Short: "Add an issue", Args: cobra.MaximumNArgs(1),
+		Use: "create [TITLE]", Short: "Add an issue", Args: needsArgs("one title, in quotes", 0, 1),
 		Example: `  seqtest issue create "The total ignores the coupon" --type bug --sequence checkout`,
 	}
 	var draft issues.Draft
@@ -131,7 +131,7 @@ func newIssueCreateCommand() *cobra.Command {
 }
 
 func newIssueCommentCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "comment ID TEXT", Short: "Add a comment to an issue", Args: cobra.ExactArgs(2)}
+	cmd := &cobra.Command{Use: "comment ID TEXT", Short: "Add a comment to an issue", Args: needsArgs("an id and a text, in quotes", 2, 2)}
 	return withIssues(cmd, func(engine *runner.Engine, args []string, asJSON bool) error {
 		id, err := parseIssueID(args[0])
 		if err != nil {

@@ -95,12 +95,13 @@ func (s *optionSet) load() (*config.Config, error) {
 }
 
 // openToRead returns the options and an engine, which must be closed, for a
-// command that runs nothing: files that use the steps listed in goSteps load.
+// command that runs no sequence: files load even if they start programs or use goSteps.
 func (s *optionSet) openToRead() (*config.Config, *runner.Engine, error) {
 	c, err := s.load()
 	if err != nil {
 		return nil, nil, err
 	}
+	c.AllowCommands = true
 	engine, err := c.NewEngine(c.GoStepStandIns()...)
 	return c, engine, err
 }

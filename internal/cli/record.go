@@ -41,7 +41,7 @@ Use the overlay's Assert button to add checks. Done, closing the tab and Ctrl-C
 each save the recording; Cancel discards it. Passwords are never saved.`,
 		Example: `  seqtest record sign-in --url http://localhost:3000 --tags ui
   seqtest record --issue 7`,
-		Args: cobra.MaximumNArgs(1),
+		Args: needsArgs("one name", 0, 1),
 	}
 	r := &recordCommand{cmd: cmd, options: addOptions(cmd, "browser", "connect"), json: addJSON(cmd)}
 	flags := cmd.Flags()

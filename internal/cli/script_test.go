@@ -24,6 +24,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/cli"
 	"github.com/seqtest/seqtest/internal/proc"
+	"github.com/seqtest/seqtest/internal/runtest"
 )
 
 func TestMain(m *testing.M) {
@@ -61,6 +62,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": cmdExits, "await": cmdAwait, "expand": cmdExpand, "junitcases": cmdJUnitCases,
 			"chromium": cmdChromium, "terminate": cmdTerminate,
+			"display": func(ts *testscript.TestScript, _ bool, _ []string) { ts.Setenv("DISPLAY", runtest.NewDisplay(t)) },
 		},
 	})
 }

@@ -68,6 +68,13 @@ func Attach(t testing.TB, address, part string) *browser.Page {
 // StartDisplay starts an X server, and sets DISPLAY to it for the rest of the test.
 func StartDisplay(t testing.TB) {
 	t.Helper()
+	t.Setenv("DISPLAY", NewDisplay(t))
+	t.Setenv("WAYLAND_DISPLAY", "")
+}
+
+// NewDisplay starts an X server that ends with the test, and returns its name.
+func NewDisplay(t testing.TB) string {
+	t.Helper()
 	numbers, itsEnd, err := os.Pipe()
 	require.NoError(t, err)
 	defer numbers.Close()
@@ -79,6 +86,5 @@ func StartDisplay(t testing.TB) {
 	t.Cleanup(func() { group.Stop(Patience) }) // gently, so that it removes its socket
 	number, err := bufio.NewReader(numbers).ReadString('\n')
 	require.NoError(t, err, "Xvfb did not start")
-	t.Setenv("DISPLAY", ":"+strings.TrimSpace(number))
-	t.Setenv("WAYLAND_DISPLAY", "")
+	return ":" + strings.TrimSpace(number)
 }
