@@ -30,7 +30,7 @@ func Aim(table *step.Table, calls []Entry, target string) ([]jsonv.Value, error)
 	}
 	aimed := make([]jsonv.Value, len(calls))
 	for i, e := range calls {
-		params := e.asTyped()
+		params := e.Typed()
 		name := params.Get(step.ConnectionParam).Str()
 		switch {
 		case target != "" && (e.Tool == "launchChrome" || params.Get("reference").Str() != ""):

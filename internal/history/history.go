@@ -34,8 +34,8 @@ type Entry struct {
 	typed jsonv.Value
 }
 
-// asTyped returns the parameters with their passwords, to run and never to show.
-func (e Entry) asTyped() jsonv.Value {
+// Typed returns the parameters with their passwords, to run and never to show.
+func (e Entry) Typed() jsonv.Value {
 	if e.typed.IsZero() {
 		return e.Params
 	}

@@ -43,6 +43,6 @@ func TestREC7_PasswordsBecomeTokens(t *testing.T) {
 		require.NoError(t, err)
 		entry := h.Since(index)[0]
 		assert.JSONEq(t, want, entry.Params.String())
-		assert.JSONEq(t, given, entry.asTyped().String())
+		assert.JSONEq(t, given, entry.Typed().String())
 	}
 }

@@ -47,9 +47,9 @@ func (h *History) AddPassword(text, field string) string {
 // DoubtfulToken stands for the text of a doubtful entry.
 const DoubtfulToken = "{{env:SEQTEST_SECRET_TEXT}}"
 
-// Typed says that text has reached a field, which ends any doubt of it.
+// Reached says that text has reached a field, which ends any doubt of it.
 // If that was a password field, [History.AddPassword] must come first.
-func (h *History) Typed(text string) {
+func (h *History) Reached(text string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for i := range h.entries {

@@ -20,11 +20,11 @@ func (s *Server) noteTyping(ctx context.Context, tool string, params jsonv.Value
 	case tool != "input" || params.Get("action").Str() != "type" || text == "":
 	case slices.Contains(called.Passwords, text):
 		variable = s.history.AddPassword(text, s.fieldName(ctx, called.Connection, params.Get("selector").Str()))
-		s.history.Typed(text)
+		s.history.Reached(text)
 	case called.Failure != nil:
 		doubtful = !interp.WholeToken(text)
 	case len(called.Passwords) == 0:
-		s.history.Typed(text)
+		s.history.Reached(text)
 	}
 	return variable, doubtful
 }
