@@ -2,7 +2,6 @@ package history
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -30,11 +29,9 @@ func (h *History) AddPassword(text, field string) string {
 	if i := slices.IndexFunc(p.known, func(k password) bool { return k.text == text }); i >= 0 {
 		return p.known[i].variable
 	}
-	base := secret.Variable(field)
-	variable := base
-	for n := 2; slices.ContainsFunc(p.known, func(k password) bool { return k.variable == variable }); n++ {
-		variable = fmt.Sprintf("%s_%d", base, n)
-	}
+	variable := secret.Variable(field, func(name string) bool {
+		return slices.ContainsFunc(p.known, func(k password) bool { return k.variable == name })
+	})
 	p.known = append(p.known, password{text, variable})
 	slices.SortStableFunc(p.known, func(a, b password) int { return len(b.text) - len(a.text) })
 	if len(text) >= minEmbedded {

@@ -2,11 +2,12 @@ package importer
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/seqtest/seqtest/internal/secret"
 )
 
 var (
@@ -15,13 +16,11 @@ var (
 		`(^|_)(PASS|PWD?|OTP|PIN|SENHA)\d*(_|$)`)
 	fieldName   = regexp.MustCompile(`\[@?name=["']?([^"'\]]+)["']?\]$`)
 	fieldID     = regexp.MustCompile(`#([\w-]+)$|\[@?id=["']?([^"'\]]+)["']?\]$`)
-	camelHump   = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	wordBreak   = regexp.MustCompile(`[^A-Za-z0-9]+`)
 	lastElement = regexp.MustCompile(`(\[[^\]]*\]|[^\s>/\[])*$`)
 )
 
-// A secret is the text that one visit to a password field left in it.
-type secret struct {
+// A password is the text that one visit to a password field left in it.
+type password struct {
 	field, text string
 	at          step
 	command     *command
@@ -30,9 +29,9 @@ type secret struct {
 
 // secrets keeps passwords out of the sequence (REC-7).
 type secrets struct {
-	all      []*secret
-	typing   *secret // of the field that has focus
-	previous *secret // of the field that was changed last
+	all      []*password
+	typing   *password // of the field that has focus
+	previous *password // of the field that was changed last
 }
 
 func (s *secrets) leave() { s.typing = nil }
@@ -43,7 +42,7 @@ func (s *secrets) inField(selector string) bool {
 }
 
 func (s *secrets) holds(text string) bool {
-	return slices.ContainsFunc(s.all, func(x *secret) bool { return strings.Contains(x.text, text) })
+	return slices.ContainsFunc(s.all, func(x *password) bool { return strings.Contains(x.text, text) })
 }
 
 // swallows reports whether a key edits a password, so that the field's next change stands for it.
@@ -88,7 +87,7 @@ func (c *converter) typeSecret(s step, p params) bool {
 		k.typing, k.previous = nil, nil
 		return false
 	}
-	k.typing = &secret{field: field, text: s.Value, at: s, command: c.add("input", p)}
+	k.typing = &password{field: field, text: s.Value, at: s, command: c.add("input", p)}
 	k.all, k.previous = append(k.all, k.typing), k.typing
 	return true
 }
@@ -98,10 +97,7 @@ func (c *converter) nameSecrets() {
 	tokens, taken := map[string]string{"": ""}, map[string]bool{}
 	for _, x := range c.secrets.all {
 		if _, named := tokens[x.text]; !named {
-			variable := "SEQTEST_SECRET_" + x.field
-			for n := 2; taken[variable]; n++ {
-				variable = fmt.Sprintf("SEQTEST_SECRET_%s_%d", x.field, n)
-			}
+			variable := secret.Variable(x.field, func(name string) bool { return taken[name] })
 			tokens[x.text], taken[variable] = "{{env:"+variable+"}}", true
 			c.warnings = append(c.warnings, x.at.place()+"the password was left out; set "+variable+" to run the sequence")
 		}
@@ -121,9 +117,9 @@ func secretField(selectors []chain) (field string, isSecret bool) {
 			body = lastElement.FindString(body)
 			name, id = cmp.Or(name, captured(fieldName, body)), cmp.Or(id, captured(fieldID, body))
 		}
-		isSecret = isSecret || secretWord.MatchString(upperSnake(body))
+		isSecret = isSecret || secretWord.MatchString(secret.UpperSnake(body))
 	}
-	return cmp.Or(upperSnake(name), upperSnake(id), "PASSWORD"), isSecret
+	return cmp.Or(secret.UpperSnake(name), secret.UpperSnake(id)), isSecret
 }
 
 func captured(pattern *regexp.Regexp, text string) string {
@@ -131,9 +127,4 @@ func captured(pattern *regexp.Regexp, text string) string {
 		return cmp.Or(m[1:]...)
 	}
 	return ""
-}
-
-func upperSnake(text string) string {
-	text = wordBreak.ReplaceAllString(camelHump.ReplaceAllString(text, "${1}_$2"), "_")
-	return strings.ToUpper(strings.Trim(text, "_"))
 }

@@ -2,7 +2,6 @@ package recorder
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,11 +30,7 @@ type hiddenText struct {
 
 // token returns the token for a password in a field, whose variable no other password has.
 func (p *passwords) token(e Event) string {
-	base := secret.Variable(e.Field)
-	variable := base
-	for n := 2; p.texts[variable] != "" && p.texts[variable] != e.Password; n++ {
-		variable = fmt.Sprintf("%s_%d", base, n)
-	}
+	variable := secret.Variable(e.Field, func(name string) bool { return p.texts[name] != "" && p.texts[name] != e.Password })
 	token := "{{env:" + variable + "}}"
 	if p.texts[variable] == "" {
 		p.texts[variable], p.variables = e.Password, append(p.variables, variable)
