@@ -3,6 +3,7 @@ package mcpserver_test
 import (
 	"net/http/httptest"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -74,7 +75,9 @@ func TestREC1_REC2_REC7_REC8_RecordInteraction(t *testing.T) {
 	assert.Equal(t, "true", c.OK(`replay run "name": "shop", "variables": {}, "wait": true`).At("success"))
 
 	c.OK(`issues create "type": "bug", "title": "Slow", "startUrl": "$URL/form?2"`)
-	repro := record(`"connectionReason": "second", "issueId": 1`, "?2", "done", click)
+	repro := record(`"connectionReason": "second", "issueId": 1, "preferCoordinates": true, "includeHovers": true, "outputFormat": "commands"`, "?2", "done", click)
+	assert.Equal(t, []string{"mousemove", "click"}, slices.Compact(repro.Each("output", "params.action"))[:2], "REC-5")
+	assert.NotContains(t, repro.At("output"), "#go", "REC-5")
 	assert.Equal(t, "bug-1-repro", repro.At("name"))
 	assert.Equal(t, "bug-001-slow.json", repro.At("reproOf.sequenceFile"))
 	c.Fails("RECORDING_NAME_CONFLICT", `replay recordInteraction "connectionReason": "second", "issueId": 1, "name": "new"`)
