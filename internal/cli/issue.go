@@ -73,7 +73,9 @@ func newIssueListCommand() *cobra.Command {
 			return err
 		}
 		if asJSON {
-			err = printJSON(cmd, append([]issues.Issue{}, listing.Issues...))
+			err = printJSON(cmd, struct {
+				Issues []issues.Issue `json:"issues"`
+			}{append([]issues.Issue{}, listing.Issues...)})
 		} else {
 			for _, issue := range listing.Issues {
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), issue)

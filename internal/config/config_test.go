@@ -97,6 +97,14 @@ func TestK4_DevharnessSettings(t *testing.T) {
 	assert.Equal(t, want, *c.EngineOptions().Settings)
 }
 
+func TestSU2_OnlyFreshIsolationForbidsReuse(t *testing.T) {
+	for mode, want := range map[string]bool{"context": false, "fresh": true} {
+		c, err := config.Load(config.Inputs{Flags: map[string][]string{"isolation": {mode}}, NoFile: true})
+		require.NoError(t, err)
+		assert.Equal(t, want, c.EngineOptions().NoReuse, mode)
+	}
+}
+
 func TestErrorsNameTheirPlace(t *testing.T) {
 	for want, test := range map[string]struct {
 		file, devharness string

@@ -57,7 +57,7 @@ func TestBLD1_BLD4_BLD5_Create(t *testing.T) {
 		assert.Equal(t, tc.connections, connectionsOf(c, "x"), tc.indices)
 		assert.Equal(t, env.URL+"/own", made.At("startUrl"))
 		if strings.HasSuffix(tc.indices, "5") {
-			assert.Contains(t, made.Said, "do not: 3;")
+			assert.Contains(t, made.Said, "do not (step 3)")
 		}
 	}
 }
