@@ -46,7 +46,6 @@ func Aim(table *step.Table, calls []Entry, target string) ([]jsonv.Value, error)
 	return aimed, nil
 }
 
-
 // NeedsPage reports whether a call acts on a connection, and can say on which.
 func NeedsPage(table *step.Table, tool string, params jsonv.Value) bool {
 	def, err := table.Lookup(tool, params)

@@ -15,7 +15,6 @@ import (
 	"github.com/seqtest/seqtest/suite"
 )
 
-
 // A Replayer runs repros.
 type Replayer struct {
 	Store   *issues.Store
