@@ -68,7 +68,7 @@ func TestBGR1_TeardownTimeoutAndSockets(t *testing.T) {
 	env.Write(t, "slow.json", runtest.File("slow", teardownOf(blocks), passes))
 	assert.Contains(t, c.OK(`replay run "name": "slow", "wait": true, "teardownTimeout": 20`).At("teardownErrors.0"), "20ms")
 	env.Write(t, "drops.json", runtest.File("drops", `"startUrl": "$URL/form"`,
-		`inspect evaluateExpression "expression": "await new Promise((done) => new WebSocket('/none').onclose = () => done(true))"`))
+		`inspect evaluateExpression "expression": "new Promise((done) => new WebSocket('/none').onclose = () => done(true))"`))
 	c.OK(`replay run "name": "drops", "wait": true`)
 	assert.Contains(t, c.Fails("RUN_FAILED", `replay run "name": "drops", "wait": true, "requireSockets": true`).Said, "/none")
 }
