@@ -1,5 +1,5 @@
 // Returns a selector that matches el and nothing else in el's document, or '' if none can reach it.
-// Shadow roots are entered with >>. Each candidate is proven with api.query. The options:
+// Shadow roots are entered with >>. Each candidate is proven. The options:
 //   interactive: true   name the nearest interactive ancestor-or-self of el
 //   text: false         use none of el's text, as for a check of that text
 //   memo: {}            shared by calls between which the DOM does not change. It also rations
@@ -71,8 +71,8 @@
       .slice(0, MAX_CLASSES).map((name) => '.' + CSS.escape(name));
     for (const name of classes) yield css(tag + name);
     if (classes.length > 1) yield css(tag + classes.join(''));
-    yield css(pathTo(node, host, true));
-    yield css(pathTo(node, host, false));
+    yield {...css(pathTo(node, host, true)), isPath: true};
+    yield {...css(pathTo(node, host, false)), isPath: true};
   }
 
   // Child steps from the nearest ancestor that has a name of its own, else from the top.
@@ -91,8 +91,10 @@
     return [':host', ...steps].join(' > ');
   }
 
-  function proves(node, host, {text, part, scans}) {
+  function proves(node, host, {text, part, scans, isPath}) {
     if (text.includes('{{') || !text.isWellFormed()) return false; // a sequence could not hold it as it is
+    // Each step of a path picks one child, so it needs no search unless it could start elsewhere.
+    if (isPath && !host.text && (memo.plain ??= document.querySelectorAll('body').length === 1) && !node.closest('svg, math')) return node.matches(text);
     const key = host.text + text;
     if (!memo.proven.has(key)) {
       if (scans && options.memo && !host.text) {
