@@ -2,6 +2,7 @@ package tools_test
 
 import (
 	"os"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -64,4 +65,17 @@ func TestContent_FindInteractive(t *testing.T) {
 	assert.Contains(t, call(`content findInteractive "limit": 2`).String(), `{"total":5,"truncated":true,`)
 	call(`input type "selector": "#pay >> #card", "text": "4242"`)
 	assert.Contains(t, call(`content findInteractive`).Get("outline").Str(), `textbox "Card number" [value="4242"] [focused] -> #pay >> #card`)
+}
+
+func TestContent_OverlappingCallsSaveApart(t *testing.T) {
+	call := openForReads(t, runtest.New(t, runner.Options{}), `<p>x`)
+	var paths sync.Map
+	var calls sync.WaitGroup
+	for range 8 {
+		calls.Go(func() {
+			_, taken := paths.LoadOrStore(call(`content extractText "save": true`).Get("path").Str(), true)
+			assert.False(t, taken)
+		})
+	}
+	calls.Wait()
 }
