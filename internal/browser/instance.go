@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/fault"
 )
 
 // InstanceOptions say how an instance and its pages are set up.
@@ -86,6 +88,16 @@ func (i *Instance) NewPage(ctx context.Context) (*Page, error) {
 	if page != nil {
 		return page, nil
 	}
+	ctx, cancel := context.WithTimeoutCause(ctx, launchTimeout, errStuck)
+	defer cancel()
+	page, err := i.createPage(ctx)
+	if errors.Is(err, errStuck) {
+		i.process.close() // the pool starts another
+	}
+	return page, err
+}
+
+func (i *Instance) createPage(ctx context.Context) (*Page, error) {
 	var created struct{ TargetID string }
 	req := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: proto.BrowserBrowserContextID(i.contextID)}
 	if err := i.process.conn.root.call(ctx, req, &created); err != nil {
@@ -140,4 +152,4 @@ func (i *Instance) dispose() {
 	delete(i.process.instances, i.contextID)
 }
 
-var errStuck = errors.New("the browser does not answer")
+var errStuck = fault.New("the browser does not answer").OfKind(fault.Infrastructure)
