@@ -132,6 +132,10 @@ func runRequest(ctx context.Context, h step.Host, p requestParams) (any, error) 
 		return nil, err
 	}
 	stored := storedResponse(h, resp, time.Since(began))
+	if packing := stored.Get("headers").Get("content-encoding").Str(); p.Destination == "node" && resp.Body != "" && !canUnpack(packing) {
+		stored = stored.Without("body") // a check of its bytes as text would mean nothing
+		h.Warn(`the body is left out, since %s cannot be unpacked; send no "Accept-Encoding"`, packing)
+	}
 	if err := h.Save(string(p.SaveAs), stored, fmt.Sprintf("%s %s -> %d", p.Method, p.URL, resp.Status)); err != nil {
 		return nil, err
 	}

@@ -111,3 +111,15 @@ func TestCK6HeaderSecretsReachNoResult(t *testing.T) {
 	assert.NotContains(t, string(data), "t0ken-value")
 	assert.NotContains(t, string(data), "s3ss10n-value")
 }
+
+func TestP6_ABodyThatCannotBeUnpackedPassesNoCheck(t *testing.T) {
+	env := requestSite(t)
+	env.Mux.HandleFunc("/packed", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Encoding", "br")
+		_, _ = io.WriteString(w, "\x1b\x04\x00")
+	})
+	out := env.Run(t, runtest.Case{FailsAt: 3, Steps: []string{
+		`request "url": "/packed", "saveAs": "r"`, saved("status", "200"), `assert "left": "{{var:r.body}}", "operator": "notContains", "right": "error"`,
+	}})
+	assert.Contains(t, strings.Join(out.Warnings, ""), "br cannot be unpacked")
+}

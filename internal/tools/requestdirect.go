@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -89,6 +90,12 @@ func transportError(ctx context.Context, err error) error {
 		return e.Err
 	}
 	return err
+}
+
+// canUnpack reports whether readText gives the text of a body with this Content-Encoding.
+func canUnpack(encoding string) bool {
+	encoding = strings.ToLower(encoding)
+	return !strings.Contains(encoding, ",") && !slices.Contains([]string{"br", "zstd", "compress"}, encoding)
 }
 
 func readText(resp *http.Response) (string, error) {
