@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -186,9 +187,8 @@ func (p *Page) Goto(ctx context.Context, url, waitUntil string) error {
 		if err := p.awaitDocument(ctx, from, waitUntil); err != nil {
 			return err
 		}
-		if started.ErrorText == emptyErrorResponse { // the server did answer, and any status passes
-			p.remark("the server answered with an error status and no content")
-			p.update(func() { p.nav.emptyAnswer = true })
+		if started.ErrorText == emptyErrorResponse {
+			p.acceptEmptyAnswer()
 			return nil
 		}
 		if p.URL() == "about:blank" && !strings.HasPrefix(url, "about:") {
@@ -272,10 +272,27 @@ func (p *Page) navigation(ctx context.Context, waitUntil string, navigate func(c
 	if err == nil && waitsForIdle {
 		err = p.awaitNetworkIdle(ctx, int(idle[0]-'0'))
 	}
+	if err == nil && p.ErrorPage() != nil && !p.LastLocation().emptyAnswer {
+		p.findEmptyAnswer(ctx)
+	}
 	if err != nil || p.LastLocation().emptyAnswer {
 		return unlessPaused(err)
 	}
 	return p.ErrorPage()
+}
+
+// findEmptyAnswer asks an error page whether it stands for an error status, which only [Page.Goto] is told.
+func (p *Page) findEmptyAnswer(ctx context.Context) {
+	var status int
+	if p.read(ctx, "() => performance.getEntriesByType('navigation')[0]?.responseStatus", &status) == nil && status >= http.StatusBadRequest {
+		p.acceptEmptyAnswer()
+	}
+}
+
+// acceptEmptyAnswer lets an error page pass: the server did answer, and any status passes.
+func (p *Page) acceptEmptyAnswer() {
+	p.remark("the server answered with an error status and no content")
+	p.update(func() { p.nav.emptyAnswer = true })
 }
 
 func (p *Page) awaitDocument(ctx context.Context, from Mark, waitUntil string) error {

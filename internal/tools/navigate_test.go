@@ -79,3 +79,12 @@ func TestP1_HistoryOfAFrame(t *testing.T) {
 			`navigate back`, nowShows("iframe >> a", "one"), `navigate forward`, nowShows("iframe >> a", "two")))
 	}
 }
+
+func TestP1_AnEmptyErrorStatusPassesHoweverItIsReached(t *testing.T) {
+	env := inputEnv(t)
+	env.Mux.HandleFunc("/empty", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) })
+	env.Run(t, inputOK("", `<p>`, `navigate info`, `navigate goto "url": "/empty"`, `navigate reload`, `navigate back`, `navigate forward`))
+	env.Run(t, runtest.Case{Page: `<p>`, FailsAt: 3, Says: []string{"error page"}, Steps: []string{
+		`navigate goto "url": "/late"`, `network setConditions "preset": "offline"`, `navigate reload`,
+	}})
+}
