@@ -6,10 +6,11 @@ LINT_VERSION := 2.15.0
 SEQTEST := $(CURDIR)/bin/seqtest$(shell $(GO) env GOEXE)
 LINT := $(CURDIR)/bin/golangci-lint
 PLAYWRIGHT := $(CURDIR)/bin/playwright
+INTEROP := $(CURDIR)/bin/interop
 EXAMPLES := $(patsubst %/go.mod,%,$(wildcard examples/go.mod))
 MODULES := . bench $(EXAMPLES)
 
-.PHONY: build demo audit test lint vet cross dist bench conformance soak scale flakes fuzz browser test-browsers linter clean
+.PHONY: build demo audit test lint vet cross dist bench interop conformance soak scale flakes fuzz browser test-browsers linter clean
 
 # Builds the command as bin/seqtest.
 build:
@@ -63,6 +64,14 @@ bench: test-browsers build bin/playwright/node_modules/@playwright/test
 bin/playwright/node_modules/@playwright/test:
 	mkdir -p "$(PLAYWRIGHT)"
 	npm install --prefix "$(PLAYWRIGHT)" --no-audit --no-fund @playwright/test
+
+# Checks export and import against the real tools. Needs Node.js and npm.
+interop: test-browsers bin/interop/node_modules/@puppeteer/replay
+	SEQTEST_TEST_NODE_MODULES="$(INTEROP)/node_modules" $(GO) test -tags interop -count=1 -p 1 $(ARGS) ./internal/export ./internal/importer
+
+bin/interop/node_modules/@puppeteer/replay:
+	mkdir -p "$(INTEROP)"
+	PUPPETEER_SKIP_DOWNLOAD=1 npm install --prefix "$(INTEROP)" --no-audit --no-fund @playwright/test@1 puppeteer@24 @puppeteer/replay@3
 
 lint: linter
 	for module in $(MODULES); do \
