@@ -89,7 +89,7 @@ func (e *Engine) ProfileDir(name string) string {
 // Load reads the tree of sequences.
 func (e *Engine) Load() (*suite.Suite, error) {
 	if info, err := os.Stat(e.options.Dir); err != nil {
-		return nil, fmt.Errorf("cannot open the sequences folder %s: %w", e.options.Dir, unwrapPath(err))
+		return nil, fmt.Errorf("cannot open the sequences folder %s: %w; name another with --dir, or make one with \"seqtest init\"", e.options.Dir, unwrapPath(err))
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("the sequences folder %s is a file", e.options.Dir)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/building"
 	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/front"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/library"
 	"github.com/seqtest/seqtest/result"
@@ -65,9 +66,11 @@ func declareIn(options *optionSet, name string, d building.Declaration) (library
 		return library.Found{}, err
 	}
 	defer engine.Close()
-	if _, err := engine.Load(); err != nil {
+	tree, err := engine.Load()
+	if err != nil {
 		return library.Found{}, err
 	}
+	name = front.NameIn(tree, c.Dir, name)
 	found, err := library.New(engine.Table(), library.Roots{Project: engine.Options().Dir}).Edit(name, "", func(now library.Found) (jsonv.Value, error) {
 		return building.Declare(now.Sequence.Document, d)
 	})

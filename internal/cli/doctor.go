@@ -45,7 +45,7 @@ func newDoctorCommand() *cobra.Command {
 func describeTree(c *config.Config, engine *runner.Engine) string {
 	tree, err := engine.Load()
 	if err != nil {
-		return err.Error() + `; "seqtest init" makes one`
+		return err.Error()
 	}
 	unloadable := 0
 	for _, seq := range tree.Sequences {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/atomicfile"
 	"github.com/seqtest/seqtest/internal/export"
+	"github.com/seqtest/seqtest/internal/front"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -30,7 +31,7 @@ func newExportCommand() *cobra.Command {
 		if export.DefaultPath(export.Format(*format), "") == "" {
 			return errors.New("--format must be playwright or puppeteer")
 		}
-		_, engine, err := options.openToRead()
+		c, engine, err := options.openToRead()
 		if err != nil {
 			return err
 		}
@@ -39,7 +40,7 @@ func newExportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		seq, err := tree.Find(args[0])
+		seq, err := tree.Find(front.NameIn(tree, c.Dir, args[0]))
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,8 @@ package front
 import (
 	"errors"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -36,6 +38,10 @@ func Select(c *config.Config, engine *runner.Engine, names ...string) (*Selectio
 // SelectFrom is [Select] for a tree that is loaded and a filter of the caller's.
 // Only a shard may be empty.
 func SelectFrom(c *config.Config, engine *runner.Engine, tree *suite.Suite, filter suite.Filter) (*Selection, error) {
+	filter.Names = slices.Clone(filter.Names)
+	for i, name := range filter.Names {
+		filter.Names[i] = NameIn(tree, c.Dir, name)
+	}
 	selected, err := tree.Select(filter)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Dir, err)
@@ -58,6 +64,22 @@ func SelectFrom(c *config.Config, engine *runner.Engine, tree *suite.Suite, filt
 		s.Sequences, s.Shard.Selection = suite.Shard(s.Sequences, c.Shard.Index, c.Shard.Count, durations)
 	}
 	return s, nil
+}
+
+// NameIn returns what the tree in dir calls a sequence that someone named,
+// perhaps by its path from the working directory, as a shell completes it.
+func NameIn(tree *suite.Suite, dir, name string) string {
+	if _, err := tree.Find(name); err == nil {
+		return name
+	}
+	root, _ := filepath.Abs(dir) // without a working directory, Rel fails
+	file, _ := filepath.Abs(name)
+	if rel, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(rel) {
+		if seq, err := tree.Find(filepath.ToSlash(rel)); err == nil && path.Dir(seq.Path) == path.Dir(filepath.ToSlash(rel)) {
+			return filepath.ToSlash(rel)
+		}
+	}
+	return name
 }
 
 // checkVariables refuses a key that a flag gave and the selection does not use.
