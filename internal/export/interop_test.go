@@ -26,13 +26,14 @@ import (
 // failing lists steps that must fail on the fixture page, with what the failure must say.
 func failing() map[string]string {
 	const quick = `,"timeoutMs":200}}`
+	const patient = `,"timeoutMs":3000}}` // Playwright names the cause only once it has looked
 	return map[string]string{
 		`{"tool":"assert","params":{"selector":"#ghost","condition":"visible"` + quick:                                  "expected visible",
 		`{"tool":"assert","params":{"selector":"#under","condition":"hittable"` + quick:                                 "expected hittable",
 		`{"tool":"assert","params":{"selector":"#nothing","condition":"text","operator":"notEquals","right":""` + quick: "has 0 match", // P3
 		`{"tool":"assert","params":{"selector":"td","condition":"present","strict":true` + quick:                        "has 4 match",
-		`{"tool":"input","params":{"action":"click","selector":"#off"` + quick:                                          "disabled|not enabled",
-		`{"tool":"input","params":{"action":"click","selector":"#under"` + quick:                                        "covered|intercepts",
+		`{"tool":"input","params":{"action":"click","selector":"#off"` + patient:                                        "disabled|not enabled",
+		`{"tool":"input","params":{"action":"click","selector":"#under"` + patient:                                      "covered|intercepts",
 		`{"tool":"input","params":{"action":"press","key":"a","dialog":{"action":"accept"}` + quick:                     "expected a dialog",
 		`{"tool":"wait","params":{"expression":"Promise.resolve(1)"` + quick:                                            "gives a promise",
 		`{"tool":"navigate","params":{"action":"forward"}}`:                                                             "(?i)history entry",
