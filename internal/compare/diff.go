@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
@@ -40,6 +42,9 @@ func whyUnequal(got, want jsonv.Value) string {
 func whereStringsPart(got, want string) string {
 	if strings.Join(strings.Fields(got), " ") == strings.Join(strings.Fields(want), " ") {
 		return "the strings differ only in whitespace"
+	}
+	if norm.NFC.String(got) == norm.NFC.String(want) {
+		return "the strings look alike, but compose their accents from different Unicode characters"
 	}
 	if min(len(got), len(want)) < longString {
 		return ""

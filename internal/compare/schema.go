@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -35,6 +36,10 @@ func compileSchema(v jsonv.Value) (*jsonschema.Resolved, error) {
 	}
 	var schema jsonschema.Schema
 	if err := v.Decode(&schema); err != nil {
+		if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
+			keyword := mistyped.Field[strings.LastIndex(mistyped.Field, ".")+1:]
+			return nil, fmt.Errorf("%q cannot hold a JSON %s", keyword, mistyped.Value)
+		}
 		return nil, err
 	}
 	// The library reports a draft that it lacks as if the value were at fault.

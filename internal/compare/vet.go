@@ -28,15 +28,20 @@ type schemaIndex struct {
 	byURI     map[string]*schemaNode
 }
 
-// vetSchema finds two faults that the library lets through: a misspelt type,
-// which passes under "not", and references that loop without descending into
-// the value, which overflow the stack and end the process.
+// vetSchema finds faults that the library lets through: a misspelt type,
+// which passes under "not"; a null limit, which checks nothing; and references that
+// loop without descending into the value, which overflow the stack and end the process.
 func vetSchema(root jsonv.Value) error {
 	index := schemaIndex{byPointer: map[string]*schemaNode{}, byURI: map[string]*schemaNode{}}
 	index.add("", root, &url.URL{})
 	for _, n := range index.nodes {
 		if err := vetType(n.value.Get("type")); err != nil {
 			return fmt.Errorf("at #%s: %w", n.pointer, err)
+		}
+		for _, m := range n.value.Members() {
+			if m.Value.Kind() == jsonv.Null && isLimit(m.Key) {
+				return fmt.Errorf("at #%s: %q cannot be null", n.pointer, m.Key)
+			}
 		}
 		index.link(n)
 	}
@@ -46,6 +51,13 @@ func vetSchema(root jsonv.Value) error {
 		}
 	}
 	return nil
+}
+
+func isLimit(keyword string) bool {
+	return slices.Contains([]string{
+		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "pattern",
+		"minItems", "maxItems", "uniqueItems", "minContains", "maxContains", "minProperties", "maxProperties", "required", "enum",
+	}, keyword)
 }
 
 func vetType(types jsonv.Value) (err error) {

@@ -61,7 +61,7 @@ func (d *decoder) fields(fields []Param, prefix string, object jsonv.Value, into
 	for i := range fields {
 		p := &fields[i]
 		v := object.Get(p.Name)
-		if v.IsZero() || v.Kind() == jsonv.Null && len(p.Kinds) > 0 && !p.Required {
+		if v.IsZero() || v.Kind() == jsonv.Null && len(p.Kinds) > 0 && !p.Required && !p.Check { // a null must not switch a check off
 			v = p.Default
 		}
 		if v.IsZero() {

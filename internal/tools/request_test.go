@@ -80,6 +80,8 @@ func TestRequest(t *testing.T) {
 				{Name: "CK-3 json", Options: runner.RunOptions{Variables: map[string]string{"v": `a"b`}}, Steps: []string{
 					request(`"/echo", "method": "POST", "json": {"k": ["{{var:v}}"]}`), saved("body.body.k.0", `"a\"b"`), saved("body.type", `"application/json"`)}},
 				{Name: "CK-3 form", Steps: []string{request(`"/echo", "method": "POST", "form": {"a b": "&", "n": [1, 2]}`), saved("body.body", `"a+b=%26&n=1&n=2"`)}},
+				{Name: "CK-3 a null status does not drop the check", FailsAt: 1, Says: []string{`"expectStatus" must be`, "not null"}, Steps: []string{
+					request(`"/nope", "expectStatus": null`)}},
 				{Name: "CK-3 expectStatus", FailsAt: 2, Says: []string{"got:     404 Not Found", "want:    200", "404 page not found"}, Steps: []string{
 					request(`"/nope", "expectStatus": [200, 404]`), request(`"/nope", "expectStatus": 200`)}},
 				{Name: "the limit on a body", Steps: []string{request(`"/size/67108865"`)}, FailsAt: 1, Says: []string{"64 MiB"}},
