@@ -61,7 +61,7 @@ func newDeclareCommand() *cobra.Command {
 }
 
 func declareIn(options *optionSet, name string, d building.Declaration) (library.Found, error) {
-	_, engine, err := options.openToRead()
+	c, engine, err := options.openToRead()
 	if err != nil {
 		return library.Found{}, err
 	}
