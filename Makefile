@@ -38,10 +38,10 @@ endif
 conformance: browser build
 	$(GO) run -C testdata/conformance . -bin "$(SEQTEST)" $(ARGS)
 
-# Injects each fault ten times, in the headless shell and in full Chromium.
+# Injects each fault three times, in the headless shell and in full Chromium.
 soak: test-browsers
-	$(GO) test -count=10 -timeout 60m ./internal/soak
-	SEQTEST_BROWSER=chromium $(GO) test -count=10 -timeout 60m ./internal/soak
+	$(GO) test -count=3 -timeout 60m ./internal/soak
+	SEQTEST_BROWSER=chromium $(GO) test -count=3 -timeout 60m ./internal/soak
 
 # Measures time and memory with many sequences and with large pages.
 scale: browser

@@ -47,7 +47,7 @@ type Options struct {
 	TeardownTimeout time.Duration // the default is 1 minute
 	SettleTimeout   time.Duration // the longest wait for the work that an input started; the default is 2 seconds
 
-	Parallel    int    // sequences at once; the default is two to four per core, and go test -parallel beats it
+	Parallel    int    // sequences at once; the default is up to four per core, and go test -parallel beats it
 	Isolation   string // "fresh" never reuses a wiped context, and "none" runs in path order in one shared tab; the default is "context"
 	FailFast    bool   // start no more sequences after a failure, as go test -failfast does
 	Retries     int    // further attempts at a failed sequence; a later pass is flaky

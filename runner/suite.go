@@ -16,7 +16,7 @@ import (
 type SuiteOptions struct {
 	Run RunOptions // for each sequence
 
-	Parallel    int  // by default two to four per core
+	Parallel    int  // by default up to four per core
 	SharedTab   bool // run in path order, in one tab that is never cleaned
 	FailFast    bool
 	Retries     int

@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// By default a suite starts with two workers per core, and takes four per core
-// once the processor has time to spare. Sequences that wait for their app gain
+// By default a suite starts with three workers for two cores, and takes four per
+// core once the processor has time to spare. Sequences that wait for their app gain
 // from more workers; those that keep it busy would only pay for more contexts.
 const (
 	workersPerCore = 4
@@ -19,7 +19,7 @@ const (
 )
 
 // newSlots returns a channel with room for one value per worker. With parallel
-// zero, half of the room is taken until the processor is seen to idle or stop is called.
+// zero, some of the room is taken until the processor is seen to idle or stop is called.
 func newSlots(parallel int) (slots chan struct{}, stop func()) {
 	if parallel > 0 {
 		return make(chan struct{}, parallel), func() {}
@@ -29,7 +29,7 @@ func newSlots(parallel int) (slots chan struct{}, stop func()) {
 	if !known {
 		return slots, func() {}
 	}
-	held, stopped := cap(slots)/2, make(chan struct{})
+	held, stopped := cap(slots)*5/8, make(chan struct{})
 	for range held {
 		slots <- struct{}{}
 	}

@@ -40,15 +40,19 @@ func (l launch) flags(dataDir string) []string {
 	if os.Geteuid() == 0 || os.Getenv(noSandboxVariable) != "" {
 		flags = append(flags, "--no-sandbox") // Chromium refuses to run as root with it
 	}
-	disabled := slices.Clone(disabledFeatures)
+	// Only the last of each of these flags counts, so the user's join ours.
+	enabled, disabled := []string{"NetworkServiceInProcess2"}, slices.Clone(disabledFeatures)
 	for _, arg := range l.args {
-		if more, ok := strings.CutPrefix(arg, "--disable-features="); ok {
-			disabled = append(disabled, more) // only the last such flag counts
-		} else {
+		switch name, features, _ := strings.Cut(arg, "="); name {
+		case "--enable-features":
+			enabled = append(enabled, features)
+		case "--disable-features":
+			disabled = append(disabled, features)
+		default:
 			flags = append(flags, arg)
 		}
 	}
-	return append(flags, "--disable-features="+strings.Join(disabled, ","))
+	return append(flags, "--enable-features="+strings.Join(enabled, ","), "--disable-features="+strings.Join(disabled, ","))
 }
 
 const noSandboxVariable = "SEQTEST_NO_SANDBOX"

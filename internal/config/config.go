@@ -48,7 +48,7 @@ type Config struct {
 	TotalTimeout    Limit             `json:"totalTimeout" flag:"total-timeout DURATION" default:"5m" group:"run" doc:"The time limit of a sequence."`
 	TeardownTimeout Limit             `json:"teardownTimeout" flag:"teardown-timeout DURATION" default:"1m" group:"run" doc:"The time limit of a sequence's teardown."`
 
-	Parallel    int    `json:"parallel" flag:"parallel N" min:"1" group:"suite" doc:"How many sequences run at once. The default is two per core, then four once the processor has time to spare, and at most 32."`
+	Parallel    int    `json:"parallel" flag:"parallel N" min:"1" group:"suite" doc:"How many sequences run at once. The default is 1.5 per core, then four once the processor has time to spare, and at most 32."`
 	Isolation   string `json:"isolation" flag:"isolation MODE" enum:"context,fresh,none" default:"context" group:"suite" doc:"With fresh, a browser context is never wiped and reused. With none, sequences run in path order in one shared tab."`
 	FailFast    bool   `json:"failFast" flag:"fail-fast" group:"suite" doc:"Start no more sequences after a failure."`
 	Retries     int    `json:"retries" flag:"retries N" min:"0" group:"suite" doc:"Run a failed sequence again, up to this many times. A later pass is flaky."`

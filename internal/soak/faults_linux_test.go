@@ -143,7 +143,7 @@ func TestFaultyServer(t *testing.T) {
 }
 
 func TestUnwritableReport(t *testing.T) {
-	tr := newTrial(t, hold)
+	tr := newTrial(t, hold, noError)
 	run := tr.run(t, tr.app, "--parallel", "1", "--junit", "reports/junit.xml")
 	tr.awaitArrival(t)
 	require.NoError(t, os.RemoveAll(filepath.Join(tr.dir, "reports")))
