@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
@@ -26,7 +27,11 @@ type Option struct {
 }
 
 // Table returns every option.
-func Table() []Option {
+func Table() []Option { return slices.Clone(options()) }
+
+var options = sync.OnceValue(readTable)
+
+func readTable() []Option {
 	params := step.ParamsOf[Config]()
 	table := make([]Option, len(params))
 	for i, param := range params {
