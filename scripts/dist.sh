@@ -16,7 +16,7 @@ for os in linux darwin windows; do
 		name=seqtest_${version}_${os}_$arch
 		echo "$name"
 		mkdir -p "dist/$name"
-		CGO_ENABLED=0 GOOS=$os GOARCH=$arch "${GO:-go}" build -trimpath -ldflags='-s -w' -o "dist/$name/" ./cmd/seqtest
+		CGO_ENABLED=0 GOOS=$os GOARCH=$arch "${GO:-go}" build -buildvcs=auto -trimpath -ldflags='-s -w' -o "dist/$name/" ./cmd/seqtest
 		cp -R LICENSE README.md docs "dist/$name/"
 		if [ $os = windows ]; then
 			(cd dist && zip -qr "$name.zip" "$name")

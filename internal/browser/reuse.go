@@ -14,7 +14,7 @@ import (
 // handed out again, and any other is disposed of.
 
 const (
-	maxUses   = 100 // bounds what a renderer can accumulate
+	maxUses   = 30 // bounds what a renderer can accumulate
 	maxSpares = 32
 	// A page that takes longer than this to stop, or to be wiped, is not worth waiting for.
 	wipePatience = 2 * time.Second
