@@ -67,11 +67,11 @@ func TestEV2_AwkwardArtifacts(t *testing.T) {
 func FuzzHTMLKeepsTextAsText(f *testing.F) {
 	addAwkwardTexts(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		// A slash adds a folder to the filter. Otherwise, text must add no markup.
+		// A slash adds a folder to the filter, and a stripped escape sequence can take one away. Text must add no other markup.
 		text = "x" + strings.ReplaceAll(text, "/", "")
 		got, want := render(t, HTML{Rerun: rerun}.Write, saying(text)), render(t, HTML{Rerun: rerun}.Write, saying("x"))
 		for _, markup := range []string{"<", ">", `"`} {
-			require.Equal(t, strings.Count(want, markup), strings.Count(got, markup), markup)
+			require.LessOrEqual(t, strings.Count(got, markup), strings.Count(want, markup), markup)
 		}
 	})
 }
