@@ -53,7 +53,7 @@ flakes: browser
 
 # Runs each fuzz target for FUZZ_TIME.
 fuzz:
-	grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9]*' . | while IFS=': ' read -r file _ name; do \
+	grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' . | while IFS=': ' read -r file _ name; do \
 		$(GO) test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 0 "$${file%/*}" || exit; \
 	done
 
