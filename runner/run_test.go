@@ -291,10 +291,11 @@ func TestNested(t *testing.T) {
 	env.Helper(t, "login", "", `launchChrome "reference": "main"`, on("", "window.here"))
 	env.Helper(t, "setup", "", `launchChrome "reference": "second", "forceNewInstance": true`, on("", "!window.here && (window.there = true)"))
 	env.Helper(t, "late", "", on("", "window.here"), `launchChrome "reference": "third"`, on("", "window.here"))
+	tooDeep := env.Run(t, runtest.Case{Steps: []string{`replay run "name": "a"`}, FailsAt: 1}) // N2
+	assert.Regexp(t, `limit of 10: case-\d+( > a > b){5} > a\n`, tooDeep.Error)
 	env.Check(t,
 		runtest.Case{Name: "N4", Page: "<p>", Steps: []string{`conditional "if": "{{selector:p}}", "then": "stays"`, on("extra", "true")}, FailsAt: 2, Says: []string{"does not exist"}},
 		runtest.Case{Name: "N5", Page: "<p>", Steps: []string{`replay run "sequenceId": "id-1", "variables": {"var_0_#i": "given"}`, on("", "i.value === 'given'")}},
-		runtest.Case{Name: "N2", Steps: []string{`replay run "name": "a"`}, FailsAt: 1, Says: []string{"limit of 10", "> a > b > a > b > a > b > a > b > a > b > a\n"}},
 		runtest.Case{Name: "N3", Page: "<script>here = true</script>", Steps: []string{
 			`launchChrome "reference": "main"`, `replay run "name": "login"`, `replay run "name": "setup"`, `replay run "name": "late"`,
 			on("", "here"), on("second", "there"), on("third", "true")}},
