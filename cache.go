@@ -11,7 +11,6 @@ import (
 
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/front"
-	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -82,10 +81,8 @@ func mayLeaveHandler(s *front.Selection, seq *suite.Sequence) bool {
 // profileDirs returns the folders of the profiles that seq may open.
 func profileDirs(s *front.Selection, seq *suite.Sequence) []string {
 	var dirs []string
-	for _, reached := range s.Tree.Reach(seq) {
-		for _, name := range runner.Profiles(s.Engine.Plan(s.Tree, reached)) {
-			dirs = append(dirs, s.Engine.ProfileDir(name))
-		}
+	for _, name := range s.Engine.Profiles(s.Tree, seq) {
+		dirs = append(dirs, s.Engine.ProfileDir(name))
 	}
-	return slices.Compact(slices.Sorted(slices.Values(dirs)))
+	return dirs
 }

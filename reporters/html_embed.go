@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/plural"
+	"github.com/seqtest/seqtest/internal/textfile"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -149,9 +150,7 @@ func cause(err error) string {
 	if errors.Is(err, fs.ErrNotExist) {
 		return "the file is missing"
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
+	err = textfile.WithoutPath(err)
 	return err.Error()
 }
 

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"strings"
 
@@ -52,9 +51,7 @@ func WriteResults(w io.Writer, suite *result.Suite) error {
 // ReadResults reads a results file of any size. Its errors name the file.
 func ReadResults(path string) (*result.Suite, error) {
 	suite, err := readResults(path)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
+	err = textfile.WithoutPath(err)
 	if err != nil {
 		return nil, fmt.Errorf("results file %s: %w", path, err)
 	}

@@ -83,7 +83,11 @@ func checkMapping(plan []PlannedStep, given map[string]string) (map[string]strin
 
 // preflight finds what would stop a step for certain, before any has changed state.
 func (r *run) preflight() error {
-	if texts := RecordedTexts(r.top.seq); r.options.RequireVariables && r.options.Variables == nil && len(texts) > 0 {
+	var texts []RecordedText
+	if r.options.RequireVariables && r.options.Variables == nil {
+		texts = RecordedTexts(r.top.seq)
+	}
+	if len(texts) > 0 {
 		err := fault.New("it did not run: it has recorded text, and no variables were given")
 		for _, t := range texts {
 			err = err.With("key", fmt.Sprintf("%s = %q", t.Key, t.Text))

@@ -8,7 +8,6 @@ package runner
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -18,6 +17,7 @@ import (
 	"github.com/seqtest/seqtest/internal/devserver"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/textfile"
 	"github.com/seqtest/seqtest/internal/tools"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -89,18 +89,11 @@ func (e *Engine) ProfileDir(name string) string {
 // Load reads the tree of sequences.
 func (e *Engine) Load() (*suite.Suite, error) {
 	if info, err := os.Stat(e.options.Dir); err != nil {
-		return nil, fmt.Errorf("cannot open the sequences folder %s: %w; name another with --dir, or make one with \"seqtest init\"", e.options.Dir, unwrapPath(err))
+		return nil, fmt.Errorf("cannot open the sequences folder %s: %w; name another with --dir, or make one with \"seqtest init\"", e.options.Dir, textfile.WithoutPath(err))
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("the sequences folder %s is a file", e.options.Dir)
 	}
 	return suite.Load(os.DirFS(e.options.Dir), e.table)
-}
-
-func unwrapPath(err error) error {
-	if e, ok := err.(*fs.PathError); ok { //nolint:errorlint // package os returns it bare
-		return e.Err
-	}
-	return err
 }
 
 // File returns a sequence's file as it is opened from the working directory, with forward slashes.

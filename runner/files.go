@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/atomicfile"
+	"github.com/seqtest/seqtest/internal/textfile"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -26,7 +27,7 @@ func (h *host) Path(name string) string {
 func (h *host) ReadFile(name string) ([]byte, error) {
 	data, err := os.ReadFile(h.Path(name))
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", h.Path(name), unwrapPath(err))
+		return nil, fmt.Errorf("cannot read %s: %w", h.Path(name), textfile.WithoutPath(err))
 	}
 	return data, nil
 }

@@ -15,7 +15,7 @@ func (e *Engine) NeedsBrowser(tree *suite.Suite, seq *suite.Sequence) bool {
 	return slices.ContainsFunc(tree.Reach(seq), func(reached *suite.Sequence) bool {
 		plan := e.Plan(tree, reached)
 		opens := len(reached.Connections) > 0 || slices.ContainsFunc(plan, func(s PlannedStep) bool { return s.opensBrowser() })
-		return opens && len(Profiles(plan)) == 0 && len(Profiles(e.Plan(tree, seq))) == 0
+		return opens && len(profilesIn(plan)) == 0 && len(profilesIn(e.Plan(tree, seq))) == 0
 	})
 }
 

@@ -100,8 +100,16 @@ func leadingLaunch(plan []PlannedStep, seq *suite.Sequence) *PlannedStep {
 	return nil
 }
 
-// Profiles returns the profiles that a run of the plan may open.
-func Profiles(plan []PlannedStep) []string {
+// Profiles returns, sorted, the profiles that a run of seq may open, its auth included.
+func (e *Engine) Profiles(tree *suite.Suite, seq *suite.Sequence) []string {
+	var plan []PlannedStep
+	for _, reached := range tree.Reach(seq) {
+		plan = append(plan, e.Plan(tree, reached)...)
+	}
+	return profilesIn(plan)
+}
+
+func profilesIn(plan []PlannedStep) []string {
 	var names []string
 	for i := range plan {
 		if profile := plan[i].Params.Get("profile"); plan[i].Tool == toolLaunch && profile.Kind() == jsonv.String && suite.ValidProfile(profile.Str()) == nil {

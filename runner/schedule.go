@@ -26,10 +26,8 @@ func (s *suiteRun) newJob(index int, seq *suite.Sequence) job {
 	}
 	for _, reached := range s.tree.Reach(seq) {
 		j.locks = append(j.locks, reached.Locks...)
-		j.profiles = append(j.profiles, Profiles(s.engine.Plan(s.tree, reached))...)
 	}
-	slices.Sort(j.profiles) // so that two processes cannot each wait for the other's
-	j.profiles = slices.Compact(j.profiles)
+	j.profiles = s.engine.Profiles(s.tree, seq) // sorted, so that two processes cannot each wait for the other's
 	for _, profile := range j.profiles {
 		j.locks = append(j.locks, "profile\x00"+profile)
 	}

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/seqtest/seqtest/internal/textfile"
 )
 
 // A tree is a file system as discovery sees it. Its listings leave out what
@@ -27,7 +29,7 @@ type tree struct {
 // each place that could not be searched.
 func discover(fsys fs.FS) (files []string, broken []*Sequence, err error) {
 	if _, err := fs.ReadDir(fsys, "."); err != nil {
-		return nil, nil, fmt.Errorf("read the folder of sequences: %w", withoutPath(err))
+		return nil, nil, fmt.Errorf("read the folder of sequences: %w", textfile.WithoutPath(err))
 	}
 	// Links come last, so that a file keeps its real path if it has one in the tree.
 	t := &tree{FS: fsys, links: []string{"."}}
@@ -99,7 +101,7 @@ func (t *tree) keep(dir string, entry fs.DirEntry) bool {
 }
 
 func (t *tree) fail(name, what string, err error) {
-	seq := unloadable(name, "", Problem{Message: fmt.Sprintf("%s: %v", what, withoutPath(err))})
+	seq := unloadable(name, "", Problem{Message: fmt.Sprintf("%s: %v", what, textfile.WithoutPath(err))})
 	seq.maybeFolder = !isSequenceName(name)
 	t.broken = append(t.broken, seq)
 }
@@ -107,11 +109,4 @@ func (t *tree) fail(name, what string, err error) {
 func isSequenceName(name string) bool {
 	name = strings.ToLower(name)
 	return strings.HasSuffix(name, ".json") && name != "seqtest.json" && !strings.HasSuffix(name, ".cache.json")
-}
-
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

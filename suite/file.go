@@ -50,7 +50,7 @@ func loadFile(fsys fs.FS, name string, v Validator) *Sequence {
 		return unloadable(name, salvageName(fsys, name), Problem{encoding.Line, encoding.Cause})
 	}
 	if err != nil {
-		return unloadable(name, "", Problem{Message: fmt.Sprintf("cannot read the file: %v", withoutPath(err))})
+		return unloadable(name, "", Problem{Message: fmt.Sprintf("cannot read the file: %v", textfile.WithoutPath(err))})
 	}
 	if hasHelperSegment(path.Dir(name)) && len(shapes(object{value: doc})) == 0 {
 		return nil

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/seqtest/seqtest/internal/clip"
 )
 
 // A Message is a console call or an uncaught exception.
@@ -98,9 +100,7 @@ func (p *Page) trackConsole(s *session, e *event) {
 	if !s.hasDocument() {
 		m.Worker = s.target.TargetID
 	}
-	if len(m.Text) > maxMessageSize {
-		m.Text = strings.ToValidUTF8(m.Text[:maxMessageSize], "") + "…"
-	}
+	m.Text = clip.Text(m.Text, maxMessageSize)
 	p.update(func() { p.console.add(m) })
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
@@ -133,8 +134,6 @@ func brief(o remoteObject) jsonv.Value {
 		head, _, _ := strings.Cut(text, "{")
 		text = cmp.Or(strings.TrimSpace(head), o.Type)
 	}
-	if len(text) > maxValueText {
-		text = strings.ToValidUTF8(text[:maxValueText], "") + "…"
-	}
+	text = clip.Text(text, maxValueText)
 	return jsonv.NewString(text)
 }

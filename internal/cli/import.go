@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -36,9 +35,7 @@ func newImportCommand() *cobra.Command {
 		defer engine.Close()
 		file := args[0]
 		recording, err := textfile.ReadJSONFile(file)
-		if e, ok := errors.AsType[*fs.PathError](err); ok {
-			err = e.Err
-		}
+		err = textfile.WithoutPath(err)
 		if err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
@@ -127,18 +128,11 @@ func childPath(path, key string) string {
 	return path + "." + key
 }
 
-func brief(v jsonv.Value) string { return clip(v.String(), maxValueBytes) }
+func brief(v jsonv.Value) string { return clip.Text(v.String(), maxValueBytes) }
 
 func describe(v jsonv.Value) string {
 	if v.Kind() == jsonv.Null {
 		return "null"
 	}
 	return fmt.Sprintf("%s (%s)", brief(v), v.Kind())
-}
-
-func clip(s string, most int) string {
-	if len(s) <= most {
-		return s
-	}
-	return strings.ToValidUTF8(s[:most], "") + "…"
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
@@ -88,7 +89,7 @@ func explainMisfit(err error) string {
 		}
 		parent, err = at, inner
 	}
-	cause := clip(strings.ReplaceAll(err.Error(), "<invalid reflect.Value>", "null"), 5*maxValueBytes)
+	cause := clip.Text(strings.ReplaceAll(err.Error(), "<invalid reflect.Value>", "null"), 5*maxValueBytes)
 	if path == "" {
 		return cause
 	}

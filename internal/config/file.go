@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -69,9 +68,7 @@ func readObject(file string) (jsonv.Value, error) {
 	if e, ok := errors.AsType[*textfile.EncodingError](err); ok {
 		return object, fmt.Errorf("%s:%d: %s", file, e.Line, e.Cause)
 	}
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		err = e.Err
-	}
+	err = textfile.WithoutPath(err)
 	if err != nil {
 		return object, fmt.Errorf("%s: %w", file, err)
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/suggest"
 )
@@ -73,7 +74,7 @@ func descend(v jsonv.Value, at, key string) (found jsonv.Value, missing bool, er
 	for v.Kind() == jsonv.String {
 		parsed, err := jsonv.Parse(v.Str())
 		if err != nil {
-			return found, false, fmt.Errorf("cannot read %q: %s is a string that is not JSON: %s", key, at, jsonv.NewString(clip(v.Str())))
+			return found, false, fmt.Errorf("cannot read %q: %s is a string that is not JSON: %s", key, at, jsonv.NewString(clip.Text(v.Str(), 80)))
 		}
 		v = parsed
 	}
@@ -119,12 +120,4 @@ func alternatives(key string, object jsonv.Value, some, none string) string {
 		list += fmt.Sprintf(" and %d more", len(keys)-most)
 	}
 	return "; " + some + " " + list + suggest.Hint(key, keys)
-}
-
-func clip(s string) string {
-	const most = 80
-	if len(s) <= most {
-		return s
-	}
-	return strings.ToValidUTF8(s[:most], "") + "…"
 }

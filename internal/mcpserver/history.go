@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/history"
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -28,7 +29,7 @@ func (s *Server) listHistory(_ context.Context, p historyParams) (reply, error) 
 func listCalls(entries []history.Entry) string {
 	var b strings.Builder
 	for _, e := range entries {
-		fmt.Fprintf(&b, "\n%d: %s %s", e.Index, e.Tool, clip(e.Params.String(), 200))
+		fmt.Fprintf(&b, "\n%d: %s %s", e.Index, e.Tool, clip.Text(e.Params.String(), 200))
 		if !e.OK {
 			b.WriteString(" (failed)")
 		}

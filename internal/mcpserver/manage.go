@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/export"
 	"github.com/seqtest/seqtest/internal/issues"
@@ -93,7 +94,7 @@ func commandsOf(seq *suite.Sequence) jsonv.Value {
 func listSteps(steps []suite.Step) string {
 	var b strings.Builder
 	for i, st := range steps {
-		fmt.Fprintf(&b, "\n%d: %s %s", i+1, st.Tool, clip(st.Params.String(), 200))
+		fmt.Fprintf(&b, "\n%d: %s %s", i+1, st.Tool, clip.Text(st.Params.String(), 200))
 	}
 	return b.String()
 }
@@ -127,7 +128,7 @@ func (s *Server) listSaved(_ context.Context, p listSavedParams) (reply, error) 
 	}
 	lines := []string{plural.Count(len(saved), "saved sequence")}
 	for _, f := range saved {
-		line := fmt.Sprintf("%s %s: %q %v %s", f.Location, f.Filename, f.Name, f.Tags, clip(f.Description, 100))
+		line := fmt.Sprintf("%s %s: %q %v %s", f.Location, f.Filename, f.Name, f.Tags, clip.Text(f.Description, 100))
 		if f.Error != "" {
 			line = fmt.Sprintf("%s %s", f.Location, f.Error)
 		}

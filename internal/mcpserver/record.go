@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/library"
@@ -125,7 +126,7 @@ func (s *Server) keepRecording(ctx context.Context, recording *recorder.Recordin
 		if data.Output, err = recording.Format(p.OutputFormat); err != nil {
 			r.warnings = append(r.warnings, coded.Warning{Code: "EXPORT_FAILED", Message: err.Error()})
 		}
-		lines = append(lines, clip(data.Output.Text(), maxOutputText))
+		lines = append(lines, clip.Text(data.Output.Text(), maxOutputText))
 	}
 	r.text, r.data = strings.Join(lines, "\n"), data
 	return r, nil

@@ -92,11 +92,3 @@ func codeOf(err error) string {
 	}
 	return "INTERNAL_ERROR"
 }
-
-// clip shortens text whose whole is in the structured content.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
-}

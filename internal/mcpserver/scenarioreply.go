@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -122,7 +123,7 @@ func describeScenario(run *runs.Run, state runs.State, warnings []coded.Warning)
 	if data.FailureClass != "" {
 		lines = append(lines, "failureClass: "+data.FailureClass)
 	}
-	lines = append(lines, "ctx: "+clip(data.CtxSnapshot.String(), maxOutputText))
+	lines = append(lines, "ctx: "+clip.Text(data.CtxSnapshot.String(), maxOutputText))
 	r.text, r.data = strings.Join(append(lines, data.TeardownErrors...), "\n"), data
 	return r, err
 }

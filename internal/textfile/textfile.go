@@ -162,3 +162,11 @@ func decodeUTF16(data []byte, order binary.ByteOrder) (string, error) {
 	}
 	return string(text), nil
 }
+
+// WithoutPath returns the cause of a file error, for a message that names the file itself.
+func WithoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}

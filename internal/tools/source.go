@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/jsregex"
 	"github.com/seqtest/seqtest/internal/step"
 )
@@ -120,9 +121,7 @@ type sourceLine struct {
 
 func newSourceLine(url string, index int, text string) sourceLine {
 	const longest = 500
-	if len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "…"
-	}
+	text = clip.Text(text, longest)
 	return sourceLine{url, index + 1, text}
 }
 
