@@ -40,16 +40,16 @@ conformance: browser build
 
 # Injects each fault three times, in the headless shell and in full Chromium.
 soak: test-browsers
-	$(GO) test -count=3 -timeout 60m ./internal/soak
-	SEQTEST_BROWSER=chromium $(GO) test -count=3 -timeout 60m ./internal/soak
+	$(GO) test -count=3 -timeout 60m ./internal/testkit/soak
+	SEQTEST_BROWSER=chromium $(GO) test -count=3 -timeout 60m ./internal/testkit/soak
 
 # Measures time and memory with many sequences and with large pages.
 scale: browser
-	$(GO) test -tags soak -count=1 -timeout 60m -v -run Scale ./internal/soak
+	$(GO) test -tags soak -count=1 -timeout 60m -v -run Scale ./internal/testkit/soak
 
 # Makes 2,000 sequence runs with known outcomes, half of them with every core busy.
 flakes: browser
-	$(GO) test -tags soak -count=1 -timeout 120m -v -run Flakes ./internal/soak
+	$(GO) test -tags soak -count=1 -timeout 120m -v -run Flakes ./internal/testkit/soak
 
 # Runs each fuzz target for FUZZ_TIME.
 fuzz:
@@ -67,7 +67,7 @@ bin/playwright/node_modules/@playwright/test:
 
 # Checks export and import against the real tools. Needs Node.js and npm.
 interop: test-browsers bin/interop/node_modules/@puppeteer/replay
-	SEQTEST_TEST_NODE_MODULES="$(INTEROP)/node_modules" $(GO) test -tags interop -count=1 -p 1 $(ARGS) ./internal/export ./internal/importer
+	SEQTEST_TEST_NODE_MODULES="$(INTEROP)/node_modules" $(GO) test -tags interop -count=1 -p 1 $(ARGS) ./internal/author/exporter ./internal/author/importer
 
 bin/interop/node_modules/@puppeteer/replay:
 	mkdir -p "$(INTEROP)"

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/seqtest/seqtest/internal/apphost"
+	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/front"
 	"github.com/seqtest/seqtest/reporters"
@@ -44,7 +44,7 @@ func Run(t *testing.T, opts Options) {
 	ctx, cancel := beforeTimeout(t, &options.Run)
 	defer cancel()
 	test := &suiteTest{
-		t: t, opts: opts, selection: selection, host: &apphost.Host{OnePort: options.SharedTab},
+		t: t, opts: opts, selection: selection, host: &app.Host{OnePort: options.SharedTab},
 		body: reporters.Body{Verbose: testing.Verbose(), Rerun: rerunCommand(t.Name(), pkg)},
 	}
 	options.Around = test.runSubtest

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/seqtest/seqtest/internal/apphost"
+	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/front"
@@ -27,7 +27,7 @@ type suiteTest struct {
 	t         *testing.T
 	opts      Options
 	selection *front.Selection
-	host      *apphost.Host
+	host      *app.Host
 	body      reporters.Body
 }
 

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/plural"
-	"github.com/seqtest/seqtest/internal/textfile"
+	"github.com/seqtest/seqtest/internal/sys/textfile"
 	"github.com/seqtest/seqtest/result"
 )
 

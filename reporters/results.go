@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/textfile"
+	"github.com/seqtest/seqtest/internal/sys/textfile"
 	"github.com/seqtest/seqtest/result"
 )
 

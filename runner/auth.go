@@ -9,8 +9,8 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/fault"
-	"github.com/seqtest/seqtest/internal/interp"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/scenario"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/fault"
-	"github.com/seqtest/seqtest/internal/interp"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/step"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/seqtest/seqtest/internal/fault"
-	"github.com/seqtest/seqtest/internal/interp"
-	"github.com/seqtest/seqtest/internal/retarget"
+	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/lang/retarget"
 	"github.com/seqtest/seqtest/suite"
 )
 

@@ -14,11 +14,11 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/devserver"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/step"
-	"github.com/seqtest/seqtest/internal/textfile"
-	"github.com/seqtest/seqtest/internal/tools"
+	"github.com/seqtest/seqtest/internal/step/builtin"
+	"github.com/seqtest/seqtest/internal/sys/devserver"
+	"github.com/seqtest/seqtest/internal/sys/textfile"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -57,7 +57,7 @@ func New(options Options) (*Engine, error) {
 	if options.Settings == nil {
 		options.Settings = new(step.DefaultSettings())
 	}
-	table, err := step.NewTable(append(tools.Builtin(*options.Settings), options.Steps...)...)
+	table, err := step.NewTable(append(builtin.Steps(*options.Settings), options.Steps...)...)
 	if err != nil {
 		return nil, err
 	}

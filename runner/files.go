@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/atomicfile"
-	"github.com/seqtest/seqtest/internal/textfile"
+	"github.com/seqtest/seqtest/internal/sys/atomicfile"
+	"github.com/seqtest/seqtest/internal/sys/textfile"
 	"github.com/seqtest/seqtest/result"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/interp"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"

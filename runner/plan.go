@@ -3,8 +3,8 @@ package runner
 import (
 	"slices"
 
-	"github.com/seqtest/seqtest/internal/interp"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/seqtest/seqtest/internal/runtest"
+	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
 )
 

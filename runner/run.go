@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/devserver"
 	"github.com/seqtest/seqtest/internal/fault"
-	"github.com/seqtest/seqtest/internal/interp"
+	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/sys/devserver"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/seqtest/seqtest/internal/runtest"
+	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"

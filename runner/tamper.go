@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/urlglob"
+	"github.com/seqtest/seqtest/internal/lang/urlglob"
 )
 
 // A Tamper watches or sabotages one run, for an audit. It is not told of

@@ -11,7 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/seqtest/seqtest/internal/textfile"
+	"github.com/seqtest/seqtest/internal/sys/textfile"
 )
 
 // A tree is a file system as discovery sees it. Its listings leave out what

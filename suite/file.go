@@ -12,9 +12,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/seqtest/seqtest/internal/atomicfile"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/textfile"
+	"github.com/seqtest/seqtest/internal/sys/atomicfile"
+	"github.com/seqtest/seqtest/internal/sys/textfile"
 )
 
 // Load reads every sequence in fsys. It fails only if the root cannot be read:

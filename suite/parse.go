@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/urlglob"
+	"github.com/seqtest/seqtest/internal/lang/urlglob"
 	"github.com/seqtest/seqtest/tags"
 )
 

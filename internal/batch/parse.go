@@ -13,7 +13,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/suggest"
-	"github.com/seqtest/seqtest/internal/textfile"
+	"github.com/seqtest/seqtest/internal/sys/textfile"
 )
 
 // The limits on what a batch is given.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/selector"
+	"github.com/seqtest/seqtest/internal/lang/selector"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 	"github.com/seqtest/seqtest/internal/batch"
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/runtest"
+	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
 )
 

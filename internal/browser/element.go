@@ -9,7 +9,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/selector"
+	"github.com/seqtest/seqtest/internal/lang/selector"
 )
 
 // A Selector is a parsed selector. The zero Selector stands for none.

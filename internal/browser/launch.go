@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/fault"
-	"github.com/seqtest/seqtest/internal/proc"
+	"github.com/seqtest/seqtest/internal/sys/proc"
 )
 
 const launchTimeout = 60 * time.Second

@@ -8,7 +8,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/seqtest/seqtest/internal/fault"
-	"github.com/seqtest/seqtest/internal/proc"
+	"github.com/seqtest/seqtest/internal/sys/proc"
 )
 
 // A process is one running browser: one that we started, or a remote one.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seqtest/seqtest/internal/audit"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/front"
+	"github.com/seqtest/seqtest/internal/quality/audit"
 	"github.com/seqtest/seqtest/result"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seqtest/seqtest/internal/check"
 	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/quality/check"
 	"github.com/seqtest/seqtest/result"
 )
 

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seqtest/seqtest/internal/building"
+	"github.com/seqtest/seqtest/internal/author/edit"
+	"github.com/seqtest/seqtest/internal/author/library"
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/front"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/library"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -29,7 +29,7 @@ func newDeclareCommand() *cobra.Command {
 	sockets := cmd.Flags().StringArray("sockets", nil, "`PARTS` of the URLs of WebSockets that must stay open, separated by commas.")
 	connections := cmd.Flags().String("connections", "", "The browsers to launch first, as a `JSON` array.")
 	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
-		d := building.Declaration{Tags: splitCommas(*tags), Sockets: splitCommas(*sockets)}
+		d := edit.Declaration{Tags: splitCommas(*tags), Sockets: splitCommas(*sockets)}
 		switch {
 		case strings.TrimSpace(*connections) != "":
 			if d.Connections, err = jsonv.ParseStrict(*connections); err != nil {
@@ -60,7 +60,7 @@ func newDeclareCommand() *cobra.Command {
 	return cmd
 }
 
-func declareIn(options *optionSet, name string, d building.Declaration) (library.Found, error) {
+func declareIn(options *optionSet, name string, d edit.Declaration) (library.Found, error) {
 	c, engine, err := options.openToRead()
 	if err != nil {
 		return library.Found{}, err
@@ -72,7 +72,7 @@ func declareIn(options *optionSet, name string, d building.Declaration) (library
 	}
 	name = front.NameIn(tree, c.Dir, name)
 	found, err := library.New(engine.Table(), library.Roots{Project: engine.Options().Dir}).Edit(name, "", func(now library.Found) (jsonv.Value, error) {
-		return building.Declare(now.Sequence.Document, d)
+		return edit.Declare(now.Sequence.Document, d)
 	})
 	if coded.Of(err) == coded.LoadFailed {
 		err = exitWith(result.ExitFail, err)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seqtest/seqtest/internal/apphost"
+	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/demoapp"
 	"github.com/seqtest/seqtest/sequences"
@@ -38,7 +38,7 @@ func newDemoCommand() *cobra.Command {
 		if err := os.CopyFS(c.Dir, sequences.FS); err != nil {
 			return fmt.Errorf("unpack the demo's sequences: %w", err)
 		}
-		server, err := (&apphost.Host{}).Serve(demoapp.New(), nil)
+		server, err := (&app.Host{}).Serve(demoapp.New(), nil)
 		if err != nil {
 			return err
 		}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seqtest/seqtest/internal/atomicfile"
-	"github.com/seqtest/seqtest/internal/export"
+	"github.com/seqtest/seqtest/internal/author/exporter"
 	"github.com/seqtest/seqtest/internal/front"
+	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -28,7 +28,7 @@ func newExportCommand() *cobra.Command {
 	file := cmd.Flags().StringP("output", "o", "", "The `FILE` to write, or - to print the code. The default is under tests/.")
 	overwrite := cmd.Flags().Bool("overwrite", false, "Replace the file if it exists.")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if export.DefaultPath(export.Format(*format), "") == "" {
+		if exporter.DefaultPath(exporter.Format(*format), "") == "" {
 			return errors.New("--format must be playwright or puppeteer")
 		}
 		c, engine, err := options.openToRead()
@@ -44,15 +44,15 @@ func newExportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		code, err := export.Generate(seq, export.Format(*format))
+		code, err := exporter.Generate(seq, exporter.Format(*format))
 		if err != nil {
 			return exitWith(result.ExitFail, err)
 		}
-		out := exported{NotGenerated: append([]export.Omission{}, code.NotGenerated...), Warnings: append([]string{}, code.Warnings...)}
+		out := exported{NotGenerated: append([]exporter.Omission{}, code.NotGenerated...), Warnings: append([]string{}, code.Warnings...)}
 		if *file == "-" {
 			out.Source = code.Text
 		} else {
-			out.Path = cmp.Or(*file, filepath.FromSlash(export.DefaultPath(export.Format(*format), seq.Name)))
+			out.Path = cmp.Or(*file, filepath.FromSlash(exporter.DefaultPath(exporter.Format(*format), seq.Name)))
 			if err := checkFree(out.Path, *overwrite); err != nil {
 				return err
 			}
@@ -70,10 +70,10 @@ func newExportCommand() *cobra.Command {
 
 // exported is what export --json prints. It has a Path or a Source.
 type exported struct {
-	Path         string            `json:"path,omitempty"`
-	Source       string            `json:"source,omitempty"`
-	NotGenerated []export.Omission `json:"notGenerated"`
-	Warnings     []string          `json:"warnings"`
+	Path         string              `json:"path,omitempty"`
+	Source       string              `json:"source,omitempty"`
+	NotGenerated []exporter.Omission `json:"notGenerated"`
+	Warnings     []string            `json:"warnings"`
 }
 
 func (e exported) print(cmd *cobra.Command) error {

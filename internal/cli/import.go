@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seqtest/seqtest/internal/export"
-	"github.com/seqtest/seqtest/internal/importer"
+	"github.com/seqtest/seqtest/internal/author/exporter"
+	"github.com/seqtest/seqtest/internal/author/importer"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/textfile"
+	"github.com/seqtest/seqtest/internal/sys/textfile"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"
@@ -69,7 +69,7 @@ func importPath(engine *runner.Engine, name string) string {
 			return filepath.FromSlash(engine.File(seq))
 		}
 	}
-	slug := export.Slug(name)
+	slug := exporter.Slug(name)
 	if slug == "seqtest" { // the settings file's name
 		slug += "-recording"
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seqtest/seqtest/internal/issues"
+	"github.com/seqtest/seqtest/internal/author/issues"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 )

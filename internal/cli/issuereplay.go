@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/seqtest/seqtest/internal/author/issues"
+	"github.com/seqtest/seqtest/internal/author/library"
+	"github.com/seqtest/seqtest/internal/author/repro"
 	"github.com/seqtest/seqtest/internal/config"
-	"github.com/seqtest/seqtest/internal/issues"
-	"github.com/seqtest/seqtest/internal/library"
-	"github.com/seqtest/seqtest/internal/repro"
 	"github.com/seqtest/seqtest/result"
 )
 

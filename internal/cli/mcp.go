@@ -1,12 +1,12 @@
 package cli
 
 import (
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"github.com/seqtest/seqtest/internal/author/library"
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/library"
-	"github.com/seqtest/seqtest/internal/mcpserver"
+	"github.com/seqtest/seqtest/internal/mcp"
 )
 
 func newMCPCommand() *cobra.Command {
@@ -25,7 +25,7 @@ drive a browser, turn its calls into sequences and run them.`,
 		if err != nil {
 			return err
 		}
-		settings := mcpserver.Options{Version: version(), GlobalDir: library.GlobalDir(), HistoryLog: *historyLog, Run: c.RunOptions()}
+		settings := mcp.Options{Version: version(), GlobalDir: library.GlobalDir(), HistoryLog: *historyLog, Run: c.RunOptions()}
 		if c.Headed = !*headless && c.Connect == ""; c.Headed {
 			if settings.Notice = whyHeadless(c.Browser); settings.Notice != "" {
 				c.Headed = false
@@ -38,9 +38,9 @@ drive a browser, turn its calls into sequences and run them.`,
 		}
 		defer engine.Close()
 		defer outliveReader()()
-		server := mcpserver.New(engine, settings)
+		server := mcp.New(engine, settings)
 		defer server.Close()
-		return server.Serve(cmd.Context(), &mcp.StdioTransport{})
+		return server.Serve(cmd.Context(), &sdk.StdioTransport{})
 	}
 	return cmd
 }

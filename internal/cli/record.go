@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seqtest/seqtest/internal/export"
-	"github.com/seqtest/seqtest/internal/issues"
-	"github.com/seqtest/seqtest/internal/library"
-	"github.com/seqtest/seqtest/internal/recorder"
+	"github.com/seqtest/seqtest/internal/author/exporter"
+	"github.com/seqtest/seqtest/internal/author/issues"
+	"github.com/seqtest/seqtest/internal/author/library"
+	"github.com/seqtest/seqtest/internal/author/recorder"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/tags"
@@ -95,7 +95,7 @@ func (r *recordCommand) prepare(engine *runner.Engine) (err error) {
 	case r.Name == "":
 		return errors.New("record needs a NAME for the sequence, or --issue")
 	case !r.overwrite:
-		file := filepath.Join(dir, export.Slug(r.Name)+".json")
+		file := filepath.Join(dir, exporter.Slug(r.Name)+".json")
 		if found, err := r.library.Find(r.Name, ""); err == nil && found.Sequence.Name == r.Name {
 			file = found.File
 		}

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seqtest/seqtest/internal/config"
-	"github.com/seqtest/seqtest/internal/schema"
+	"github.com/seqtest/seqtest/internal/step/schema"
 )
 
 func newSchemaCommand() *cobra.Command {

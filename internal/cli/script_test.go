@@ -23,8 +23,8 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/cli"
-	"github.com/seqtest/seqtest/internal/proc"
-	"github.com/seqtest/seqtest/internal/runtest"
+	"github.com/seqtest/seqtest/internal/sys/proc"
+	"github.com/seqtest/seqtest/internal/testkit/runtest"
 )
 
 func TestMain(m *testing.M) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/cli/watch"
 	"github.com/seqtest/seqtest/internal/front"
-	"github.com/seqtest/seqtest/internal/watch"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/retarget"
+	"github.com/seqtest/seqtest/internal/lang/retarget"
 	"github.com/seqtest/seqtest/internal/step"
 )
 

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/config"
-	"github.com/seqtest/seqtest/internal/devserver"
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/sys/devserver"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 )

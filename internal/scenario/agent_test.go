@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/mcpserver"
-	"github.com/seqtest/seqtest/internal/runtest"
+	"github.com/seqtest/seqtest/internal/mcp"
+	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
 )
 
@@ -21,18 +21,18 @@ import (
 type agent struct {
 	*runtest.Env
 	t       *testing.T
-	session *mcp.ClientSession
+	session *sdk.ClientSession
 	global  string
 }
 
 func newAgent(t *testing.T) *agent {
 	a := &agent{Env: runtest.New(t, runner.Options{}), t: t, global: t.TempDir()}
-	server := mcpserver.New(a.Engine, mcpserver.Options{GlobalDir: a.global})
-	near, far := mcp.NewInMemoryTransports()
+	server := mcp.New(a.Engine, mcp.Options{GlobalDir: a.global})
+	near, far := sdk.NewInMemoryTransports()
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(context.Background(), far) }()
 	var err error
-	a.session, err = mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).Connect(t.Context(), near, nil)
+	a.session, err = sdk.NewClient(&sdk.Implementation{Name: "agent"}, nil).Connect(t.Context(), near, nil)
 	require.NoError(t, err)
 	t.Cleanup(func() {
 		_ = a.session.Close()
@@ -49,7 +49,7 @@ func (a *agent) call(tool, args, want string) jsonv.Value {
 	require.NoError(a.t, err)
 	wanted, err := jsonv.Parse(want)
 	require.NoError(a.t, err)
-	reply, err := a.session.CallTool(a.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: given})
+	reply, err := a.session.CallTool(a.t.Context(), &sdk.CallToolParams{Name: tool, Arguments: given})
 	require.NoError(a.t, err)
 	got, err := jsonv.Of(reply.StructuredContent)
 	require.NoError(a.t, err)

@@ -14,10 +14,10 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/seqtest/seqtest/internal/atomicfile"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
-	"github.com/seqtest/seqtest/internal/textfile"
+	"github.com/seqtest/seqtest/internal/sys/atomicfile"
+	"github.com/seqtest/seqtest/internal/sys/textfile"
 )
 
 // A Realization is a script that carries out an intent, and what it was written against.

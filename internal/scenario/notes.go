@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/seqtest/seqtest/internal/atomicfile"
+	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 )
 
 // NotesDir returns the folder, within the state folder, in which failed replays are noted.

@@ -10,9 +10,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/seqtest/seqtest/internal/fault"
-	"github.com/seqtest/seqtest/internal/interp"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/script"
+	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/scenario/sandbox"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -97,7 +97,7 @@ func (a *action) vet(ctx context.Context, r *Realization) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, compileTimeout)
 	defer cancel()
-	if err := script.Compile(ctx, r.Script); err != nil {
+	if err := sandbox.Compile(ctx, r.Script); err != nil {
 		return fmt.Errorf("the script does not compile: %w", err)
 	}
 	return nil

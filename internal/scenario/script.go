@@ -12,7 +12,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/script"
+	"github.com/seqtest/seqtest/internal/scenario/sandbox"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
 )
@@ -25,7 +25,7 @@ func RunScript(ctx context.Context, h step.Host, source string) (jsonv.Value, er
 type caller func(ctx context.Context, tool string, input jsonv.Value) (jsonv.Value, error)
 
 func runScript(ctx context.Context, h step.Host, source string, call caller) (jsonv.Value, error) {
-	outcome, err := script.Run(ctx, script.Script{
+	outcome, err := sandbox.Run(ctx, sandbox.Script{
 		Source: source, Args: h.Args(), Vars: h.Vars(),
 		Log: func(text string) { h.Note("console.log: %s", text) },
 		Call: func(ctx context.Context, tool string, input jsonv.Value) (jsonv.Value, error) {

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/interp"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/suggest"
 )
 

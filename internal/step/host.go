@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/interp"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"

@@ -3,9 +3,9 @@ package step
 import (
 	"time"
 
-	"github.com/seqtest/seqtest/internal/interp"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/jsregex"
+	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/lang/jsregex"
 )
 
 var noParams = jsonv.NewObject()

@@ -1,0 +1,99 @@
+// Package app serves a Go handler on a loopback port for one sequence at a
+// time, so that a panic in it is known to be that sequence's.
+package app
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/fault"
+)
+
+// A Server is a handler being served.
+type Server struct {
+	URL string
+
+	handler http.Handler
+	http    *http.Server
+	cancel  context.CancelFunc
+	stopped chan struct{} // the port is free
+	release func()
+
+	mu       sync.Mutex
+	closed   bool
+	requests sync.WaitGroup
+	panicked error
+}
+
+func serve(listener net.Listener, handler http.Handler, release func()) *Server {
+	ctx, cancel := context.WithCancel(context.Background())
+	s := &Server{URL: "http://" + listener.Addr().String(), handler: handler, cancel: cancel, stopped: make(chan struct{}), release: release}
+	s.http = &http.Server{Handler: http.HandlerFunc(s.handle), BaseContext: func(net.Listener) context.Context { return ctx }}
+	go func() {
+		defer close(s.stopped)
+		_ = s.http.Serve(listener) // it ends only when it is closed
+	}()
+	return s
+}
+
+func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	if s.closed {
+		s.mu.Unlock()
+		panic(http.ErrAbortHandler)
+	}
+	s.requests.Add(1)
+	s.mu.Unlock()
+	defer s.requests.Done()
+
+	request := r.Method + " " + r.URL.Path // before the handler can change it
+	defer func() {
+		p := recover()
+		if p == nil {
+			return
+		}
+		if p != http.ErrAbortHandler { //nolint:errorlint // package http compares it so
+			err := fault.Panic("the handler of "+request, p)
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			if s.panicked == nil {
+				s.panicked = err
+			}
+		}
+		panic(http.ErrAbortHandler) // drops the connection, as the panic would have, without a log line
+	}()
+	s.handler.ServeHTTP(w, r)
+}
+
+// Panicked returns the handler's first panic, or nil.
+func (s *Server) Panicked() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.panicked
+}
+
+// closeWait bounds the wait for a handler that ignores its request's context.
+const closeWait = 2 * time.Second
+
+// Close ends the requests under way and waits for their handlers, so that what they use can be cleaned up.
+func (s *Server) Close() {
+	s.mu.Lock()
+	s.closed = true
+	s.mu.Unlock()
+	_ = s.http.Close() // nothing can be done about a listener that will not close
+	<-s.stopped
+	s.release()
+	s.cancel()
+	done := make(chan struct{})
+	go func() {
+		s.requests.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-time.After(closeWait):
+	}
+}

@@ -1,0 +1,107 @@
+package edit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/author/history"
+	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/suite"
+)
+
+const recordedField = "recordedConnection"
+
+func (b *Built) warn(code, format string, args ...any) {
+	b.Warnings = append(b.Warnings, coded.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
+}
+
+// A usage is how a document's steps use connections.
+type usage struct {
+	named    []string // by connectionReason
+	bare     bool     // a step takes one and names none
+	launched string   // by the first launch, which bare steps would use
+	pinned   []string // names that a declaration or a step other than a launch depends on
+}
+
+func usageOf(table *step.Table, doc jsonv.Value) usage {
+	var u usage
+	for _, field := range []string{"commands", "teardown"} {
+		for _, s := range doc.Get(field).Items() {
+			tool, params := s.Get("tool").Str(), s.Get("params")
+			name := suite.NormalizeReference(params.Get(step.ConnectionParam).Str())
+			switch {
+			case name != "" && !slices.Contains(u.named, name):
+				u.named = append(u.named, name)
+			case name == "" && history.NeedsPage(table, tool, params):
+				u.bare = true
+			}
+			if tool == "launchChrome" {
+				u.launched = cmp.Or(u.launched, suite.NormalizeReference(params.Get("reference").Str()), suite.DefaultReference)
+				continue
+			}
+			for _, key := range []string{"reference", "newReference", "popup"} {
+				u.pinned = append(u.pinned, suite.NormalizeReference(params.Get(key).Str()))
+			}
+		}
+	}
+	for _, c := range doc.Get("requiredConnections").Items() {
+		u.pinned = append(u.pinned, suite.NormalizeReference(c.Get("reference").Str()))
+	}
+	return u
+}
+
+// hoist takes the connection off the steps if they all name the same one, and says why not otherwise.
+func (b *Built) hoist(table *step.Table) {
+	u := usageOf(table, b.Document)
+	if len(u.named) == 0 {
+		return
+	}
+	only := u.named[0]
+	if len(u.named) == 1 && u.launched != "" && u.launched != only {
+		u.named = []string{u.launched, only}
+	}
+	if len(u.named) > 1 {
+		b.warn("MULTI_CONNECTION", "the steps use several connections (%s), so each keeps its own; "+
+			"launch or declare them in the sequence, or map them with run's connections", strings.Join(u.named, ", "))
+	}
+	if mixed, _ := MixedConnections(table, suite.Parse("", b.Document, table)); mixed != nil {
+		b.Warnings = append(b.Warnings, *mixed)
+	}
+	if len(u.named) > 1 || u.bare || slices.Contains(u.pinned, only) && u.launched != only {
+		return
+	}
+	b.Document = mapParams(b.Document, func(_ string, params jsonv.Value) jsonv.Value {
+		return params.Without(step.ConnectionParam)
+	}).With(recordedField, jsonv.NewString(only))
+}
+
+// unhoist puts a document's recorded connection back on its steps.
+func unhoist(table *step.Table, doc jsonv.Value) jsonv.Value {
+	recorded := doc.Get(recordedField)
+	if recorded.Str() == "" {
+		return doc
+	}
+	return mapParams(doc, func(tool string, params jsonv.Value) jsonv.Value {
+		if params.Get(step.ConnectionParam).Str() == "" && history.NeedsPage(table, tool, params) {
+			return params.With(step.ConnectionParam, recorded)
+		}
+		return params
+	}).Without(recordedField)
+}
+
+func mapParams(doc jsonv.Value, change func(tool string, params jsonv.Value) jsonv.Value) jsonv.Value {
+	for _, field := range []string{"commands", "teardown"} {
+		steps := slices.Clone(doc.Get(field).Items())
+		for i, s := range steps {
+			steps[i] = s.With("params", change(s.Get("tool").Str(), s.Get("params")))
+		}
+		if len(steps) > 0 {
+			doc = doc.With(field, jsonv.NewArray(steps...))
+		}
+	}
+	return doc
+}

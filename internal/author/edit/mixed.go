@@ -1,0 +1,35 @@
+package edit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/author/history"
+	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// MixedConnections warns if some of seq's steps name a connection and others that
+// take one do not. line is that of the first of those. Otherwise it returns nil.
+func MixedConnections(table *step.Table, seq *suite.Sequence) (warning *coded.Warning, line int) {
+	var named, popups, bare []string
+	for i, s := range slices.Concat(seq.Steps, seq.Teardown) {
+		popups = append(popups, suite.NormalizeReference(s.Params.Get("popup").Str()))
+		switch name := suite.NormalizeReference(s.Params.Get(step.ConnectionParam).Str()); {
+		case !history.NeedsPage(table, s.Tool, s.Params):
+		case name == "":
+			bare, line = append(bare, seq.Place(i)), cmp.Or(line, s.Line)
+		case !slices.Contains(named, name) && !slices.Contains(popups, name): // a popup can be reached only by name
+			named = append(named, name)
+		}
+	}
+	if named == nil || bare == nil {
+		return nil, 0
+	}
+	return &coded.Warning{Code: "MIXED_CONNECTIONS", Message: fmt.Sprintf(
+		"some steps name a connection (%s) and others do not (%s), so those may act on another browser; name it in each, or record them again with %s",
+		strings.Join(named, ", "), strings.Join(bare, ", "), step.ConnectionParam)}, line
+}

@@ -1,0 +1,108 @@
+// Package exporter writes a sequence as a Playwright Test or Puppeteer file that
+// runs by itself. Navigation, input, waits and checks of the page are
+// translated; every other step is marked in the code and reported.
+package exporter
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// A Format is the tool that an exported file is for.
+type Format string
+
+// The formats.
+const (
+	Playwright Format = "playwright"
+	Puppeteer  Format = "puppeteer"
+)
+
+// Code is an exported file, and what it lacks.
+type Code struct {
+	Text         string
+	NotGenerated []Omission
+	Warnings     []string
+}
+
+// An Omission is a step that the code does not perform.
+type Omission struct {
+	Step     int    `json:"step"` // from 1
+	Teardown bool   `json:"teardown,omitempty"`
+	Line     int    `json:"line,omitempty"`
+	Name     string `json:"name"` // the tool and action
+	Reason   string `json:"reason"`
+}
+
+func (o Omission) String() string { return fmt.Sprintf("%s: %s: %s", o.place(), o.Name, o.Reason) }
+
+func (o Omission) place() string {
+	if o.Teardown {
+		return fmt.Sprintf("teardown step %d", o.Step)
+	}
+	return fmt.Sprintf("step %d", o.Step)
+}
+
+// Generate translates seq. It fails only on an unknown format, or a file that
+// has load errors of its own.
+func Generate(seq *suite.Sequence, format Format) (Code, error) {
+	var d dialect
+	switch format {
+	case Playwright:
+		d = playwright{}
+	case Puppeteer:
+		d = puppeteer{}
+	default:
+		return Code{}, fmt.Errorf("the format must be %s or %s, not %q%s", Playwright, Puppeteer, format,
+			suggest.Hint(string(format), []string{string(Playwright), string(Puppeteer)}))
+	}
+	if faults := seq.OwnErrors(); len(faults) > 0 {
+		return Code{}, fmt.Errorf("cannot export %q: line %d: %s", seq.Name, faults[0].Line, faults[0].Message)
+	}
+	g := &generator{seq: seq, dialect: d, tokens: newTokens(seq), pages: map[string]*page{}}
+	code := d.frame(g, g.body())
+	g.result.Text = code + helpersFor(code, format)
+	return g.result, nil
+}
+
+// DefaultPath returns where the file goes, with forward slashes, or "" for an unknown format.
+func DefaultPath(format Format, name string) string {
+	switch format {
+	case Playwright:
+		return "tests/e2e/" + Slug(name) + ".spec.ts"
+	case Puppeteer:
+		return "tests/puppeteer/" + Slug(name) + ".test.js"
+	}
+	return ""
+}
+
+// Slug returns a file name for a sequence: its letters and digits in lower
+// case, with "-" for whatever lies between. It is never empty.
+func Slug(name string) string {
+	const maxBytes = 120
+	slug := strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
+	}), "-")
+	slug = strings.TrimRight(strings.ToValidUTF8(slug[:min(len(slug), maxBytes)], ""), "-")
+	switch {
+	case slug == "":
+		return "sequence"
+	case slug == "seqtest", isDeviceName(slug): // seqtest.json is the settings file
+		return slug + "-sequence"
+	}
+	return slug
+}
+
+// isDeviceName reports whether Windows refuses name for a file.
+func isDeviceName(name string) bool {
+	switch strings.TrimRight(name, "0123456789") {
+	case "con", "prn", "aux", "nul":
+		return len(name) == 3
+	case "com", "lpt":
+		return len(name) == 4
+	}
+	return false
+}

@@ -1,0 +1,143 @@
+package exporter_test
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/dop251/goja"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/seqtest/seqtest/internal/author/exporter"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/suite"
+)
+
+func parse(t *testing.T, text string) *suite.Sequence {
+	t.Helper()
+	doc, err := jsonv.Parse(text)
+	require.NoError(t, err)
+	return suite.Parse("a.json", doc, nil)
+}
+
+func fixture(t *testing.T, name string) *suite.Sequence {
+	t.Helper()
+	data, err := os.ReadFile("testdata/" + name + ".json")
+	require.NoError(t, err)
+	return parse(t, string(data))
+}
+
+func generate(t *testing.T, seq *suite.Sequence, format exporter.Format) exporter.Code {
+	t.Helper()
+	code, err := exporter.Generate(seq, format)
+	require.NoError(t, err)
+	return code
+}
+
+// The goldens hold each test without its helpers, but with their names.
+func TestEXP2_Goldens(t *testing.T) {
+	helper := regexp.MustCompile(`(?m)^(?:async )?function (\w+)`)
+	for _, format := range []exporter.Format{exporter.Playwright, exporter.Puppeteer} {
+		var got strings.Builder
+		for _, name := range []string{"save", "input", "checks", "connections"} {
+			code := generate(t, fixture(t, name), format)
+			end := regexp.MustCompile(`(?m)^\}\)+;\n`).FindStringIndex(code.Text)[1]
+			got.WriteString("-- " + name + " --\n" + code.Text[:end] + "helpers:")
+			for _, m := range helper.FindAllStringSubmatch(code.Text, -1) {
+				got.WriteString(" " + m[1])
+			}
+			for _, o := range code.NotGenerated {
+				got.WriteString("\nnot generated: " + o.String())
+			}
+			for _, warning := range code.Warnings {
+				got.WriteString("\nwarning: " + warning)
+			}
+			got.WriteString("\n")
+		}
+		golden := "testdata/" + string(format) + ".golden"
+		if os.Getenv("UPDATE_GOLDEN") == "1" {
+			require.NoError(t, os.WriteFile(golden, []byte(got.String()), 0o600))
+		}
+		want, err := os.ReadFile(golden)
+		require.NoError(t, err)
+		assert.Equal(t, string(want), got.String())
+	}
+}
+
+func TestEXP2_EXP3_NotGenerated(t *testing.T) {
+	for step, want := range map[string]string{
+		`"storage","params":{"action":"clear"}`:                                        "storage clear: it has no equivalent",
+		`"navigate","params":{"action":"info"}`:                                        "navigate info: it has no equivalent",
+		`"navigate","params":{"action":"goto","url":"{{env:A}}/{{var:id}}"}`:           "it needs {{var:id}}",
+		`"navigate","params":{"action":"goto","url":"{{args.url}}"}`:                   "has no default",
+		`"wait","params":{"ms":5}`:                                                     "do not sleep",
+		`"wait","params":{"selector":"a","expression":"1"}`:                            "exactly one",
+		`"input","params":{"action":"click","selector":"a:has-text(x)"}`:               "invalid selector",
+		`"input","params":{"action":"click","selector":"a","popop":"x"}`:               `unknown field "popop"`,
+		`"input","params":{"action":"hover","selector":"a","popup":"x"}`:               "only click and press",
+		`"input","params":{"action":"type","selector":"a","text":1}`:                   "wrong type",
+		`"assert","params":{"left":1,"operator":"equals","right":1}`:                   "only an assert with a condition",
+		`"assert","params":{"selector":"a","condition":"text","operator":"equals"}`:    "it needs right", // P4
+		`"assert","params":{"condition":"url","operator":"schema","right":"url.json"}`: `"schema" has no equivalent`,
+	} {
+		code := generate(t, parse(t, `{"name":"a","startUrl":"http://a/","commands":[{"tool":`+step+`}]}`), exporter.Playwright)
+		require.Len(t, code.NotGenerated, 1, step)
+		omission := code.NotGenerated[0]
+		assert.Contains(t, omission.String(), want)
+		assert.Contains(t, code.Text, "  // [not generated] "+omission.Name+"\n  throw new Error(")
+		assert.NotContains(t, code.Text, "process.env")
+		assert.Equal(t, omission.Name == "assert", strings.Contains(code.Warnings[0], "checks less"), step)
+	}
+}
+
+func TestEXP4_Tokens(t *testing.T) {
+	for right, want := range map[string]string{
+		`{{env:KEY}}`:           `process.env.KEY`,
+		`{{timestamp-010}}`:     `timestamp - 10`,
+		`t{{ timestamp + 1 }}`:  `'t' + String(timestamp + 1)`,
+		`{{args.n}}`:            `2`,
+		`{{args.s}}{{literal}}`: `'{{env:NOT_RESCANNED}}{{literal}}'`,
+	} {
+		seq := parse(t, `{"name":"a","params":[{"name":"n","default":2},{"name":"s","default":"{{env:NOT_RESCANNED}}"}],
+			"commands":[{"tool":"assert","params":{"condition":"title","operator":"equals","right":"`+right+`"}}]}`)
+		assert.Contains(t, generate(t, seq, exporter.Puppeteer).Text, "right: "+want+" }")
+	}
+}
+
+// Text that could end a string or a comment must come out of the code as it went in.
+func TestEXP4_TextStaysText(t *testing.T) {
+	const text = "'\"`${x}\\ */\r\nthrow 1;\u2028throw 2;\x00\U000e0001</script>"
+	quoted := jsonv.NewString(text).String()
+	seq := parse(t, strings.ReplaceAll(`{"name":TEXT,"description":TEXT,"commands":[{"tool":TEXT,"comment":TEXT},
+		{"tool":"wait","params":{"expression":TEXT,"connectionReason":TEXT}}]}`, "TEXT", quoted))
+	code := generate(t, seq, exporter.Playwright).Text
+	script := `var got = [], stub = () => ({newPage: stub, on: stub});
+		var test = (name, body) => { got.push(name); body({browser: {newContext: stub}}) };
+		test.use = test.setTimeout = test.afterEach = stub;
+		becomesTrue = (page, expression) => got.push(expression);
+		` + strings.Replace(code, "import {", "// {", 1)
+	vm := goja.New()
+	_, err := vm.RunString(script)
+	require.NoError(t, err)
+	assert.Equal(t, []any{text, text}, vm.Get("got").Export())
+}
+
+func TestGenerate_Refusals(t *testing.T) {
+	_, err := exporter.Generate(fixture(t, "save"), "pupeteer")
+	assert.ErrorContains(t, err, `did you mean "puppeteer"?`)
+	_, err = exporter.Generate(parse(t, `{"name":"a"}`), exporter.Playwright)
+	assert.ErrorContains(t, err, `cannot export "a": line 1: the file has no steps`)
+}
+
+func TestEXP1_Paths(t *testing.T) {
+	assert.Equal(t, "tests/e2e/log-in.spec.ts", exporter.DefaultPath(exporter.Playwright, "Log in!"))
+	assert.Equal(t, "tests/puppeteer/log-in.test.js", exporter.DefaultPath(exporter.Puppeteer, "Log in!"))
+	for name, want := range map[string]string{
+		"../../etc/passwd": "etc-passwd", "Größe 日本": "größe-日本", "...": "sequence", "NUL": "nul-sequence", "com1": "com1-sequence",
+		"seqtest": "seqtest-sequence", "a" + strings.Repeat("日", 99): "a" + strings.Repeat("日", 39),
+	} {
+		assert.Equal(t, want, exporter.Slug(name))
+	}
+}

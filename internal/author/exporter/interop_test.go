@@ -1,0 +1,140 @@
+//go:build interop
+
+package exporter_test
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/seqtest/seqtest/internal/author/exporter"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// failing lists steps that must fail on the fixture page, with what the failure must say.
+func failing() map[string]string {
+	const quick = `,"timeoutMs":200}}`
+	const patient = `,"timeoutMs":3000}}` // Playwright names the cause only once it has looked
+	return map[string]string{
+		`{"tool":"assert","params":{"selector":"#ghost","condition":"visible"` + quick:                                  "expected visible",
+		`{"tool":"assert","params":{"selector":"#under","condition":"hittable"` + quick:                                 "expected hittable",
+		`{"tool":"assert","params":{"selector":"#nothing","condition":"text","operator":"notEquals","right":""` + quick: "has 0 match", // P3
+		`{"tool":"assert","params":{"selector":"td","condition":"present","strict":true` + quick:                        "has 4 match",
+		`{"tool":"input","params":{"action":"click","selector":"#off"` + patient:                                        "disabled|not enabled",
+		`{"tool":"input","params":{"action":"click","selector":"#under"` + patient:                                      "covered|intercepts",
+		`{"tool":"input","params":{"action":"press","key":"a","dialog":{"action":"accept"}` + quick:                     "expected a dialog",
+		`{"tool":"wait","params":{"expression":"Promise.resolve(1)"` + quick:                                            "gives a promise",
+		`{"tool":"navigate","params":{"action":"forward"}}`:                                                             "(?i)history entry",
+		`{"tool":"navigate","params":{"action":"goto","url":"{{env:EXPORT_UNSET}}"}}`:                                   "EXPORT_UNSET is not set",
+		`{"tool":"request","params":{"url":"/"}}`:                                                                       "checks nothing", // EXP-3
+	}
+}
+
+// A project is a folder in which one of the tools runs exported files.
+type project struct {
+	dir, url string
+	format   exporter.Format
+}
+
+func newProject(t *testing.T, format exporter.Format, url string) project {
+	modules := os.Getenv("SEQTEST_TEST_NODE_MODULES")
+	require.NotEmpty(t, modules, "set SEQTEST_TEST_NODE_MODULES to a node_modules folder with @playwright/test and puppeteer")
+	modules, err := filepath.Abs(modules)
+	require.NoError(t, err)
+	p := project{t.TempDir(), url, format}
+	require.NoError(t, os.Symlink(modules, filepath.Join(p.dir, "node_modules")))
+	require.NoError(t, os.CopyFS(filepath.Join(p.dir, "sequences"), os.DirFS("testdata")))
+	p.write(t, "playwright.config.mjs",
+		"export default { workers: 1, reporter: 'list', use: { launchOptions: { executablePath: process.env.PUPPETEER_EXECUTABLE_PATH } } };")
+	return p
+}
+
+func (p project) write(t *testing.T, name, text string) {
+	name = filepath.Join(p.dir, name)
+	require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o700))
+	require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
+}
+
+// run exports the sequences, runs the files as they are, and returns what the tool printed.
+func (p project) run(t *testing.T, seqs ...*suite.Sequence) (string, error) {
+	args := []string{"--test", "--test-reporter=tap", "--test-concurrency=1"}
+	if p.format == exporter.Playwright {
+		args = []string{"node_modules/@playwright/test/cli.js", "test"}
+	}
+	for _, seq := range seqs {
+		code, err := exporter.Generate(seq, p.format)
+		require.NoError(t, err)
+		args = append(args, exporter.DefaultPath(p.format, seq.Name))
+		p.write(t, args[len(args)-1], code.Text)
+	}
+	browser, err := exec.LookPath(cmp.Or(os.Getenv("SEQTEST_BROWSER"), "chromium-headless-shell"))
+	require.NoError(t, err, "set SEQTEST_BROWSER to Chromium")
+	cmd := exec.CommandContext(t.Context(), "node", args...)
+	cmd.Dir = p.dir
+	cmd.Env = append(os.Environ(), "PUPPETEER_EXECUTABLE_PATH="+browser, "SEQTEST_BASE_URL="+p.url, "SEQTEST_DIR=", "EXPORT_NAME=Ada", "FORCE_COLOR=0")
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+func TestEXP4_FilesRunUnedited(t *testing.T) {
+	var broken, toreDown atomic.Bool
+	mux := http.NewServeMux()
+	mux.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/page.html") })
+	mux.HandleFunc("/bye", func(http.ResponseWriter, *http.Request) { toreDown.Store(true) })
+	mux.HandleFunc("/slow", func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(200 * time.Millisecond) // a slow app, which the test must wait for
+		_, _ = io.WriteString(w, "saved ")
+		if !broken.Load() {
+			_, _ = io.Copy(w, r.Body)
+		}
+	})
+	server := httptest.NewServer(mux)
+	defer server.Close()
+
+	for _, format := range []exporter.Format{exporter.Playwright, exporter.Puppeteer} {
+		t.Run(string(format), func(t *testing.T) {
+			p := newProject(t, format, server.URL)
+			t.Run("good page", func(t *testing.T) {
+				phone := parse(t, `{"name":"phone","startUrl":"/","emulate":{"device":"iPhone X"},"commands":[
+					{"tool":"wait","params":{"expression":"devicePixelRatio === 3 && /iPhone/.test(navigator.userAgent)"}}]}`)
+				out, err := p.run(t, fixture(t, "save"), fixture(t, "input"), fixture(t, "checks"), fixture(t, "connections"), phone)
+				require.NoError(t, err, out)
+				assert.Regexp(t, `5 passed|# pass 5`, out)
+			})
+			t.Run("broken page", func(t *testing.T) {
+				broken.Store(true)
+				defer broken.Store(false)
+				toreDown.Store(false)
+				p.write(t, "package.json", `{"type":"module"}`) // the other runs are CommonJS
+				out, err := p.run(t, fixture(t, "save"))
+				require.Error(t, err, out)
+				assert.Contains(t, out, `got "saved"`)
+				assert.True(t, toreDown.Load())
+			})
+			t.Run("failing steps", func(t *testing.T) {
+				var seqs []*suite.Sequence
+				for step := range failing() {
+					seqs = append(seqs, parse(t, fmt.Sprintf(`{"name":"f%d","startUrl":"/","commands":[%s]}`, len(seqs), step)))
+				}
+				out, _ := newProject(t, format, server.URL).run(t, seqs...)
+				require.Regexp(t, fmt.Sprintf(`\b%d failed|# fail %[1]d\b`, len(seqs)), out)
+				out = regexp.MustCompile(`(?m)^[\s>]*\d+ \|.*`).ReplaceAllString(out, "") // quoted source
+				for _, want := range failing() {
+					assert.Regexp(t, want, out)
+				}
+			})
+		})
+	}
+}

@@ -1,0 +1,48 @@
+package history_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/seqtest/seqtest/internal/author/history"
+	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/jsonv"
+)
+
+func TestHIS1_TheLastThousandAreKept(t *testing.T) {
+	h := history.New("")
+	for want := range 1005 {
+		index, err := h.Add(history.Entry{Tool: "wait"})
+		require.NoError(t, err)
+		require.Equal(t, want, index)
+	}
+	_, err := h.Get([]int{4})
+	assert.Equal(t, coded.InvalidIndices, coded.Of(err))
+	got, err := h.Get([]int{1004, 5})
+	require.NoError(t, err)
+	assert.Equal(t, []int{1004, 5}, []int{got[0].Index, got[1].Index})
+	_, total := h.Latest(1)
+	assert.Equal(t, 1000, total)
+}
+
+func TestREC7_PasswordsBecomeTokens(t *testing.T) {
+	h := history.New("")
+	assert.Equal(t, "SEQTEST_SECRET_PASSWORD", h.AddPassword("password", ""))
+	assert.Equal(t, "SEQTEST_SECRET_PASSWORD_2", h.AddPassword("pin", "password"))
+	assert.Equal(t, "SEQTEST_SECRET_PASSWORD", h.AddPassword("password", "confirm"))
+	for given, want := range map[string]string{
+		`{"selector": "#password", "text": "password"}`: `{"selector": "#password", "text": "{{env:SEQTEST_SECRET_PASSWORD}}"}`,
+		`{"url": "/pin", "headers": {"x": "pin"}}`:      `{"url": "/pin", "headers": {"x": "{{env:SEQTEST_SECRET_PASSWORD_2}}"}}`,
+		`{"body": "{{var:password}} password"}`:         `{"body": "{{var:password}} {{env:SEQTEST_SECRET_PASSWORD}}"}`,
+	} {
+		params, err := jsonv.Parse(given)
+		require.NoError(t, err)
+		index, err := h.Add(history.Entry{Params: params})
+		require.NoError(t, err)
+		entry := h.Since(index)[0]
+		assert.JSONEq(t, want, entry.Params.String())
+		assert.JSONEq(t, given, entry.Typed().String())
+	}
+}

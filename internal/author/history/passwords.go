@@ -1,0 +1,101 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/secret"
+)
+
+// minEmbedded is the length from which a password is also looked for inside longer text.
+const minEmbedded = 6
+
+type password struct{ text, variable string }
+
+type passwords struct {
+	known  []password     // longest first
+	masker *secret.Masker // for their encoded forms, which no token can stand for
+}
+
+// AddPassword says that text was typed into the password field of this name or
+// id, and returns the environment variable that stands for it from now on.
+func (h *History) AddPassword(text, field string) string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	p := &h.passwords
+	if i := slices.IndexFunc(p.known, func(k password) bool { return k.text == text }); i >= 0 {
+		return p.known[i].variable
+	}
+	variable := secret.Variable(field, func(name string) bool {
+		return slices.ContainsFunc(p.known, func(k password) bool { return k.variable == name })
+	})
+	p.known = append(p.known, password{text, variable})
+	slices.SortStableFunc(p.known, func(a, b password) int { return len(b.text) - len(a.text) })
+	if len(text) >= minEmbedded {
+		p.masker = cmp.Or(p.masker, secret.New())
+		p.masker.Add(text)
+	}
+	return variable
+}
+
+// DoubtfulToken stands for the text of a doubtful entry.
+const DoubtfulToken = "{{env:SEQTEST_SECRET_TEXT}}"
+
+// Reached says that text has reached a field, which ends any doubt of it.
+// If that was a password field, [History.AddPassword] must come first.
+func (h *History) Reached(text string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for i := range h.entries {
+		if e := &h.entries[i]; e.Params.Get("text").Str() == text {
+			e.Doubtful = false
+		}
+	}
+}
+
+// Hide returns text with tokens in place of the passwords, for prose that is about to be saved.
+func (h *History) Hide(text string) string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.passwords.replace(text)
+}
+
+// IsData reports whether a parameter may hold the app's data, and not only a name of something.
+func IsData(param string) bool {
+	return !slices.Contains([]string{
+		"action", "connectionReason", "reference", "newReference", "popup", "profile", "saveAs", "operator", "condition", "then", "do", "as",
+	}, param)
+}
+
+func (p *passwords) hide(params jsonv.Value) jsonv.Value {
+	if len(p.known) == 0 {
+		return params
+	}
+	for _, m := range params.Members() {
+		// A weak password such as "password" is also in the selector of its field.
+		if IsData(m.Key) && m.Key != "selector" && m.Key != "selectorGone" {
+			hidden, _ := m.Value.MapStrings(func(s jsonv.Value) (jsonv.Value, error) { // it returns no error
+				return jsonv.NewString(p.replace(s.Str())), nil
+			})
+			params = params.With(m.Key, hidden)
+		}
+	}
+	return params
+}
+
+func (p *passwords) replace(text string) string {
+	var pairs []string
+	for _, k := range p.known {
+		token := "{{env:" + k.variable + "}}"
+		if text == k.text {
+			return token
+		}
+		if len(k.text) >= minEmbedded {
+			pairs = append(pairs, k.text, token)
+		}
+	}
+	return interp.MapLiterals(interp.MapLiterals(text, strings.NewReplacer(pairs...).Replace), p.masker.Mask)
+}

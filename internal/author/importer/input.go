@@ -1,0 +1,150 @@
+package importer
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/lang/interp"
+)
+
+// surface matches the end of a selector for an element on which the place of a click matters.
+var surface = regexp.MustCompile(`(^|[\s>/])(canvas|body|html)([.#\[:][^\s>/]*)?$|role="slider"`)
+
+// A keyboard turns separate downs and ups into presses and chords.
+type keyboard struct {
+	held []string // modifiers
+	used bool     // something happened while they were held
+}
+
+// modifiers returns the modifiers that apply to an input.
+func (k *keyboard) modifiers() []string {
+	k.used = true
+	return slices.Clone(k.held)
+}
+
+func (c *converter) point(s step) error {
+	selector, err := c.selector(s)
+	if err != nil {
+		return err
+	}
+	p := params{Action: "hover", Selector: selector, TimeoutMs: s.timeoutMs()}
+	if s.Type != "hover" {
+		p.Action, p.Modifiers = "click", c.keyboard.modifiers()
+		if !c.secrets.inField(selector) {
+			c.secrets.leave()
+		}
+		if slices.ContainsFunc(s.selectors, func(a chain) bool { return surface.MatchString(a[len(a)-1]) }) {
+			c.warnf("the click lands on the centre of %s, not at the recorded offset; give it x and y if that matters", selector)
+		}
+	}
+	if s.Type == "doubleClick" {
+		p.ClickCount = 2
+	}
+	switch s.Button {
+	case "", "primary":
+	case "auxiliary":
+		p.Button = "middle"
+	case "secondary":
+		p.Button = "right"
+	default:
+		return fmt.Errorf("the mouse button %q has no equivalent in a sequence", s.Button)
+	}
+	if s.Duration > 0 {
+		c.warnf("the button was held for %v ms; the click releases it at once", s.Duration)
+	}
+	c.add("input", p)
+	return nil
+}
+
+func (c *converter) change(s step) error {
+	selector, err := c.selector(s)
+	if err != nil {
+		return err
+	}
+	c.keyboard.used = true
+	p := params{Action: "type", Selector: selector, TimeoutMs: s.timeoutMs()}
+	switch {
+	case isCheckable(s):
+		p.Action, p.Checked = "check", new(s.Value != "")
+		c.add("input", p)
+	case !c.typeSecret(s, p):
+		pieces := interp.SplitTokens(s.Value)
+		for i, piece := range pieces {
+			p.Text, p.Append = &piece, i > 0
+			c.add("input", p)
+		}
+		if len(pieces) > 1 {
+			c.warnf("its text looks like a {{token}}, so it is typed in %d pieces to keep it literal", len(pieces))
+		}
+	}
+	return nil
+}
+
+func isCheckable(s step) bool {
+	return slices.ContainsFunc(s.selectors, func(alternative chain) bool {
+		kind, body := splitKind(alternative[len(alternative)-1])
+		role, _ := parseAria(body)
+		return kind == "aria" && slices.Contains([]string{"checkbox", "radio", "switch"}, role)
+	})
+}
+
+// modifier returns the name that a chord gives to key, or "".
+func modifier(key string) string {
+	key = strings.TrimSuffix(strings.TrimSuffix(key, "Left"), "Right")
+	if slices.Contains([]string{"Control", "Alt", "Shift", "Meta"}, key) {
+		return key
+	}
+	return ""
+}
+
+func (c *converter) keyDown(s step) error {
+	k := &c.keyboard
+	if name := modifier(s.Key); name != "" {
+		if !slices.Contains(k.held, name) {
+			k.held, k.used = append(k.held, name), false
+		}
+		return nil
+	}
+	key := s.Key
+	switch {
+	case key == " ":
+		key = "Space"
+	case key == "Dead", key == "Process", key == "Unidentified", interp.HasToken(key):
+		return fmt.Errorf("the key %q cannot be pressed; remove the step", key)
+	}
+	chord := append(k.modifiers(), key)
+	if !c.secrets.swallows(s, chord) {
+		c.add("input", params{Action: "press", Key: strings.Join(chord, "+")})
+	}
+	return nil
+}
+
+// keyUp adds a step only for a modifier that was pressed by itself.
+func (c *converter) keyUp(s step) {
+	k := &c.keyboard
+	i := slices.Index(k.held, modifier(s.Key))
+	if i < 0 {
+		return
+	}
+	if !k.used && c.secrets.typing == nil {
+		c.add("input", params{Action: "press", Key: strings.Join(k.modifiers(), "+")})
+	}
+	k.held = slices.Delete(k.held, i, i+1)
+}
+
+// scroll becomes a script: the recorded position is absolute, and the wheel is not.
+func (c *converter) scroll(s step) error {
+	target := windowScript(s)
+	if s.selectors != nil {
+		elements, err := elementsScript(s)
+		if err != nil {
+			return err
+		}
+		target = elements + "[0]"
+		c.add("wait", params{Expression: elements + ".length > 0", TimeoutMs: s.Timeout})
+	}
+	c.add("inspect", params{Action: "evaluateExpression", Expression: fmt.Sprintf("%s.scroll(%v, %v)", target, s.X, s.Y)})
+	return nil
+}

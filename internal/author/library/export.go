@@ -1,0 +1,160 @@
+package library
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/author/exporter"
+	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/sys/atomicfile"
+	"github.com/seqtest/seqtest/suite"
+)
+
+const (
+	codeExportConflict = "EXPORT_CONFLICT"
+	codeExportFailed   = "EXPORT_FAILED"
+)
+
+// A Target says where an export goes.
+type Target struct {
+	Filename  string // within the folder; by default made from the name
+	Global    bool
+	Overwrite bool
+}
+
+// Save writes a sequence to its existing file, else to a new one, and returns the file's path.
+func (l *Library) Save(name, id string, to Target) (string, error) {
+	defer l.read()()
+	from, err := l.locate(name, id)
+	if err != nil {
+		return "", err
+	}
+	seq := from.sequence()
+	if err := l.refusal(codeExportFailed, seq.Path, seq); err != nil {
+		return "", err
+	}
+	dest := held{root: l.root(Project)}
+	if to.Global {
+		dest.root = l.root(Global)
+	} else if from.draft == nil && to.Filename == "" {
+		dest.root = from.root
+	}
+	if dest.root.dir == "" {
+		return "", coded.Errorf(codeExportFailed, "there is no %s folder of sequences", dest.root.location)
+	}
+	existing := ""
+	if from.root == dest.root {
+		existing = from.file
+	} else if i := slices.IndexFunc(dest.root.usable.Sequences, func(s *suite.Sequence) bool { return s.Name == seq.Name }); i >= 0 {
+		existing = dest.root.usable.Sequences[i].Path
+	}
+	switch {
+	case to.Filename != "":
+		if dest.file, err = sequenceFile(dest.root.dir, to.Filename); err != nil {
+			return "", err
+		}
+		if existing != "" && existing != dest.file {
+			return "", coded.Errorf(codeExportConflict, "%q is saved as %s, and two files may not share a name; move or delete that one", seq.Name, dest.root.file(existing))
+		}
+	case existing != "":
+		dest.file = existing
+	default:
+		if dest.file, err = sequenceFile(dest.root.dir, exporter.Slug(seq.Name)); err != nil {
+			return "", err
+		}
+	}
+	if err := checkFree(dest.root.file(dest.file), to.Overwrite); err != nil {
+		return "", err
+	}
+	if err := l.write(dest, seq.Document); err != nil {
+		return "", err
+	}
+	l.hold(dest)
+	return dest.root.file(dest.file), nil
+}
+
+func (l *Library) write(h held, doc jsonv.Value) error {
+	if err := suite.Save(h.root.file(h.file), doc); err != nil {
+		return coded.Errorf(codeExportFailed, "%w", err)
+	}
+	if h.root.refresh(l.table); h.sequence() == nil {
+		return coded.Errorf(codeExportFailed, "%s was written, but is not found among the sequences", h.root.file(h.file))
+	}
+	return nil
+}
+
+// sequenceFile refuses a name that is outside dir, or that discovery would pass over.
+func sequenceFile(dir, filename string) (string, error) {
+	rel, err := localName(dir, filename)
+	if err != nil {
+		return "", err
+	}
+	if !strings.EqualFold(path.Ext(rel), ".json") {
+		rel += ".json"
+	}
+	lower := "/" + strings.ToLower(rel)
+	if strings.Contains(lower, "/.") || strings.Contains(lower, "/node_modules/") || strings.HasSuffix(lower, "/seqtest.json") || strings.HasSuffix(lower, ".cache.json") {
+		return "", coded.Errorf(coded.InvalidParameter, "a file named %q would not be read as a sequence; give another filename", rel)
+	}
+	return localName(dir, rel)
+}
+
+func localName(dir, filename string) (string, error) {
+	rel := path.Clean(strings.ReplaceAll(filename, `\`, "/"))
+	if rel == "." || !filepath.IsLocal(filepath.FromSlash(rel)) || !inside(dir, filepath.Join(dir, rel)) {
+		return "", coded.Errorf(coded.InvalidParameter, "the filename %q must name a file inside %s", filename, dir)
+	}
+	return rel, nil
+}
+
+// inside reports whether file is under dir once links are followed. Neither has to exist.
+func inside(dir, file string) bool {
+	rel, err := filepath.Rel(dir, file)
+	if err != nil || !filepath.IsLocal(rel) {
+		return false
+	}
+	for ; rel != "."; rel = filepath.Dir(rel) {
+		if _, err := os.Lstat(filepath.Join(dir, rel)); err != nil {
+			continue
+		}
+		base, baseErr := filepath.EvalSymlinks(dir)
+		target, targetErr := filepath.EvalSymlinks(filepath.Join(dir, rel))
+		rel, err = filepath.Rel(base, target)
+		return baseErr == nil && targetErr == nil && err == nil && filepath.IsLocal(rel)
+	}
+	return true
+}
+
+func checkFree(file string, overwrite bool) error {
+	if _, err := os.Lstat(file); err == nil && !overwrite {
+		return coded.Errorf(codeExportConflict, "%s exists; set overwrite to replace it", file)
+	}
+	return nil
+}
+
+// SaveCode writes seq as a test for another tool, in that tool's folder under workDir, and returns the file's path.
+func SaveCode(workDir string, seq *suite.Sequence, format exporter.Format, to Target) (string, exporter.Code, error) {
+	code, err := exporter.Generate(seq, format)
+	if err != nil {
+		return "", code, coded.Errorf(codeExportFailed, "%w", err)
+	}
+	file := filepath.Join(workDir, filepath.FromSlash(exporter.DefaultPath(format, seq.Name)))
+	if to.Filename != "" {
+		rel, err := localName(filepath.Dir(file), to.Filename)
+		if err != nil {
+			return "", code, err
+		}
+		file = filepath.Join(filepath.Dir(file), filepath.FromSlash(rel))
+	}
+	if err := checkFree(file, to.Overwrite); err != nil {
+		return "", code, err
+	}
+	if err := atomicfile.Write(file, []byte(code.Text)); err != nil {
+		return "", code, coded.Errorf(codeExportFailed, "%w", err)
+	}
+	return file, code, nil
+}

@@ -1,0 +1,166 @@
+package recorder
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/lang/interp"
+)
+
+const maxDelay = time.Second
+
+// A converter turns events into steps, one event at a time.
+type converter struct {
+	Conversion
+	commands    []*command
+	description string // the comments that came before any step
+	fallbacks   int    // clicks that wanted a selector and have none
+	warnings    []string
+	lastTime    time.Time
+}
+
+func (c *converter) convert(events []Event) {
+	for _, e := range events {
+		switch e.Kind {
+		case "click":
+			c.click(e)
+		case "drag":
+			c.drag(e)
+		case "wheel":
+			c.wheel(e)
+		case "move":
+			c.move(e)
+		case "key":
+			c.key(e)
+		case "edit":
+			c.edit(e)
+		case "select":
+			c.choose(e)
+		case "upload":
+			c.upload(e)
+		case "navigate":
+			c.navigate(e)
+		case "dialog":
+			c.answer(e)
+		case "check":
+			c.check(e)
+		case "comment":
+			c.comment(e.Text)
+		}
+		c.lastTime = e.Time
+	}
+	c.spellOutEdits()
+}
+
+func (c *converter) add(tool string, p params, e Event) *command {
+	added := &command{Tool: tool, Params: p, last: e}
+	if len(c.commands) > 0 {
+		added.Delay = min(e.Time.Sub(c.lastTime), maxDelay).Milliseconds()
+	}
+	c.commands = append(c.commands, added)
+	return added
+}
+
+// lastOf returns the last step if it stands for an event of this kind, else nil.
+func (c *converter) lastOf(kind string) *command {
+	if n := len(c.commands); n > 0 && c.commands[n-1].last.Kind == kind {
+		return c.commands[n-1]
+	}
+	return nil
+}
+
+// dropFrom removes the last steps, and gives their comments to the one that then comes last.
+func (c *converter) dropFrom(index int) {
+	dropped := c.commands[index:]
+	c.commands = c.commands[:index:index]
+	for _, d := range dropped {
+		c.comment(d.Comment)
+	}
+}
+
+func (c *converter) warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(c.warnings, text) {
+		c.warnings = append(c.warnings, text)
+	}
+}
+
+// named reports whether the event's element has a selector, and warns if not.
+func (c *converter) named(e Event) bool {
+	if e.Selector == "" {
+		c.warn("no selector reaches %s, so its %s is not recorded", e.Element, e.Kind)
+	}
+	return e.Selector != ""
+}
+
+func (c *converter) warnOfToken(text string) {
+	if interp.HasToken(text) {
+		c.warn("%q looks like a token, which a run will replace", text)
+	}
+}
+
+func (c *converter) comment(text string) {
+	onto := &c.description
+	if n := len(c.commands); n > 0 {
+		onto = &c.commands[n-1].Comment
+	}
+	*onto = strings.TrimSpace(*onto + "\n" + text)
+}
+
+func (c *converter) navigate(e Event) {
+	p := params{Action: e.How}
+	if e.How == "goto" {
+		p.URL = literalURL(e.URL)
+	}
+	c.add("navigate", p, e)
+}
+
+func literalURL(url string) string {
+	if interp.HasToken(url) {
+		return strings.ReplaceAll(url, "{{", "%7B%7B")
+	}
+	return url
+}
+
+// answer gives a dialog's answer to the step that opened it.
+func (c *converter) answer(e Event) {
+	opener := c.lastOf("click")
+	if opener == nil {
+		opener = c.lastOf("key")
+	}
+	if opener != nil && opener.Params.Dialog == nil && e.Time.After(opener.last.Time) {
+		opener.Params.Dialog = &dialog{e.How, e.Value}
+		if e.Value != nil {
+			c.warnOfToken(*e.Value)
+		}
+	} else if e.How != "accept" || e.Value != nil {
+		c.warn("the answer to a dialog belongs to no click or key, so a replay accepts that dialog")
+	}
+}
+
+const maxCheckedText = 200
+
+// checkedText returns as much of an element's text as a check compares.
+func checkedText(text string) string {
+	if runes := []rune(text); len(runes) > maxCheckedText {
+		return string(runes[:maxCheckedText])
+	}
+	return text
+}
+
+func (c *converter) check(e Event) {
+	p := params{Selector: e.Selector, Condition: e.How}
+	if e.How != "visible" {
+		want, end := e.Text, "$"
+		if p.Operator = "equals"; e.How == "text" && checkedText(want) != want {
+			want, p.Operator, end = checkedText(want), "contains", ""
+		}
+		if interp.HasToken(want) { // escaping its braces keeps it literal
+			want, p.Operator = "^"+regexp.QuoteMeta(want)+end, "matches"
+		}
+		p.Right = &want
+	}
+	c.add("assert", p, e)
+}

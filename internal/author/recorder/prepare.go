@@ -1,0 +1,50 @@
+package recorder
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+
+	"github.com/seqtest/seqtest/internal/author/issues"
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/coded"
+)
+
+// CodeNameConflict is the code of the error for a recording that would replace something.
+const CodeNameConflict = "RECORDING_NAME_CONFLICT"
+
+// ForIssue fills in the name and the start URL, where they are empty, for the repro of an issue.
+func (o *Options) ForIssue(store *issues.Store, id int, overwrite bool) error {
+	issue, err := store.Get(id)
+	if err != nil {
+		return err
+	}
+	if issue.SequenceFile != "" && !overwrite {
+		return coded.Errorf(CodeNameConflict, "%s %d has a repro already; overwrite replaces it", issue.Type, issue.ID)
+	}
+	o.Name, o.StartURL = cmp.Or(o.Name, issue.ReproName()), cmp.Or(o.StartURL, issue.StartURL)
+	return nil
+}
+
+// CheckStartURL refuses what a browser could not be sent to.
+func CheckStartURL(text string) error {
+	u, err := url.Parse(text)
+	if err == nil && (u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") || slices.Contains([]string{"file", "about", "data"}, u.Scheme)) {
+		return nil
+	}
+	return coded.Errorf(coded.InvalidParameter, "the start URL %q must be whole, as in http://localhost:3000/", text)
+}
+
+// OpenPage opens a tab that a person can see, with nothing stored in it. Its instance must be closed.
+func OpenPage(ctx context.Context, pool *browser.Pool) (*browser.Page, error) {
+	instance, err := pool.NewInstance(ctx, browser.InstanceOptions{Headed: !pool.Remote()})
+	if err != nil {
+		return nil, err
+	}
+	page, err := instance.NewPage(ctx)
+	if err != nil {
+		instance.Close()
+	}
+	return page, err
+}

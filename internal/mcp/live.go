@@ -1,0 +1,160 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/seqtest/seqtest/internal/author/history"
+	"github.com/seqtest/seqtest/internal/clip"
+	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/runner"
+)
+
+const (
+	maxOutputText = 4000    // of JSON; an outline or a page's text is given whole
+	maxImage      = 4 << 20 // clients refuse larger ones
+)
+
+// stepTools lists every tool of the table that has a step for live calls.
+func (s *Server) stepTools() []tool {
+	var tools []tool
+	for _, t := range s.engine.Table().Tools() {
+		live := slices.DeleteFunc(slices.Clone(t.Defs), func(d *step.Def) bool { return d.Class != step.Core && d.Class != step.Debug })
+		if len(live) > 0 {
+			doc, input := describeSteps(t, live)
+			tools = append(tools, tool{t.Name, doc, input, func(ctx context.Context, params jsonv.Value) (reply, error) {
+				return s.callStep(ctx, t.Name, params)
+			}})
+		}
+	}
+	return tools
+}
+
+type stepReply struct {
+	Summary        string      `json:"summary"`
+	Output         jsonv.Value `json:"output,omitzero"`
+	Notes          []string    `json:"notes,omitempty"`
+	Connection     string      `json:"connection,omitempty"`
+	SecretVariable string      `json:"secretVariable,omitempty"`
+	HistoryIndex   int         `json:"historyIndex"`
+}
+
+func (s *Server) callStep(ctx context.Context, name string, params jsonv.Value) (reply, error) {
+	if err := s.engine.Table().CheckParams(name, params); err != nil {
+		if _, ok := errors.AsType[*step.ParamError](err); !ok {
+			err = coded.Errorf(coded.InvalidParameter, "%w", err)
+		}
+		return reply{}, err
+	}
+	called := s.session.Call(ctx, name, params)
+	failure := stepError(called)
+	if _, invalid := errors.AsType[*step.ParamError](called.Err); invalid && called.Connection == "" {
+		return reply{}, failure
+	}
+	data := stepReply{Summary: called.Summary, Output: called.Output, Notes: called.Notes, Connection: called.Connection}
+	entry := history.Entry{Tool: name, Params: params, OK: failure == nil, Connection: called.Connection}
+	if data.SecretVariable, entry.Doubtful = s.noteTyping(ctx, name, params, called); entry.Doubtful {
+		data.Notes = append(data.Notes, "the text may be a password, so it is recorded as "+history.DoubtfulToken+" until it has been typed into a field")
+	} else if data.SecretVariable != "" {
+		data.Notes = append(data.Notes, fmt.Sprintf("the password is recorded as {{env:%s}}; set that variable to run a sequence made from this call", data.SecretVariable))
+	}
+	if name == "launchChrome" && s.options.Notice != "" {
+		data.Notes = append(data.Notes, s.options.Notice)
+	}
+	if !called.Output.IsZero() {
+		entry.Output = clip.Text(called.Output.String(), maxOutputText)
+	}
+	if failure != nil {
+		entry.Error = failure.Error()
+	} else {
+		entry.Saved = savedBy(params, s.session.Variables())
+	}
+	var r reply
+	data.HistoryIndex, r.warnings = s.remember(entry)
+	image, unshown := imageOf(called.Output)
+	if r.image = image; unshown != "" {
+		data.Notes = append(data.Notes, unshown)
+	}
+	r.text, r.data = data.text(failure == nil), data
+	return r, failure
+}
+
+// savedBy picks the variables that a call's saveAs names, and those of the response or download that it expected.
+func savedBy(params, variables jsonv.Value) jsonv.Value {
+	saved := jsonv.NewObject()
+	for _, holder := range []jsonv.Value{params, params.Get("response"), params.Get("download")} {
+		if name := holder.Get("saveAs").Str(); name != "" {
+			saved = saved.With(name, variables.Get(name))
+		}
+	}
+	return saved
+}
+
+// remember adds a call to the history.
+func (s *Server) remember(e history.Entry) (int, []coded.Warning) {
+	index, err := s.history.Add(e)
+	if err != nil {
+		return index, []coded.Warning{{Code: "HISTORY_LOG_FAILED", Message: err.Error()}}
+	}
+	return index, nil
+}
+
+// stepError returns a call's failure, masked and with a code, or nil.
+func stepError(called runner.CallResult) error {
+	if called.Failure == nil {
+		return nil
+	}
+	code := "STEP_FAILED"
+	if _, ok := errors.AsType[*step.ParamError](called.Err); ok {
+		code = codeOf(called.Err)
+	} else if _, ok := errors.AsType[*runner.NotLiveError](called.Err); ok {
+		code = "CONNECTION_NOT_FOUND"
+	} else if fault.KindOf(called.Err) == fault.Assertion {
+		code = "ASSERTION_FAILED"
+	}
+	return coded.Errorf(code, "%s", called.Failure)
+}
+
+func (r stepReply) text(passed bool) string {
+	var lines []string
+	if passed {
+		lines = append(lines, "OK: "+r.Summary)
+	}
+	switch outline, text := r.Output.Get("outline"), r.Output.Get("text"); {
+	case outline.Kind() == jsonv.String:
+		lines = append(lines, outline.Str())
+	case text.Kind() == jsonv.String:
+		lines = append(lines, text.Str())
+	case !r.Output.IsZero():
+		lines = append(lines, clip.Text(r.Output.String(), maxOutputText))
+	}
+	for _, note := range r.Notes {
+		lines = append(lines, "Note: "+note)
+	}
+	return strings.Join(append(lines, fmt.Sprintf("Repeat: replay({ action: 'repeat', indices: [%d] })", r.HistoryIndex)), "\n")
+}
+
+// imageOf returns the picture that a step wrote, if it wrote one, or why it cannot be shown.
+func imageOf(output jsonv.Value) (image *sdk.ImageContent, note string) {
+	path, kind := output.Get("path").Str(), output.Get("mimeType").Str()
+	if path == "" || !strings.HasPrefix(kind, "image/") {
+		return nil, ""
+	}
+	data, err := os.ReadFile(path)
+	switch {
+	case err != nil:
+		return nil, "the image cannot be shown: " + err.Error()
+	case len(data) > maxImage:
+		return nil, "the image is too large to show; it is at " + path
+	}
+	return &sdk.ImageContent{Data: data, MIMEType: kind}, ""
+}

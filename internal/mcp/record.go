@@ -1,0 +1,133 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/author/library"
+	"github.com/seqtest/seqtest/internal/author/recorder"
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/clip"
+	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/suite"
+)
+
+const codeRecordingFailed = "RECORDING_FAILED"
+
+type recordParams struct {
+	ConnectionReason  string `json:"connectionReason" required:"true" doc:"The connection."`
+	Name              string `json:"name" doc:"The sequence's name."`
+	StartURL          string `json:"startUrl" doc:"Where it starts."`
+	IssueID           int    `json:"issueId" min:"1" doc:"Save the recording as this issue's repro."`
+	Overwrite         bool   `json:"overwrite" doc:"Replace what has the name."`
+	ShowOverlay       bool   `json:"showOverlay" default:"true" doc:"Show the recorder's controls."`
+	SimplifyEvents    bool   `json:"simplifyEvents" default:"true" doc:"Merge moves and wheel bursts."`
+	IncludeHovers     bool   `json:"includeHovers" doc:"Record mouse moves."`
+	PreferCoordinates bool   `json:"preferCoordinates" doc:"Record clicks as x,y."`
+	PreferSelectors   bool   `json:"preferSelectors" doc:"Use selectors even on a canvas."`
+	OutputFormat      string `json:"outputFormat" enum:"events,commands,review,playwright,puppeteer" doc:"Also give it in this form."`
+}
+
+type recordReply struct {
+	*recorder.Recording
+	recorder.Filed
+	SequenceID string      `json:"sequenceId,omitempty"`
+	Name       string      `json:"name,omitempty"`
+	Output     jsonv.Value `json:"output,omitzero"`
+}
+
+func (s *Server) recordInteraction(ctx context.Context, p recordParams) (reply, error) {
+	connection := suite.NormalizeReference(p.ConnectionReason)
+	if connection == "" {
+		return reply{}, coded.Errorf(coded.MissingParameter, `recordInteraction needs a "connectionReason"`)
+	}
+	options, err := s.recordOptions(p, connection)
+	if err != nil {
+		return reply{}, err
+	}
+	recording, err := s.record(ctx, connection, options)
+	switch {
+	case errors.Is(err, recorder.ErrNavigation):
+		return reply{}, coded.Errorf("NAVIGATION_FAILED", "%w", err)
+	case err != nil:
+		return reply{}, coded.Errorf(cmp.Or(coded.Of(err), codeRecordingFailed), "%w", err)
+	case recording.Cancelled:
+		return reply{text: recording.Summary(), data: recordReply{Recording: recording}}, nil
+	}
+	return s.keepRecording(ctx, recording, connection, p)
+}
+
+func (s *Server) recordOptions(p recordParams, connection string) (recorder.Options, error) {
+	options := recorder.Options{
+		Name: strings.TrimSpace(p.Name), StartURL: p.StartURL, HideOverlay: !p.ShowOverlay,
+		Conversion: recorder.Conversion{
+			KeepBursts: !p.SimplifyEvents, IncludeHovers: p.IncludeHovers, PreferCoordinates: p.PreferCoordinates, PreferSelectors: p.PreferSelectors,
+		},
+	}
+	if p.IssueID != 0 {
+		if err := options.ForIssue(s.issues, p.IssueID, p.Overwrite); err != nil {
+			return options, err
+		}
+	}
+	options.Name = cmp.Or(options.Name, connection)
+	if found, err := s.library.Find(options.Name, ""); err == nil && found.Sequence.Name == options.Name && !p.Overwrite {
+		return options, coded.Errorf(recorder.CodeNameConflict, `a sequence named %q exists; give another "name", or "overwrite": true`, options.Name)
+	}
+	if options.StartURL == "" {
+		return options, nil
+	}
+	return options, recorder.CheckStartURL(options.StartURL)
+}
+
+// record uses the connection's page, or else opens one, which becomes the connection if the recording is kept.
+func (s *Server) record(ctx context.Context, connection string, options recorder.Options) (*recorder.Recording, error) {
+	if page, err := s.session.Page(connection); err == nil {
+		if page.Windowless() {
+			return nil, coded.Errorf(codeRecordingFailed, "the browser of %q has no window for a person to use; name a new connection and a startUrl", connection)
+		}
+		return recorder.Record(ctx, page, options)
+	}
+	if options.StartURL == "" {
+		return nil, coded.Errorf(coded.MissingParameter, `there is no connection %q, and opening one needs a "startUrl"`, connection)
+	}
+	page, err := recorder.OpenPage(ctx, s.engine.Browsers())
+	if err != nil {
+		return nil, err
+	}
+	recording, err := recorder.Record(ctx, page, options)
+	if err != nil || recording.Cancelled || !s.adopt(connection, page) {
+		page.Instance().Close()
+	}
+	return recording, err
+}
+
+func (s *Server) adopt(connection string, page *browser.Page) bool {
+	return page.Err() == nil && s.session.Adopt(connection, page) == nil
+}
+
+func (s *Server) keepRecording(ctx context.Context, recording *recorder.Recording, connection string, p recordParams) (reply, error) {
+	found, err := s.library.Put(recording.Document.With("recordedConnection", jsonv.NewString(connection)))
+	if err != nil {
+		return reply{data: recordReply{Recording: recording, Output: recording.Document}}, coded.Errorf(codeRecordingFailed, "the recording does not load: %w", err)
+	}
+	data := recordReply{Recording: recording, SequenceID: library.ID(found.Sequence), Name: found.Sequence.Name}
+	r := reply{warnings: []coded.Warning{}}
+	for _, text := range recording.Warnings {
+		r.warnings = append(r.warnings, coded.Warning{Code: "RECORDING_NOTE", Message: text})
+	}
+	if data.Filed, err = recording.File(ctx, s.issues, p.IssueID); err != nil {
+		r.warnings = append(r.warnings, coded.Warning{Code: "ISSUE_NOT_SAVED", Message: err.Error()})
+	}
+	lines := append([]string{recording.Summary()}, data.Lines()...)
+	if p.OutputFormat != "" {
+		if data.Output, err = recording.Format(p.OutputFormat); err != nil {
+			r.warnings = append(r.warnings, coded.Warning{Code: "EXPORT_FAILED", Message: err.Error()})
+		}
+		lines = append(lines, clip.Text(data.Output.Text(), maxOutputText))
+	}
+	r.text, r.data = strings.Join(lines, "\n"), data
+	return r, nil
+}

@@ -1,0 +1,39 @@
+package mcp
+
+import (
+	"github.com/seqtest/seqtest/internal/author/library"
+)
+
+func (s *Server) replayTool() tool {
+	return newActionTool("replay", "Builds and runs sequences.",
+		newAction("history", "Lists recorded calls.", s.listHistory),
+		newAction("repeat", "Runs recorded calls again.", s.repeat),
+		newAction("runFromLog", "Repeats lines of the history log.", s.runFromLog),
+		newAction("recordInteraction", "Records a person in a visible browser, and blocks until they finish.", s.recordInteraction),
+		newAction("create", "Builds a sequence in memory from calls.", s.create),
+		newAction("insert", "Adds calls made during a pause, to a copy unless overwrite.", s.insert),
+		newAction("addConditional", "Adds a branch.", s.addConditional),
+		newAction("declare", "Replaces tags, sockets or connections; [] clears.", s.declare),
+		newAction("list", "Lists sequences in memory.", s.list),
+		newAction("get", "Shows one.", s.get),
+		newAction("delete", "Removes one from memory.", s.forget),
+		newAction("export", "Saves one, or writes it as code.", s.export),
+		newAction("listSaved", "Lists files.", s.listSaved),
+		newAction("load", "Puts a file in memory; run needs no load.", s.load),
+		newAction("deleteSaved", "Deletes a file.", s.deleteSaved),
+		newAction("run", "Runs a sequence in the background.", s.run),
+		newAction("runAll", "Runs saved sequences and waits.", s.runAll),
+		newAction("status", "Gives a run's progress or result, or lists runs.", s.status),
+		newAction("cancel", "Ends a run; teardown runs.", s.cancelRun),
+		newAction("step", "Continues a paused run.", s.step),
+		newAction("finish", "Continues it to the end.", s.finish),
+	)
+}
+
+// An address names a sequence.
+type address struct {
+	Name       string `json:"name" doc:"The sequence's name."`
+	SequenceID string `json:"sequenceId" doc:"Or its id."`
+}
+
+func (s *Server) find(a address) (library.Found, error) { return s.library.Find(a.Name, a.SequenceID) }

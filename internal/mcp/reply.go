@@ -1,0 +1,94 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
+)
+
+// A reply is what a call gives back. Every fact in text must be in data too.
+type reply struct {
+	text     string
+	data     any             // a struct or a jsonv object: the structured content
+	warnings []coded.Warning // added to both; an empty list is shown in data, nil is not
+	image    *sdk.ImageContent
+}
+
+func (s *Server) handler(t tool) sdk.ToolHandler {
+	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		ctx, cancel := context.WithCancelCause(ctx)
+		defer cancel(nil)
+		defer context.AfterFunc(s.ctx, func() { cancel(context.Cause(s.ctx)) })()
+		return render(callSafely(ctx, t, string(request.Params.Arguments))), nil
+	}
+}
+
+// callSafely keeps a panic from taking the author's history and drafts with it.
+func callSafely(ctx context.Context, t tool, arguments string) (r reply, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%s panicked: %v", t.name, p)
+		}
+	}()
+	args, err := jsonv.Parse(cmp.Or(arguments, "null"))
+	switch {
+	case err != nil:
+		return r, coded.Errorf(coded.InvalidParameter, "the arguments cannot be read: %w", err)
+	case args.Kind() == jsonv.Null:
+		args = jsonv.NewObject()
+	case args.Kind() != jsonv.Object:
+		return r, coded.Errorf(coded.InvalidParameter, "the arguments must be an object, not %s", args.Describe())
+	}
+	return t.call(ctx, args)
+}
+
+func render(r reply, err error) *sdk.CallToolResult {
+	data, encodeErr := jsonv.Of(r.data)
+	if err = cmp.Or(err, encodeErr); data.Kind() != jsonv.Object {
+		data = jsonv.NewObject()
+	}
+	var lines []string
+	if err != nil {
+		code := codeOf(err)
+		data = data.With("code", jsonv.NewString(code)).With("message", jsonv.NewString(err.Error()))
+		lines = append(lines, code+": "+err.Error())
+	}
+	if r.warnings != nil {
+		warnings, _ := jsonv.Of(r.warnings) // they are plain strings
+		data = data.With("warnings", warnings)
+	}
+	for _, w := range r.warnings {
+		lines = append(lines, "Warning "+w.Code+": "+w.Message)
+	}
+	text := strings.TrimSpace(strings.Join(append(lines, r.text), "\n"))
+	out := &sdk.CallToolResult{IsError: err != nil, StructuredContent: data, Content: []sdk.Content{&sdk.TextContent{Text: text}}}
+	if r.image != nil {
+		out.Content = append(out.Content, r.image)
+	}
+	return out
+}
+
+func codeOf(err error) string {
+	param, isParam := errors.AsType[*step.ParamError](err)
+	switch code := coded.Of(err); {
+	case code != "":
+		return code
+	case isParam && param.Missing:
+		return coded.MissingParameter
+	case isParam && param.Action:
+		return coded.InvalidAction
+	case isParam:
+		return coded.InvalidParameter
+	case errors.Is(err, context.Canceled), errors.Is(err, errShutdown):
+		return "CANCELLED"
+	}
+	return "INTERNAL_ERROR"
+}

@@ -1,0 +1,212 @@
+package mcp
+
+import (
+	"context"
+	_ "embed" // the description of scenario-run
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/seqtest/seqtest/internal/author/history"
+	"github.com/seqtest/seqtest/internal/author/library"
+	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/mcp/runs"
+	"github.com/seqtest/seqtest/internal/plural"
+	"github.com/seqtest/seqtest/internal/scenario"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/suggest"
+)
+
+//go:embed scenario.txt
+var scenarioRunDoc string
+
+func (s *Server) scenarioTools() []tool {
+	return []tool{
+		newTool("scenario-run", strings.TrimSpace(scenarioRunDoc), s.runScenario),
+		newTool("scenario-recorded-actions", "Lists the calls of a scenario's current pause.", s.recordedActions),
+		newTool("scenario-list", "Lists scenarios with their params.", s.listScenarios),
+		newTool("scenario-search", "Finds scenarios by words.", s.searchScenarios),
+	}
+}
+
+type scenarioRunParams struct {
+	Name         string                `json:"name" required:"true"`
+	Args         jsonv.Value           `json:"args" type:"object" doc:"Values for its params."`
+	Scope        string                `json:"scope" enum:"project,global"`
+	StepByStep   bool                  `json:"stepByStep" doc:"Pause before every step."`
+	Refresh      jsonv.Value           `json:"refresh" type:"boolean,array" doc:"Ignore every cache, or those of these step names."`
+	Resume       bool                  `json:"resume" doc:"Continue the paused run."`
+	ResumeOutput jsonv.Value           `json:"resumeOutput" doc:"An object to merge into ctx."`
+	Cache        *scenario.Realization `json:"cache" doc:"With resume: saved, not run."`
+}
+
+// A scenarioRun is what the server holds for a run, so that the scenario tools can follow it.
+type scenarioRun struct {
+	scenario.State
+	vars     jsonv.Value // once it has settled
+	resuming sync.Mutex
+}
+
+// follow prepares a run for the scenario tools.
+func follow(spec *runs.Spec) *scenarioRun {
+	followed := &scenarioRun{}
+	kept := followed.Kept()
+	maps.Copy(kept, spec.Options.Kept)
+	kept[(*scenarioRun)(nil)] = followed
+	spec.Options.Kept, spec.Options.Ended = kept, func(vars jsonv.Value) { followed.vars = vars }
+	return followed
+}
+
+// followed returns nil for a run that was not prepared by [follow].
+func followed(run *runs.Run) *scenarioRun {
+	f, _ := run.Options.Kept[(*scenarioRun)(nil)].(*scenarioRun)
+	return f
+}
+
+func (s *Server) runScenario(ctx context.Context, p scenarioRunParams) (reply, error) {
+	if p.Resume {
+		return s.resumeScenario(ctx, p)
+	}
+	if p.Cache != nil || !p.ResumeOutput.IsZero() {
+		return reply{}, coded.Errorf(coded.InvalidParameter, `"cache" and "resumeOutput" need "resume": true`)
+	}
+	found, err := s.library.FindIn(scopeOf(p.Scope), p.Name)
+	if err != nil {
+		return reply{}, err
+	}
+	spec := runs.Spec{Tree: found.Tree, Sequence: found.Sequence, Options: s.options.Run, Warnings: found.Warnings}
+	spec.Options.Args, spec.Options.StepByStep, spec.Options.KillOnFinish = p.Args, p.StepByStep, true
+	if err := s.checkRun(found, spec.Options); err != nil {
+		return reply{}, err
+	}
+	state := follow(&spec)
+	state.RefreshAll = p.Refresh.Bool()
+	if state.Refresh, err = stepsToRefresh(found, p.Refresh); err != nil {
+		return reply{}, err
+	}
+	var warnings []coded.Warning
+	for _, old := range s.runs.Paused() {
+		if old.Sequence.Name == found.Sequence.Name && old.Sequence.Path == found.Sequence.Path {
+			old.Cancel()
+			old.Wait(ctx)
+			warnings = append(warnings, coded.Warning{
+				Code: "RUN_RESTARTED", Message: fmt.Sprintf(`the paused run %s was cancelled; pass "resume": true to continue a run`, old.ID),
+			})
+		}
+	}
+	return awaitScenario(ctx, s.runs.Start(spec), warnings)
+}
+
+func scopeOf(scope string) library.Location {
+	if scope == "" {
+		return library.Project
+	}
+	return library.Location(scope)
+}
+
+func stepsToRefresh(found library.Found, given jsonv.Value) (names []string, err error) {
+	var known []string
+	for _, seq := range found.Tree.Reach(found.Sequence) {
+		for _, s := range scenario.AgentSteps(seq) {
+			known = append(known, s.Name)
+		}
+	}
+	for _, name := range given.Items() {
+		if !slices.Contains(known, name.Str()) {
+			return nil, coded.Errorf(coded.InvalidParameter, `"refresh" has %s, and the llm-action steps are %q%s`, name, known, suggest.Hint(name.Str(), known))
+		}
+		names = append(names, name.Str())
+	}
+	return names, nil
+}
+
+// pausedScenario returns the latest paused run of a name, or of what that name finds.
+func (s *Server) pausedScenario(name string) (*runs.Run, error) {
+	for _, run := range s.runs.Paused() {
+		if seq, err := run.Tree.Find(name); followed(run) != nil && (run.Sequence.Name == name || err == nil && seq.Name == run.Sequence.Name) {
+			return run, nil
+		}
+	}
+	return nil, coded.Errorf(coded.NoActiveSequence, "no run of %q is paused", name)
+}
+
+func (s *Server) resumeScenario(ctx context.Context, p scenarioRunParams) (reply, error) {
+	run, err := s.pausedScenario(p.Name)
+	if err != nil {
+		return reply{}, err
+	}
+	warnings, err := s.answerPause(ctx, run, p)
+	if err != nil {
+		r, _ := describeScenario(run, run.State(), nil) // it is still paused
+		return r, err
+	}
+	if !p.Args.IsZero() || !p.Refresh.IsZero() || p.StepByStep && !run.Options.StepByStep {
+		warnings = append(warnings, coded.Warning{Code: "OPTIONS_IGNORED", Message: "args, refresh and stepByStep are fixed when a run starts"})
+	}
+	return awaitScenario(ctx, run, warnings)
+}
+
+func (s *Server) answerPause(ctx context.Context, run *runs.Run, p scenarioRunParams) (warnings []coded.Warning, err error) {
+	resuming := &followed(run).resuming
+	if !resuming.TryLock() {
+		return nil, coded.Errorf(coded.NoActiveSequence, "run %s is being resumed already", run.ID)
+	}
+	defer resuming.Unlock()
+	state := run.State()
+	pending, ok := state.Pause.Data.(*scenario.Pending)
+	if !ok {
+		if state.Status == runs.Paused && (p.Cache != nil || !p.ResumeOutput.IsZero()) {
+			return nil, coded.Errorf(coded.InvalidParameter, `this pause (%s) asks only for a resume, with no "cache" or "resumeOutput"`, state.Pause.Reason)
+		}
+		return nil, run.Resume(step.Resume{})
+	}
+	texts, err := pending.Save(ctx, p.Cache)
+	if err != nil {
+		return nil, coded.Errorf("CACHE_REJECTED", "%w; the run is still paused", err)
+	}
+	for _, text := range texts {
+		code := "NO_BASELINE"
+		if p.Cache == nil {
+			code = "NOT_CACHED"
+		}
+		warnings = append(warnings, coded.Warning{Code: code, Message: text})
+	}
+	wrote := slices.ContainsFunc(s.history.Since(state.Mark), func(e history.Entry) bool { return scenario.IsWrite(e.Tool, e.Params) })
+	return warnings, run.Resume(step.Resume{Data: scenario.Answer{Output: p.ResumeOutput, Cache: p.Cache, Wrote: wrote}})
+}
+
+func awaitScenario(ctx context.Context, run *runs.Run, warnings []coded.Warning) (reply, error) {
+	return describeScenario(run, run.Wait(ctx), warnings)
+}
+
+type scenarioName struct {
+	Name string `json:"name" required:"true"`
+}
+
+type recordedAction struct {
+	Index  int         `json:"index"`
+	Tool   string      `json:"tool"`
+	Input  jsonv.Value `json:"input"`
+	OK     bool        `json:"ok"`
+	Error  string      `json:"error,omitempty"`
+	Output string      `json:"output,omitempty"`
+}
+
+func (s *Server) recordedActions(_ context.Context, p scenarioName) (reply, error) {
+	run, err := s.pausedScenario(p.Name)
+	if err != nil {
+		return reply{}, err
+	}
+	entries, actions := s.history.Since(run.State().Mark), []recordedAction{}
+	for _, e := range entries {
+		actions = append(actions, recordedAction{e.Index, e.Tool, e.Params, e.OK, e.Error, e.Output})
+	}
+	s.session.Secrets().Scrub(&actions)
+	return reply{text: s.session.Secrets().Mask(plural.Count(len(entries), "call") + " since the pause" + listCalls(entries)), data: struct {
+		RunID   string           `json:"runId"`
+		Actions []recordedAction `json:"actions"`
+	}{run.ID, actions}}, nil
+}

@@ -1,0 +1,111 @@
+// Package mcp serves the steps, and the tools that build and run
+// sequences, over the Model Context Protocol. It decodes calls and words the
+// replies; the rules are in the packages that it calls.
+//
+// To add a tool, build it with newTool or newActionTool and add it to
+// Server.tools. To add a replay action, add it to replayTool.
+package mcp
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/seqtest/seqtest/internal/author/history"
+	"github.com/seqtest/seqtest/internal/author/issues"
+	"github.com/seqtest/seqtest/internal/author/library"
+	"github.com/seqtest/seqtest/internal/author/repro"
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/mcp/runs"
+	"github.com/seqtest/seqtest/runner"
+)
+
+//go:embed instructions.txt
+var instructions string
+
+// Options say how a server is set up. The zero value works.
+type Options struct {
+	Version    string
+	WorkDir    string // where exported tests go; default the working directory
+	GlobalDir  string // the user's own sequences; default none
+	HistoryLog bool
+	// Notice is something that the agent must know, such as that there is no display.
+	Notice string
+	// Run holds the defaults of every run, such as its base URL and timeouts.
+	Run runner.RunOptions
+}
+
+// A Server holds one author's browsers, history, sequences and runs.
+type Server struct {
+	options Options
+	engine  *runner.Engine
+	session *runner.Session
+	history *history.History
+	library *library.Library
+	runs    *runs.Registry
+	issues  *issues.Store
+	asker   func(*browser.Pool) (repro.Ask, error)
+
+	ctx      context.Context // ends with the server
+	cancel   context.CancelCauseFunc
+	watching sync.WaitGroup
+}
+
+var errShutdown = errors.New("the server is shutting down")
+
+// New returns a server, which must be closed before its engine is.
+func New(engine *runner.Engine, options Options) *Server {
+	s := &Server{options: options, engine: engine, session: engine.NewSession(true), history: history.New(""), asker: repro.InWindow}
+	if options.HistoryLog {
+		s.history = history.New(s.statePath("history.log"))
+	}
+	engine.NoteFailedReplays()
+	s.issues = issues.NewStore(s.statePath("issues"))
+	s.library = library.New(engine.Table(), library.Roots{Project: engine.Options().Dir, Global: options.GlobalDir, Issues: s.issues.ReproDir()})
+	s.runs = runs.NewRegistry(s.session, s.history.Next)
+	s.ctx, s.cancel = context.WithCancelCause(context.Background())
+	s.watching.Go(func() { _ = s.library.Watch(s.ctx) }) // lookups read the files anyway
+	return s
+}
+
+func (s *Server) statePath(name string) string {
+	return filepath.Join(s.engine.Options().StateDir, name)
+}
+
+func (s *Server) tools() []tool {
+	return slices.Concat(s.stepTools(), s.scenarioTools(), []tool{
+		s.replayTool(),
+		s.issuesTool(),
+		s.serverTool(),
+		s.batchTool(),
+	})
+}
+
+// Serve answers calls until the client goes or ctx ends, neither of which is an error.
+func (s *Server) Serve(ctx context.Context, transport sdk.Transport) error {
+	server := sdk.NewServer(&sdk.Implementation{Name: "seqtest", Version: s.options.Version},
+		&sdk.ServerOptions{Instructions: strings.TrimSpace(instructions + "\n" + s.options.Notice)})
+	for _, t := range s.tools() {
+		server.AddTool(&sdk.Tool{Name: t.name, Description: t.doc, InputSchema: compact(t.schema)}, s.handler(t))
+	}
+	defer context.AfterFunc(ctx, func() { s.cancel(errShutdown) })()
+	if err := server.Run(ctx, transport); ctx.Err() == nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
+}
+
+// Close cancels the runs, waits for their teardown and closes the connections.
+func (s *Server) Close() {
+	s.cancel(errShutdown)
+	s.runs.Close()
+	s.session.Close()
+	s.watching.Wait()
+}

@@ -1,0 +1,92 @@
+package mcp
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/step/schema"
+	"github.com/seqtest/seqtest/internal/suggest"
+)
+
+// A callFunc answers a call. With an error, the reply still says what happened.
+type callFunc func(context.Context, jsonv.Value) (reply, error)
+
+// A tool is one entry of the tool list.
+type tool struct {
+	name, doc string
+	schema    jsonv.Value
+	call      callFunc
+}
+
+// An action is one of the things that a tool does.
+type action struct {
+	name, doc string
+	params    []step.Param
+	call      callFunc
+}
+
+// newTool returns a tool with no actions. P is a struct of parameters, tagged as [step.Param] says.
+func newTool[P any](name, doc string, run func(context.Context, P) (reply, error)) tool {
+	return tool{name, doc, schema.ForParams(step.ParamsOf[P]()), decoding(run)}
+}
+
+// newAction returns an action for [newActionTool]. P is as for [newTool].
+func newAction[P any](name, doc string, run func(context.Context, P) (reply, error)) action {
+	return action{name, doc, step.ParamsOf[P](), decoding(run)}
+}
+
+func decoding[P any](run func(context.Context, P) (reply, error)) callFunc {
+	return func(ctx context.Context, args jsonv.Value) (reply, error) {
+		p, err := step.Decode[P](args)
+		if err != nil {
+			return reply{}, err
+		}
+		return run(ctx, p)
+	}
+}
+
+// newActionTool returns a tool whose "action" parameter chooses what it does.
+// Of a parameter that several actions take, the first one's description is listed.
+func newActionTool(name, doc string, actions ...action) tool {
+	described := &step.Tool{Name: name}
+	var names []string
+	for _, a := range actions {
+		described.Defs = append(described.Defs, &step.Def{Tool: name, Action: a.name, Doc: a.doc, Params: a.params})
+		names = append(names, a.name)
+	}
+	call := func(ctx context.Context, args jsonv.Value) (reply, error) {
+		chosen := args.Get("action")
+		switch i := slices.Index(names, chosen.Str()); {
+		case i >= 0:
+			return actions[i].call(ctx, args.Without("action"))
+		case chosen.IsZero():
+			return reply{}, coded.Errorf(coded.MissingParameter, `%s needs an "action": %s`, name, strings.Join(names, ", "))
+		}
+		return reply{}, coded.Errorf(coded.InvalidAction, "unknown %s action %s; the actions are %s%s",
+			name, chosen, strings.Join(names, ", "), suggest.Hint(chosen.Str(), names))
+	}
+	return tool{name, strings.TrimSpace(doc + "\n" + describeActions(described.Defs)), schema.ForTool(described), call}
+}
+
+// describeActions gives each step a line. Neighbours with one description share it.
+func describeActions(defs []*step.Def) string {
+	var b strings.Builder
+	for i, def := range defs {
+		switch {
+		case def.Action == "":
+			b.WriteString(def.Doc)
+		case i+1 < len(defs) && defs[i+1].Doc == def.Doc:
+			b.WriteString(def.Action + ", ")
+		default:
+			b.WriteString(def.Action + ": " + strings.TrimSuffix(def.Doc, ".") + "\n")
+		}
+	}
+	return strings.TrimSpace(b.String())
+}
+
+// none is the parameters of an action that takes none.
+type none struct{}

@@ -1,0 +1,38 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/seqtest/seqtest/internal/author/edit"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// checkFile finds what a file shows by itself.
+func (c *checker) checkFile(seq *suite.Sequence) {
+	for _, p := range seq.Errors {
+		c.add(seq, p.Line, severityError, "LOAD", p.Message)
+	}
+	for _, p := range seq.Warnings {
+		c.add(seq, p.Line, severityWarning, "UNKNOWN_KEY", p.Message)
+	}
+	table := c.engine.Table()
+	for i, s := range slices.Concat(seq.Steps, seq.Teardown) {
+		def, err := table.Lookup(s.Tool, s.Params)
+		if err != nil {
+			continue // loading has reported it, unless a token hides the action
+		}
+		place := seq.Place(i)
+		if err := table.CheckParams(s.Tool, s.Params); err != nil {
+			c.add(seq, s.Line, severityError, "PARAMS", fmt.Sprintf("%s: %s: %v", place, def.Name(), err))
+		}
+		if isSleep(s) {
+			c.warnf(seq, s.Line, "FIXED_WAIT", "%s: a wait for a fixed time is slow or flaky; wait for a selector or an expression", place)
+		}
+	}
+	if mixed, line := edit.MixedConnections(table, seq); mixed != nil {
+		c.add(seq, line, severityWarning, mixed.Code, mixed.Message)
+	}
+}
+
+func isSleep(s suite.Step) bool { return s.Tool == "wait" && !s.Params.Get("ms").IsZero() }

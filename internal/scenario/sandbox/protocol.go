@@ -1,0 +1,46 @@
+package sandbox
+
+// Each side writes one JSON object a line. A worker's lines start with mark,
+// since the executable's other packages may print as they initialise.
+const (
+	workerFlag = "-seqtest-script-worker"
+	mark       = "\x1eseqtest "
+)
+
+// A request starts a script, answers its call or stops it. Args, Vars and Output are JSON.
+type request struct {
+	Source      string `json:",omitempty"`
+	CompileOnly bool   `json:",omitempty"`
+	Args        string `json:",omitempty"`
+	Vars        string `json:",omitempty"` // at first all; then those that the call saved
+	Output      string `json:",omitempty"`
+	Error       string `json:",omitempty"`
+	Stop        bool   `json:",omitempty"`
+}
+
+// The kinds of report. The last three end the talk.
+const (
+	kindLog       = "log"
+	kindAssertion = "assertion"
+	kindCall      = "call"
+	kindDone      = "done"
+	kindFailed    = "failed"
+	kindStopped   = "stopped"
+)
+
+// A report is what a worker says.
+type report struct {
+	Kind      string
+	Line      int      `json:",omitempty"`
+	Text      string   `json:",omitempty"` // the message, or the tool
+	Value     string   `json:",omitempty"` // JSON: the call's input, or the script's result
+	Changes   []change `json:",omitempty"`
+	Call      int      `json:",omitempty"` // the call, from 1, whose error ended the script
+	Got, Want string   `json:",omitempty"`
+	Soft      bool     `json:",omitempty"`
+
+	Passed, Failed, SoftFailed int
+}
+
+// A change is a key of ctx that the script set or, if JSON is empty, deleted.
+type change struct{ Key, JSON string }

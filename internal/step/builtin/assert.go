@@ -1,0 +1,136 @@
+package builtin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/compare"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/sys/textfile"
+)
+
+func assertSteps() []step.Def {
+	return []step.Def{
+		step.Define("assert", "", "Compares two values once or, with a condition, polls the page until it holds.", runAssert).
+			NeedingBy(func(params jsonv.Value) step.Needs {
+				return step.Needs{Page: params.IsZero() || !params.Get("condition").IsZero()}
+			}).Summarized(summarizeAssert),
+	}
+}
+
+type assertParams struct {
+	Left      jsonv.Value      `json:"left" doc:"The value to check, usually a token."`
+	Operator  string           `json:"operator" enum:"equals,notEquals,exists,notExists,gt,gte,lt,lte,contains,notContains,matches,includes,schema" doc:"How to compare; types are never coerced, but for numeric strings in an ordering."`
+	Right     jsonv.Value      `json:"right" doc:"What to compare with. For schema, a JSON Schema or the name of a file that holds one."`
+	Selector  browser.Selector `json:"selector" doc:"The element that the condition is about."`
+	Condition string           `json:"condition" enum:"present,absent,visible,hidden,hittable,enabled,disabled,checked,unchecked,focused,text,value,attribute,count,url,title" doc:"What must hold. text, value, attribute, count, url and title take an operator; the last two take no selector."`
+	Attribute string           `json:"attribute" doc:"The attribute's name, for that condition."`
+	TimeoutMs step.Millis      `json:"timeoutMs" default:"5000" min:"0" doc:"How long a condition is polled."`
+	Strict    bool             `json:"strict" doc:"Fail if several elements match."`
+	Message   string           `json:"message" doc:"Replaces the failure's headline."`
+}
+
+func (p assertParams) aboutPage() bool { return p.Condition == "url" || p.Condition == "title" }
+
+func (p assertParams) compares() bool {
+	return p.aboutPage() || slices.Contains([]string{"", "text", "value", "attribute", "count"}, p.Condition)
+}
+
+func (p assertParams) Validate() error {
+	switch {
+	case p.Condition == "" && !p.Selector.IsZero():
+		return errors.New(`"selector" needs a "condition"`)
+	case p.aboutPage() && !p.Selector.IsZero():
+		return fmt.Errorf(`the condition %s takes no "selector"`, p.Condition)
+	case p.Condition != "" && !p.aboutPage() && p.Selector.IsZero():
+		return errors.New(`"condition" needs a "selector"`)
+	case p.Condition == "" && p.Left.IsZero():
+		return errors.New(`it needs "left", or "selector" and "condition"`)
+	case p.Condition != "" && !p.Left.IsZero():
+		return errors.New(`"left" would be ignored beside "condition"; use two steps`)
+	case p.Condition == "attribute" && p.Attribute == "":
+		return errors.New(`the condition attribute needs "attribute"`)
+	case !p.compares() && !p.Right.IsZero():
+		return fmt.Errorf(`the condition %s compares nothing, so "right" would be ignored`, p.Condition)
+	case !p.compares() && strings.HasPrefix(p.Operator, "not"):
+		return fmt.Errorf(`the operator %s would not negate the condition %s; use one such as absent or hidden`, p.Operator, p.Condition)
+	case p.compares() && p.Operator == "":
+		return errors.New(`"operator" is required`)
+	case p.compares() && compare.NeedsRight(p.Operator) && p.Right.IsZero():
+		return fmt.Errorf(`the operator %s needs "right"`, p.Operator)
+	}
+	return nil
+}
+
+func summarizeAssert(params jsonv.Value) string {
+	words := []string{"assert"}
+	for _, key := range []string{"left", "selector", "condition", "attribute", "operator", "right"} {
+		switch v := params.Get(key); {
+		case v.IsZero():
+		case key == "right" && (v.Kind() == jsonv.Object || params.Get("condition").Str() == "value"): // long, or perhaps a password
+		case v.Kind() == jsonv.String && (key == "selector" || key == "right" || key == "left" && !strings.HasPrefix(v.Str(), "{{")):
+			words = append(words, step.Quote(v.Str()))
+		default:
+			words = append(words, v.Text())
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func runAssert(ctx context.Context, h step.Host, p assertParams) (any, error) {
+	err := p.loadSchema(h)
+	if err == nil && p.Condition != "" {
+		err = p.assertPage(ctx, h)
+	} else if err == nil {
+		var whyNot *fault.Error
+		if whyNot, err = p.compare(p.Left); whyNot != nil {
+			err = whyNot.With("from", h.Origin("left"))
+		}
+	}
+	if err == nil || p.Message == "" {
+		return nil, err
+	}
+	return nil, fault.From(err).Retitled(p.Message)
+}
+
+func (p *assertParams) loadSchema(h step.Host) error {
+	if p.Operator != "schema" || p.Right.Kind() != jsonv.String {
+		return nil
+	}
+	name := p.Right.Str()
+	data, err := h.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	text, err := textfile.Decode(data)
+	if err == nil {
+		p.Right, err = jsonv.ParseStrict(text)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", h.Path(name), err)
+	}
+	return nil
+}
+
+// compare returns why left does not satisfy the operator, or nil.
+func (p assertParams) compare(left jsonv.Value) (whyNot *fault.Error, err error) {
+	outcome, err := compare.Check(left, p.Operator, p.Right)
+	if _, ok := errors.AsType[*compare.LeftError](err); ok {
+		whyNot = fault.From(err)
+	} else if err != nil || outcome.Holds {
+		return nil, err
+	} else {
+		subject := p.Condition
+		if subject == "" {
+			subject = "value"
+		}
+		whyNot = fault.New("the %s is not as expected", subject)
+	}
+	return whyNot.OfKind(fault.Assertion).With("got", left.Describe()).With("want", compare.Want(p.Operator, p.Right)).With("why", outcome.Why), nil
+}

@@ -1,0 +1,126 @@
+package builtin
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/step"
+)
+
+// A clickWatch validates one click against the moment before it was sent.
+type clickWatch struct {
+	host     step.Host
+	page     *browser.Page
+	rules    step.ClickValidation
+	excuses  []step.Regexp
+	mark     browser.Mark
+	requests int // the number of the last one before the click
+}
+
+func watchClick(ctx context.Context, h step.Host, page *browser.Page, excuses []step.Regexp) (*clickWatch, error) {
+	rules := h.Settings().Click
+	w := &clickWatch{host: h, page: page, rules: rules, excuses: slices.Concat(excuses, rules.Ignore)}
+	if rules.Enabled && rules.ValidateNetworkPayload {
+		if err := page.LogRequests(ctx); err != nil {
+			return nil, err
+		}
+	}
+	w.begin()
+	return w, nil
+}
+
+func (w *clickWatch) begin() {
+	w.mark = w.page.Mark()
+	if w.rules.ValidateNetworkPayload {
+		if requests, _ := w.page.Requests(); len(requests) > 0 {
+			w.requests = requests[len(requests)-1].Number
+		}
+	}
+}
+
+func (w *clickWatch) validate(changed bool) error {
+	if !w.rules.Enabled {
+		return nil
+	}
+	if err := w.page.ErrorPage(); err != nil && w.rules.ValidateNavigation && w.page.Moved(w.mark) {
+		return fault.New("after the click %w", err).OfKind(fault.Validation)
+	}
+	if w.rules.FailOnConsoleErrors {
+		if err := w.checkConsole(); err != nil {
+			return err
+		}
+	}
+	if w.rules.RequireDOMChanges && !changed {
+		if err := w.report(w.rules.DOMChangesFailMode, fault.New("the click changed nothing in the DOM")); err != nil {
+			return err
+		}
+	}
+	if w.rules.ValidateNetworkPayload {
+		requests, _ := w.page.Requests()
+		for _, r := range requests {
+			if r.Number > w.requests && r.Method == http.MethodPost && r.Status/100 == 4 {
+				return w.report(w.rules.NetworkFailMode, fault.New("the click's POST %s got status %d", r.URL, r.Status))
+			}
+		}
+	}
+	return nil
+}
+
+// explain adds the first error that the click logged to another failure of it.
+func (w *clickWatch) explain(err error) error {
+	if problems := w.page.Problems(w.mark, false); len(problems) > 0 {
+		return fault.From(err).With("console", problems[0].Text)
+	}
+	return err
+}
+
+func (w *clickWatch) checkConsole() error {
+	var problem *fault.Error
+	for _, m := range w.page.Problems(w.mark, false) {
+		excused, err := matchesAny(w.excuses, m.Text)
+		switch {
+		case err != nil:
+			return err
+		case excused:
+			continue
+		case problem == nil:
+			headline, _, _ := strings.Cut(m.Text, "\n")
+			problem = fault.New("the click logged an error: %s", headline)
+			if headline == m.Text && m.URL != "" {
+				problem = problem.With("at", fmt.Sprintf("%s:%d", m.URL, m.Line))
+			}
+			if headline == m.Text {
+				continue
+			}
+		}
+		if len(problem.Details) < 4 {
+			problem = problem.With("console", m.Text)
+		}
+	}
+	if problem == nil {
+		return nil
+	}
+	return w.report(w.rules.ConsoleErrorsFailMode, problem.With("hint", `if the error is expected, list it in "allowConsoleErrors"`))
+}
+
+func matchesAny(patterns []step.Regexp, text string) (bool, error) {
+	for _, pattern := range patterns {
+		if matched, err := pattern.Match(text); matched || err != nil {
+			return matched, err
+		}
+	}
+	return false, nil
+}
+
+func (w *clickWatch) report(mode string, problem *fault.Error) error {
+	if mode == "warn" {
+		w.host.Warn("%v", problem)
+		return nil
+	}
+	return problem.OfKind(fault.Validation)
+}

@@ -1,0 +1,72 @@
+package builtin
+
+import (
+	"context"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/step"
+)
+
+const (
+	maxHitTests      = 50
+	maxSnapshotLines = 400
+)
+
+func domSteps() []step.Def {
+	return []step.Def{
+		step.OnPage("dom", "querySelector", "Reads the first match's tag, text, attributes and box. No match fails at once.", describeFirst(browser.Markup)),
+		step.OnPage("dom", "getProperties", "Reads those, with its role, value, state and main styles.", describeFirst(browser.Properties)),
+		step.OnPage("dom", "hitTest", "Reads what covers each match. No match fails; a covered one passes.", runHitTest),
+		step.OnPage("dom", "snapshot", "Reads an accessibility outline of the page. Each control's line ends in -> and its selector.", runDOMSnapshot),
+	}
+}
+
+type domParams struct {
+	Selector browser.Selector `json:"selector" required:"true" doc:"The element to read."`
+	Strict   bool             `json:"strict" doc:"Fail if several elements match."`
+}
+
+func (p domParams) describe(ctx context.Context, page *browser.Page, detail browser.Detail, limit int) (browser.Matches, error) {
+	found, err := page.Describe(ctx, p.Selector, detail, limit)
+	if err == nil {
+		err = checkStrict(p.Strict, browser.Probe{Count: found.Count})
+	}
+	return found, err
+}
+
+func describeFirst(detail browser.Detail) func(context.Context, step.Host, *browser.Page, domParams) (any, error) {
+	return func(ctx context.Context, _ step.Host, page *browser.Page, p domParams) (any, error) {
+		found, err := p.describe(ctx, page, detail, 1)
+		if err != nil {
+			return nil, err
+		}
+		return struct {
+			Count int `json:"count"`
+			browser.Description
+		}{found.Count, found.Elements[0]}, nil
+	}
+}
+
+func runHitTest(ctx context.Context, _ step.Host, page *browser.Page, p domParams) (any, error) {
+	return p.describe(ctx, page, browser.Cover, maxHitTests)
+}
+
+type domSnapshotParams struct {
+	MaxDepth int `json:"maxDepth" default:"5" min:"1" doc:"How many levels the outline has. Only landmarks, lists, tables, groups and frames make one."`
+}
+
+func runDOMSnapshot(ctx context.Context, h step.Host, page *browser.Page, p domSnapshotParams) (any, error) {
+	outline, err := page.Outline(ctx, browser.OutlineOptions{MaxDepth: p.MaxDepth, Limit: maxSnapshotLines})
+	if err != nil {
+		return nil, err
+	}
+	if outline.Truncated {
+		h.Note("the outline stops at %d levels and %d lines; content findInteractive searches the whole page", p.MaxDepth, maxSnapshotLines)
+	}
+	return struct {
+		URL       string `json:"url"`
+		Title     string `json:"title"`
+		Truncated bool   `json:"truncated,omitempty"`
+		Outline   string `json:"outline"`
+	}{page.URL(), outline.Title, outline.Truncated, outline.Text}, nil
+}

@@ -1,0 +1,223 @@
+package builtin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/condition"
+	"github.com/seqtest/seqtest/internal/step"
+)
+
+func flowSteps() []step.Def {
+	return []step.Def{
+		step.OnPage("conditional", "", "Runs another sequence if a condition holds; otherwise passes.", runConditional).
+			As(step.Flow).SelfTimed().Calling("then").
+			Summarized(func(params jsonv.Value) string {
+				return "if " + params.Get("if").Text() + " then " + step.Quote(params.Get("then").Text())
+			}),
+		step.Define("forEach", "", "Runs another sequence for each item of a list or each matching element.", runForEach).
+			As(step.Flow).SelfTimed().Calling("do").
+			NeedingBy(func(params jsonv.Value) step.Needs {
+				_, selects := condition.SelectorAll(params.Get("in").Str())
+				return step.Needs{Page: params.IsZero() || selects || !params.Get("where").IsZero()}
+			}).
+			Summarized(func(params jsonv.Value) string {
+				return "forEach " + params.Get("as").Text() + " do " + step.Quote(params.Get("do").Text())
+			}),
+		step.Define("replay", "run", "Runs another sequence, with its startUrl and declarations, as part of this run.", runReplay).
+			As(step.Flow).SelfTimed().Calling("name").
+			Refusing(func(params jsonv.Value) error {
+				if wait := params.Get("wait"); wait.Kind() == jsonv.Bool && !wait.Bool() {
+					return errors.New(`"wait": false is refused, since nothing would look at the result`)
+				}
+				return nil
+			}),
+	}
+}
+
+type conditionalParams struct {
+	If   string `json:"if" required:"true" doc:"{{TYPE:VALUE}} or {{!TYPE:VALUE}}; the types are selector, url, cookie, localStorage and indexedDB."`
+	Then string `json:"then" required:"true" doc:"The sequence's name."`
+}
+
+// Validate leaves a condition with tokens, and the limit on a regex, for the run.
+func (p conditionalParams) Validate() error {
+	if step.HasToken(p.If) {
+		return nil
+	}
+	_, err := condition.Parse(p.If, 0)
+	return err
+}
+
+func runConditional(ctx context.Context, h step.Host, page *browser.Page, p conditionalParams) (any, error) {
+	c, err := condition.Parse(p.If, h.Settings().MaxRegexLength)
+	if err != nil {
+		return nil, err
+	}
+	holds, err := testCondition(ctx, h, page, c)
+	if err != nil {
+		return nil, fmt.Errorf("the condition cannot be evaluated: %w", err)
+	}
+	output := struct {
+		Holds bool `json:"holds"`
+	}{holds != c.Negated}
+	if !output.Holds {
+		h.Note("the condition is false, so %q was skipped", p.Then)
+		return output, nil
+	}
+	return output, h.Run(ctx, step.Nested{Name: p.Then})
+}
+
+func testCondition(ctx context.Context, h step.Host, page *browser.Page, c condition.Condition) (bool, error) {
+	ctx, cancel := h.Bound(ctx)
+	defer cancel()
+	if _, err := page.Settle(ctx, browser.Mark{}, h.Settings().SettleTimeout); err != nil {
+		return false, err
+	}
+	if err := cmp.Or(page.Err(), page.ErrorPage()); err != nil {
+		return false, err
+	}
+	switch c.Kind {
+	case condition.Selector:
+		sel, err := browser.ParseSelector(c.Value)
+		if err != nil {
+			return false, err
+		}
+		count, err := page.Count(ctx, sel)
+		return count > 0, err
+	case condition.URL:
+		at, err := page.Location(ctx)
+		if err != nil {
+			return false, err
+		}
+		return c.MatchURL(at.URL)
+	case condition.Cookie:
+		return page.HasCookie(ctx, c.Value)
+	case condition.LocalStorage:
+		return page.HasLocalStorage(ctx, c.Value)
+	}
+	return page.HasRecord(ctx, c.DB, c.Store, c.Key)
+}
+
+type forEachParams struct {
+	In       jsonv.Value   `json:"in" required:"true" doc:"An array, usually {{var:PATH}}, or {{selectorAll:CSS}}."`
+	As       step.Variable `json:"as" required:"true" doc:"The variable for the item; with Index added, for its position."`
+	Do       string        `json:"do" required:"true" doc:"The sequence's name."`
+	Where    *string       `json:"where" doc:"JavaScript over item and index, evaluated in the page; falsy skips the item."`
+	MaxItems int           `json:"maxItems" default:"100" min:"1" doc:"The most bodies to run; reaching it is no failure."`
+}
+
+type loopCounts struct {
+	Found   int `json:"found"`
+	Run     int `json:"run"`
+	Skipped int `json:"skipped"`
+	Left    int `json:"left"`
+}
+
+func runForEach(ctx context.Context, h step.Host, p forEachParams) (any, error) {
+	items, err := p.items(ctx, h)
+	if err != nil {
+		return nil, err
+	}
+	counts := loopCounts{Found: len(items)}
+	defer func() {
+		h.Note("%d found, %d run, %d skipped by where, %d left by maxItems", counts.Found, counts.Run, counts.Skipped, counts.Left)
+	}()
+	for i, item := range items {
+		if counts.Run == p.MaxItems {
+			counts.Left = len(items) - i
+			break
+		}
+		label := fmt.Sprintf("item %d/%d", i+1, len(items))
+		if err := errors.Join(h.Save(string(p.As), item, label), h.Save(string(p.As)+"Index", jsonv.NewInt(i), label)); err != nil {
+			return nil, err
+		}
+		wanted, err := p.wants(ctx, h, item, i)
+		if err != nil {
+			return counts, fmt.Errorf(`%s: "where" cannot be evaluated: %w`, label, err)
+		}
+		if !wanted {
+			counts.Skipped++
+			continue
+		}
+		counts.Run++
+		if err := h.Run(ctx, step.Nested{Name: p.Do, Label: label}); err != nil {
+			return counts, err
+		}
+	}
+	return counts, nil
+}
+
+func (p forEachParams) items(ctx context.Context, h step.Host) ([]jsonv.Value, error) {
+	if p.In.Kind() == jsonv.Array {
+		return p.In.Items(), nil
+	}
+	text, ok := condition.SelectorAll(p.In.Str())
+	if !ok {
+		return nil, fmt.Errorf(`"in" must be an array or {{selectorAll:CSS}}, not %s`, p.In.Describe())
+	}
+	sel, err := browser.ParseSelector(text)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := h.Bound(ctx)
+	defer cancel()
+	page, err := h.Page(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return page.Items(ctx, sel)
+}
+
+func (p forEachParams) wants(ctx context.Context, h step.Host, item jsonv.Value, index int) (bool, error) {
+	if p.Where == nil {
+		return true, nil
+	}
+	ctx, cancel := h.Bound(ctx)
+	defer cancel()
+	page, err := h.Page(ctx)
+	if err != nil {
+		return false, err
+	}
+	holds, _, err := page.Truthy(ctx, fmt.Sprintf("((item, index) => (\n%s\n))(JSON.parse(%s), %d)", *p.Where, jsonv.NewString(item.String()), index))
+	return holds, err
+}
+
+type replayParams struct {
+	Name               string            `json:"name" doc:"The sequence's name."`
+	SequenceID         string            `json:"sequenceId" doc:"Or its id."`
+	StartURL           string            `json:"startUrl" doc:"Replaces its own."`
+	BaseURL            string            `json:"baseUrl" doc:"Retargets its URLs."`
+	Variables          map[string]string `json:"variables" doc:"Replaces its recorded text, or presets variables."`
+	Args               jsonv.Value       `json:"args" type:"object" doc:"Values for its params."`
+	Connections        map[string]string `json:"connections" doc:"Maps the connections that it names to live ones."`
+	ConnectionReason   string            `json:"connectionReason" doc:"The connection of its steps that name none."`
+	StepTimeout        step.Millis       `json:"stepTimeout" min:"1" doc:"Counts only if it is tighter than the run's."`
+	TotalTimeout       step.Millis       `json:"totalTimeout" min:"1" doc:"Likewise."`
+	TeardownTimeout    step.Millis       `json:"teardownTimeout" min:"1" doc:"Likewise."`
+	RequireSockets     bool              `json:"requireSockets" doc:"Fail if any socket drops meanwhile."`
+	Strict             string            `json:"strict" enum:"errors,warnings" doc:"Fail on console errors, or on warnings too."`
+	Wait               bool              `json:"wait" default:"true" doc:"It always waits; false is refused."`
+	KillChromeOnFinish bool              `json:"killChromeOnFinish" doc:"Ignored: browsers close with the run."`
+	ShowReplayOverlay  bool              `json:"showReplayOverlay" doc:"Ignored."`
+	Record             bool              `json:"record" doc:"Ignored."`
+}
+
+func (p replayParams) Validate() error {
+	if p.Name == "" && p.SequenceID == "" {
+		return errors.New(`it needs "name" or "sequenceId"`)
+	}
+	return nil
+}
+
+func runReplay(ctx context.Context, h step.Host, p replayParams) (any, error) {
+	return nil, h.Run(ctx, step.Nested{
+		Name: p.Name, ID: p.SequenceID, Args: p.Args, Whole: true, StartURL: p.StartURL, BaseURL: p.BaseURL,
+		Variables: p.Variables, Connections: p.Connections, RequireSockets: p.RequireSockets, Strict: p.Strict,
+		StepTimeout: p.StepTimeout.Duration(), TotalTimeout: p.TotalTimeout.Duration(), TeardownTimeout: p.TeardownTimeout.Duration(),
+	})
+}

@@ -1,0 +1,254 @@
+package builtin
+
+import (
+	"context"
+	"errors"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/step"
+)
+
+func inputSteps() []step.Def {
+	tab := func(key string) func(context.Context, step.Host, *browser.Page, tabKeyParams) (any, error) {
+		return func(ctx context.Context, h step.Host, page *browser.Page, p tabKeyParams) (any, error) {
+			chord, err := browser.ParseChord(key)
+			for i := 0; i < p.Count && err == nil; i++ {
+				err = p.act(ctx, h, page, func() error { return page.Press(ctx, browser.Target{}, chord) })
+			}
+			return nil, err
+		}
+	}
+	return []step.Def{
+		step.OnPage("input", "click", "Clicks an element's centre, or a point, and validates the click.", runClick),
+		step.OnPage("input", "type", "Replaces a field's text key by key, and confirms its value. On a <select> it picks an option.", runType),
+		step.OnPage("input", "press", "Presses one key.", runPress),
+		step.OnPage("input", "hover", "Moves the mouse to an element's centre.", runHover),
+		step.OnPage("input", "focus", "Gives an element the focus.", runFocus),
+		step.OnPage("input", "focusNext", "Presses Tab.", tab("Tab")),
+		step.OnPage("input", "focusPrevious", "Presses Shift+Tab.", tab("Shift+Tab")),
+		step.OnPage("input", "mousemove", "Moves the mouse to a point.", runMouseMove),
+		step.OnPage("input", "select", "Picks options of a <select>.", runSelect),
+		step.OnPage("input", "check", "Clicks a checkbox, radio button or switch if its state differs, and confirms it.", runCheck),
+		step.OnPage("input", "upload", "Sets the files of a file input, hidden or not, or answers the chooser that an element opens.", runUpload),
+		step.OnPage("input", "drag", "Drags with the mouse between points or elements.", runDrag),
+		step.OnPage("input", "scroll", "Turns the mouse wheel.", runScroll),
+		step.OnPage("input", "tap", "Touches an element's centre, or a point.", runTap),
+		step.OnPage("input", "swipe", "Drags a finger between points, or from an element in a direction.", runSwipe),
+		step.OnPage("input", "pinch", "Pinches with two fingers.", runPinch),
+	}
+}
+
+// settling is taken by every input action.
+type settling struct {
+	DetectChanges bool         `json:"detectChanges" default:"true" doc:"Wait afterwards for the work that the input started."`
+	SettleTimeout *step.Millis `json:"settleTimeout" min:"0" doc:"The longest such wait, in ms (2000); running out is no failure."`
+}
+
+// act sends input, and waits for what it started.
+func (s settling) act(ctx context.Context, h step.Host, page *browser.Page, send func() error) error {
+	mark := page.Mark()
+	if err := send(); err != nil {
+		return err
+	}
+	_, err := s.settle(ctx, h, page, mark)
+	return err
+}
+
+// actOn is act for input on an element.
+func (s settling) actOn(ctx context.Context, h step.Host, page *browser.Page, send func() (*browser.Element, error)) (any, error) {
+	var el *browser.Element
+	err := s.act(ctx, h, page, func() (err error) {
+		el, err = send()
+		return err
+	})
+	return actedOn(el, err)
+}
+
+func (s settling) settle(ctx context.Context, h step.Host, page *browser.Page, since browser.Mark) (changed bool, err error) {
+	if !s.DetectChanges {
+		return true, nil
+	}
+	limit := h.Settings().SettleTimeout
+	if s.SettleTimeout != nil {
+		limit = s.SettleTimeout.Duration()
+	}
+	return page.Settle(ctx, since, limit)
+}
+
+// finding is taken by every action that has a selector.
+type finding struct {
+	TimeoutMs step.Millis `json:"timeoutMs" default:"5000" min:"0" doc:"How long to wait for the element to be ready."`
+	Strict    bool        `json:"strict" doc:"Fail if several elements match."`
+	Force     bool        `json:"force" doc:"Wait only for the element to be attached."`
+}
+
+func (f finding) target(sel browser.Selector) browser.Target {
+	return browser.Target{Selector: sel, Strict: f.Strict, Force: f.Force, Timeout: f.TimeoutMs.Duration()}
+}
+
+type element struct {
+	Selector browser.Selector `json:"selector" required:"true" doc:"The element."`
+}
+
+// place is an element or a point.
+type place struct {
+	Selector browser.Selector `json:"selector" doc:"The element."`
+	X        *float64         `json:"x" doc:"With y, a point in the viewport, which wins over selector."`
+	Y        *float64         `json:"y" doc:"See x."`
+}
+
+func (p place) point() (browser.Point, bool) {
+	if p.X == nil || p.Y == nil {
+		return browser.Point{}, false
+	}
+	return browser.Point{X: *p.X, Y: *p.Y}, true
+}
+
+func (p place) Validate() error {
+	if _, ok := p.point(); !ok && p.Selector.IsZero() {
+		return errors.New(`it needs "selector", or "x" and "y"`)
+	}
+	return nil
+}
+
+// acted is the output of input on an element.
+type acted struct {
+	Target string `json:"target,omitempty"`
+}
+
+func actedOn(el *browser.Element, err error) (any, error) {
+	if el == nil {
+		return nil, err
+	}
+	return acted{el.Preview}, err
+}
+
+type clickParams struct {
+	place
+	ClickCount         int           `json:"clickCount" default:"1" min:"1" max:"10" doc:"2 is a double click."`
+	Button             string        `json:"button" default:"left" enum:"left,right,middle" doc:"The mouse button."`
+	Modifiers          []string      `json:"modifiers" enum:"Alt,Control,Meta,Shift" doc:"Keys held during the click."`
+	AllowConsoleErrors []step.Regexp `json:"allowConsoleErrors" doc:"Regexes that excuse a console error which the click causes."`
+	causing
+	uncovering
+	finding
+	settling
+}
+
+func runClick(ctx context.Context, h step.Host, page *browser.Page, p clickParams) (any, error) {
+	watch, err := watchClick(ctx, h, page, p.AllowConsoleErrors)
+	if err != nil {
+		return nil, err
+	}
+	caused, err := p.watch(ctx, h, page)
+	defer caused.stop()
+	if err != nil {
+		return nil, err
+	}
+	begin := func() { watch.begin(); caused.begin() }
+	click := browser.Click{Button: p.Button, Count: p.ClickCount, Modifiers: p.Modifiers}
+	var el *browser.Element
+	if at, ok := p.point(); ok {
+		begin()
+		err = page.ClickAt(ctx, at, click)
+	} else {
+		target := p.uncover(h, page, p.target(p.Selector))
+		target.OnSend = begin
+		el, err = page.Click(ctx, target, click)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := caused.wait(ctx, p.TimeoutMs.Duration()); err != nil {
+		return nil, watch.explain(err)
+	}
+	changed, err := p.settle(ctx, h, page, watch.mark)
+	if err != nil {
+		return nil, err
+	}
+	if !p.DetectChanges && watch.rules.Enabled {
+		page.CatchUp(ctx, watch.mark)
+	}
+	return actedOn(el, watch.validate(changed))
+}
+
+type typeParams struct {
+	element
+	Text   string      `json:"text" required:"true" doc:"The text; an empty one clears the field."`
+	Append bool        `json:"append" doc:"Add to the end of what is there."`
+	Delay  step.Millis `json:"delay" min:"0" doc:"Time between characters, in ms."`
+	uncovering
+	finding
+	settling
+}
+
+func runType(ctx context.Context, h step.Host, page *browser.Page, p typeParams) (any, error) {
+	mark := page.Mark()
+	typing := browser.Typing{Text: p.Text, Append: p.Append, Delay: p.Delay.Duration(), OnPassword: func() { h.Password(p.Text) }}
+	return actedOn(page.Type(ctx, p.uncover(h, page, p.target(p.Selector)), typing, func() error {
+		_, err := p.settle(ctx, h, page, mark)
+		return err
+	}))
+}
+
+type pressParams struct {
+	Key      browser.Chord    `json:"key" required:"true" doc:"A DOM key or code name (Enter, a, KeyA), after any of Control+, Alt+, Shift+ and Meta+."`
+	Selector browser.Selector `json:"selector" doc:"The element to focus first."`
+	causing
+	finding
+	settling
+}
+
+func runPress(ctx context.Context, h step.Host, page *browser.Page, p pressParams) (any, error) {
+	caused, err := p.watch(ctx, h, page)
+	defer caused.stop()
+	if err != nil {
+		return nil, err
+	}
+	target := p.target(p.Selector)
+	target.OnSend = caused.begin
+	return nil, p.act(ctx, h, page, func() error {
+		if err := page.Press(ctx, target, p.Key); err != nil {
+			return err
+		}
+		return caused.wait(ctx, p.TimeoutMs.Duration())
+	})
+}
+
+type hoverParams struct {
+	element
+	uncovering
+	finding
+	settling
+}
+
+func runHover(ctx context.Context, h step.Host, page *browser.Page, p hoverParams) (any, error) {
+	return p.actOn(ctx, h, page, func() (*browser.Element, error) {
+		return page.Hover(ctx, p.uncover(h, page, p.target(p.Selector)))
+	})
+}
+
+type focusParams struct {
+	element
+	finding
+	settling
+}
+
+func runFocus(ctx context.Context, h step.Host, page *browser.Page, p focusParams) (any, error) {
+	return p.actOn(ctx, h, page, func() (*browser.Element, error) { return page.Focus(ctx, p.target(p.Selector)) })
+}
+
+type tabKeyParams struct {
+	Count int `json:"count" default:"1" min:"1" max:"1000" doc:"How many times."`
+	settling
+}
+
+type mouseMoveParams struct {
+	X float64 `json:"x" required:"true" doc:"From the viewport's left edge."`
+	Y float64 `json:"y" required:"true" doc:"From its top."`
+	settling
+}
+
+func runMouseMove(ctx context.Context, h step.Host, page *browser.Page, p mouseMoveParams) (any, error) {
+	return nil, p.act(ctx, h, page, func() error { return page.MoveMouse(ctx, browser.Point{X: p.X, Y: p.Y}) })
+}

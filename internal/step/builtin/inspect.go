@@ -1,0 +1,86 @@
+package builtin
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
+)
+
+func inspectSteps() []step.Def {
+	return []step.Def{
+		step.OnPage("inspect", "evaluateExpression", "Runs JavaScript in the page. It fails on a throw; a falsy result passes.", runEvaluate).
+			Summarized(func(params jsonv.Value) string { return "evaluate " + step.Quote(params.Get("expression").Text()) }),
+		step.OnPage("inspect", "listTargets", "Reads the ids and URLs of the page's workers.",
+			func(_ context.Context, _ step.Host, page *browser.Page, _ none) (any, error) {
+				return struct {
+					Targets []browser.Worker `json:"targets"`
+				}{page.Workers()}, nil
+			}),
+	}
+}
+
+type expansion struct {
+	ExpandObjects bool `json:"expandObjects" default:"true" doc:"Show what objects hold."`
+	MaxDepth      int  `json:"maxDepth" default:"2" min:"0" doc:"How many levels the output shows."`
+}
+
+// shape cuts a value down to what the output shows.
+func (e expansion) shape(v jsonv.Value) jsonv.Value {
+	if v.Kind() != jsonv.Object && v.Kind() != jsonv.Array {
+		return v
+	}
+	inner := expansion{true, e.MaxDepth - 1}
+	if e.MaxDepth <= 0 || !e.ExpandObjects {
+		return jsonv.NewString("[" + v.Kind().String() + "]")
+	}
+	if v.Kind() == jsonv.Array {
+		items := make([]jsonv.Value, len(v.Items()))
+		for i, item := range v.Items() {
+			items[i] = inner.shape(item)
+		}
+		return jsonv.NewArray(items...)
+	}
+	members := make([]jsonv.Member, len(v.Members()))
+	for i, m := range v.Members() {
+		members[i] = jsonv.Member{Key: m.Key, Value: inner.shape(m.Value)}
+	}
+	return jsonv.NewObject(members...)
+}
+
+type evaluateParams struct {
+	Expression   string        `json:"expression" required:"true" doc:"A script for the page's global scope; its last value is the result."`
+	AwaitPromise bool          `json:"awaitPromise" default:"true" doc:"Wait for a Promise and take its value."`
+	SaveAs       step.Variable `json:"saveAs" check:"true" doc:"Stores the value, whole."`
+	Target       string        `json:"target" doc:"A worker's id, or part of its URL, to run in instead."`
+	CallFrameID  string        `json:"callFrameId" doc:"Ignored: while paused, the top frame is used."`
+	expansion
+}
+
+var errNoAnswer = errors.New("the expression gave no answer within 10s")
+
+type evaluated struct {
+	Type  string      `json:"type"`
+	Value jsonv.Value `json:"value,omitzero"`
+}
+
+func runEvaluate(ctx context.Context, h step.Host, page *browser.Page, p evaluateParams) (any, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, 10*time.Second, errNoAnswer)
+	defer cancel()
+	value, err := page.Evaluate(ctx, p.Expression, p.Target, p.AwaitPromise)
+	if thrown, ok := errors.AsType[*browser.ScriptError](err); ok {
+		return nil, fault.New("it threw %w", err).With("stack", thrown.Stack())
+	}
+	if errors.Is(err, browser.ErrPaused) && page.Paused() && p.SaveAs == "" && !errors.Is(err, browser.ErrUnsettled) {
+		h.Note("the expression stopped at a breakpoint")
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return evaluated{value.Kind().String(), p.shape(value)}, h.Save(string(p.SaveAs), value, "evaluate "+step.Quote(p.Expression))
+}

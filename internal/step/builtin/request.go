@@ -1,0 +1,181 @@
+package builtin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/result"
+)
+
+func requestSteps() []step.Def {
+	return []step.Def{
+		step.Define("request", "", "Sends an HTTP request. Any status passes unless expectStatus is given.", runRequest).
+			NeedingBy(func(params jsonv.Value) step.Needs {
+				return step.Needs{Page: params.IsZero() || params.Get("destination").Str() == "browser"}
+			}).
+			Summarized(func(params jsonv.Value) string {
+				return cmp.Or(params.Get("method").Str(), http.MethodGet) + " " + params.Get("url").Str()
+			}),
+	}
+}
+
+type requestParams struct {
+	URL          string            `json:"url" required:"true" doc:"Absolute, or relative to the base URL or else startUrl; from the browser, to the page."`
+	Destination  string            `json:"destination" default:"node" enum:"node,browser" doc:"node: sent by seqtest, with no browser. browser: fetch in the page, with its cookies and CORS."`
+	Method       string            `json:"method" default:"GET" enum:"GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS" doc:"The HTTP method."`
+	Headers      map[string]string `json:"headers" doc:"Request headers."`
+	Body         *string           `json:"body" doc:"A raw body; text/plain unless a header says otherwise."`
+	JSON         jsonv.Value       `json:"json" doc:"Any value, sent as JSON."`
+	Form         jsonv.Value       `json:"form" type:"object" doc:"Fields to send URL-encoded; a list repeats its field."`
+	ExpectStatus jsonv.Value       `json:"expectStatus" type:"number,array" check:"true" doc:"The status, or a list of statuses, that passes."`
+	Cookies      bool              `json:"cookies" doc:"Share one cookie jar with the sequence's other requests that set this."`
+	TimeoutMs    step.Millis       `json:"timeoutMs" default:"30000" min:"1" doc:"The limit, reading the body included."`
+	SaveAs       step.Variable     `json:"saveAs" check:"true" doc:"Stores {ok, status, statusText, headers, body, durationMs}."`
+}
+
+func (p requestParams) Validate() error {
+	bodies := 0
+	for _, given := range []bool{p.Body != nil, !p.JSON.IsZero(), !p.Form.IsZero()} {
+		if given {
+			bodies++
+		}
+	}
+	switch {
+	case bodies > 1:
+		return errors.New(`give only one of "body", "json" and "form"`)
+	case bodies > 0 && (p.Method == http.MethodGet || p.Method == http.MethodHead):
+		return fmt.Errorf("a %s request cannot have a body", p.Method)
+	case p.ExpectStatus.Kind() == jsonv.Array && len(p.ExpectStatus.Items()) == 0:
+		return errors.New(`"expectStatus" is an empty list`)
+	}
+	return nil
+}
+
+func listOf(v jsonv.Value) []jsonv.Value {
+	if v.Kind() == jsonv.Array || v.IsZero() {
+		return v.Items()
+	}
+	return []jsonv.Value{v}
+}
+
+func (p requestParams) statuses() (statuses []int, err error) {
+	for _, v := range listOf(p.ExpectStatus) {
+		if n := v.Num(); n < 100 || n > 999 || n != math.Trunc(n) {
+			return nil, fmt.Errorf(`"expectStatus" must hold HTTP statuses, not %s`, v.Describe())
+		}
+		statuses = append(statuses, int(v.Num()))
+	}
+	return statuses, nil
+}
+
+func (p requestParams) payload() (body *string, contentType string) {
+	switch {
+	case !p.JSON.IsZero():
+		return new(p.JSON.String()), "application/json"
+	case !p.Form.IsZero():
+		var pairs []string
+		for _, field := range p.Form.Members() {
+			for _, value := range listOf(field.Value) {
+				pairs = append(pairs, url.QueryEscape(field.Key)+"="+url.QueryEscape(value.Text()))
+			}
+		}
+		return new(strings.Join(pairs, "&")), "application/x-www-form-urlencoded"
+	}
+	return p.Body, "text/plain;charset=UTF-8"
+}
+
+func (p requestParams) build(h step.Host) (browser.Fetch, error) {
+	body, contentType := p.payload()
+	req := browser.Fetch{URL: p.URL, Method: p.Method, Headers: map[string]string{}, Body: body}
+	for name, value := range p.Headers {
+		h.Secrets().AddHeader(name, value)
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return req, fmt.Errorf("the header %q has a character that HTTP does not allow", name)
+		}
+		req.Headers[http.CanonicalHeaderKey(name)] = value
+	}
+	if _, set := req.Headers["Content-Type"]; body != nil && !set {
+		req.Headers["Content-Type"] = contentType
+	}
+	return req, nil
+}
+
+func runRequest(ctx context.Context, h step.Host, p requestParams) (any, error) {
+	wanted, err := p.statuses()
+	if err != nil {
+		return nil, err
+	}
+	req, err := p.build(h)
+	if err != nil {
+		return nil, err
+	}
+	limit := p.TimeoutMs.Duration()
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out: no whole response within %v", limit))
+	defer cancel()
+	began := time.Now()
+	resp, err := p.send(ctx, h, req)
+	if err != nil {
+		return nil, err
+	}
+	stored := storedResponse(h, resp, time.Since(began))
+	if packing := stored.Get("headers").Get("content-encoding").Str(); p.Destination == "node" && resp.Body != "" && !canUnpack(packing) {
+		stored = stored.Without("body") // a check of its bytes as text would mean nothing
+		h.Warn(`the body is left out, since %s cannot be unpacked; send no "Accept-Encoding"`, packing)
+	}
+	if err := h.Save(string(p.SaveAs), stored, fmt.Sprintf("%s %s -> %d", p.Method, p.URL, resp.Status)); err != nil {
+		return nil, err
+	}
+	if wanted != nil && !slices.Contains(wanted, resp.Status) {
+		return stored, fault.New("the status is not as expected").OfKind(fault.Assertion).
+			With("got", fmt.Sprintf("%d %s", resp.Status, resp.StatusText)).With("want", p.ExpectStatus.String()).With("body", strings.TrimSpace(resp.Body))
+	}
+	return stored, nil
+}
+
+func (p requestParams) send(ctx context.Context, h step.Host, req browser.Fetch) (browser.Response, error) {
+	if p.Destination == "node" {
+		return sendDirect(ctx, h, req, p.Cookies)
+	}
+	page, err := h.Page(ctx)
+	if err != nil {
+		return browser.Response{}, err
+	}
+	return page.Fetch(ctx, req)
+}
+
+// storedResponse is a response as saveAs keeps it.
+func storedResponse(h step.Host, resp browser.Response, took time.Duration) jsonv.Value {
+	var headers []jsonv.Member
+	for _, header := range resp.Headers {
+		name, value := strings.ToLower(header[0]), header[1]
+		h.Secrets().AddHeader(name, value)
+		if i := slices.IndexFunc(headers, func(m jsonv.Member) bool { return m.Key == name }); i >= 0 {
+			headers[i].Value = jsonv.NewString(headers[i].Value.Str() + ", " + value)
+		} else {
+			headers = append(headers, jsonv.Member{Key: name, Value: jsonv.NewString(value)})
+		}
+	}
+	slices.SortFunc(headers, func(a, b jsonv.Member) int { return strings.Compare(a.Key, b.Key) })
+	return jsonv.NewObject(
+		jsonv.Member{Key: "ok", Value: jsonv.NewBool(resp.Status/100 == 2)},
+		jsonv.Member{Key: "status", Value: jsonv.NewInt(resp.Status)},
+		jsonv.Member{Key: "statusText", Value: jsonv.NewString(resp.StatusText)},
+		jsonv.Member{Key: "headers", Value: jsonv.NewObject(headers...)},
+		jsonv.Member{Key: "body", Value: jsonv.NewString(resp.Body)},
+		jsonv.Member{Key: "durationMs", Value: jsonv.NewInt(result.MillisOf(took))},
+	)
+}

@@ -1,0 +1,129 @@
+package builtin
+
+import (
+	"compress/gzip"
+	"compress/zlib"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/step"
+)
+
+// sendDirect sends a request from seqtest itself.
+func sendDirect(ctx context.Context, h step.Host, f browser.Fetch, cookies bool) (browser.Response, error) {
+	address, err := h.ResolveURL(f.URL)
+	if err != nil {
+		return browser.Response{}, err
+	}
+	var body io.Reader
+	if f.Body != nil {
+		body = strings.NewReader(*f.Body)
+	}
+	req, err := http.NewRequestWithContext(ctx, f.Method, address, body)
+	if err != nil {
+		return browser.Response{}, err
+	}
+	req.URL.RawQuery = escapeQuery(req.URL.RawQuery)
+	req.Header.Set("Accept", "*/*")
+	for name, value := range f.Headers {
+		req.Header.Set(name, value)
+	}
+	if host := req.Header.Get("Host"); host != "" {
+		req.Host = host
+	}
+	client := *h.HTTP()
+	if cookies {
+		client.Jar = h.Kept((*cookiejar.Jar)(nil), func() any {
+			jar, _ := cookiejar.New(nil) // it has no way to fail
+			return jar
+		}).(http.CookieJar)
+	}
+	resp, err := client.Do(req)
+	if err != nil {
+		return browser.Response{}, transportError(ctx, err)
+	}
+	defer resp.Body.Close()
+	text, err := readText(resp)
+	if err != nil {
+		return browser.Response{}, fmt.Errorf("cannot read the response: %w", transportError(ctx, err))
+	}
+	_, reason, _ := strings.Cut(resp.Status, " ")
+	answer := browser.Response{Status: resp.StatusCode, StatusText: reason, Body: text}
+	for name, values := range resp.Header {
+		for _, value := range values {
+			answer.Headers = append(answer.Headers, [2]string{name, value})
+		}
+	}
+	return answer, nil
+}
+
+// escapeQuery encodes what a browser would, and a server would otherwise refuse.
+func escapeQuery(query string) string {
+	var b strings.Builder
+	for _, c := range []byte(query) {
+		if c <= ' ' || c >= 0x7f || strings.IndexByte(`"<>`, c) >= 0 {
+			fmt.Fprintf(&b, "%%%02X", c)
+		} else {
+			b.WriteByte(c)
+		}
+	}
+	return b.String()
+}
+
+func transportError(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if e, ok := errors.AsType[*url.Error](err); ok {
+		return e.Err
+	}
+	return err
+}
+
+// canUnpack reports whether readText gives the text of a body with this Content-Encoding.
+func canUnpack(encoding string) bool {
+	encoding = strings.ToLower(encoding)
+	return !strings.Contains(encoding, ",") && !slices.Contains([]string{"br", "zstd", "compress"}, encoding)
+}
+
+func readText(resp *http.Response) (string, error) {
+	var body io.Reader = resp.Body
+	var err error
+	if resp.ContentLength != 0 && resp.Body != http.NoBody { // the transport unpacks only what it asked for itself
+		switch strings.ToLower(resp.Header.Get("Content-Encoding")) {
+		case "gzip":
+			body, err = gzip.NewReader(body)
+		case "deflate":
+			body, err = zlib.NewReader(body)
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	data, err := io.ReadAll(io.LimitReader(body, browser.MaxBody+1))
+	if err != nil {
+		return "", err
+	}
+	if len(data) > browser.MaxBody {
+		return "", browser.ErrBodyTooLarge
+	}
+	_, params, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
+	if encoding, err := htmlindex.Get(params["charset"]); err == nil && !strings.EqualFold(params["charset"], "utf-8") {
+		if data, err = encoding.NewDecoder().Bytes(data); err != nil {
+			return "", err
+		}
+	}
+	return strings.TrimPrefix(strings.ToValidUTF8(string(data), string(utf8.RuneError)), "\ufeff"), nil
+}
