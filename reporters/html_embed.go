@@ -13,8 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/plural"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -161,6 +161,6 @@ func byteSize(n int64) string {
 	case n >= 1<<10:
 		return fmt.Sprintf("%d KiB", n>>10)
 	default:
-		return plural.Count(int(n), "byte")
+		return wording.Count(int(n), "byte")
 	}
 }

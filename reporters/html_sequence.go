@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/plural"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -65,9 +65,9 @@ func viewOf(seq *result.Sequence, body Body, files *embedder) sequenceView {
 	case len(v.Remarks) > 0:
 		v.Gist = v.Remarks[0]
 	case len(seq.TeardownErrors) > 0:
-		v.Gist = plural.Count(len(seq.TeardownErrors), "teardown error")
+		v.Gist = wording.Count(len(seq.TeardownErrors), "teardown error")
 	case len(seq.Warnings) > 0:
-		v.Gist = plural.Count(len(seq.Warnings), "warning")
+		v.Gist = wording.Count(len(seq.Warnings), "warning")
 	}
 	v.Gist = clip(oneLine(v.Gist), maxCell)
 	if firstSign(seq) != nil {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/seqtest/seqtest/internal/plural"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -72,10 +72,10 @@ func remarks(seq *result.Sequence) []string {
 		lines = append(lines, fmt.Sprintf("flaky: passed on attempt %d", max(len(seq.Attempts), 1)+1))
 	}
 	if r := seq.Repeats; r != nil && r.Runs > 0 {
-		lines = append(lines, fmt.Sprintf("failed %d of %s (%.3g%%)", r.Failed, plural.Count(r.Runs, "run"), 100*float64(r.Failed)/float64(r.Runs)))
+		lines = append(lines, fmt.Sprintf("failed %d of %s (%.3g%%)", r.Failed, wording.Count(r.Runs, "run"), 100*float64(r.Failed)/float64(r.Runs)))
 	}
 	if a := seq.Assertions; a != nil && a.SoftFailed > 0 {
-		lines = append(lines, plural.Count(a.SoftFailed, "soft assertion")+" failed")
+		lines = append(lines, wording.Count(a.SoftFailed, "soft assertion")+" failed")
 	}
 	return lines
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/plural"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/tags"
 )
@@ -65,12 +65,12 @@ func qualifiers(suite *result.Suite) []string {
 		}
 	}
 	add(&kinds, unloadable, fmt.Sprintf("%d unloadable", unloadable))
-	add(&kinds, infrastructure, plural.Count(infrastructure, "infrastructure error"))
+	add(&kinds, infrastructure, wording.Count(infrastructure, "infrastructure error"))
 	add(&kinds, failedFlaky, fmt.Sprintf("%d flaky", failedFlaky))
 	add(&clauses, len(kinds), "of the failed, "+strings.Join(kinds, ", "))
 	add(&clauses, stillFailing, fmt.Sprintf("of the quarantined, %d failing", stillFailing))
-	add(&clauses, len(drifted), plural.Count(len(drifted), "step")+" quarantined for drift")
-	add(&clauses, teardowns, plural.Count(teardowns, "teardown error"))
+	add(&clauses, len(drifted), wording.Count(len(drifted), "step")+" quarantined for drift")
+	add(&clauses, teardowns, wording.Count(teardowns, "teardown error"))
 	if s := suite.Shard; s != nil {
 		clauses = append(clauses, describeShard(s))
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // An object is one JSON object of a file. Reading a field checks its type and
@@ -79,7 +79,7 @@ func (o object) oneOf(key, value string, allowed ...string) bool {
 		return true
 	}
 	o.errorf(o.value.Get(key), "%q must be one of %s, not %q%s",
-		key, strings.Join(allowed, ", "), value, suggest.Hint(value, allowed))
+		key, strings.Join(allowed, ", "), value, wording.Hint(value, allowed))
 	return false
 }
 
@@ -117,7 +117,7 @@ func (o object) unknownKeys(report func(jsonv.Value, string, ...any), known ...s
 		if isAnnotation(m.Key) || slices.Contains(known, m.Key) {
 			continue
 		}
-		hint := suggest.Hint(m.Key, known)
+		hint := wording.Hint(m.Key, known)
 		if hint == "" {
 			hint = "; the keys are " + strings.Join(known, ", ")
 		}

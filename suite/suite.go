@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // A Suite is a tree of sequences. It is not changed once made, so goroutines
@@ -117,7 +117,7 @@ func (s *Suite) nameHint(name string) string {
 		}
 		paths = append(paths, trimJSON(seq.Path))
 	}
-	hint := suggest.Hint(trimJSON(name), slices.Concat(names, paths))
+	hint := wording.Hint(trimJSON(name), slices.Concat(names, paths))
 	if hint != "" {
 		return hint
 	}

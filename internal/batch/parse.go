@@ -12,8 +12,8 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/suggest"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // The limits on what a batch is given.
@@ -152,7 +152,7 @@ func parseStep(item jsonv.Value) (s step, err error) {
 	fields := slices.Concat(form.required, form.optional)
 	for _, m := range item.Without("action").Members() {
 		if !slices.Contains(fields, m.Key) {
-			return s, fmt.Errorf("%s has no field %s%s", action.Str(), quote(m.Key), suggest.Hint(m.Key, fields))
+			return s, fmt.Errorf("%s has no field %s%s", action.Str(), quote(m.Key), wording.Hint(m.Key, fields))
 		}
 		if err := checkField(m.Key, m.Value); err != nil {
 			return s, err

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/clip"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // A Message is a console call or an uncaught exception.
@@ -100,7 +100,7 @@ func (p *Page) trackConsole(s *session, e *event) {
 	if !s.hasDocument() {
 		m.Worker = s.target.TargetID
 	}
-	m.Text = clip.Text(m.Text, maxMessageSize)
+	m.Text = wording.Clip(m.Text, maxMessageSize)
 	p.update(func() { p.console.add(m) })
 }
 

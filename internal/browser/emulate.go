@@ -10,7 +10,7 @@ import (
 	"github.com/go-rod/rod/lib/devices"
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // Emulation is what a page is told of its surroundings. Zero fields mean
@@ -52,7 +52,7 @@ func CheckDevice(name string) error {
 	if findDevice(name) != nil {
 		return nil
 	}
-	return fmt.Errorf("unknown device %q%s", name, cmp.Or(suggest.Hint(name, Devices()), "; the devices are "+strings.Join(Devices(), ", ")))
+	return fmt.Errorf("unknown device %q%s", name, cmp.Or(wording.Hint(name, Devices()), "; the devices are "+strings.Join(Devices(), ", ")))
 }
 
 func (e Emulation) metrics() proto.EmulationSetDeviceMetricsOverride {

@@ -12,7 +12,7 @@ import (
 	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // A key is one key of a US keyboard, with or without Shift.
@@ -106,7 +106,7 @@ func ParseChord(text string) (Chord, error) {
 	if modifier, rest, _ := strings.Cut(name, "+"); rest != "" {
 		return c, fmt.Errorf("unknown modifier %q in %q; the modifiers are Control, Alt, Shift and Meta", modifier, text)
 	}
-	return c, fmt.Errorf("unknown key %q%s", name, suggest.Hint(name, slices.Sorted(maps.Keys(keyboard()))))
+	return c, fmt.Errorf("unknown key %q%s", name, wording.Hint(name, slices.Sorted(maps.Keys(keyboard()))))
 }
 
 // UnmarshalText is [ParseChord].

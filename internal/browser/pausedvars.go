@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // A scopeObject is one link of a frame's scope chain.
@@ -134,6 +134,6 @@ func brief(o remoteObject) jsonv.Value {
 		head, _, _ := strings.Cut(text, "{")
 		text = cmp.Or(strings.TrimSpace(head), o.Type)
 	}
-	text = clip.Text(text, maxValueText)
+	text = wording.Clip(text, maxValueText)
 	return jsonv.NewString(text)
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/fault"
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 //go:embed js/text.js
@@ -42,7 +42,7 @@ func (p *Page) Text(ctx context.Context, options TextOptions) (Text, error) {
 		err = p.ErrorPage()
 	}
 	if err == nil && found.Missing {
-		err = fault.New("no heading is %q%s", options.Section, suggest.Hint(options.Section, found.Headings)).
+		err = fault.New("no heading is %q%s", options.Section, wording.Hint(options.Section, found.Headings)).
 			With("headings", cmp.Or(strings.Join(found.Headings, "; "), "none"))
 	}
 	return found.Text, err

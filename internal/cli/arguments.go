@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // normalizeArgs rewrites what the flag parser would misread. It drops -test.*
@@ -51,7 +51,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 		for _, match := range flagInUsage.FindAllStringSubmatch(cmd.Flags().FlagUsages(), -1) {
 			known = append(known, match[1])
 		}
-		if hint = suggest.Hint(name, known); hint == "" {
+		if hint = wording.Hint(name, known); hint == "" {
 			hint = "; the flags are " + strings.Join(known, ", ")
 		}
 	}

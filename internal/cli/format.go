@@ -9,7 +9,7 @@ import (
 
 	"gotest.tools/gotestsum/testjson"
 
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/reporters"
 	"github.com/seqtest/seqtest/result"
 )
@@ -35,7 +35,7 @@ type formatted struct {
 func newFormatted(out io.Writer, format string, text reporters.TextOptions) (*formatted, error) {
 	formatter := testjson.NewEventFormatter(out, format, testjson.FormatOptions{})
 	if formatter == nil {
-		return nil, fmt.Errorf("--format must be one of %s, not %q%s", strings.Join(formatNames(), ", "), format, suggest.Hint(format, formatNames()))
+		return nil, fmt.Errorf("--format must be one of %s, not %q%s", strings.Join(formatNames(), ", "), format, wording.Hint(format, formatNames()))
 	}
 	read, write := io.Pipe()
 	f := &formatted{

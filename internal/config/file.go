@@ -10,8 +10,8 @@ import (
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
-	"github.com/seqtest/seqtest/internal/suggest"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // FileName is the name of the settings file.
@@ -116,7 +116,7 @@ func keyHint(key string) string {
 	for _, p := range FileParams() {
 		keys = append(keys, p.Name)
 	}
-	if hint := suggest.Hint(key, keys); hint != "" {
+	if hint := wording.Hint(key, keys); hint != "" {
 		return hint
 	}
 	return "; the keys are " + strings.Join(keys, ", ")

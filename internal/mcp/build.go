@@ -12,7 +12,7 @@ import (
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/mcp/runs"
-	"github.com/seqtest/seqtest/internal/plural"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -30,7 +30,7 @@ func describeSequence(seq *suite.Sequence) sequenceReply {
 }
 
 func (r sequenceReply) String() string {
-	return fmt.Sprintf("%q (%s)", r.Name, plural.Count(r.Steps, "step"))
+	return fmt.Sprintf("%q (%s)", r.Name, wording.Count(r.Steps, "step"))
 }
 
 // A builtReply describes a sequence that was just made or changed.
@@ -119,7 +119,7 @@ func (s *Server) insert(_ context.Context, p insertParams) (reply, error) {
 	state := run.State()
 	if p.InsertIndices == nil {
 		since := s.history.Since(state.Mark)
-		return reply{text: plural.Count(len(since), "call") + " since the pause" + listCalls(since), data: struct {
+		return reply{text: wording.Count(len(since), "call") + " since the pause" + listCalls(since), data: struct {
 			Entries []history.Entry `json:"entries"`
 		}{since}}, nil
 	}

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/coded"
-	"github.com/seqtest/seqtest/internal/plural"
 	"github.com/seqtest/seqtest/internal/step/builtin"
 	"github.com/seqtest/seqtest/internal/sys/devserver"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 func (s *Server) serverTool() tool {
@@ -47,7 +47,7 @@ func describeServer(status devserver.Status, err error) (reply, error) {
 }
 
 func describeServers(all []devserver.Status) reply {
-	lines := []string{plural.Count(len(all), "server")}
+	lines := []string{wording.Count(len(all), "server")}
 	for _, status := range all {
 		lines = append(lines, serverLine(status))
 	}

@@ -6,11 +6,10 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/author/history"
-	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/plural"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -20,7 +19,7 @@ type historyParams struct {
 
 func (s *Server) listHistory(_ context.Context, p historyParams) (reply, error) {
 	entries, total := s.history.Latest(p.Limit)
-	return reply{text: fmt.Sprintf("%d of %s%s", len(entries), plural.Count(total, "call"), listCalls(entries)), data: struct {
+	return reply{text: fmt.Sprintf("%d of %s%s", len(entries), wording.Count(total, "call"), listCalls(entries)), data: struct {
 		Entries []history.Entry `json:"entries"`
 		Total   int             `json:"total"`
 	}{entries, total}}, nil
@@ -29,7 +28,7 @@ func (s *Server) listHistory(_ context.Context, p historyParams) (reply, error) 
 func listCalls(entries []history.Entry) string {
 	var b strings.Builder
 	for _, e := range entries {
-		fmt.Fprintf(&b, "\n%d: %s %s", e.Index, e.Tool, clip.Text(e.Params.String(), 200))
+		fmt.Fprintf(&b, "\n%d: %s %s", e.Index, e.Tool, wording.Clip(e.Params.String(), 200))
 		if !e.OK {
 			b.WriteString(" (failed)")
 		}

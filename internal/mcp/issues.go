@@ -9,7 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/author/issues"
 	"github.com/seqtest/seqtest/internal/author/repro"
 	"github.com/seqtest/seqtest/internal/coded"
-	"github.com/seqtest/seqtest/internal/plural"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -36,7 +36,7 @@ func describeIssue(issue issues.Issue, err error) (reply, error) {
 }
 
 func describeIssues(all []issues.Issue) reply {
-	lines := []string{plural.Count(len(all), "issue")}
+	lines := []string{wording.Count(len(all), "issue")}
 	for _, issue := range all {
 		lines = append(lines, issue.String())
 	}

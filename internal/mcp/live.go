@@ -11,11 +11,11 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/seqtest/seqtest/internal/author/history"
-	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/runner"
 )
 
@@ -71,7 +71,7 @@ func (s *Server) callStep(ctx context.Context, name string, params jsonv.Value) 
 		data.Notes = append(data.Notes, s.options.Notice)
 	}
 	if !called.Output.IsZero() {
-		entry.Output = clip.Text(called.Output.String(), maxOutputText)
+		entry.Output = wording.Clip(called.Output.String(), maxOutputText)
 	}
 	if failure != nil {
 		entry.Error = failure.Error()
@@ -135,7 +135,7 @@ func (r stepReply) text(passed bool) string {
 	case text.Kind() == jsonv.String:
 		lines = append(lines, text.Str())
 	case !r.Output.IsZero():
-		lines = append(lines, clip.Text(r.Output.String(), maxOutputText))
+		lines = append(lines, wording.Clip(r.Output.String(), maxOutputText))
 	}
 	for _, note := range r.Notes {
 		lines = append(lines, "Note: "+note)

@@ -9,10 +9,9 @@ import (
 	"github.com/seqtest/seqtest/internal/author/exporter"
 	"github.com/seqtest/seqtest/internal/author/issues"
 	"github.com/seqtest/seqtest/internal/author/library"
-	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/plural"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -22,7 +21,7 @@ func (s *Server) list(context.Context, none) (reply, error) {
 		sequences = append(sequences, describeSequence(seq))
 		lines += "\n" + describeSequence(seq).String()
 	}
-	return reply{text: plural.Count(len(sequences), "sequence") + " in memory" + lines, data: struct {
+	return reply{text: wording.Count(len(sequences), "sequence") + " in memory" + lines, data: struct {
 		Sequences []sequenceReply `json:"sequences"`
 	}{sequences}}, nil
 }
@@ -94,7 +93,7 @@ func commandsOf(seq *suite.Sequence) jsonv.Value {
 func listSteps(steps []suite.Step) string {
 	var b strings.Builder
 	for i, st := range steps {
-		fmt.Fprintf(&b, "\n%d: %s %s", i+1, st.Tool, clip.Text(st.Params.String(), 200))
+		fmt.Fprintf(&b, "\n%d: %s %s", i+1, st.Tool, wording.Clip(st.Params.String(), 200))
 	}
 	return b.String()
 }
@@ -126,9 +125,9 @@ func (s *Server) listSaved(_ context.Context, p listSavedParams) (reply, error) 
 			})
 		})
 	}
-	lines := []string{plural.Count(len(saved), "saved sequence")}
+	lines := []string{wording.Count(len(saved), "saved sequence")}
 	for _, f := range saved {
-		line := fmt.Sprintf("%s %s: %q %v %s", f.Location, f.Filename, f.Name, f.Tags, clip.Text(f.Description, 100))
+		line := fmt.Sprintf("%s %s: %q %v %s", f.Location, f.Filename, f.Name, f.Tags, wording.Clip(f.Description, 100))
 		if f.Error != "" {
 			line = fmt.Sprintf("%s %s", f.Location, f.Error)
 		}

@@ -9,9 +9,9 @@ import (
 	"github.com/seqtest/seqtest/internal/author/library"
 	"github.com/seqtest/seqtest/internal/author/recorder"
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -126,7 +126,7 @@ func (s *Server) keepRecording(ctx context.Context, recording *recorder.Recordin
 		if data.Output, err = recording.Format(p.OutputFormat); err != nil {
 			r.warnings = append(r.warnings, coded.Warning{Code: "EXPORT_FAILED", Message: err.Error()})
 		}
-		lines = append(lines, clip.Text(data.Output.Text(), maxOutputText))
+		lines = append(lines, wording.Clip(data.Output.Text(), maxOutputText))
 	}
 	r.text, r.data = strings.Join(lines, "\n"), data
 	return r, nil

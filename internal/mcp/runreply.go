@@ -8,8 +8,8 @@ import (
 
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/mcp/runs"
-	"github.com/seqtest/seqtest/internal/plural"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 )
@@ -132,5 +132,5 @@ func (s *Server) listRuns() reply {
 		data.Runs = append(data.Runs, progress)
 		lines.WriteString("\n" + progress.String())
 	}
-	return reply{text: plural.Count(len(data.Runs), "run") + lines.String(), data: data}
+	return reply{text: wording.Count(len(data.Runs), "run") + lines.String(), data: data}
 }

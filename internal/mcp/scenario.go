@@ -14,10 +14,9 @@ import (
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/mcp/runs"
-	"github.com/seqtest/seqtest/internal/plural"
 	"github.com/seqtest/seqtest/internal/scenario"
 	"github.com/seqtest/seqtest/internal/step"
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 //go:embed scenario.txt
@@ -116,7 +115,7 @@ func stepsToRefresh(found library.Found, given jsonv.Value) (names []string, err
 	}
 	for _, name := range given.Items() {
 		if !slices.Contains(known, name.Str()) {
-			return nil, coded.Errorf(coded.InvalidParameter, `"refresh" has %s, and the llm-action steps are %q%s`, name, known, suggest.Hint(name.Str(), known))
+			return nil, coded.Errorf(coded.InvalidParameter, `"refresh" has %s, and the llm-action steps are %q%s`, name, known, wording.Hint(name.Str(), known))
 		}
 		names = append(names, name.Str())
 	}
@@ -205,7 +204,7 @@ func (s *Server) recordedActions(_ context.Context, p scenarioName) (reply, erro
 		actions = append(actions, recordedAction{e.Index, e.Tool, e.Params, e.OK, e.Error, e.Output})
 	}
 	s.session.Secrets().Scrub(&actions)
-	return reply{text: s.session.Secrets().Mask(plural.Count(len(entries), "call") + " since the pause" + listCalls(entries)), data: struct {
+	return reply{text: s.session.Secrets().Mask(wording.Count(len(entries), "call") + " since the pause" + listCalls(entries)), data: struct {
 		RunID   string           `json:"runId"`
 		Actions []recordedAction `json:"actions"`
 	}{run.ID, actions}}, nil

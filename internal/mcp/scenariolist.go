@@ -7,8 +7,8 @@ import (
 	"github.com/seqtest/seqtest/internal/author/library"
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/plural"
 	"github.com/seqtest/seqtest/internal/scenario"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -69,7 +69,7 @@ func (s *Server) searchScenarios(_ context.Context, p scenarioQuery) (reply, err
 }
 
 func (c catalogue) describe(seqs []*suite.Sequence) reply {
-	list, lines := []listedScenario{}, []string{plural.Count(len(seqs), "scenario")}
+	list, lines := []listedScenario{}, []string{wording.Count(len(seqs), "scenario")}
 	for _, seq := range seqs {
 		listed := listedScenario{
 			Name: seq.Name, Scope: c.scopes[seq], Description: seq.Description, Helper: seq.IsHelper(),

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/mcp/runs"
 	"github.com/seqtest/seqtest/internal/scenario"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -123,7 +123,7 @@ func describeScenario(run *runs.Run, state runs.State, warnings []coded.Warning)
 	if data.FailureClass != "" {
 		lines = append(lines, "failureClass: "+data.FailureClass)
 	}
-	lines = append(lines, "ctx: "+clip.Text(data.CtxSnapshot.String(), maxOutputText))
+	lines = append(lines, "ctx: "+wording.Clip(data.CtxSnapshot.String(), maxOutputText))
 	r.text, r.data = strings.Join(append(lines, data.TeardownErrors...), "\n"), data
 	return r, err
 }

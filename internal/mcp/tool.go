@@ -9,7 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/step/schema"
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // A callFunc answers a call. With an error, the reply still says what happened.
@@ -67,7 +67,7 @@ func newActionTool(name, doc string, actions ...action) tool {
 			return reply{}, coded.Errorf(coded.MissingParameter, `%s needs an "action": %s`, name, strings.Join(names, ", "))
 		}
 		return reply{}, coded.Errorf(coded.InvalidAction, "unknown %s action %s; the actions are %s%s",
-			name, chosen, strings.Join(names, ", "), suggest.Hint(chosen.Str(), names))
+			name, chosen, strings.Join(names, ", "), wording.Hint(chosen.Str(), names))
 	}
 	return tool{name, strings.TrimSpace(doc + "\n" + describeActions(described.Defs)), schema.ForTool(described), call}
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // A ParamError is a parameter that is missing, unknown or wrong.
@@ -153,7 +153,7 @@ func (p *Param) accepts(name string, v jsonv.Value) error {
 		}
 		return invalid("%q must be %s %s, not %s", name, article, p.TypeName(), v.Describe())
 	case p.Enum != nil && !slices.Contains(p.Enum, v.Str()):
-		return invalid("%q must be one of %s, not %s%s", name, strings.Join(p.Enum, ", "), v, suggest.Hint(v.Str(), p.Enum))
+		return invalid("%q must be one of %s, not %s%s", name, strings.Join(p.Enum, ", "), v, wording.Hint(v.Str(), p.Enum))
 	case p.Min != nil && n < *p.Min:
 		return invalid("%q must be at least %v, not %s", name, *p.Min, v)
 	case p.Max != nil && n > *p.Max:
@@ -174,7 +174,7 @@ func unknownKey(object jsonv.Value, prefix string, known []Param) error {
 }
 
 func hintOrList(word string, known []string) string {
-	if hint := suggest.Hint(word, known); hint != "" || len(known) == 0 {
+	if hint := wording.Hint(word, known); hint != "" || len(known) == 0 {
 		return hint
 	}
 	return "; the choices are " + strings.Join(known, ", ")

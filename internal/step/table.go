@@ -11,7 +11,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // ConnectionParam is the parameter by which a step names its connection.
@@ -87,7 +87,7 @@ func (t *Table) unknownTool(name string) error {
 	for _, tool := range t.tools {
 		known = append(known, tool.Name)
 	}
-	if hint := suggest.Hint(name, known); hint != "" {
+	if hint := wording.Hint(name, known); hint != "" {
 		return fmt.Errorf("%w %q%s", ErrUnknownTool, name, hint)
 	}
 	return fmt.Errorf("%w %q; a step written in Go is known only to the go test whose Options.Steps holds it", ErrUnknownTool, name)

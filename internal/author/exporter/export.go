@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -57,7 +57,7 @@ func Generate(seq *suite.Sequence, format Format) (Code, error) {
 		d = puppeteer{}
 	default:
 		return Code{}, fmt.Errorf("the format must be %s or %s, not %q%s", Playwright, Puppeteer, format,
-			suggest.Hint(string(format), []string{string(Playwright), string(Puppeteer)}))
+			wording.Hint(string(format), []string{string(Playwright), string(Puppeteer)}))
 	}
 	if faults := seq.OwnErrors(); len(faults) > 0 {
 		return Code{}, fmt.Errorf("cannot export %q: line %d: %s", seq.Name, faults[0].Line, faults[0].Message)

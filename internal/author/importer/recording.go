@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // Replay's default and largest timeouts, in ms. A sequence's default is the same.
@@ -94,7 +94,7 @@ func readStep(item jsonv.Value, number, flowTimeout int) (s step, err error) {
 	types := requiredFields()
 	required, known := types[s.Type]
 	if !known {
-		return s, fmt.Errorf("unknown type %q%s", s.Type, suggest.Hint(s.Type, slices.Sorted(maps.Keys(types))))
+		return s, fmt.Errorf("unknown type %q%s", s.Type, wording.Hint(s.Type, slices.Sorted(maps.Keys(types))))
 	}
 	for _, key := range required {
 		if v := item.Get(key); v.IsZero() || v.Kind() == jsonv.Null || key != "value" && v.Text() == "" {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/coded"
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -98,7 +98,7 @@ func (l *Library) notFound(name, id string) error {
 	if name == "" {
 		return coded.Errorf(coded.SequenceNotFound, "no sequence has the id %q; %s", id, known)
 	}
-	return coded.Errorf(coded.SequenceNotFound, "no sequence is named %q; %s%s", name, known, suggest.Hint(name, names))
+	return coded.Errorf(coded.SequenceNotFound, "no sequence is named %q; %s%s", name, known, wording.Hint(name, names))
 }
 
 // savedTree returns a root's files, over those of the project, which they may call.

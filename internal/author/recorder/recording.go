@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/plural"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // A Recording is what a person recorded. Its JSON form is its summary.
@@ -72,7 +72,7 @@ func (r *Recording) Summary() string {
 		return "The recording was cancelled; nothing was kept."
 	}
 	text := fmt.Sprintf("Recorded %s as %q; %s fell back to coordinates.",
-		plural.Count(r.Steps, "step"), r.Document.Get("name").Str(), plural.Count(r.CoordinateClicks, "click"))
+		wording.Count(r.Steps, "step"), r.Document.Get("name").Str(), wording.Count(r.CoordinateClicks, "click"))
 	if len(r.Secrets) > 0 {
 		text += "\nPasswords were left out. To replay it, set " + strings.Join(r.Secrets, " and ") + "."
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/jsregex"
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // An Outcome is the answer to a comparison.
@@ -84,7 +84,7 @@ func Check(left jsonv.Value, op string, right jsonv.Value) (Outcome, error) {
 	switch {
 	case !known:
 		names := Operators()
-		return Outcome{}, fmt.Errorf("unknown operator %q; the operators are %s%s", op, strings.Join(names, ", "), suggest.Hint(op, names))
+		return Outcome{}, fmt.Errorf("unknown operator %q; the operators are %s%s", op, strings.Join(names, ", "), wording.Hint(op, names))
 	case !o.unary && right.IsZero():
 		return Outcome{}, fmt.Errorf(`operator %q needs "right"`, op)
 	case !o.unary && left.IsZero():

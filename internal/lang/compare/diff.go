@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 const (
@@ -128,7 +128,7 @@ func childPath(path, key string) string {
 	return path + "." + key
 }
 
-func brief(v jsonv.Value) string { return clip.Text(v.String(), maxValueBytes) }
+func brief(v jsonv.Value) string { return wording.Clip(v.String(), maxValueBytes) }
 
 func describe(v jsonv.Value) string {
 	if v.Kind() == jsonv.Null {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 func fitsSchema(left, right jsonv.Value) (Outcome, error) {
@@ -89,7 +89,7 @@ func explainMisfit(err error) string {
 		}
 		parent, err = at, inner
 	}
-	cause := clip.Text(strings.ReplaceAll(err.Error(), "<invalid reflect.Value>", "null"), 5*maxValueBytes)
+	cause := wording.Clip(strings.ReplaceAll(err.Error(), "<invalid reflect.Value>", "null"), 5*maxValueBytes)
 	if path == "" {
 		return cause
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // A schemaNode is one schema within a document.
@@ -64,7 +64,7 @@ func vetType(types jsonv.Value) (err error) {
 	known := []string{"null", "boolean", "object", "array", "number", "integer", "string"}
 	types.EachString(func(name string) {
 		if !slices.Contains(known, name) {
-			err = fmt.Errorf("unknown type %q%s", name, suggest.Hint(name, known))
+			err = fmt.Errorf("unknown type %q%s", name, wording.Hint(name, known))
 		}
 	})
 	return err

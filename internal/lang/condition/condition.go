@@ -12,7 +12,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/lang/selector"
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // A Kind is what a condition looks at.
@@ -71,7 +71,7 @@ func (c *Condition) read(text string, maxRegexLength int) error {
 	c.Kind, c.Value = Kind(strings.TrimSpace(kind)), value
 	known := []string{string(Selector), string(URL), string(Cookie), string(LocalStorage), string(IndexedDB)}
 	if !slices.Contains(known, string(c.Kind)) {
-		return fmt.Errorf("unknown type %q; the types are %s%s", c.Kind, strings.Join(known, ", "), suggest.Hint(string(c.Kind), known))
+		return fmt.Errorf("unknown type %q; the types are %s%s", c.Kind, strings.Join(known, ", "), wording.Hint(string(c.Kind), known))
 	}
 	if value == "" {
 		return fmt.Errorf(`nothing follows "%s:"`, c.Kind)

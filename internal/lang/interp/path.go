@@ -6,9 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // A segment is one key of a path.
@@ -74,7 +73,7 @@ func descend(v jsonv.Value, at, key string) (found jsonv.Value, missing bool, er
 	for v.Kind() == jsonv.String {
 		parsed, err := jsonv.Parse(v.Str())
 		if err != nil {
-			return found, false, fmt.Errorf("cannot read %q: %s is a string that is not JSON: %s", key, at, jsonv.NewString(clip.Text(v.Str(), 80)))
+			return found, false, fmt.Errorf("cannot read %q: %s is a string that is not JSON: %s", key, at, jsonv.NewString(wording.Clip(v.Str(), 80)))
 		}
 		v = parsed
 	}
@@ -119,5 +118,5 @@ func alternatives(key string, object jsonv.Value, some, none string) string {
 	if len(keys) > most {
 		list += fmt.Sprintf(" and %d more", len(keys)-most)
 	}
-	return "; " + some + " " + list + suggest.Hint(key, keys)
+	return "; " + some + " " + list + wording.Hint(key, keys)
 }

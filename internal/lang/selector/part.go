@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 var (
@@ -39,7 +39,7 @@ func parsePart(s string, relative bool) (part Part, rest string, err error) {
 		part.Value, rest, err = cutXPath(s)
 	default:
 		known := []string{EngineRole, EngineLabel, EngineText, EngineTestID, EngineXPath}
-		err = fmt.Errorf("%s= is not one of %s=%s", part.Engine, strings.Join(known, "=, "), suggest.Hint(part.Engine, known))
+		err = fmt.Errorf("%s= is not one of %s=%s", part.Engine, strings.Join(known, "=, "), wording.Hint(part.Engine, known))
 	}
 	if rest = strings.TrimLeft(rest, spaces); err == nil && rest != "" && !strings.HasPrefix(rest, ">>") {
 		err = fmt.Errorf("unexpected %s; put >> between the parts of a selector", show(rest))

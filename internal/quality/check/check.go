@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/plural"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"
@@ -92,6 +92,6 @@ func (r *Report) Text() string {
 	for _, f := range r.Findings {
 		fmt.Fprintf(&text, "%s: %s: %s [%s]\n", (&result.Failure{File: f.File, Line: f.Line}).Position(), f.Severity, f.Message, f.Code)
 	}
-	fmt.Fprintf(&text, "%s checked: %s, %s\n", plural.Count(r.Files, "file"), plural.Count(r.Errors, "error"), plural.Count(r.Warnings, "warning"))
+	fmt.Fprintf(&text, "%s checked: %s, %s\n", wording.Count(r.Files, "file"), wording.Count(r.Errors, "error"), wording.Count(r.Warnings, "warning"))
 	return text.String()
 }

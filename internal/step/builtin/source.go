@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/clip"
 	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // sourceSteps read the app's code, and its state while it is paused.
@@ -121,7 +121,7 @@ type sourceLine struct {
 
 func newSourceLine(url string, index int, text string) sourceLine {
 	const longest = 500
-	text = clip.Text(text, longest)
+	text = wording.Clip(text, longest)
 	return sourceLine{url, index + 1, text}
 }
 

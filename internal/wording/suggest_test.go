@@ -1,11 +1,11 @@
-package suggest_test
+package wording_test
 
 import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/seqtest/seqtest/internal/suggest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 func TestF1_Nearest(t *testing.T) {
@@ -21,8 +21,8 @@ func TestF1_Nearest(t *testing.T) {
 		"":          "",
 		"cleanup":   "",
 	} {
-		assert.Equal(t, want, suggest.Nearest(word, known), word)
+		assert.Equal(t, want, wording.Nearest(word, known), word)
 	}
-	assert.Equal(t, `; did you mean "name"?`, suggest.Hint("anme", known))
-	assert.Empty(t, suggest.Hint("anme", nil))
+	assert.Equal(t, `; did you mean "name"?`, wording.Hint("anme", known))
+	assert.Empty(t, wording.Hint("anme", nil))
 }

@@ -1,5 +1,4 @@
-// Package suggest finds the word that a misspelling probably meant.
-package suggest
+package wording
 
 import (
 	"fmt"

@@ -1,11 +1,10 @@
-// Package clip shortens text for a message.
-package clip
+package wording
 
 import "strings"
 
-// Text returns at most limit bytes of text, in whole characters, and then "…" if it
+// Clip returns at most limit bytes of text, in whole characters, and then "…" if it
 // left any out. Masking relies on that mark to recognise a secret that was cut.
-func Text(text string, limit int) string {
+func Clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}

@@ -1,5 +1,4 @@
-// Package plural words a number of things.
-package plural
+package wording
 
 import "strconv"
 
