@@ -94,7 +94,7 @@ func evidence(f *result.Failure, verdict result.Verdict) []result.Detail {
 
 // explain returns the position and headline of f, then its evidence, aligned.
 func explain(f *result.Failure, verdict result.Verdict, extra ...result.Detail) string {
-	text := clip(strings.TrimRight(f.Headline(), "\r\n"), maxValue)
+	text := abridge(strings.TrimRight(f.Headline(), "\r\n"), maxValue)
 	if f.File != "" {
 		text = f.Position() + ": " + text
 	}
@@ -112,27 +112,27 @@ func aligned(details []result.Detail) string {
 	}
 	var b strings.Builder
 	for _, d := range details {
-		b.WriteString("\n" + hang(fmt.Sprintf("  %-*s ", width, d.Label+":"), clip(d.Text, maxValue)))
+		b.WriteString("\n" + hang(fmt.Sprintf("  %-*s ", width, d.Label+":"), abridge(d.Text, maxValue)))
 	}
 	return b.String()
 }
 
 func appendLabelled(blocks []string, label string, texts []string) []string {
 	for _, text := range texts {
-		blocks = append(blocks, label+strings.ReplaceAll(clip(strings.TrimRight(text, "\r\n"), maxValue), "\n", "\n    "))
+		blocks = append(blocks, label+strings.ReplaceAll(abridge(strings.TrimRight(text, "\r\n"), maxValue), "\n", "\n    "))
 	}
 	return blocks
 }
 
 func appendSteps(blocks []string, margin, noun string, steps []result.Step) []string {
 	for _, step := range steps {
-		line := fmt.Sprintf("%s%s %d: %s (%s", margin, noun, step.Number, clip(oneLine(step.Summary), maxValue), step.DurationMs.Duration())
+		line := fmt.Sprintf("%s%s %d: %s (%s", margin, noun, step.Number, abridge(oneLine(step.Summary), maxValue), step.DurationMs.Duration())
 		if step.Status != result.StepOK {
 			line += ", " + string(step.Status)
 		}
 		blocks = append(blocks, line+")")
 		if step.Output != "" {
-			blocks = append(blocks, margin+"  read: "+clip(oneLine(step.Output), maxStepOutput))
+			blocks = append(blocks, margin+"  read: "+abridge(oneLine(step.Output), maxStepOutput))
 		}
 		blocks = appendLabelled(blocks, margin+"  note: ", step.Notes)
 		blocks = appendSteps(blocks, margin+"  ", "step", step.Steps)

@@ -64,7 +64,7 @@ func (ci CI) annotation(level, title string, f *result.Failure, verdict result.V
 			place += fmt.Sprintf("line=%d,", f.Line)
 		}
 	}
-	text := clip(plain(f.Headline()+aligned(evidence(f, verdict))), maxAnnotation)
+	text := abridge(plain(f.Headline()+aligned(evidence(f, verdict))), maxAnnotation)
 	return fmt.Sprintf("::%s %stitle=%s::%s\n", level, place, property.Replace(plain(title)), message.Replace(text))
 }
 
@@ -92,7 +92,7 @@ func (ci CI) appendStepSummary(suite *result.Suite) error {
 func (ci CI) markdown(suite *result.Suite, room int) string {
 	const tableHead = "| Sequence | Result | Where | Why |\n|---|---|---|---|\n"
 	var b strings.Builder
-	fmt.Fprintf(&b, "\n### seqtest: %s\n\n%s\n\n", suiteWord(suite), markdownText(clip(Summary(suite), maxValue)))
+	fmt.Fprintf(&b, "\n### seqtest: %s\n\n%s\n\n", suiteWord(suite), markdownText(abridge(Summary(suite), maxValue)))
 	room -= len(tableHead) + 64 // and the line that counts what is left out
 	if b.Len() > room {
 		return ""
@@ -141,7 +141,7 @@ func outcomeLabel(seq *result.Sequence) string {
 func tableRow(cells ...string) string {
 	for i, cell := range cells {
 		if cell != "" {
-			cells[i] = "<code>" + markdownText(clip(cell, maxCell)) + "</code>"
+			cells[i] = "<code>" + markdownText(abridge(cell, maxCell)) + "</code>"
 		}
 	}
 	return "| " + strings.Join(cells, " | ") + " |\n"

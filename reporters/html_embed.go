@@ -125,7 +125,7 @@ func (e *embedder) fill(a *attachment, asText bool) error {
 		return err
 	}
 	if asText {
-		a.Text = head(string(data), int(size))
+		a.Text = wording.Head(string(data), int(size))
 		if len(data) == 0 {
 			a.Note = "empty"
 		} else if len(a.Text) < len(data) {

@@ -69,7 +69,7 @@ func viewOf(seq *result.Sequence, body Body, files *embedder) sequenceView {
 	case len(seq.Warnings) > 0:
 		v.Gist = wording.Count(len(seq.Warnings), "warning")
 	}
-	v.Gist = clip(oneLine(v.Gist), maxCell)
+	v.Gist = abridge(oneLine(v.Gist), maxCell)
 	if firstSign(seq) != nil {
 		for _, d := range body.rerun(seq) {
 			v.Rerun = d.Text
@@ -87,9 +87,9 @@ func viewOf(seq *result.Sequence, body Body, files *embedder) sequenceView {
 func viewOfFailure(f *result.Failure, verdict result.Verdict) *failureView {
 	details := evidence(f, verdict)
 	for i := range details {
-		details[i].Text = clip(details[i].Text, maxEmbeddedText)
+		details[i].Text = abridge(details[i].Text, maxEmbeddedText)
 	}
-	return &failureView{f.Position(), clip(f.Headline(), maxValue), details}
+	return &failureView{f.Position(), abridge(f.Headline(), maxValue), details}
 }
 
 func evidenceOf(artifacts []result.Artifact, files *embedder) evidenceView {

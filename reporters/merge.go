@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -67,7 +68,7 @@ func checkShards(parts []part) error {
 	if len(missing) == 1 {
 		return fmt.Errorf("shard %s is missing", missing[0])
 	}
-	return fmt.Errorf("shards %s are missing", listOf(missing, first.Shard.Count-len(fileOf)))
+	return fmt.Errorf("shards %s are missing", wording.ListOf(missing, first.Shard.Count-len(fileOf)))
 }
 
 func describeShard(s *result.Shard) string {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // ansi matches a terminal's control sequences (CSI) and its string commands (OSC).
@@ -56,20 +58,9 @@ func defuse(line string) string {
 	return line
 }
 
-// head returns at most n bytes of text, ending between characters.
-func head(text string, n int) string {
-	if len(text) <= n {
-		return text
-	}
-	for n > 0 && !utf8.RuneStart(text[n]) {
-		n--
-	}
-	return text[:n]
-}
-
-// clip shortens text to about n bytes and says how much is missing.
-func clip(text string, n int) string {
-	kept := head(text, n)
+// abridge shortens text to about n bytes and says how much is missing.
+func abridge(text string, n int) string {
+	kept := wording.Head(text, n)
 	if len(kept) == len(text) {
 		return text
 	}

@@ -108,17 +108,7 @@ func Recap(suite *result.Suite) string {
 	}
 	var b strings.Builder
 	for _, heading := range headings {
-		b.WriteString(defuse(oneLine(heading+": "+listOf(names[heading], len(names[heading])))) + "\n")
+		b.WriteString(defuse(oneLine(heading+": "+wording.List(names[heading], maxListed))) + "\n")
 	}
 	return b.String()
-}
-
-// listOf joins the first items of a list that has total in all.
-func listOf(items []string, total int) string {
-	items = items[:min(len(items), maxListed)]
-	list := strings.Join(items, ", ")
-	if more := total - len(items); more > 0 {
-		list += fmt.Sprintf(" and %d more", more)
-	}
-	return list
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -89,7 +90,7 @@ func (j *Test2JSON) begin() {
 func (j *Test2JSON) run(name string, tags []string) {
 	j.emit(event{Action: "run", Test: name})
 	if len(tags) > 0 {
-		j.emit(event{Action: "attr", Test: name, Key: "tags", Value: clip(oneLine(strings.Join(tags, ",")), maxEventText)})
+		j.emit(event{Action: "attr", Test: name, Key: "tags", Value: abridge(oneLine(strings.Join(tags, ",")), maxEventText)})
 	}
 	j.emit(event{Action: "output", Test: name, Output: fmt.Sprintf("=== RUN   %s\n", name)})
 }
@@ -104,7 +105,7 @@ func (j *Test2JSON) output(name, text string) {
 	for line := range strings.Lines(text) {
 		line = strings.TrimSuffix(line, "\n")
 		for more := true; more; more = line != "" {
-			part := head(line, maxEventText)
+			part := wording.Head(line, maxEventText)
 			line = line[len(part):]
 			j.emit(event{Action: "output", Test: name, Output: bodyMargin + defuse(part) + "\n"})
 		}

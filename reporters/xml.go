@@ -52,7 +52,7 @@ func (x *xmlWriter) fit(text string, n int) string {
 			room -= len("&amp;") - 1
 		}
 		if room < 0 {
-			return clip(text, i)
+			return abridge(text, i)
 		}
 	}
 	return text

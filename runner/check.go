@@ -10,6 +10,7 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/lang/retarget"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -53,7 +54,7 @@ func checkMapping(plan []PlannedStep, given map[string]string) (map[string]strin
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		from, to := suite.NormalizeReference(key), suite.NormalizeReference(given[key])
 		if !slices.Contains(used, from) {
-			return nil, fmt.Errorf("connections maps %q, which the sequence does not use; %s", key, choices("it uses", used))
+			return nil, fmt.Errorf("connections maps %q, which the sequence does not use; %s", key, wording.Choices("it uses", used))
 		}
 		if to == "" {
 			return nil, fmt.Errorf("connections maps %q to no name", key)

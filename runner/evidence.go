@@ -146,7 +146,7 @@ func (r *run) saveEvidence(kind result.ArtifactKind, label, name, content string
 		return
 	}
 	if kind != result.Screenshot {
-		content = clip(r.secrets.Mask(content), maxEvidenceText)
+		content = abridge(r.secrets.Mask(content), maxEvidenceText)
 	}
 	if _, err := r.saveArtifact(kind, label, name, []byte(content)); err != nil {
 		r.outcome.Warnings = append(r.outcome.Warnings, fmt.Sprintf("cannot save the %s: %v", label, err))
@@ -186,7 +186,7 @@ func requestsText(requests []browser.Request) string {
 		if req.Error != "" || req.Status >= http.StatusBadRequest {
 			into = &failed
 		}
-		line := fmt.Sprintf("%-7s %-6s %s (%s) %s", status, cmp.Or(req.Method, "-"), clip(req.URL, maxDetail), req.ResourceType, req.Error)
+		line := fmt.Sprintf("%-7s %-6s %s (%s) %s", status, cmp.Or(req.Method, "-"), abridge(req.URL, maxDetail), req.ResourceType, req.Error)
 		into.WriteString(strings.TrimSpace(line) + "\n")
 	}
 	return failed.String() + others.String()

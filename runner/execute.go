@@ -34,7 +34,7 @@ func (h *host) execute(ctx context.Context) error {
 	h.learnShownCookies(ctx)
 	if !h.output.IsZero() {
 		// A large body is cut now, to keep memory flat; the margin lets a secret that is learnt later be masked whole.
-		out.Output = clip(h.run.secrets.Mask(h.output.String()), 4*maxOutput)
+		out.Output = abridge(h.run.secrets.Mask(h.output.String()), 4*maxOutput)
 	}
 	if h.page != nil {
 		out.Notes = append(out.Notes, h.page.TakeRemarks()...)

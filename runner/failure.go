@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -62,12 +63,12 @@ const (
 	maxOutput  = 2000
 )
 
-// clip shortens text, which must already be masked, since half a secret would not be recognised.
-func clip(text string, limit int) string {
+// abridge shortens text, which must already be masked, since half a secret would not be recognised.
+func abridge(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	return fmt.Sprintf("%s… (%d bytes)", strings.ToValidUTF8(text[:limit], ""), len(text))
+	return fmt.Sprintf("%s (%d bytes)", wording.Clip(text, limit), len(text))
 }
 
 func oneLine(text string) string {
@@ -80,9 +81,9 @@ func oneLine(text string) string {
 // finishFailure masks and clips a failure.
 func (r *run) finishFailure(failure *result.Failure) *result.Failure {
 	r.secrets.Scrub(failure)
-	failure.Step, failure.Message = clip(oneLine(failure.Step), maxSummary), clip(failure.Message, maxMessage)
+	failure.Step, failure.Message = abridge(oneLine(failure.Step), maxSummary), abridge(failure.Message, maxMessage)
 	for i := range failure.Details {
-		failure.Details[i].Text = clip(failure.Details[i].Text, maxDetail)
+		failure.Details[i].Text = abridge(failure.Details[i].Text, maxDetail)
 	}
 	return failure
 }
@@ -92,7 +93,7 @@ func (r *run) finishSteps(steps []result.Step) []result.Step {
 	steps = slices.Clone(steps)
 	for i := range steps {
 		s := &steps[i]
-		s.Summary, s.Output = clip(oneLine(r.secrets.Mask(s.Summary)), maxSummary), clip(r.secrets.Mask(s.Output), maxOutput)
+		s.Summary, s.Output = abridge(oneLine(r.secrets.Mask(s.Summary)), maxSummary), abridge(r.secrets.Mask(s.Output), maxOutput)
 		s.Notes, s.Steps = r.finishTexts(s.Notes), r.finishSteps(s.Steps)
 	}
 	return steps
@@ -101,7 +102,7 @@ func (r *run) finishSteps(steps []result.Step) []result.Step {
 func (r *run) finishTexts(texts []string) []string {
 	texts = slices.Clone(texts)
 	for i, text := range texts {
-		texts[i] = clip(r.secrets.Mask(text), maxDetail)
+		texts[i] = abridge(r.secrets.Mask(text), maxDetail)
 	}
 	return texts
 }

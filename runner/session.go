@@ -11,6 +11,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // A Session owns live connections. Runs borrow it, and single calls use it directly.
@@ -126,7 +127,7 @@ func (e *NotLiveError) Error() string {
 	if e.step > 0 {
 		who = fmt.Sprintf("step %d", e.step)
 	}
-	return fmt.Sprintf("%s needs connection %q, which does not exist in this session; %s", who, e.Name, choices("the live ones are", e.Live))
+	return fmt.Sprintf("%s needs connection %q, which does not exist in this session; %s", who, e.Name, wording.Choices("the live ones are", e.Live))
 }
 
 func (s *Session) notLive(name string) *NotLiveError {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -91,14 +92,7 @@ func (e *Engine) CheckVariables(tree *suite.Suite, selected []*suite.Sequence, o
 }
 
 func unusedKey(what, key string, known map[string]bool) error {
-	return fmt.Errorf("no selected sequence uses the %s %q; %s", what, key, choices("those in use are", slices.Sorted(maps.Keys(known))))
-}
-
-func choices(lead string, names []string) string {
-	if len(names) == 0 {
-		return "there are none"
-	}
-	return lead + " " + strings.Join(names, ", ")
+	return fmt.Errorf("no selected sequence uses the %s %q; %s", what, key, wording.Choices("those in use are", slices.Sorted(maps.Keys(known))))
 }
 
 // applyVariables presets the frame's variables, and keeps the replacements of recorded text.
@@ -142,7 +136,7 @@ func ResolveArgs(seq *suite.Sequence, given jsonv.Value, texts map[string]string
 	}
 	for _, m := range given.Members() {
 		if !slices.Contains(known, m.Key) {
-			return args, fmt.Errorf("%s has no param %q; %s", seq.Name, m.Key, choices("it has", known))
+			return args, fmt.Errorf("%s has no param %q; %s", seq.Name, m.Key, wording.Choices("it has", known))
 		}
 	}
 	return args, nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/gotest"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // An edge is a call whose target is known.
@@ -47,7 +48,7 @@ func (s *Suite) refuseDuplicates() {
 func (x index) eachClash(report func(seq *Sequence, key, files string)) {
 	for key, seqs := range x {
 		if len(seqs) > 1 {
-			files := listed(labels(seqs))
+			files := wording.List(labels(seqs), maxListed)
 			for _, seq := range seqs {
 				report(seq, key, files)
 			}

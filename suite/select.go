@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/tags"
 )
 
@@ -207,7 +208,7 @@ func existing(what string, all []string) string {
 	if len(all) == 0 {
 		return "; there are no " + what
 	}
-	return "; the " + what + " are " + listed(all)
+	return "; the " + what + " are " + wording.List(all, maxListed)
 }
 
 func quoted(values []string) string {

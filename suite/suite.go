@@ -104,7 +104,7 @@ func only(matches []*Sequence, what string) (*Sequence, error) {
 	if len(matches) == 1 {
 		return matches[0], nil
 	}
-	return nil, &FindError{slices.Clone(matches), fmt.Sprintf("%s is ambiguous: it matches %s", what, listed(labels(matches)))}
+	return nil, &FindError{slices.Clone(matches), fmt.Sprintf("%s is ambiguous: it matches %s", what, wording.List(labels(matches), maxListed))}
 }
 
 func (s *Suite) nameHint(name string) string {
@@ -122,10 +122,10 @@ func (s *Suite) nameHint(name string) string {
 		return hint
 	}
 	if len(names) > 0 {
-		hint = "; the names are " + listed(names)
+		hint = "; the names are " + wording.List(names, maxListed)
 	}
 	if len(unread) > 0 {
-		hint += "; no name could be read from " + listed(unread)
+		hint += "; no name could be read from " + wording.List(unread, maxListed)
 	}
 	return hint
 }
@@ -185,13 +185,6 @@ func (s *Suite) With(seqs ...*Sequence) *Suite {
 
 // maxListed is how many things a message lists.
 const maxListed = 30
-
-func listed(items []string) string {
-	if len(items) > maxListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:maxListed], ", "), len(items)-maxListed)
-	}
-	return strings.Join(items, ", ")
-}
 
 func labels(seqs []*Sequence) []string {
 	all := make([]string, len(seqs))

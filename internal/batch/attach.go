@@ -69,7 +69,7 @@ func list(tabs []browser.Tab) string {
 	const most = 20
 	var items []string
 	for _, tab := range tabs[:min(most, len(tabs))] {
-		items = append(items, clip(tab.ID, 8)+" "+quote(tab.URL))
+		items = append(items, validHead(tab.ID, 8)+" "+quote(tab.URL))
 	}
 	if len(tabs) > most {
 		items = append(items, fmt.Sprintf("and %d more", len(tabs)-most))

@@ -48,7 +48,7 @@ func (r *run) read(ctx context.Context, number int, s step, sel browser.Selector
 	}
 	result := Result{Step: number, Name: s.Name, Value: found.Value}
 	if text := found.Value.Str(); len(text) > maxReadBytes {
-		result.Value, result.Truncated = jsonv.NewString(clip(text, maxReadBytes)), true
+		result.Value, result.Truncated = jsonv.NewString(validHead(text, maxReadBytes)), true
 	} else if question == "checked" {
 		result.Value = jsonv.NewBool(found.Holds)
 	}

@@ -164,7 +164,7 @@ func parseStep(item jsonv.Value) (s step, err error) {
 		}
 	}
 	if err := item.Decode(&s); err != nil {
-		return s, errors.New(clip(err.Error(), maxErrorBytes))
+		return s, errors.New(validHead(err.Error(), maxErrorBytes))
 	}
 	switch {
 	case s.Property != "" && s.Attribute != "":
@@ -193,7 +193,7 @@ func checkField(name string, v jsonv.Value) error {
 
 // quote shows a user's text in a message that has to stay short.
 func quote(text string) string {
-	if short := clip(text, 80); short != text {
+	if short := validHead(text, 80); short != text {
 		text = short + "…"
 	}
 	return fmt.Sprintf("%q", text)

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 const (
@@ -74,16 +74,10 @@ func (r *Receipt) fail(number int, err error, sent bool) {
 			}
 		}
 	}
-	r.Status, r.Failure = "failed", &Failure{number, clip(text, maxErrorBytes), sent}
+	r.Status, r.Failure = "failed", &Failure{number, validHead(text, maxErrorBytes), sent}
 }
 
-// clip cuts text to a number of bytes, between characters.
-func clip(text string, limit int) string {
-	if text = strings.ToValidUTF8(text, "\uFFFD"); len(text) <= limit {
-		return text
-	}
-	for !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit]
+// validHead is the head of text as JSON will carry it, so that the limit holds there too.
+func validHead(text string, limit int) string {
+	return wording.Head(strings.ToValidUTF8(text, "\uFFFD"), limit)
 }

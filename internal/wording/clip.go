@@ -1,12 +1,26 @@
 package wording
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
-// Clip returns at most limit bytes of text, in whole characters, and then "…" if it
-// left any out. Masking relies on that mark to recognise a secret that was cut.
+// Head returns at most limit bytes of text, ending between characters.
+func Head(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit]
+}
+
+// Clip returns the head of text, and then "…" if it left any out. Masking
+// relies on that mark to recognise a secret that was cut.
 func Clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
+	return strings.ToValidUTF8(Head(text, limit), "") + "…"
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/wording"
@@ -90,10 +89,8 @@ func (l *Library) notFound(name, id string) error {
 	slices.Sort(names)
 	names = slices.Compact(names)
 	known := "there are none yet"
-	if len(names) > maxNames {
-		known = fmt.Sprintf("the names are %s and %d more", strings.Join(names[:maxNames], ", "), len(names)-maxNames)
-	} else if len(names) > 0 {
-		known = "the names are " + strings.Join(names, ", ")
+	if len(names) > 0 {
+		known = "the names are " + wording.List(names, maxNames)
 	}
 	if name == "" {
 		return coded.Errorf(coded.SequenceNotFound, "no sequence has the id %q; %s", id, known)

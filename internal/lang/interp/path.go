@@ -114,9 +114,5 @@ func alternatives(key string, object jsonv.Value, some, none string) string {
 	if len(keys) == 0 {
 		return "; " + none
 	}
-	list := strings.Join(keys[:min(len(keys), most)], ", ")
-	if len(keys) > most {
-		list += fmt.Sprintf(" and %d more", len(keys)-most)
-	}
-	return "; " + some + " " + list + wording.Hint(key, keys)
+	return "; " + some + " " + wording.List(keys, most) + wording.Hint(key, keys)
 }
