@@ -9,7 +9,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/author/edit"
 	"github.com/seqtest/seqtest/internal/author/library"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/front"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/result"
@@ -74,7 +74,7 @@ func declareIn(options *optionSet, name string, d edit.Declaration) (library.Fou
 	found, err := library.New(engine.Table(), library.Roots{Project: engine.Options().Dir}).Edit(name, "", func(now library.Found) (jsonv.Value, error) {
 		return edit.Declare(now.Sequence.Document, d)
 	})
-	if coded.Of(err) == coded.LoadFailed {
+	if fault.CodeOf(err) == fault.LoadFailed {
 		err = exitWith(result.ExitFail, err)
 	}
 	return found, err

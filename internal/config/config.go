@@ -4,12 +4,14 @@
 package config
 
 import (
+	"time"
+
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
 // Config is the table of options. A field has the same name in the root
-// package's Options. Besides the tags of [step.Param], of which json gives the
+// package's Options. Besides the tags of [param.Param], of which json gives the
 // key in seqtest.json, it may have:
 //
 //	flag:"base-url URL"   the flag, which also names the variable, and the word for its value
@@ -17,17 +19,17 @@ import (
 //	path:"true"           in seqtest.json it is relative to that file
 //	group:"select"        engine, select, run, suite or report
 type Config struct {
-	Dir             string   `json:"dir" flag:"dir DIR" path:"true" group:"engine" doc:"The folder of sequences. The default is sequences, or else devharness's folder."`
-	File            string   `json:"config" flag:"config FILE" not:"file,field" group:"engine" doc:"The settings file. The default is seqtest.json, if there is one."`
-	Browser         string   `json:"browser" flag:"browser PATH" group:"engine" doc:"The browser's name or path. The default is the fastest one installed."`
-	Connect         string   `json:"connect" flag:"connect URL" group:"engine" doc:"Use the browser at this debugging address instead of starting one."`
-	Headed          bool     `json:"headed" flag:"headed" group:"engine" doc:"Show the browser's window."`
-	SlowMo          Duration `json:"slowMo" flag:"slow-mo DURATION" group:"engine" doc:"Pause this long between steps."`
-	Trace           bool     `json:"trace" flag:"trace" group:"engine" doc:"Take a picture after every step, for the HTML report."`
-	Artifacts       string   `json:"artifacts" flag:"artifacts DIR" path:"true" group:"engine" doc:"Where the evidence of failures goes. The default is .seqtest/artifacts."`
-	UpdateSnapshots bool     `json:"updateSnapshots" flag:"update-snapshots" not:"file" group:"engine" doc:"Write the baselines of screenshot comparisons."`
-	AllowCommands   bool     `json:"allowCommands" flag:"allow-commands" not:"file" group:"engine" doc:"Let steps and webServer start programs."`
-	SettleTimeout   Duration `json:"settleTimeout" flag:"settle-timeout DURATION" default:"2s" group:"engine" doc:"The longest wait for the work that an input started."`
+	Dir             string        `json:"dir" flag:"dir DIR" path:"true" group:"engine" doc:"The folder of sequences. The default is sequences, or else devharness's folder."`
+	File            string        `json:"config" flag:"config FILE" not:"file,field" group:"engine" doc:"The settings file. The default is seqtest.json, if there is one."`
+	Browser         string        `json:"browser" flag:"browser PATH" group:"engine" doc:"The browser's name or path. The default is the fastest one installed."`
+	Connect         string        `json:"connect" flag:"connect URL" group:"engine" doc:"Use the browser at this debugging address instead of starting one."`
+	Headed          bool          `json:"headed" flag:"headed" group:"engine" doc:"Show the browser's window."`
+	SlowMo          time.Duration `json:"slowMo" flag:"slow-mo DURATION" group:"engine" doc:"Pause this long between steps."`
+	Trace           bool          `json:"trace" flag:"trace" group:"engine" doc:"Take a picture after every step, for the HTML report."`
+	Artifacts       string        `json:"artifacts" flag:"artifacts DIR" path:"true" group:"engine" doc:"Where the evidence of failures goes. The default is .seqtest/artifacts."`
+	UpdateSnapshots bool          `json:"updateSnapshots" flag:"update-snapshots" not:"file" group:"engine" doc:"Write the baselines of screenshot comparisons."`
+	AllowCommands   bool          `json:"allowCommands" flag:"allow-commands" not:"file" group:"engine" doc:"Let steps and webServer start programs."`
+	SettleTimeout   time.Duration `json:"settleTimeout" flag:"settle-timeout DURATION" default:"2s" group:"engine" doc:"The longest wait for the work that an input started."`
 
 	Folders     []string `json:"folders" flag:"folder FOLDER" group:"select" doc:"Select what is under any of these folders or globs."`
 	Tags        []string `json:"tags" flag:"tags TAGS" group:"select" doc:"Select what has any of these tags."`
@@ -44,9 +46,9 @@ type Config struct {
 	Pace            string            `json:"pace" flag:"pace PACE" enum:"fast,recorded" default:"fast" group:"run" doc:"With recorded, wait for each step's delay."`
 	Strict          string            `json:"strict" flag:"strict LEVEL" enum:"off,errors,warnings" default:"off" group:"run" doc:"Fail a sequence whose console gains errors, or warnings too."`
 	RequireSockets  bool              `json:"requireSockets" flag:"require-sockets" group:"run" doc:"Fail a sequence whose WebSockets close or fail."`
-	StepTimeout     Limit             `json:"stepTimeout" flag:"step-timeout DURATION" default:"30s" group:"run" doc:"The time limit of a step."`
-	TotalTimeout    Limit             `json:"totalTimeout" flag:"total-timeout DURATION" default:"5m" group:"run" doc:"The time limit of a sequence."`
-	TeardownTimeout Limit             `json:"teardownTimeout" flag:"teardown-timeout DURATION" default:"1m" group:"run" doc:"The time limit of a sequence's teardown."`
+	StepTimeout     time.Duration     `json:"stepTimeout" limit:"true" flag:"step-timeout DURATION" default:"30s" group:"run" doc:"The time limit of a step."`
+	TotalTimeout    time.Duration     `json:"totalTimeout" limit:"true" flag:"total-timeout DURATION" default:"5m" group:"run" doc:"The time limit of a sequence."`
+	TeardownTimeout time.Duration     `json:"teardownTimeout" limit:"true" flag:"teardown-timeout DURATION" default:"1m" group:"run" doc:"The time limit of a sequence's teardown."`
 
 	Parallel    int    `json:"parallel" flag:"parallel N" min:"1" group:"suite" doc:"How many sequences run at once. The default is 1.5 per core, then four once the processor has time to spare, and at most 32."`
 	Isolation   string `json:"isolation" flag:"isolation MODE" enum:"context,fresh,none" default:"context" group:"suite" doc:"With fresh, a browser context is never wiped and reused. With none, sequences run in path order in one shared tab."`

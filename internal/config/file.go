@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
 	"github.com/seqtest/seqtest/internal/wording"
 )
@@ -128,9 +129,9 @@ func checkAt(file string, m jsonv.Member) error {
 	if err == nil {
 		return nil
 	}
-	line := m.Value.Line()
+	line, path := m.Value.Line(), fault.From(err).Path
 	for _, inner := range m.Value.Members() {
-		if name := `"` + m.Key + "." + inner.Key; strings.Contains(err.Error(), name+`"`) || strings.Contains(err.Error(), name+".") {
+		if strings.HasPrefix(path+".", m.Key+"."+inner.Key+".") {
 			line = inner.Value.Line()
 		}
 	}
@@ -155,7 +156,7 @@ func readDevharness(dir string, table []Option) (jsonv.Value, error) {
 	for _, key := range []string{"clickValidation", "replay"} {
 		known := jsonv.NewObject()
 		for _, m := range object.Get(key).Members() {
-			if slices.ContainsFunc(lookup(table, key).Fields, func(p step.Param) bool { return p.Name == m.Key }) {
+			if slices.ContainsFunc(lookup(table, key).Fields, func(p param.Param) bool { return p.Name == m.Key }) {
 				known = known.With(m.Key, m.Value)
 			}
 		}

@@ -1,17 +1,18 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/retarget"
-	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/param"
 )
 
 // Inputs are the sources of options besides the files. Each may be nil.
@@ -72,7 +73,10 @@ func (in Inputs) layers(table []Option) ([]layer, error) {
 			err = check(o.Name, v)
 		}
 		if err != nil {
-			problem := strings.TrimLeft(strings.TrimPrefix(err.Error(), strconv.Quote(o.Name)), ": ")
+			problem := err.Error()
+			if e := fault.From(err); e.Path == o.Name { // the source's own name for it stands for the key
+				problem = cmp.Or(e.Problem, problem)
+			}
 			errs = append(errs, fmt.Errorf("%s: %s", name, problem))
 		}
 		l.values = l.values.With(o.Name, v)
@@ -111,15 +115,16 @@ func (in Inputs) field(name string) (jsonv.Value, error) {
 
 // check refuses a value that the option with this key cannot take.
 func check(key string, v jsonv.Value) error {
-	c, err := step.Decode[Config](jsonv.NewObject().With(key, v))
+	var c Config
+	err := (&param.Decoder{Noun: "key"}).Object(params(), jsonv.NewObject().With(key, v), &c)
 	switch {
 	case err != nil:
-		return errors.New(strings.Replace(err.Error(), "unknown parameter", "unknown key", 1))
+		return err
 	case slices.Contains(c.Folders, ""):
-		return fmt.Errorf("%q: a folder's name is empty", key)
+		return param.Invalid(key, errors.New("a folder's name is empty"))
 	case c.WebServer != nil:
 		if _, err := c.WebServer.Wait(); err != nil {
-			return fmt.Errorf(`"webServer.timeout": %w`, err)
+			return param.Invalid("webServer.timeout", err)
 		}
 		_, err = retarget.New(c.WebServer.URL, nil)
 		if err != nil || strings.TrimSpace(c.WebServer.Command) == "" || c.WebServer.URL == "" {
@@ -145,7 +150,7 @@ func merge(layers []layer) (*Config, error) {
 			values, sources[m.Key] = values.With(m.Key, v), l.source
 		}
 	}
-	c, err := step.Decode[Config](values)
+	c, err := param.Decode[Config](values)
 	c.sources, c.flags = sources, layers[len(layers)-1].values
 	return &c, err
 }

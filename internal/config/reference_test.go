@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seqtest/seqtest/internal/config"
-	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 )
 
@@ -68,7 +68,7 @@ func code(text string) string {
 	return "`" + strings.TrimSpace(text) + "`"
 }
 
-func meaning(p step.Param) string {
+func meaning(p param.Param) string {
 	text := p.Doc
 	if p.Enum != nil {
 		text += " One of `" + strings.Join(p.Enum, "`, `") + "`."

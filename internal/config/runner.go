@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
@@ -23,9 +22,9 @@ func (c *Config) EngineOptions(steps ...step.Def) runner.Options {
 	}
 	return runner.Options{
 		Dir: c.Dir, Artifacts: c.Artifacts, Browser: c.Browser, Headed: c.Headed, Connect: c.Connect,
-		SlowMo: time.Duration(c.SlowMo), Trace: c.Trace, NoReuse: c.Isolation == "fresh", Steps: steps,
+		SlowMo: c.SlowMo, Trace: c.Trace, NoReuse: c.Isolation == "fresh", Steps: steps,
 		Settings: &step.Settings{
-			AllowCommands: c.AllowCommands, UpdateSnapshots: c.UpdateSnapshots, SettleTimeout: time.Duration(c.SettleTimeout),
+			AllowCommands: c.AllowCommands, UpdateSnapshots: c.UpdateSnapshots, SettleTimeout: c.SettleTimeout,
 			MaxDepth: c.Replay.MaxConditionalDepth, MaxRegexLength: c.Replay.MaxRegexLength, Click: c.ClickValidation,
 		},
 	}
@@ -57,8 +56,8 @@ func (c *Config) Filter(names ...string) suite.Filter {
 func (c *Config) RunOptions() runner.RunOptions {
 	o := runner.RunOptions{
 		BaseURL: c.BaseURL, KeepOrigins: c.KeepOrigins, Variables: c.Vars, RequireVariables: c.RequireVars, ArgTexts: c.Args,
-		StepTimeout: time.Duration(c.StepTimeout), TotalTimeout: time.Duration(c.TotalTimeout),
-		TeardownTimeout: time.Duration(c.TeardownTimeout), RecordedPace: c.Pace == "recorded", RequireSockets: c.RequireSockets,
+		StepTimeout: c.StepTimeout, TotalTimeout: c.TotalTimeout,
+		TeardownTimeout: c.TeardownTimeout, RecordedPace: c.Pace == "recorded", RequireSockets: c.RequireSockets,
 	}
 	if c.Strict != "off" {
 		o.Strict = c.Strict

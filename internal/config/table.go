@@ -10,18 +10,18 @@ import (
 	"sync"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/param"
 )
 
 // An Option is one row of the table. A name is empty if that source cannot set it.
 type Option struct {
-	step.Param        // Name is the option's key
-	Flag       string // without dashes
-	Value      string // the word for the flag's value; empty for a switch
-	Variable   string
-	Field      string // of the root package's Options
-	InFile     bool
-	Group      string
+	param.Param        // Name is the option's key
+	Flag        string // without dashes
+	Value       string // the word for the flag's value; empty for a switch
+	Variable    string
+	Field       string // of the root package's Options
+	InFile      bool
+	Group       string
 
 	path bool
 }
@@ -29,15 +29,17 @@ type Option struct {
 // Table returns every option.
 func Table() []Option { return slices.Clone(options()) }
 
-var options = sync.OnceValue(readTable)
+var (
+	params  = sync.OnceValue(param.Of[Config])
+	options = sync.OnceValue(readTable)
+)
 
 func readTable() []Option {
-	params := step.ParamsOf[Config]()
-	table := make([]Option, len(params))
-	for i, param := range params {
+	table := make([]Option, len(params()))
+	for i, p := range params() {
 		field := reflect.TypeFor[Config]().Field(i)
 		not := strings.Split(field.Tag.Get("not"), ",")
-		o := Option{Param: param, InFile: !slices.Contains(not, "file"), Group: field.Tag.Get("group"), path: field.Tag.Get("path") != ""}
+		o := Option{Param: p, InFile: !slices.Contains(not, "file"), Group: field.Tag.Get("group"), path: field.Tag.Get("path") != ""}
 		o.Flag, o.Value, _ = strings.Cut(field.Tag.Get("flag"), " ")
 		if o.Flag != "" && !slices.Contains(not, "variable") {
 			o.Variable = "SEQTEST_" + strings.ToUpper(strings.ReplaceAll(o.Flag, "-", "_"))
@@ -51,8 +53,8 @@ func readTable() []Option {
 }
 
 // FileParams describes the keys of seqtest.json, for its schema.
-func FileParams() []step.Param {
-	var params []step.Param
+func FileParams() []param.Param {
+	var params []param.Param
 	for _, o := range Table() {
 		if o.InFile {
 			params = append(params, o.Param)

@@ -1,38 +1,14 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
 )
-
-// A Duration is written with its unit, such as 30s, and is not negative.
-type Duration time.Duration
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (d *Duration) UnmarshalText(text []byte) error {
-	parsed, err := time.ParseDuration(string(text))
-	if err != nil || parsed < 0 {
-		return fmt.Errorf("%q is not a duration such as 500ms, 30s or 5m", text)
-	}
-	*d = Duration(parsed)
-	return nil
-}
-
-// A Limit is a Duration above zero.
-type Limit time.Duration
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (l *Limit) UnmarshalText(text []byte) error {
-	if err := (*Duration)(l).UnmarshalText(text); err != nil || *l > 0 {
-		return err
-	}
-	return errors.New("a time limit must be above zero")
-}
 
 // A Shard is part Index of Count. The zero Shard is the whole.
 type Shard struct{ Index, Count int }
@@ -55,7 +31,5 @@ func (w *WebServer) Wait() (time.Duration, error) {
 	if w.Timeout.Kind() == jsonv.Number {
 		text += "ms"
 	}
-	var limit Limit
-	err := limit.UnmarshalText([]byte(text))
-	return time.Duration(limit), err
+	return param.ParseDuration(text, true)
 }

@@ -1,10 +1,12 @@
-// Package fault holds errors that carry their evidence. The runner adds the
-// position, so whatever reports a fault says only what went wrong.
+// Package fault holds the one error type, which carries its evidence, a code to
+// branch on and the path of the value at fault, so that nobody reads a message
+// for them. The runner adds the position in the file.
 package fault
 
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/seqtest/seqtest/result"
 )
@@ -27,24 +29,36 @@ const (
 // An Error is a message of one line with labelled evidence.
 type Error struct {
 	Kind    Kind
+	Code    string // for programs, such as MISSING_PARAMETER; it may be empty
+	Path    string // of the parameter or option at fault, such as "webServer.url"
+	Problem string // what is wrong there, if the message is that after the path
 	Details []result.Detail
 	Class   string // "drift" or "defect", for a failed script or agent step
 	// OutcomeUnknown says that the step failed after it had changed something.
 	OutcomeUnknown bool
-	cause          error
-	title          string
+
+	cause error
+	title string
 }
 
-// New formats a fault as fmt.Errorf does. It inherits the kind and details of a fault that it wraps.
+// New formats a fault as fmt.Errorf does. It inherits all but the message of a fault that it wraps.
 func New(format string, args ...any) *Error { return From(fmt.Errorf(format, args...)) }
 
-// From returns a new fault with err's message, kind and details.
+// From returns a new fault with err's message, and all else that a fault in err says.
 func From(err error) *Error {
-	e := &Error{cause: err}
+	var e Error
 	if inner, ok := errors.AsType[*Error](err); ok {
-		e.Kind, e.Class, e.Details = inner.Kind, inner.Class, append(e.Details, inner.Details...)
-		e.OutcomeUnknown = inner.OutcomeUnknown
+		e = *inner
+		e.Details = slices.Clone(inner.Details)
 	}
+	e.cause = err
+	e.title = ""
+	return &e
+}
+
+// At sets the path and returns e.
+func (e *Error) At(path string) *Error {
+	e.Path = path
 	return e
 }
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/seqtest/seqtest/internal/batch"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
@@ -25,13 +25,13 @@ func (s *Server) batchTool() tool { return newTool("batch", batchDoc, s.runBatch
 func (p batchParams) load() (steps batch.Batch, err error) {
 	switch {
 	case p.Steps.IsZero() && p.File == "":
-		return steps, coded.Errorf(coded.MissingParameter, `batch needs "steps" or "file"`)
+		return steps, fault.Coded(fault.MissingParameter, `batch needs "steps" or "file"`)
 	case p.ConnectionReason == "" && p.Connect == "":
-		return steps, coded.Errorf(coded.MissingParameter, `batch needs "connectionReason" or "connect"`)
+		return steps, fault.Coded(fault.MissingParameter, `batch needs "connectionReason" or "connect"`)
 	case !p.Steps.IsZero() && p.File != "":
-		return steps, coded.Errorf(coded.InvalidParameter, `batch takes "steps" or "file", not both`)
+		return steps, fault.Coded(fault.InvalidParameter, `batch takes "steps" or "file", not both`)
 	case p.ConnectionReason != "" && (p.Connect != "" || p.Target != ""):
-		return steps, coded.Errorf(coded.InvalidParameter, `batch takes "connectionReason", or "connect" and "target", not both`)
+		return steps, fault.Coded(fault.InvalidParameter, `batch takes "connectionReason", or "connect" and "target", not both`)
 	case p.File != "":
 		steps, err = batch.ReadFile(p.File)
 	default:
@@ -41,7 +41,7 @@ func (p batchParams) load() (steps batch.Batch, err error) {
 		err = batch.CheckAddress(p.Connect)
 	}
 	if err != nil {
-		err = coded.Errorf(coded.InvalidParameter, "%w", err)
+		err = fault.Coded(fault.InvalidParameter, "%w", err)
 	}
 	return steps, err
 }
@@ -53,24 +53,24 @@ func (s *Server) runBatch(ctx context.Context, p batchParams) (reply, error) {
 	}
 	timeout, err := batch.Timeout(p.TimeoutMs)
 	if err != nil {
-		return reply{}, coded.Errorf(coded.InvalidParameter, "%w", err)
+		return reply{}, fault.Coded(fault.InvalidParameter, "%w", err)
 	}
 	var receipt batch.Receipt
 	if p.Connect != "" {
 		if receipt, err = steps.RunAt(ctx, p.Connect, p.Target, timeout); err != nil {
-			return reply{}, coded.Errorf("CONNECTION_FAILED", "%w", err)
+			return reply{}, fault.Coded("CONNECTION_FAILED", "%w", err)
 		}
 	} else {
 		page, err := s.session.Page(p.ConnectionReason)
 		if err != nil {
-			return reply{}, coded.Errorf("CONNECTION_NOT_FOUND", "%w", err)
+			return reply{}, fault.Coded("CONNECTION_NOT_FOUND", "%w", err)
 		}
 		receipt = steps.Run(ctx, page, timeout)
 		page.TakeRemarks() // they are not the next step's
 	}
 	s.session.Secrets().Scrub(&receipt)
 	if receipt.Failure != nil {
-		err = coded.Errorf("BATCH_FAILED", "%s", receipt.Error)
+		err = fault.Coded("BATCH_FAILED", "%s", receipt.Error)
 	}
 	return reply{text: receipt.JSON(), data: receipt}, err
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/author/edit"
 	"github.com/seqtest/seqtest/internal/author/history"
 	"github.com/seqtest/seqtest/internal/author/library"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/mcp/runs"
 	"github.com/seqtest/seqtest/internal/wording"
@@ -62,11 +62,11 @@ func describeBuilt(verb string, found library.Found, built edit.Built) reply {
 }
 
 // unsavedTargets warns of a file that calls a draft, since it would load nowhere else.
-func unsavedTargets(found library.Found) (warnings []coded.Warning) {
+func unsavedTargets(found library.Found) (warnings []fault.Warning) {
 	for _, needed := range found.Tree.Reach(found.Sequence)[1:] {
 		if found.File != "" && needed.Path == "" {
 			message := fmt.Sprintf("it calls %q, which is only in memory; export that too", needed.Name)
-			warnings = append(warnings, coded.Warning{Code: "UNSAVED_TARGET", Message: message})
+			warnings = append(warnings, fault.Warning{Code: "UNSAVED_TARGET", Message: message})
 		}
 	}
 	return warnings
@@ -128,14 +128,14 @@ func (s *Server) insert(_ context.Context, p insertParams) (reply, error) {
 		return reply{}, err
 	}
 	if early := slices.Min(p.InsertIndices); early < state.Mark {
-		return reply{}, coded.Errorf(coded.InvalidIndices, "call %d was made before the pause; the calls since then start at %d", early, state.Mark)
+		return reply{}, fault.Coded(fault.InvalidIndices, "call %d was made before the pause; the calls since then start at %d", early, state.Mark)
 	}
 	in := edit.Insertion{Calls: calls, After: p.or(state.Pause.Done), Connection: state.Pause.Connection, Mapping: run.Options.Connections}
 	if p.Overwrite {
 		return s.insertInPlace(run, p, in)
 	}
 	if in.CopyName = cmp.Or(p.NewName, run.Sequence.Name+"-modified"); in.CopyName == run.Sequence.Name {
-		return reply{}, coded.Errorf(coded.InvalidParameter, `"newName" is the sequence's own name; set overwrite to change it`)
+		return reply{}, fault.Coded(fault.InvalidParameter, `"newName" is the sequence's own name; set overwrite to change it`)
 	}
 	built, err := edit.Insert(s.engine.Table(), run.Sequence.Document, in)
 	if err != nil {
@@ -151,7 +151,7 @@ func (s *Server) insert(_ context.Context, p insertParams) (reply, error) {
 // insertInPlace changes the sequence as it is now, which may be newer than the paused run's.
 func (s *Server) insertInPlace(run *runs.Run, p insertParams, in edit.Insertion) (reply, error) {
 	if p.NewName != "" {
-		return reply{}, coded.Errorf(coded.InvalidParameter, `"newName" names a copy, so it cannot go with overwrite`)
+		return reply{}, fault.Coded(fault.InvalidParameter, `"newName" names a copy, so it cannot go with overwrite`)
 	}
 	var built edit.Built
 	found, err := s.library.Edit(run.Sequence.Name, "", func(now library.Found) (_ jsonv.Value, err error) {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/step/builtin"
 	"github.com/seqtest/seqtest/internal/sys/devserver"
 	"github.com/seqtest/seqtest/internal/wording"
@@ -16,7 +16,7 @@ func (s *Server) serverTool() tool {
 	return newActionTool("server", "Runs dev servers, which stop when seqtest does. Starting one needs --allow-commands.",
 		newAction("start", "Runs a command and waits for its port.", func(ctx context.Context, p builtin.ServerStart) (reply, error) {
 			if !s.engine.Options().Settings.AllowCommands {
-				return reply{}, coded.Errorf("COMMANDS_NOT_ALLOWED", "a server is a program, so it needs seqtest mcp --allow-commands")
+				return reply{}, fault.Coded("COMMANDS_NOT_ALLOWED", "a server is a program, so it needs seqtest mcp --allow-commands")
 			}
 			return describeServer(servers.Start(ctx, p.Spec()))
 		}),

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/author/history"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/wording"
@@ -101,12 +101,12 @@ func (s *Server) repeatCalls(ctx context.Context, calls []history.Entry, target 
 
 // rememberSteps adds steps to the history without running them, and returns their indices.
 // Those that only a file can hold are left out. connection, if set, is that of the bare ones.
-func (s *Server) rememberSteps(steps []suite.Step, connection string, passed func(i int) bool) (indices []int, warnings []coded.Warning) {
+func (s *Server) rememberSteps(steps []suite.Step, connection string, passed func(i int) bool) (indices []int, warnings []fault.Warning) {
 	indices = []int{}
 	for i, st := range steps {
 		if !s.isLive(st) {
 			message := fmt.Sprintf("step %d (%s) can only be in a file, so it is not in the history", i+1, st.Tool)
-			warnings = append(warnings, coded.Warning{Code: "NOT_RECORDED", Message: message})
+			warnings = append(warnings, fault.Warning{Code: "NOT_RECORDED", Message: message})
 			continue
 		}
 		params := st.Params

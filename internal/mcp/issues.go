@@ -8,7 +8,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/author/issues"
 	"github.com/seqtest/seqtest/internal/author/repro"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
@@ -94,7 +94,7 @@ func (s *Server) listIssues(_ context.Context, p listIssuesParams) (reply, error
 	}
 	r := describeIssues(listing.Issues)
 	for _, err := range listing.Unreadable {
-		r.warnings = append(r.warnings, coded.Warning{Code: codeOf(err), Message: err.Error()})
+		r.warnings = append(r.warnings, fault.Warning{Code: codeOf(err), Message: err.Error()})
 	}
 	return r, nil
 }

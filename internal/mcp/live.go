@@ -11,7 +11,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/seqtest/seqtest/internal/author/history"
-	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
@@ -50,14 +49,14 @@ type stepReply struct {
 
 func (s *Server) callStep(ctx context.Context, name string, params jsonv.Value) (reply, error) {
 	if err := s.engine.Table().CheckParams(name, params); err != nil {
-		if _, ok := errors.AsType[*step.ParamError](err); !ok {
-			err = coded.Errorf(coded.InvalidParameter, "%w", err)
+		if !fault.InParams(err) {
+			err = fault.Coded(fault.InvalidParameter, "%w", err)
 		}
 		return reply{}, err
 	}
 	called := s.session.Call(ctx, name, params)
 	failure := stepError(called)
-	if _, invalid := errors.AsType[*step.ParamError](called.Err); invalid && called.Connection == "" {
+	if fault.InParams(called.Err) && called.Connection == "" {
 		return reply{}, failure
 	}
 	data := stepReply{Summary: called.Summary, Output: called.Output, Notes: called.Notes, Connection: called.Connection}
@@ -100,10 +99,10 @@ func savedBy(params, variables jsonv.Value) jsonv.Value {
 }
 
 // remember adds a call to the history.
-func (s *Server) remember(e history.Entry) (int, []coded.Warning) {
+func (s *Server) remember(e history.Entry) (int, []fault.Warning) {
 	index, err := s.history.Add(e)
 	if err != nil {
-		return index, []coded.Warning{{Code: "HISTORY_LOG_FAILED", Message: err.Error()}}
+		return index, []fault.Warning{{Code: "HISTORY_LOG_FAILED", Message: err.Error()}}
 	}
 	return index, nil
 }
@@ -114,14 +113,14 @@ func stepError(called runner.CallResult) error {
 		return nil
 	}
 	code := "STEP_FAILED"
-	if _, ok := errors.AsType[*step.ParamError](called.Err); ok {
+	if fault.InParams(called.Err) {
 		code = codeOf(called.Err)
 	} else if _, ok := errors.AsType[*runner.NotLiveError](called.Err); ok {
 		code = "CONNECTION_NOT_FOUND"
 	} else if fault.KindOf(called.Err) == fault.Assertion {
 		code = "ASSERTION_FAILED"
 	}
-	return coded.Errorf(code, "%s", called.Failure)
+	return fault.Coded(code, "%s", called.Failure)
 }
 
 func (r stepReply) text(passed bool) string {

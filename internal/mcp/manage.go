@@ -9,7 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/author/exporter"
 	"github.com/seqtest/seqtest/internal/author/issues"
 	"github.com/seqtest/seqtest/internal/author/library"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
@@ -46,7 +46,7 @@ func (s *Server) get(_ context.Context, p getParams) (reply, error) {
 	}
 	seq := found.Sequence
 	if problems := seq.OwnErrors(); problems != nil {
-		return reply{}, coded.Errorf(coded.LoadFailed, "%s", library.Describe(found.File, problems[0]))
+		return reply{}, fault.Coded(fault.LoadFailed, "%s", library.Describe(found.File, problems[0]))
 	}
 	data := struct {
 		sequenceReply
@@ -70,9 +70,9 @@ func (s *Server) get(_ context.Context, p getParams) (reply, error) {
 		}
 		data.Code, data.NotGenerated, r.text, r.warnings = code.Text, code.NotGenerated, code.Text, append(r.warnings, codeWarnings(code)...)
 	case "events", "review":
-		return reply{}, coded.Errorf(coded.InvalidParameter, "%q needs the raw events, which are not stored; only recordInteraction gives it, as it records", p.OutputFormat)
+		return reply{}, fault.Coded(fault.InvalidParameter, "%q needs the raw events, which are not stored; only recordInteraction gives it, as it records", p.OutputFormat)
 	default:
-		return reply{}, coded.Errorf(coded.InvalidParameter, `"outputFormat" must be commands, playwright or puppeteer, not %q`, p.OutputFormat)
+		return reply{}, fault.Coded(fault.InvalidParameter, `"outputFormat" must be commands, playwright or puppeteer, not %q`, p.OutputFormat)
 	}
 	r.data = data
 	return r, nil
@@ -98,9 +98,9 @@ func listSteps(steps []suite.Step) string {
 	return b.String()
 }
 
-func codeWarnings(code exporter.Code) (warnings []coded.Warning) {
+func codeWarnings(code exporter.Code) (warnings []fault.Warning) {
 	for _, message := range code.Warnings {
-		warnings = append(warnings, coded.Warning{Code: "NOT_GENERATED", Message: message})
+		warnings = append(warnings, fault.Warning{Code: "NOT_GENERATED", Message: message})
 	}
 	return warnings
 }

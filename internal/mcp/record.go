@@ -9,7 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/author/library"
 	"github.com/seqtest/seqtest/internal/author/recorder"
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
@@ -42,7 +42,7 @@ type recordReply struct {
 func (s *Server) recordInteraction(ctx context.Context, p recordParams) (reply, error) {
 	connection := suite.NormalizeReference(p.ConnectionReason)
 	if connection == "" {
-		return reply{}, coded.Errorf(coded.MissingParameter, `recordInteraction needs a "connectionReason"`)
+		return reply{}, fault.Coded(fault.MissingParameter, `recordInteraction needs a "connectionReason"`)
 	}
 	options, err := s.recordOptions(p, connection)
 	if err != nil {
@@ -51,9 +51,9 @@ func (s *Server) recordInteraction(ctx context.Context, p recordParams) (reply, 
 	recording, err := s.record(ctx, connection, options)
 	switch {
 	case errors.Is(err, recorder.ErrNavigation):
-		return reply{}, coded.Errorf("NAVIGATION_FAILED", "%w", err)
+		return reply{}, fault.Coded("NAVIGATION_FAILED", "%w", err)
 	case err != nil:
-		return reply{}, coded.Errorf(cmp.Or(coded.Of(err), codeRecordingFailed), "%w", err)
+		return reply{}, fault.Coded(cmp.Or(fault.CodeOf(err), codeRecordingFailed), "%w", err)
 	case recording.Cancelled:
 		return reply{text: recording.Summary(), data: recordReply{Recording: recording}}, nil
 	}
@@ -74,7 +74,7 @@ func (s *Server) recordOptions(p recordParams, connection string) (recorder.Opti
 	}
 	options.Name = cmp.Or(options.Name, connection)
 	if found, err := s.library.Find(options.Name, ""); err == nil && found.Sequence.Name == options.Name && !p.Overwrite {
-		return options, coded.Errorf(recorder.CodeNameConflict, `a sequence named %q exists; give another "name", or "overwrite": true`, options.Name)
+		return options, fault.Coded(recorder.CodeNameConflict, `a sequence named %q exists; give another "name", or "overwrite": true`, options.Name)
 	}
 	if options.StartURL == "" {
 		return options, nil
@@ -86,12 +86,12 @@ func (s *Server) recordOptions(p recordParams, connection string) (recorder.Opti
 func (s *Server) record(ctx context.Context, connection string, options recorder.Options) (*recorder.Recording, error) {
 	if page, err := s.session.Page(connection); err == nil {
 		if page.Windowless() {
-			return nil, coded.Errorf(codeRecordingFailed, "the browser of %q has no window for a person to use; name a new connection and a startUrl", connection)
+			return nil, fault.Coded(codeRecordingFailed, "the browser of %q has no window for a person to use; name a new connection and a startUrl", connection)
 		}
 		return recorder.Record(ctx, page, options)
 	}
 	if options.StartURL == "" {
-		return nil, coded.Errorf(coded.MissingParameter, `there is no connection %q, and opening one needs a "startUrl"`, connection)
+		return nil, fault.Coded(fault.MissingParameter, `there is no connection %q, and opening one needs a "startUrl"`, connection)
 	}
 	page, err := recorder.OpenPage(ctx, s.engine.Browsers())
 	if err != nil {
@@ -111,20 +111,20 @@ func (s *Server) adopt(connection string, page *browser.Page) bool {
 func (s *Server) keepRecording(ctx context.Context, recording *recorder.Recording, connection string, p recordParams) (reply, error) {
 	found, err := s.library.Put(recording.Document.With("recordedConnection", jsonv.NewString(connection)))
 	if err != nil {
-		return reply{data: recordReply{Recording: recording, Output: recording.Document}}, coded.Errorf(codeRecordingFailed, "the recording does not load: %w", err)
+		return reply{data: recordReply{Recording: recording, Output: recording.Document}}, fault.Coded(codeRecordingFailed, "the recording does not load: %w", err)
 	}
 	data := recordReply{Recording: recording, SequenceID: library.ID(found.Sequence), Name: found.Sequence.Name}
-	r := reply{warnings: []coded.Warning{}}
+	r := reply{warnings: []fault.Warning{}}
 	for _, text := range recording.Warnings {
-		r.warnings = append(r.warnings, coded.Warning{Code: "RECORDING_NOTE", Message: text})
+		r.warnings = append(r.warnings, fault.Warning{Code: "RECORDING_NOTE", Message: text})
 	}
 	if data.Filed, err = recording.File(ctx, s.issues, p.IssueID); err != nil {
-		r.warnings = append(r.warnings, coded.Warning{Code: "ISSUE_NOT_SAVED", Message: err.Error()})
+		r.warnings = append(r.warnings, fault.Warning{Code: "ISSUE_NOT_SAVED", Message: err.Error()})
 	}
 	lines := append([]string{recording.Summary()}, data.Lines()...)
 	if p.OutputFormat != "" {
 		if data.Output, err = recording.Format(p.OutputFormat); err != nil {
-			r.warnings = append(r.warnings, coded.Warning{Code: "EXPORT_FAILED", Message: err.Error()})
+			r.warnings = append(r.warnings, fault.Warning{Code: "EXPORT_FAILED", Message: err.Error()})
 		}
 		lines = append(lines, wording.Clip(data.Output.Text(), maxOutputText))
 	}

@@ -9,16 +9,15 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/step"
 )
 
 // A reply is what a call gives back. Every fact in text must be in data too.
 type reply struct {
 	text     string
 	data     any             // a struct or a jsonv object: the structured content
-	warnings []coded.Warning // added to both; an empty list is shown in data, nil is not
+	warnings []fault.Warning // added to both; an empty list is shown in data, nil is not
 	image    *sdk.ImageContent
 }
 
@@ -41,11 +40,11 @@ func callSafely(ctx context.Context, t tool, arguments string) (r reply, err err
 	args, err := jsonv.Parse(cmp.Or(arguments, "null"))
 	switch {
 	case err != nil:
-		return r, coded.Errorf(coded.InvalidParameter, "the arguments cannot be read: %w", err)
+		return r, fault.Coded(fault.InvalidParameter, "the arguments cannot be read: %w", err)
 	case args.Kind() == jsonv.Null:
 		args = jsonv.NewObject()
 	case args.Kind() != jsonv.Object:
-		return r, coded.Errorf(coded.InvalidParameter, "the arguments must be an object, not %s", args.Describe())
+		return r, fault.Coded(fault.InvalidParameter, "the arguments must be an object, not %s", args.Describe())
 	}
 	return t.call(ctx, args)
 }
@@ -77,16 +76,9 @@ func render(r reply, err error) *sdk.CallToolResult {
 }
 
 func codeOf(err error) string {
-	param, isParam := errors.AsType[*step.ParamError](err)
-	switch code := coded.Of(err); {
+	switch code := fault.CodeOf(err); {
 	case code != "":
 		return code
-	case isParam && param.Missing:
-		return coded.MissingParameter
-	case isParam && param.Action:
-		return coded.InvalidAction
-	case isParam:
-		return coded.InvalidParameter
 	case errors.Is(err, context.Canceled), errors.Is(err, errShutdown):
 		return "CANCELLED"
 	}

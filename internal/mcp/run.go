@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/author/library"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/mcp/runs"
 	"github.com/seqtest/seqtest/internal/step"
@@ -62,7 +62,7 @@ func (p runSettings) over(o runner.RunOptions) runner.RunOptions {
 // The server's own are for every run, so they may go unused.
 func (s *Server) checkVariables(p runSettings, tree *suite.Suite, seqs ...*suite.Sequence) error {
 	if err := s.engine.CheckVariables(tree, seqs, runner.RunOptions{Variables: p.Variables}); err != nil {
-		return coded.Errorf(coded.InvalidParameter, "%w", err)
+		return fault.Coded(fault.InvalidParameter, "%w", err)
 	}
 	return nil
 }
@@ -81,7 +81,7 @@ func (s *Server) run(ctx context.Context, p runParams) (reply, error) {
 	options.StartURL, options.StepTo, options.KillOnFinish = p.StartURL, p.StepTo, p.KillChromeOnFinish
 	if p.StartFrom != nil {
 		if options.StartFrom = *p.StartFrom; options.StartFrom < 1 {
-			return reply{}, coded.Errorf(codeInvalidStartFrom, "startFrom is %d, and steps count from 1", options.StartFrom)
+			return reply{}, fault.Coded(codeInvalidStartFrom, "startFrom is %d, and steps count from 1", options.StartFrom)
 		}
 	}
 	if err := cmp.Or(s.checkRun(found, options), s.checkVariables(p.runSettings, found.Tree, seq)); err != nil {
@@ -108,14 +108,14 @@ const codeInvalidStartFrom = "INVALID_START_FROM"
 func (s *Server) checkRun(found library.Found, options runner.RunOptions) error {
 	seq := found.Sequence
 	if len(seq.Errors) > 0 {
-		return coded.Errorf(coded.LoadFailed, "%s", library.Describe(found.File, seq.Errors[0]))
+		return fault.Coded(fault.LoadFailed, "%s", library.Describe(found.File, seq.Errors[0]))
 	}
 	err := s.engine.CheckOptions(found.Tree, seq, options)
 	switch {
 	case errors.Is(err, runner.ErrStartFrom):
-		return coded.Errorf(codeInvalidStartFrom, "%w", err)
+		return fault.Coded(codeInvalidStartFrom, "%w", err)
 	case err != nil:
-		return coded.Errorf(coded.InvalidParameter, "%w", err)
+		return fault.Coded(fault.InvalidParameter, "%w", err)
 	}
 	return nil
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/author/library"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/reporters"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
@@ -73,7 +73,7 @@ func (s *Server) runAll(ctx context.Context, p runAllParams) (reply, error) {
 	}
 	if r.data = data; !data.Success {
 		r.text = strings.Join(failures, "\n")
-		return r, coded.Errorf("RUN_FAILED", "%s", data.Summary)
+		return r, fault.Coded("RUN_FAILED", "%s", data.Summary)
 	}
 	r.text = data.Summary
 	return r, nil

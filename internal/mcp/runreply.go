@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/mcp/runs"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/wording"
@@ -94,9 +94,9 @@ func describeRun(run *runs.Run, state runs.State) reply {
 	return reply{text: strings.Join(lines, "\n"), data: data, warnings: warnings}
 }
 
-func runWarnings(outcome *result.Sequence) (warnings []coded.Warning) {
+func runWarnings(outcome *result.Sequence) (warnings []fault.Warning) {
 	for _, message := range outcome.Warnings {
-		warnings = append(warnings, coded.Warning{Code: "SEQUENCE_WARNING", Message: message})
+		warnings = append(warnings, fault.Warning{Code: "SEQUENCE_WARNING", Message: message})
 	}
 	return warnings
 }
@@ -107,15 +107,15 @@ func awaitRun(ctx context.Context, run *runs.Run) (reply, error) {
 	r := describeRun(run, state)
 	switch {
 	case state.Status == runs.Paused && state.Pause.Reason == step.PauseValidation:
-		return r, coded.Errorf("CLICK_VALIDATION_FAILED", "the run is paused after a click that failed; finish goes on after the click, and cancel ends it")
+		return r, fault.Coded("CLICK_VALIDATION_FAILED", "the run is paused after a click that failed; finish goes on after the click, and cancel ends it")
 	case state.Status == runs.Cancelled:
-		return r, coded.Errorf("RUN_CANCELLED", "%s", state.Result.Error)
+		return r, fault.Coded("RUN_CANCELLED", "%s", state.Result.Error)
 	case state.Status != runs.Failed:
 		return r, nil
 	case state.Result.FailedStep == 0 && strings.HasPrefix(state.Result.Failure.Message, runner.DeclaredPrefix):
-		return r, coded.Errorf("DECLARED_CONNECTION_FAILED", "%s", state.Result.Error)
+		return r, fault.Coded("DECLARED_CONNECTION_FAILED", "%s", state.Result.Error)
 	}
-	return r, coded.Errorf("RUN_FAILED", "%s", state.Result.Error)
+	return r, fault.Coded("RUN_FAILED", "%s", state.Result.Error)
 }
 
 func (s *Server) listRuns() reply {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/author/history"
 	"github.com/seqtest/seqtest/internal/author/library"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/mcp/runs"
 	"github.com/seqtest/seqtest/internal/scenario"
@@ -70,7 +70,7 @@ func (s *Server) runScenario(ctx context.Context, p scenarioRunParams) (reply, e
 		return s.resumeScenario(ctx, p)
 	}
 	if p.Cache != nil || !p.ResumeOutput.IsZero() {
-		return reply{}, coded.Errorf(coded.InvalidParameter, `"cache" and "resumeOutput" need "resume": true`)
+		return reply{}, fault.Coded(fault.InvalidParameter, `"cache" and "resumeOutput" need "resume": true`)
 	}
 	found, err := s.library.FindIn(scopeOf(p.Scope), p.Name)
 	if err != nil {
@@ -86,12 +86,12 @@ func (s *Server) runScenario(ctx context.Context, p scenarioRunParams) (reply, e
 	if state.Refresh, err = stepsToRefresh(found, p.Refresh); err != nil {
 		return reply{}, err
 	}
-	var warnings []coded.Warning
+	var warnings []fault.Warning
 	for _, old := range s.runs.Paused() {
 		if old.Sequence.Name == found.Sequence.Name && old.Sequence.Path == found.Sequence.Path {
 			old.Cancel()
 			old.Wait(ctx)
-			warnings = append(warnings, coded.Warning{
+			warnings = append(warnings, fault.Warning{
 				Code: "RUN_RESTARTED", Message: fmt.Sprintf(`the paused run %s was cancelled; pass "resume": true to continue a run`, old.ID),
 			})
 		}
@@ -115,7 +115,7 @@ func stepsToRefresh(found library.Found, given jsonv.Value) (names []string, err
 	}
 	for _, name := range given.Items() {
 		if !slices.Contains(known, name.Str()) {
-			return nil, coded.Errorf(coded.InvalidParameter, `"refresh" has %s, and the llm-action steps are %q%s`, name, known, wording.Hint(name.Str(), known))
+			return nil, fault.Coded(fault.InvalidParameter, `"refresh" has %s, and the llm-action steps are %q%s`, name, known, wording.Hint(name.Str(), known))
 		}
 		names = append(names, name.Str())
 	}
@@ -129,7 +129,7 @@ func (s *Server) pausedScenario(name string) (*runs.Run, error) {
 			return run, nil
 		}
 	}
-	return nil, coded.Errorf(coded.NoActiveSequence, "no run of %q is paused", name)
+	return nil, fault.Coded(fault.NoActiveSequence, "no run of %q is paused", name)
 }
 
 func (s *Server) resumeScenario(ctx context.Context, p scenarioRunParams) (reply, error) {
@@ -143,41 +143,41 @@ func (s *Server) resumeScenario(ctx context.Context, p scenarioRunParams) (reply
 		return r, err
 	}
 	if !p.Args.IsZero() || !p.Refresh.IsZero() || p.StepByStep && !run.Options.StepByStep {
-		warnings = append(warnings, coded.Warning{Code: "OPTIONS_IGNORED", Message: "args, refresh and stepByStep are fixed when a run starts"})
+		warnings = append(warnings, fault.Warning{Code: "OPTIONS_IGNORED", Message: "args, refresh and stepByStep are fixed when a run starts"})
 	}
 	return awaitScenario(ctx, run, warnings)
 }
 
-func (s *Server) answerPause(ctx context.Context, run *runs.Run, p scenarioRunParams) (warnings []coded.Warning, err error) {
+func (s *Server) answerPause(ctx context.Context, run *runs.Run, p scenarioRunParams) (warnings []fault.Warning, err error) {
 	resuming := &followed(run).resuming
 	if !resuming.TryLock() {
-		return nil, coded.Errorf(coded.NoActiveSequence, "run %s is being resumed already", run.ID)
+		return nil, fault.Coded(fault.NoActiveSequence, "run %s is being resumed already", run.ID)
 	}
 	defer resuming.Unlock()
 	state := run.State()
 	pending, ok := state.Pause.Data.(*scenario.Pending)
 	if !ok {
 		if state.Status == runs.Paused && (p.Cache != nil || !p.ResumeOutput.IsZero()) {
-			return nil, coded.Errorf(coded.InvalidParameter, `this pause (%s) asks only for a resume, with no "cache" or "resumeOutput"`, state.Pause.Reason)
+			return nil, fault.Coded(fault.InvalidParameter, `this pause (%s) asks only for a resume, with no "cache" or "resumeOutput"`, state.Pause.Reason)
 		}
 		return nil, run.Resume(step.Resume{})
 	}
 	texts, err := pending.Save(ctx, p.Cache)
 	if err != nil {
-		return nil, coded.Errorf("CACHE_REJECTED", "%w; the run is still paused", err)
+		return nil, fault.Coded("CACHE_REJECTED", "%w; the run is still paused", err)
 	}
 	for _, text := range texts {
 		code := "NO_BASELINE"
 		if p.Cache == nil {
 			code = "NOT_CACHED"
 		}
-		warnings = append(warnings, coded.Warning{Code: code, Message: text})
+		warnings = append(warnings, fault.Warning{Code: code, Message: text})
 	}
 	wrote := slices.ContainsFunc(s.history.Since(state.Mark), func(e history.Entry) bool { return scenario.IsWrite(e.Tool, e.Params) })
 	return warnings, run.Resume(step.Resume{Data: scenario.Answer{Output: p.ResumeOutput, Cache: p.Cache, Wrote: wrote}})
 }
 
-func awaitScenario(ctx context.Context, run *runs.Run, warnings []coded.Warning) (reply, error) {
+func awaitScenario(ctx context.Context, run *runs.Run, warnings []fault.Warning) (reply, error) {
 	return describeScenario(run, run.Wait(ctx), warnings)
 }
 

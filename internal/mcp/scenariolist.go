@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/author/library"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/scenario"
 	"github.com/seqtest/seqtest/internal/wording"
@@ -61,7 +61,7 @@ type scenarioQuery struct {
 
 func (s *Server) searchScenarios(_ context.Context, p scenarioQuery) (reply, error) {
 	if strings.TrimSpace(p.Query) == "" {
-		return reply{}, coded.Errorf(coded.InvalidParameter, `"query" is empty`)
+		return reply{}, fault.Coded(fault.InvalidParameter, `"query" is empty`)
 	}
 	c, err := s.catalogue("")
 	found := scenario.Search(c.sequences, p.Query)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/coded"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/mcp/runs"
@@ -100,7 +99,7 @@ func (p *pendingStep) String() string {
 }
 
 // describeScenario words a run that has paused or settled. An end that is not a pass is an error.
-func describeScenario(run *runs.Run, state runs.State, warnings []coded.Warning) (r reply, err error) {
+func describeScenario(run *runs.Run, state runs.State, warnings []fault.Warning) (r reply, err error) {
 	steps := scenario.Steps(run.Tree, run.Sequence)
 	data := scenarioReply{RunID: run.ID, Name: run.Sequence.Name, Status: state.Status, CtxSnapshot: state.Pause.Vars}
 	r.warnings = slices.Concat(run.Warnings, warnings)
@@ -156,7 +155,7 @@ func (d *scenarioReply) settle(run *runs.Run, state runs.State, steps []scenario
 	d.Error, d.FailureClass, d.OutcomeUnknown = outcome.Error, failure.Class, failure.OutcomeUnknown
 	if f.SoftFailed() {
 		d.Status, d.Verdict = runs.Completed, "soft-fail"
-		return len(steps), coded.Errorf("SOFT_FAIL", "%s", outcome.Error)
+		return len(steps), fault.Coded("SOFT_FAIL", "%s", outcome.Error)
 	}
 	switch d.Status, d.Verdict = runs.Failed, "fail"; {
 	case len(failure.Path) > 0:
@@ -166,9 +165,9 @@ func (d *scenarioReply) settle(run *runs.Run, state runs.State, steps []scenario
 		current = len(steps)
 	}
 	if state.Status == runs.Cancelled {
-		return current, coded.Errorf("RUN_CANCELLED", "%s", outcome.Error)
+		return current, fault.Coded("RUN_CANCELLED", "%s", outcome.Error)
 	}
-	return current, coded.Errorf("RUN_FAILED", "%s", outcome.Error)
+	return current, fault.Coded("RUN_FAILED", "%s", outcome.Error)
 }
 
 // list fills in the progress. Steps run in order and stop at a failure, so one index tells of them all.

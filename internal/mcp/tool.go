@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/step/schema"
 	"github.com/seqtest/seqtest/internal/wording"
@@ -25,23 +26,23 @@ type tool struct {
 // An action is one of the things that a tool does.
 type action struct {
 	name, doc string
-	params    []step.Param
+	params    []param.Param
 	call      callFunc
 }
 
-// newTool returns a tool with no actions. P is a struct of parameters, tagged as [step.Param] says.
+// newTool returns a tool with no actions. P is a struct of parameters, tagged as [param.Param] says.
 func newTool[P any](name, doc string, run func(context.Context, P) (reply, error)) tool {
-	return tool{name, doc, schema.ForParams(step.ParamsOf[P]()), decoding(run)}
+	return tool{name, doc, schema.ForParams(param.Of[P]()), decoding(run)}
 }
 
 // newAction returns an action for [newActionTool]. P is as for [newTool].
 func newAction[P any](name, doc string, run func(context.Context, P) (reply, error)) action {
-	return action{name, doc, step.ParamsOf[P](), decoding(run)}
+	return action{name, doc, param.Of[P](), decoding(run)}
 }
 
 func decoding[P any](run func(context.Context, P) (reply, error)) callFunc {
 	return func(ctx context.Context, args jsonv.Value) (reply, error) {
-		p, err := step.Decode[P](args)
+		p, err := param.Decode[P](args)
 		if err != nil {
 			return reply{}, err
 		}
@@ -64,9 +65,9 @@ func newActionTool(name, doc string, actions ...action) tool {
 		case i >= 0:
 			return actions[i].call(ctx, args.Without("action"))
 		case chosen.IsZero():
-			return reply{}, coded.Errorf(coded.MissingParameter, `%s needs an "action": %s`, name, strings.Join(names, ", "))
+			return reply{}, fault.Coded(fault.MissingParameter, `%s needs an "action": %s`, name, strings.Join(names, ", "))
 		}
-		return reply{}, coded.Errorf(coded.InvalidAction, "unknown %s action %s; the actions are %s%s",
+		return reply{}, fault.Coded(fault.InvalidAction, "unknown %s action %s; the actions are %s%s",
 			name, chosen, strings.Join(names, ", "), wording.Hint(chosen.Str(), names))
 	}
 	return tool{name, strings.TrimSpace(doc + "\n" + describeActions(described.Defs)), schema.ForTool(described), call}

@@ -15,7 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
 )
@@ -65,10 +65,10 @@ func (c cacheFile) find(name, intent string) (found *Realization, whyNot string,
 		return nil, "it has no cached script", err
 	}
 	known := jsonv.NewObject()
-	for _, param := range step.ParamsOf[entry]() {
+	for _, param := range param.Of[entry]() {
 		known = known.With(param.Name, value.Get(param.Name))
 	}
-	e, err := step.Decode[entry](known)
+	e, err := param.Decode[entry](known)
 	if err == nil && strings.TrimSpace(e.Script) == "" {
 		err = errors.New(`"script" is empty`)
 	}

@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"context"
-	"errors"
 	"net/http"
 
 	"github.com/seqtest/seqtest/internal/browser"
@@ -36,7 +35,7 @@ func (w *writeWatch) page(ctx context.Context, page *browser.Page) error {
 
 func (w *writeWatch) call(ctx context.Context, tool string, input jsonv.Value) (jsonv.Value, error) {
 	output, err := w.host.Call(ctx, tool, input)
-	if _, refused := errors.AsType[*step.ParamError](err); !refused && fault.KindOf(err) != fault.Infrastructure {
+	if !fault.InParams(err) && fault.KindOf(err) != fault.Infrastructure {
 		w.called, w.requested = true, w.requested || IsWrite(tool, input)
 	}
 	return output, err

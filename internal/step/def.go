@@ -10,6 +10,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
 )
 
 // A Class says where a step can be used.
@@ -37,7 +38,7 @@ type Def struct {
 	Action string // empty if the tool has no actions
 	Doc    string // for a Refused step, the reason
 	Class  Class
-	Params []Param
+	Params []param.Param
 	// Open steps take any parameters.
 	Open bool
 	// Unbounded steps keep their own time, and are bound by the run's total only.
@@ -57,13 +58,13 @@ type Def struct {
 }
 
 // Define returns a step that needs no page. P is a struct with a field for each
-// parameter (see [Param] for the tags) and, optionally, a Validate method for
+// parameter (see [param.Param] for the tags) and, optionally, a Validate method for
 // the rules that involve several. What run returns is the step's output.
 func Define[P any](tool, action, doc string, run func(context.Context, Host, P) (any, error)) Def {
 	typ := reflect.TypeFor[P]()
-	d := Def{Tool: tool, Action: action, Doc: doc, typ: typ, Open: typ == valueType}
+	d := Def{Tool: tool, Action: action, Doc: doc, typ: typ, Open: typ == reflect.TypeFor[jsonv.Value]()}
 	if !d.Open {
-		d.Params = fieldsOf(typ)
+		d.Params = param.OfType(typ)
 	}
 	d.run = func(ctx context.Context, h Host, p any) (any, error) { return run(ctx, h, p.(P)) }
 	d.Summary = func(params jsonv.Value) string { return summarize(tool, action, params) }

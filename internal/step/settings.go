@@ -1,6 +1,12 @@
 package step
 
-import "time"
+import (
+	"time"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/jsregex"
+	"github.com/seqtest/seqtest/internal/param"
+)
 
 // Settings are what a user can set about how steps behave.
 type Settings struct {
@@ -15,20 +21,20 @@ type Settings struct {
 
 // ClickValidation says what makes a click that was sent fail. A fail mode is "error" or "warn".
 type ClickValidation struct {
-	Enabled                bool     `json:"enabled" default:"true" doc:"Validate clicks at all."`
-	ValidateNavigation     bool     `json:"validateNavigation" default:"true" doc:"Fail a click that leads to a browser error page."`
-	FailOnConsoleErrors    bool     `json:"failOnConsoleErrors" default:"true" doc:"Look for new console errors and uncaught exceptions."`
-	ConsoleErrorsFailMode  string   `json:"consoleErrorsFailMode" default:"error" enum:"error,warn" doc:"What such an error does."`
-	RequireDOMChanges      bool     `json:"requireDomChanges" doc:"A click must change the DOM."`
-	DOMChangesFailMode     string   `json:"domChangesFailMode" default:"warn" enum:"error,warn" doc:"What an unchanged DOM does."`
-	ValidateNetworkPayload bool     `json:"validateNetworkPayload" doc:"No POST that a click starts may get a 4xx status."`
-	NetworkFailMode        string   `json:"networkFailMode" default:"warn" enum:"error,warn" doc:"What such a status does."`
-	Ignore                 []Regexp `json:"ignore" doc:"Regexes that excuse a console error."`
-	PostClickDelayMs       float64  `json:"postClickDelayMs" doc:"Ignored: a click waits for the work that it started."`
+	Enabled                bool              `json:"enabled" default:"true" doc:"Validate clicks at all."`
+	ValidateNavigation     bool              `json:"validateNavigation" default:"true" doc:"Fail a click that leads to a browser error page."`
+	FailOnConsoleErrors    bool              `json:"failOnConsoleErrors" default:"true" doc:"Look for new console errors and uncaught exceptions."`
+	ConsoleErrorsFailMode  string            `json:"consoleErrorsFailMode" default:"error" enum:"error,warn" doc:"What such an error does."`
+	RequireDOMChanges      bool              `json:"requireDomChanges" doc:"A click must change the DOM."`
+	DOMChangesFailMode     string            `json:"domChangesFailMode" default:"warn" enum:"error,warn" doc:"What an unchanged DOM does."`
+	ValidateNetworkPayload bool              `json:"validateNetworkPayload" doc:"No POST that a click starts may get a 4xx status."`
+	NetworkFailMode        string            `json:"networkFailMode" default:"warn" enum:"error,warn" doc:"What such a status does."`
+	Ignore                 []jsregex.Pattern `json:"ignore" doc:"Regexes that excuse a console error."`
+	PostClickDelayMs       float64           `json:"postClickDelayMs" doc:"Ignored: a click waits for the work that it started."`
 }
 
 // DefaultSettings returns the settings that hold when a user sets none.
 func DefaultSettings() Settings {
-	click, _ := Decode[ClickValidation](noParams) // the tags hold valid defaults
+	click, _ := param.Decode[ClickValidation](jsonv.NewObject()) // the tags hold valid defaults
 	return Settings{SettleTimeout: 2 * time.Second, MaxDepth: 10, MaxRegexLength: 500, Click: click}
 }

@@ -9,8 +9,10 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/wording"
 )
 
@@ -48,7 +50,7 @@ func NewTable(defs ...Def) (*Table, error) {
 			return nil, fmt.Errorf("there is already a step named %q", def.Name())
 		}
 		tool.Defs = append(tool.Defs, def)
-		tool.Connects = tool.Connects || def.Needs(jsonv.Value{}).Page || find(def.Params, ConnectionParam) != nil
+		tool.Connects = tool.Connects || def.Needs(jsonv.Value{}).Page || param.Find(def.Params, ConnectionParam) != nil
 	}
 	return t, nil
 }
@@ -107,12 +109,12 @@ func (t *Tool) action(action jsonv.Value) (*Def, error) {
 		}
 	}
 	if action.IsZero() {
-		return nil, &ParamError{Missing: true, message: fmt.Sprintf(`%s needs an "action": %s`, t.Name, strings.Join(known, ", "))}
+		return nil, fault.Coded(fault.MissingParameter, `%s needs an "action": %s`, t.Name, strings.Join(known, ", "))
 	}
 	if other != nil {
 		return other, nil
 	}
-	return nil, &ParamError{Action: true, message: fmt.Sprintf("unknown %s action %s%s", t.Name, action, hintOrList(action.Str(), known))}
+	return nil, fault.Coded(fault.InvalidAction, "unknown %s action %s%s", t.Name, action, wording.HintOrList(action.Str(), known))
 }
 
 // CheckStep makes the table a suite.Validator.
@@ -145,9 +147,16 @@ func (t *Table) CheckParams(tool string, params jsonv.Value) error {
 		}
 	})
 	if err == nil {
-		_, err = t.bind(def, params, &decoder{atRest: true})
+		_, err = t.bind(def, params, &param.Decoder{Pending: standsForValue})
 	}
 	return err
+}
+
+func hasToken(v jsonv.Value) bool { return v.Kind() == jsonv.String && interp.HasToken(v.Str()) }
+
+// standsForValue reports whether a token in v may yet give p a value that it can take.
+func standsForValue(p *param.Param, v jsonv.Value) bool {
+	return !p.Literal && hasToken(v) && (interp.WholeToken(v.Str()) || slices.Contains(p.Kinds, jsonv.String))
 }
 
 // Interpolated returns params less those that are never interpolated.
@@ -173,10 +182,10 @@ func (t *Table) Bind(tool string, params jsonv.Value) (Call, error) {
 	if err != nil {
 		return Call{}, err
 	}
-	return t.bind(def, params, &decoder{})
+	return t.bind(def, params, &param.Decoder{})
 }
 
-func (t *Table) bind(def *Def, params jsonv.Value, d *decoder) (Call, error) {
+func (t *Table) bind(def *Def, params jsonv.Value, d *param.Decoder) (Call, error) {
 	call := Call{Def: def, params: params}
 	if def.Open {
 		return call, nil
@@ -186,31 +195,31 @@ func (t *Table) bind(def *Def, params jsonv.Value, d *decoder) (Call, error) {
 	}
 	if name := params.Get(ConnectionParam); name.Kind() > jsonv.Null {
 		if call.Connection = name.Str(); strings.TrimSpace(call.Connection) == "" {
-			return call, invalid("%q must name a connection, not %s", ConnectionParam, name.Describe())
+			return call, fault.Coded(fault.InvalidParameter, "%q must name a connection, not %s", ConnectionParam, name.Describe())
 		}
 	}
-	into := reflect.New(def.typ).Elem()
-	err := d.root(def.Params, params, into)
-	call.params = into.Interface()
+	into := reflect.New(def.typ)
+	err := d.Fields(def.Params, params, into.Interface())
+	call.params = into.Elem().Interface()
 	return call, err
 }
 
 // checkKeys accepts the parameters of all of a tool's actions, except a check that def would not make.
 func (t *Tool) checkKeys(def *Def, params jsonv.Value) error {
 	for _, m := range params.Members() {
-		if find(def.Params, m.Key) != nil || m.Key == "action" && def.Action != "" || m.Key == ConnectionParam && t.Connects {
+		if param.Find(def.Params, m.Key) != nil || m.Key == "action" && def.Action != "" || m.Key == ConnectionParam && t.Connects {
 			continue
 		}
-		i := slices.IndexFunc(t.Defs, func(d *Def) bool { return find(d.Params, m.Key) != nil })
+		i := slices.IndexFunc(t.Defs, func(d *Def) bool { return param.Find(d.Params, m.Key) != nil })
 		if i < 0 {
-			known := names(def.Params)
+			known := param.Names(def.Params)
 			if t.Connects && !slices.Contains(known, ConnectionParam) {
 				known = append(known, ConnectionParam)
 			}
-			return invalid("unknown parameter %q%s", m.Key, hintOrList(m.Key, known))
+			return fault.Coded(fault.InvalidParameter, "unknown parameter %q%s", m.Key, wording.HintOrList(m.Key, known))
 		}
-		if find(t.Defs[i].Params, m.Key).Check {
-			return invalid("%s would ignore %q, which belongs to %s", def.Name(), m.Key, t.Defs[i].Name())
+		if param.Find(t.Defs[i].Params, m.Key).Check {
+			return fault.Coded(fault.InvalidParameter, "%s would ignore %q, which belongs to %s", def.Name(), m.Key, t.Defs[i].Name())
 		}
 	}
 	return nil

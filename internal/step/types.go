@@ -3,12 +3,8 @@ package step
 import (
 	"time"
 
-	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
-	"github.com/seqtest/seqtest/internal/lang/jsregex"
 )
-
-var noParams = jsonv.NewObject()
 
 // HasToken reports whether text has a token yet to be replaced, for a Validate method that must not judge one.
 func HasToken(text string) bool { return interp.HasToken(text) }
@@ -18,19 +14,6 @@ type Millis int64
 
 // Duration converts m.
 func (m Millis) Duration() time.Duration { return time.Duration(m) * time.Millisecond }
-
-// A Regexp is a parameter that holds a JavaScript regular expression.
-type Regexp struct {
-	*jsregex.Regexp
-	Source string
-}
-
-// UnmarshalText compiles the expression.
-func (r *Regexp) UnmarshalText(text []byte) (err error) {
-	r.Source = string(text)
-	r.Regexp, err = jsregex.Compile(r.Source, "")
-	return err
-}
 
 // A Variable is a parameter that names a variable to set.
 type Variable string

@@ -56,3 +56,11 @@ func distance(a, b string) int {
 	}
 	return d
 }
+
+// HintOrList is [Hint], or else lists the known words.
+func HintOrList(word string, known []string) string {
+	if hint := Hint(word, known); hint != "" || len(known) == 0 {
+		return hint
+	}
+	return "; the choices are " + strings.Join(known, ", ")
+}

@@ -2,7 +2,7 @@ package edit
 
 import (
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/condition"
 	"github.com/seqtest/seqtest/internal/lang/interp"
@@ -19,14 +19,14 @@ type Branch struct {
 // AddConditional adds a step that runs another sequence of tree if a condition holds.
 func AddConditional(tree *suite.Suite, seq *suite.Sequence, b Branch) (jsonv.Value, error) {
 	if err := checkCondition(b.Condition, b.MaxRegexLength); err != nil {
-		return jsonv.Value{}, coded.Errorf(coded.InvalidParameter, `"condition": %w`, err)
+		return jsonv.Value{}, fault.Coded(fault.InvalidParameter, `"condition": %w`, err)
 	}
 	target, err := tree.Find(b.Then)
 	switch {
 	case err != nil:
-		return jsonv.Value{}, coded.Errorf(coded.SequenceNotFound, `"thenSequence": %w`, err)
+		return jsonv.Value{}, fault.Coded(fault.SequenceNotFound, `"thenSequence": %w`, err)
 	case target.Name == seq.Name:
-		return jsonv.Value{}, coded.Errorf(coded.InvalidParameter, "%q cannot branch to itself", seq.Name)
+		return jsonv.Value{}, fault.Coded(fault.InvalidParameter, "%q cannot branch to itself", seq.Name)
 	}
 	added := newStep("conditional", jsonv.NewObject().With("if", jsonv.NewString(b.Condition)).With("then", jsonv.NewString(target.Name)))
 	if b.Comment != "" {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/author/history"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/step"
@@ -20,7 +20,7 @@ import (
 type Built struct {
 	Document jsonv.Value
 	Rewrites []Rewrite
-	Warnings []coded.Warning
+	Warnings []fault.Warning
 }
 
 // A Header is what an author says about a new sequence.
@@ -29,7 +29,7 @@ type Header struct{ Name, Description, ExpectedOutcome, StartURL string }
 // Create builds a sequence of calls, in their order.
 func Create(table *step.Table, header Header, calls []history.Entry) (Built, error) {
 	if strings.TrimSpace(header.Name) == "" {
-		return Built{}, coded.Errorf(coded.InvalidParameter, `"name" may not be empty`)
+		return Built{}, fault.Coded(fault.InvalidParameter, `"name" may not be empty`)
 	}
 	steps, built := stepsOf(table, calls, 0)
 	if header.StartURL == "" {
@@ -65,7 +65,7 @@ func firstURL(steps []jsonv.Value) string {
 
 // stepsOf turns calls into the steps that follow step number after.
 func stepsOf(table *step.Table, calls []history.Entry, after int) ([]jsonv.Value, Built) {
-	built := Built{Rewrites: []Rewrite{}, Warnings: []coded.Warning{}}
+	built := Built{Rewrites: []Rewrite{}, Warnings: []fault.Warning{}}
 	var steps []jsonv.Value
 	var known captures
 	var secrets []string

@@ -1,7 +1,7 @@
 package edit
 
 import (
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/tags"
 )
@@ -17,11 +17,11 @@ type Declaration struct {
 // Declare applies a declaration. Connections and sockets are judged as the result is loaded.
 func Declare(doc jsonv.Value, d Declaration) (jsonv.Value, error) {
 	if d.Connections.IsZero() && d.Sockets == nil && d.Tags == nil {
-		return doc, coded.Errorf(coded.MissingParameter, "there is nothing to declare: give requiredConnections, requiredSockets or tags")
+		return doc, fault.Coded(fault.MissingParameter, "there is nothing to declare: give requiredConnections, requiredSockets or tags")
 	}
 	normal, err := tags.Normalize(d.Tags)
 	if err != nil {
-		return doc, coded.Errorf(coded.InvalidParameter, "%w", err)
+		return doc, fault.Coded(fault.InvalidParameter, "%w", err)
 	}
 	if !d.Connections.IsZero() {
 		doc = withList(doc, "requiredConnections", d.Connections)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/author/history"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
@@ -16,7 +16,7 @@ import (
 const recordedField = "recordedConnection"
 
 func (b *Built) warn(code, format string, args ...any) {
-	b.Warnings = append(b.Warnings, coded.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
+	b.Warnings = append(b.Warnings, fault.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
 }
 
 // A usage is how a document's steps use connections.

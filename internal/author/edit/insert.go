@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/author/history"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
@@ -36,7 +36,7 @@ func Insert(table *step.Table, doc jsonv.Value, in Insertion) (Built, error) {
 	}
 	if built.hoist(table); in.CopyName != "" {
 		if strings.TrimSpace(in.CopyName) == "" {
-			return Built{}, coded.Errorf(coded.InvalidParameter, `"newName" may not be blank`)
+			return Built{}, fault.Coded(fault.InvalidParameter, `"newName" may not be blank`)
 		}
 		built.Document = built.Document.With("name", jsonv.NewString(in.CopyName)).With("id", newID())
 	}
@@ -72,9 +72,9 @@ func splice(doc jsonv.Value, after int, steps ...jsonv.Value) (jsonv.Value, erro
 	commands := doc.Get("commands")
 	switch length := len(commands.Items()); {
 	case commands.Kind() != jsonv.Array:
-		return doc, coded.Errorf(coded.InvalidParameter, `%s has no "commands" to add to; edit its file`, doc.Get("name"))
+		return doc, fault.Coded(fault.InvalidParameter, `%s has no "commands" to add to; edit its file`, doc.Get("name"))
 	case after < 0 || after > length:
-		return doc, coded.Errorf(coded.InvalidParameter, `"insertAfterStep" must be from 0 to %d, not %d`, length, after)
+		return doc, fault.Coded(fault.InvalidParameter, `"insertAfterStep" must be from 0 to %d, not %d`, length, after)
 	}
 	return doc.With("commands", jsonv.NewArray(slices.Insert(slices.Clone(commands.Items()), after, steps...)...)), nil
 }
@@ -87,7 +87,7 @@ func PlaceOfPause(ran, now *suite.Sequence, done int) (int, error) {
 		return a.Tool == b.Tool && jsonv.Equal(a.Params.Without(step.ConnectionParam), b.Params.Without(step.ConnectionParam))
 	}
 	if after < 0 || !slices.EqualFunc(ran.Steps[done:], now.Steps[after:], same) {
-		return 0, coded.Errorf(coded.MissingParameter, `%q has changed since the run began, so "insertAfterStep" is required`, now.Name)
+		return 0, fault.Coded(fault.MissingParameter, `%q has changed since the run began, so "insertAfterStep" is required`, now.Name)
 	}
 	return after, nil
 }

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/author/history"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )
 
 // MixedConnections warns if some of seq's steps name a connection and others that
 // take one do not. line is that of the first of those. Otherwise it returns nil.
-func MixedConnections(table *step.Table, seq *suite.Sequence) (warning *coded.Warning, line int) {
+func MixedConnections(table *step.Table, seq *suite.Sequence) (warning *fault.Warning, line int) {
 	var named, popups, bare []string
 	for i, s := range slices.Concat(seq.Steps, seq.Teardown) {
 		popups = append(popups, suite.NormalizeReference(s.Params.Get("popup").Str()))
@@ -29,7 +29,7 @@ func MixedConnections(table *step.Table, seq *suite.Sequence) (warning *coded.Wa
 	if named == nil || bare == nil {
 		return nil, 0
 	}
-	return &coded.Warning{Code: "MIXED_CONNECTIONS", Message: fmt.Sprintf(
+	return &fault.Warning{Code: "MIXED_CONNECTIONS", Message: fmt.Sprintf(
 		"some steps name a connection (%s) and others do not (%s), so those may act on another browser; name it in each, or record them again with %s",
 		strings.Join(named, ", "), strings.Join(bare, ", "), step.ConnectionParam)}, line
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
@@ -25,7 +25,7 @@ func Aim(table *step.Table, calls []Entry, target string) ([]jsonv.Value, error)
 	slices.Sort(names)
 	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 	if target != "" && len(names) > 1 {
-		return nil, coded.Errorf(coded.InvalidParameter,
+		return nil, fault.Coded(fault.InvalidParameter,
 			"%s cannot retarget calls on several connections (%s); leave it out, and each runs on its own", step.ConnectionParam, strings.Join(names, ", "))
 	}
 	aimed := make([]jsonv.Value, len(calls))
@@ -37,7 +37,7 @@ func Aim(table *step.Table, calls []Entry, target string) ([]jsonv.Value, error)
 			params = params.With("reference", jsonv.NewString(target))
 		case name == "" && !NeedsPage(table, e.Tool, params):
 		case cmp.Or(target, name, launched) == "":
-			return nil, coded.Errorf(coded.MissingParameter, "call %d (%s) names no connection, so %q is required", e.Index, e.Tool, step.ConnectionParam)
+			return nil, fault.Coded(fault.MissingParameter, "call %d (%s) names no connection, so %q is required", e.Index, e.Tool, step.ConnectionParam)
 		default:
 			params = params.With(step.ConnectionParam, jsonv.NewString(cmp.Or(target, name, launched)))
 		}

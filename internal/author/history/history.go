@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
@@ -108,11 +108,11 @@ func (h *History) Get(indices []int) ([]Entry, error) {
 	}
 	switch {
 	case len(indices) == 0:
-		return nil, coded.Errorf(coded.InvalidIndices, "the list of indices is empty")
+		return nil, fault.Coded(fault.InvalidIndices, "the list of indices is empty")
 	case unknown != nil && h.next == 0:
-		return nil, coded.Errorf(coded.InvalidIndices, "the history has no call %v; it is empty", unknown)
+		return nil, fault.Coded(fault.InvalidIndices, "the history has no call %v; it is empty", unknown)
 	case unknown != nil:
-		return nil, coded.Errorf(coded.InvalidIndices, "the history has no call %v; it holds %d to %d", unknown, first, h.next-1)
+		return nil, fault.Coded(fault.InvalidIndices, "the history has no call %v; it holds %d to %d", unknown, first, h.next-1)
 	}
 	return entries, nil
 }

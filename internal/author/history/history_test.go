@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seqtest/seqtest/internal/author/history"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
@@ -19,7 +19,7 @@ func TestHIS1_TheLastThousandAreKept(t *testing.T) {
 		require.Equal(t, want, index)
 	}
 	_, err := h.Get([]int{4})
-	assert.Equal(t, coded.InvalidIndices, coded.Of(err))
+	assert.Equal(t, fault.InvalidIndices, fault.CodeOf(err))
 	got, err := h.Get([]int{1004, 5})
 	require.NoError(t, err)
 	assert.Equal(t, []int{1004, 5}, []int{got[0].Index, got[1].Index})

@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
@@ -61,20 +61,20 @@ func ReadLog(file string, numbers []int) ([]Entry, error) {
 	lines, err := readLines(file)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, coded.Errorf(codeInvalidLines, "there is no %s; start the server with --history-log to keep one", file)
+		return nil, fault.Coded(codeInvalidLines, "there is no %s; start the server with --history-log to keep one", file)
 	case err != nil:
-		return nil, coded.Errorf(codeInvalidLines, "read %s: %w", file, err)
+		return nil, fault.Coded(codeInvalidLines, "read %s: %w", file, err)
 	case len(numbers) == 0:
-		return nil, coded.Errorf(codeInvalidLines, "the list of lines is empty")
+		return nil, fault.Coded(codeInvalidLines, "the list of lines is empty")
 	}
 	var entries []Entry
 	for _, n := range numbers {
 		if n < 1 || n > len(lines) {
-			return nil, coded.Errorf(codeInvalidLines, "%s has no line %d; it has %d, and line 1 is the newest", file, n, len(lines))
+			return nil, fault.Coded(codeInvalidLines, "%s has no line %d; it has %d, and line 1 is the newest", file, n, len(lines))
 		}
 		call, err := parseLine(lines[n-1])
 		if err != nil {
-			return nil, coded.Errorf(codeInvalidLines, "%s:%d: not a call: %w", file, n, err)
+			return nil, fault.Coded(codeInvalidLines, "%s:%d: not a call: %w", file, n, err)
 		}
 		entries = append(entries, Entry{Index: n, Tool: call.Get("tool").Str(), Params: call.Get("params")})
 	}

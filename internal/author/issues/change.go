@@ -5,13 +5,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 )
 
 // Comment appends a comment to an issue.
 func (s *Store) Comment(ctx context.Context, id int, text string) (Issue, error) {
 	if id != 0 && strings.TrimSpace(text) == "" {
-		return Issue{}, coded.Errorf(codeMissingText, `"text" is required: the comment`)
+		return Issue{}, fault.Coded(codeMissingText, `"text" is required: the comment`)
 	}
 	return s.update(ctx, id, func(e entry) error {
 		s.comment(e.doc, text)

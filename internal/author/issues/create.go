@@ -14,7 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
@@ -36,14 +36,14 @@ type Draft struct {
 
 func (d Draft) normalize() (Draft, error) {
 	if strings.TrimSpace(string(d.Type)) == "" {
-		return d, coded.Errorf(codeMissingType, `"type" is required: bug or feature`)
+		return d, fault.Coded(codeMissingType, `"type" is required: bug or feature`)
 	}
 	var err error
 	if d.Type, err = parseType(string(d.Type)); err != nil {
-		return d, coded.Errorf(coded.InvalidParameter, "%w", err)
+		return d, fault.Coded(fault.InvalidParameter, "%w", err)
 	}
 	if d.Title = oneLine(d.Title); d.Title == "" {
-		return d, coded.Errorf(codeMissingTitle, `"title" is required`)
+		return d, fault.Coded(codeMissingTitle, `"title" is required`)
 	}
 	d.Labels = cleanLabels(d.Labels)
 	d.StartURL = oneLine(d.StartURL)
@@ -53,7 +53,7 @@ func (d Draft) normalize() (Draft, error) {
 	case !d.Repro.IsZero():
 		d.StartURL = cmp.Or(d.StartURL, oneLine(d.Repro.Get("startUrl").Str()))
 	case d.StartURL == "":
-		return d, coded.Errorf(codeMissingStartURL, "a sequence or a start URL is required to reproduce the issue, unless it is to have no repro")
+		return d, fault.Coded(codeMissingStartURL, "a sequence or a start URL is required to reproduce the issue, unless it is to have no repro")
 	}
 	return d, nil
 }
@@ -124,7 +124,7 @@ func (s *Store) nextID() (int, error) {
 	}
 	repros, err := os.ReadDir(s.ReproDir())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return 0, coded.Errorf(codeReadFailed, "read the repros: %w", err)
+		return 0, fault.Coded(codeReadFailed, "read the repros: %w", err)
 	}
 	highest := 0
 	for _, e := range entries {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 )
 
 // A Filter selects the issues that match each of its fields that is set.
@@ -33,7 +33,7 @@ func (s *Store) List(f Filter) (Listing, error) {
 		f.Status, err = parseStatus(string(f.Status))
 	}
 	if err != nil {
-		return Listing{}, coded.Errorf(coded.InvalidParameter, "%w", err)
+		return Listing{}, fault.Coded(fault.InvalidParameter, "%w", err)
 	}
 	f.Labels = cleanLabels(f.Labels)
 

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
 	"github.com/seqtest/seqtest/suite"
@@ -26,10 +26,10 @@ func reproFileOf(path string) string {
 func CopyOf(sequences *suite.Suite, name string) (jsonv.Value, error) {
 	seq, err := sequences.Find(name)
 	if err != nil {
-		return jsonv.Value{}, coded.Errorf(codeSequenceNotFound, "%w", err)
+		return jsonv.Value{}, fault.Coded(codeSequenceNotFound, "%w", err)
 	}
 	if len(seq.Errors) > 0 {
-		return jsonv.Value{}, coded.Errorf(codeSequenceNotFound, "sequence %q does not load: %s", cmp.Or(seq.Path, name), seq.Errors[0].Message)
+		return jsonv.Value{}, fault.Coded(codeSequenceNotFound, "sequence %q does not load: %s", cmp.Or(seq.Path, name), seq.Errors[0].Message)
 	}
 	return seq.Document, nil
 }
@@ -44,9 +44,9 @@ func (s *Store) Repro(issue Issue) (jsonv.Value, error) {
 	doc, err := textfile.ReadJSONFile(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return doc, coded.Errorf(codeSequenceNotFound, "the repro of issue %d, %s, is missing", issue.ID, path)
+		return doc, fault.Coded(codeSequenceNotFound, "the repro of issue %d, %s, is missing", issue.ID, path)
 	case err != nil:
-		return doc, coded.Errorf(codeReadFailed, "%s: %w", path, err)
+		return doc, fault.Coded(codeReadFailed, "%s: %w", path, err)
 	}
 	return doc, nil
 }
@@ -58,7 +58,7 @@ func (s *Store) SaveRepro(ctx context.Context, id int, repro jsonv.Value) (Issue
 
 func (s *Store) writeRepro(doc *document, name string, repro jsonv.Value) error {
 	if err := suite.Save(filepath.Join(s.ReproDir(), name), repro); err != nil {
-		return coded.Errorf(codeWriteFailed, "save the repro: %w", err)
+		return fault.Coded(codeWriteFailed, "save the repro: %w", err)
 	}
 	doc.set("sequenceFile", textNode(name))
 	return nil

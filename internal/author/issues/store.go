@@ -15,7 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 )
 
@@ -50,7 +50,7 @@ type entry struct {
 func (s *Store) scan() ([]entry, error) {
 	files, err := os.ReadDir(s.itemDir())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, coded.Errorf(codeReadFailed, "read the issues: %w", err)
+		return nil, fault.Coded(codeReadFailed, "read the issues: %w", err)
 	}
 	var entries []entry
 	for _, file := range files {
@@ -76,7 +76,7 @@ func (s *Store) parse(path string, data []byte, err error) entry {
 	}
 	if err != nil {
 		known := Issue{ID: cmp.Or(e.ID, idInName(filepath.Base(path))), Path: path}
-		return entry{Issue: known, err: coded.Errorf(codeReadFailed, "%s: %w", path, err)}
+		return entry{Issue: known, err: fault.Coded(codeReadFailed, "%s: %w", path, err)}
 	}
 	e.Path = path
 	if e.SequenceFile == "" {
@@ -107,7 +107,7 @@ func (s *Store) Get(id int) (Issue, error) {
 
 func (s *Store) find(id int) (entry, error) {
 	if id == 0 {
-		return entry{}, coded.Errorf(codeMissingID, `"id" is required: the number of an issue`)
+		return entry{}, fault.Coded(codeMissingID, `"id" is required: the number of an issue`)
 	}
 	entries, err := s.scan()
 	if err != nil {
@@ -116,24 +116,24 @@ func (s *Store) find(id int) (entry, error) {
 	matches := slices.DeleteFunc(entries, func(e entry) bool { return e.ID != id })
 	switch len(matches) {
 	case 0:
-		return entry{}, coded.Errorf(codeNotFound, "there is no issue %d in %s", id, s.itemDir())
+		return entry{}, fault.Coded(codeNotFound, "there is no issue %d in %s", id, s.itemDir())
 	case 1:
 		return matches[0], matches[0].err
 	default:
-		return entry{}, coded.Errorf(codeReadFailed, "%s and %s both have id %d; change one", matches[0].Path, matches[1].Path, id)
+		return entry{}, fault.Coded(codeReadFailed, "%s and %s both have id %d; change one", matches[0].Path, matches[1].Path, id)
 	}
 }
 
 // lock keeps other writers out until unlock is called.
 func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
 	if err := os.MkdirAll(s.dir, 0o777); err != nil {
-		return nil, coded.Errorf(codeWriteFailed, "create the issues folder: %w", err)
+		return nil, fault.Coded(codeWriteFailed, "create the issues folder: %w", err)
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, lockTimeout, fmt.Errorf("another process has held it for %v", lockTimeout))
 	defer cancel()
 	lock := flock.New(filepath.Join(s.dir, ".lock"))
 	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		return nil, coded.Errorf(codeWriteFailed, "lock %s: %w", lock.Path(), cmp.Or(context.Cause(ctx), err))
+		return nil, fault.Coded(codeWriteFailed, "lock %s: %w", lock.Path(), cmp.Or(context.Cause(ctx), err))
 	}
 	return func() { _ = lock.Unlock() }, nil
 }
@@ -164,10 +164,10 @@ func (s *Store) write(path string, doc *document) (Issue, error) {
 	data, err := doc.encode()
 	e := s.parse(path, data, err)
 	if e.err != nil {
-		return Issue{}, coded.Errorf(codeWriteFailed, "the change would leave an unreadable file: %w", e.err)
+		return Issue{}, fault.Coded(codeWriteFailed, "the change would leave an unreadable file: %w", e.err)
 	}
 	if err := atomicfile.Write(path, data); err != nil {
-		return Issue{}, coded.Errorf(codeWriteFailed, "%w", err)
+		return Issue{}, fault.Coded(codeWriteFailed, "%w", err)
 	}
 	return e.Issue, nil
 }

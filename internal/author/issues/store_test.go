@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -39,7 +39,7 @@ func must(t *testing.T) func(Issue, error) Issue {
 
 func requireCode(t *testing.T, err error, code string) {
 	t.Helper()
-	require.Equal(t, code, coded.Of(err), err)
+	require.Equal(t, code, fault.CodeOf(err), err)
 }
 
 func readFile(t *testing.T, path string) string {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/author/exporter"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/suite"
@@ -44,7 +44,7 @@ func (l *Library) Save(name, id string, to Target) (string, error) {
 		dest.root = from.root
 	}
 	if dest.root.dir == "" {
-		return "", coded.Errorf(codeExportFailed, "there is no %s folder of sequences", dest.root.location)
+		return "", fault.Coded(codeExportFailed, "there is no %s folder of sequences", dest.root.location)
 	}
 	existing := ""
 	if from.root == dest.root {
@@ -58,7 +58,7 @@ func (l *Library) Save(name, id string, to Target) (string, error) {
 			return "", err
 		}
 		if existing != "" && existing != dest.file {
-			return "", coded.Errorf(codeExportConflict, "%q is saved as %s, and two files may not share a name; move or delete that one", seq.Name, dest.root.file(existing))
+			return "", fault.Coded(codeExportConflict, "%q is saved as %s, and two files may not share a name; move or delete that one", seq.Name, dest.root.file(existing))
 		}
 	case existing != "":
 		dest.file = existing
@@ -79,10 +79,10 @@ func (l *Library) Save(name, id string, to Target) (string, error) {
 
 func (l *Library) write(h held, doc jsonv.Value) error {
 	if err := suite.Save(h.root.file(h.file), doc); err != nil {
-		return coded.Errorf(codeExportFailed, "%w", err)
+		return fault.Coded(codeExportFailed, "%w", err)
 	}
 	if h.root.refresh(l.table); h.sequence() == nil {
-		return coded.Errorf(codeExportFailed, "%s was written, but is not found among the sequences", h.root.file(h.file))
+		return fault.Coded(codeExportFailed, "%s was written, but is not found among the sequences", h.root.file(h.file))
 	}
 	return nil
 }
@@ -98,7 +98,7 @@ func sequenceFile(dir, filename string) (string, error) {
 	}
 	lower := "/" + strings.ToLower(rel)
 	if strings.Contains(lower, "/.") || strings.Contains(lower, "/node_modules/") || strings.HasSuffix(lower, "/seqtest.json") || strings.HasSuffix(lower, ".cache.json") {
-		return "", coded.Errorf(coded.InvalidParameter, "a file named %q would not be read as a sequence; give another filename", rel)
+		return "", fault.Coded(fault.InvalidParameter, "a file named %q would not be read as a sequence; give another filename", rel)
 	}
 	return localName(dir, rel)
 }
@@ -106,7 +106,7 @@ func sequenceFile(dir, filename string) (string, error) {
 func localName(dir, filename string) (string, error) {
 	rel := path.Clean(strings.ReplaceAll(filename, `\`, "/"))
 	if rel == "." || !filepath.IsLocal(filepath.FromSlash(rel)) || !inside(dir, filepath.Join(dir, rel)) {
-		return "", coded.Errorf(coded.InvalidParameter, "the filename %q must name a file inside %s", filename, dir)
+		return "", fault.Coded(fault.InvalidParameter, "the filename %q must name a file inside %s", filename, dir)
 	}
 	return rel, nil
 }
@@ -131,7 +131,7 @@ func inside(dir, file string) bool {
 
 func checkFree(file string, overwrite bool) error {
 	if _, err := os.Lstat(file); err == nil && !overwrite {
-		return coded.Errorf(codeExportConflict, "%s exists; set overwrite to replace it", file)
+		return fault.Coded(codeExportConflict, "%s exists; set overwrite to replace it", file)
 	}
 	return nil
 }
@@ -140,7 +140,7 @@ func checkFree(file string, overwrite bool) error {
 func SaveCode(workDir string, seq *suite.Sequence, format exporter.Format, to Target) (string, exporter.Code, error) {
 	code, err := exporter.Generate(seq, format)
 	if err != nil {
-		return "", code, coded.Errorf(codeExportFailed, "%w", err)
+		return "", code, fault.Coded(codeExportFailed, "%w", err)
 	}
 	file := filepath.Join(workDir, filepath.FromSlash(exporter.DefaultPath(format, seq.Name)))
 	if to.Filename != "" {
@@ -154,7 +154,7 @@ func SaveCode(workDir string, seq *suite.Sequence, format exporter.Format, to Ta
 		return "", code, err
 	}
 	if err := atomicfile.Write(file, []byte(code.Text)); err != nil {
-		return "", code, coded.Errorf(codeExportFailed, "%w", err)
+		return "", code, fault.Coded(codeExportFailed, "%w", err)
 	}
 	return file, code, nil
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -18,7 +18,7 @@ type Found struct {
 	Location Location // empty for a draft
 	File     string   // as it is opened from the working directory; empty for a draft
 	// Warnings has a STALE_COPY for each file that it needs and that does not load now.
-	Warnings []coded.Warning
+	Warnings []fault.Warning
 }
 
 // ID returns what addresses a sequence as its sequenceId: its id, or its name if it has none.
@@ -41,7 +41,7 @@ func (l *Library) FindIn(location Location, name string) (Found, error) {
 	r := l.root(location)
 	seq, err := r.usable.Find(name)
 	if err != nil {
-		return Found{}, cmp.Or(r.err, coded.Errorf(coded.SequenceNotFound, "%w", err))
+		return Found{}, cmp.Or[error](r.err, fault.Coded(fault.SequenceNotFound, "%w", err))
 	}
 	tree := l.savedTree(r)
 	placed := byPath(tree, r.treePath(seq.Path))
@@ -50,7 +50,7 @@ func (l *Library) FindIn(location Location, name string) (Found, error) {
 
 func (l *Library) locate(name, id string) (held, error) {
 	if name == "" && id == "" {
-		return held{}, coded.Errorf(coded.MissingParameter, `"name" or "sequenceId" is required`)
+		return held{}, fault.Coded(fault.MissingParameter, `"name" or "sequenceId" is required`)
 	}
 	for _, h := range slices.Backward(l.memory) {
 		if seq := h.sequence(); seq != nil && (name != "" && seq.Name == name || name == "" && ID(seq) == id) {
@@ -66,7 +66,7 @@ func (l *Library) locate(name, id string) (held, error) {
 			return held{root: r, file: seq.Path}, nil
 		}
 		if several, ok := errors.AsType[*suite.FindError](err); ok && len(several.Matches) > 0 {
-			return held{}, coded.Errorf(coded.InvalidParameter, "%w", err)
+			return held{}, fault.Coded(fault.InvalidParameter, "%w", err)
 		}
 	}
 	return held{}, cmp.Or(l.root(Project).err, l.notFound(name, id))
@@ -93,9 +93,9 @@ func (l *Library) notFound(name, id string) error {
 		known = "the names are " + wording.List(names, maxNames)
 	}
 	if name == "" {
-		return coded.Errorf(coded.SequenceNotFound, "no sequence has the id %q; %s", id, known)
+		return fault.Coded(fault.SequenceNotFound, "no sequence has the id %q; %s", id, known)
 	}
-	return coded.Errorf(coded.SequenceNotFound, "no sequence is named %q; %s%s", name, known, wording.Hint(name, names))
+	return fault.Coded(fault.SequenceNotFound, "no sequence is named %q; %s%s", name, known, wording.Hint(name, names))
 }
 
 // savedTree returns a root's files, over those of the project, which they may call.
@@ -155,19 +155,19 @@ func (l *Library) found(h held) Found {
 	return Found{tree, seq, h.root.location, h.root.file(h.file), l.staleWarnings(tree, seq)}
 }
 
-func (l *Library) staleWarnings(tree *suite.Suite, seqs ...*suite.Sequence) []coded.Warning {
+func (l *Library) staleWarnings(tree *suite.Suite, seqs ...*suite.Sequence) []fault.Warning {
 	reached := map[string]bool{}
 	for _, seq := range seqs {
 		for _, needed := range tree.Reach(seq) {
 			reached[needed.Path] = true
 		}
 	}
-	warnings := []coded.Warning{}
+	warnings := []fault.Warning{}
 	for _, r := range l.roots {
 		for _, seq := range r.disk.Sequences {
 			if p, stale := r.stale[seq.Path]; stale && reached[r.treePath(seq.Path)] {
 				message := Describe(r.file(seq.Path), p) + "; its last good version is used"
-				warnings = append(warnings, coded.Warning{Code: "STALE_COPY", Message: message})
+				warnings = append(warnings, fault.Warning{Code: "STALE_COPY", Message: message})
 			}
 		}
 	}
@@ -189,7 +189,7 @@ func Describe(file string, p suite.Problem) string {
 type Selection struct {
 	Tree      *suite.Suite
 	Sequences []*suite.Sequence
-	Warnings  []coded.Warning
+	Warnings  []fault.Warning
 }
 
 // Select returns the files of a location that match. Selecting none is INVALID_PARAMETER.
@@ -198,7 +198,7 @@ func (l *Library) Select(location Location, filter suite.Filter) (Selection, err
 	r := l.root(location)
 	chosen, err := r.usable.Select(filter)
 	if err != nil {
-		return Selection{}, cmp.Or(r.err, coded.Errorf(coded.InvalidParameter, "%w", err))
+		return Selection{}, cmp.Or[error](r.err, fault.Coded(fault.InvalidParameter, "%w", err))
 	}
 	s := Selection{Tree: l.savedTree(r)}
 	for _, seq := range chosen {

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -87,7 +87,7 @@ func (r *root) refresh(table *step.Table) {
 		if tree, err := suite.Load(os.DirFS(r.dir), table); err == nil {
 			r.disk = tree
 		} else if !errors.Is(err, fs.ErrNotExist) {
-			r.err = coded.Errorf(coded.LoadFailed, "%s: %w", r.dir, err)
+			r.err = fault.Coded(fault.LoadFailed, "%s: %w", r.dir, err)
 		}
 	}
 	var standIns []*suite.Sequence

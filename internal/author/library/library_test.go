@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
@@ -47,6 +47,6 @@ func TestBLD3_ARefusedDraftLeavesTheEarlierOne(t *testing.T) {
 		return err
 	}
 	require.NoError(t, put(`wait "ms": 1`))
-	assert.Equal(t, coded.UnknownTool, coded.Of(put(`wiat "ms": 1`)))
+	assert.Equal(t, fault.UnknownTool, fault.CodeOf(put(`wiat "ms": 1`)))
 	assert.Equal(t, "wait", l.Memory()[0].Steps[0].Tool)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
@@ -17,7 +17,7 @@ import (
 func (l *Library) Put(doc jsonv.Value) (Found, error) {
 	defer l.read()()
 	seq := suite.Parse("", doc, l.table)
-	if err := l.refusal(coded.InvalidParameter, "", seq); err != nil {
+	if err := l.refusal(fault.InvalidParameter, "", seq); err != nil {
 		return Found{}, err
 	}
 	l.hold(held{draft: seq})
@@ -35,10 +35,10 @@ func (l *Library) refusal(code, file string, seq *suite.Sequence) error {
 	}
 	for _, s := range slices.Concat(seq.Document.Get("commands").Items(), seq.Document.Get("teardown").Items()) {
 		if _, err := l.table.Lookup(s.Get("tool").Str(), s.Get("params")); s.Get("tool").Str() != "" && errors.Is(err, step.ErrUnknownTool) {
-			code = coded.UnknownTool
+			code = fault.UnknownTool
 		}
 	}
-	return coded.Errorf(code, "%s", strings.Join(faults, "\n"))
+	return fault.Coded(code, "%s", strings.Join(faults, "\n"))
 }
 
 // Memory returns the sequences in memory, oldest first. Only those that are saved have a Path.
@@ -62,7 +62,7 @@ func (l *Library) Forget(name, id string) (*suite.Sequence, error) {
 	}
 	i := slices.Index(l.memory, h)
 	if i < 0 {
-		return nil, coded.Errorf(coded.SequenceNotFound, "%q is not in memory; deleteSaved removes its file, %s", h.sequence().Name, h.root.file(h.file))
+		return nil, fault.Coded(fault.SequenceNotFound, "%q is not in memory; deleteSaved removes its file, %s", h.sequence().Name, h.root.file(h.file))
 	}
 	l.memory = slices.Delete(l.memory, i, i+1)
 	return h.sequence(), nil
@@ -77,7 +77,7 @@ func (l *Library) Edit(name, id string, change func(Found) (jsonv.Value, error))
 		return Found{}, err
 	}
 	if h.draft == nil { // writing a last good version would undo somebody's edit
-		if err := l.refusal(coded.LoadFailed, h.root.file(h.file), byPath(h.root.disk, h.file)); err != nil {
+		if err := l.refusal(fault.LoadFailed, h.root.file(h.file), byPath(h.root.disk, h.file)); err != nil {
 			return Found{}, fmt.Errorf("the file must load before it can be changed: %w", err)
 		}
 	}
@@ -86,7 +86,7 @@ func (l *Library) Edit(name, id string, change func(Found) (jsonv.Value, error))
 		return Found{}, err
 	}
 	seq := suite.Parse("", doc, l.table)
-	if err := l.refusal(coded.InvalidParameter, "", seq); err != nil {
+	if err := l.refusal(fault.InvalidParameter, "", seq); err != nil {
 		return Found{}, err
 	}
 	if h.draft != nil {

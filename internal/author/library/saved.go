@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -64,26 +64,26 @@ func (l *Library) match(code, filename string, alone bool) (held, error) {
 	}
 	switch len(matches) {
 	case 0:
-		return held{}, coded.Errorf(code, "no file matches: %w", l.notFound(filename, ""))
+		return held{}, fault.Coded(code, "no file matches: %w", l.notFound(filename, ""))
 	case 1:
 		return matches[0], nil
 	}
-	return held{}, coded.Errorf(code, "%q matches several files: %s", filename, strings.Join(files, ", "))
+	return held{}, fault.Coded(code, "%q matches several files: %s", filename, strings.Join(files, ", "))
 }
 
 // Load puts a file in memory, where it follows its edits.
 func (l *Library) Load(filename string) (Found, error) {
 	defer l.read()()
-	h, err := l.match(coded.LoadFailed, filename, false)
+	h, err := l.match(fault.LoadFailed, filename, false)
 	if err != nil {
 		return Found{}, err
 	}
-	if err := l.refusal(coded.LoadFailed, h.root.file(h.file), byPath(h.root.disk, h.file)); err != nil {
+	if err := l.refusal(fault.LoadFailed, h.root.file(h.file), byPath(h.root.disk, h.file)); err != nil {
 		return Found{}, err
 	}
 	found := l.found(h)
 	if problems := found.Sequence.Errors; len(problems) > 0 {
-		return Found{}, coded.Errorf(coded.LoadFailed, "%s", Describe(found.File, problems[0]))
+		return Found{}, fault.Coded(fault.LoadFailed, "%s", Describe(found.File, problems[0]))
 	}
 	l.hold(h)
 	return found, nil
@@ -98,10 +98,10 @@ func (l *Library) Delete(filename string) (string, error) {
 	}
 	file := h.root.file(h.file)
 	if info, err := os.Lstat(file); err == nil && info.IsDir() || !inside(h.root.dir, file) {
-		return "", coded.Errorf(codeDeleteFailed, "%s is not a file inside %s", file, h.root.dir)
+		return "", fault.Coded(codeDeleteFailed, "%s is not a file inside %s", file, h.root.dir)
 	}
 	if err := os.Remove(file); err != nil {
-		return "", coded.Errorf(codeDeleteFailed, "%w", err)
+		return "", fault.Coded(codeDeleteFailed, "%w", err)
 	}
 	if i := slices.Index(l.memory, h); i >= 0 && len(h.sequence().OwnErrors()) == 0 {
 		l.memory[i] = held{draft: suite.Parse("", h.sequence().Document, l.table)}

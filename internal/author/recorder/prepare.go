@@ -8,7 +8,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/author/issues"
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 )
 
 // CodeNameConflict is the code of the error for a recording that would replace something.
@@ -21,7 +21,7 @@ func (o *Options) ForIssue(store *issues.Store, id int, overwrite bool) error {
 		return err
 	}
 	if issue.SequenceFile != "" && !overwrite {
-		return coded.Errorf(CodeNameConflict, "%s %d has a repro already; overwrite replaces it", issue.Type, issue.ID)
+		return fault.Coded(CodeNameConflict, "%s %d has a repro already; overwrite replaces it", issue.Type, issue.ID)
 	}
 	o.Name, o.StartURL = cmp.Or(o.Name, issue.ReproName()), cmp.Or(o.StartURL, issue.StartURL)
 	return nil
@@ -33,7 +33,7 @@ func CheckStartURL(text string) error {
 	if err == nil && (u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") || slices.Contains([]string{"file", "about", "data"}, u.Scheme)) {
 		return nil
 	}
-	return coded.Errorf(coded.InvalidParameter, "the start URL %q must be whole, as in http://localhost:3000/", text)
+	return fault.Coded(fault.InvalidParameter, "the start URL %q must be whole, as in http://localhost:3000/", text)
 }
 
 // OpenPage opens a tab that a person can see, with nothing stored in it. Its instance must be closed.

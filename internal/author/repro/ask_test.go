@@ -12,7 +12,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/author/issues"
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
@@ -56,10 +56,10 @@ func TestISS5_TheQuestionInABrowser(t *testing.T) {
 	assert.Equal(t, Answer{}, answer)
 
 	_, err = ask("closed", `tab close "reference": "closed"`)
-	assert.Equal(t, "ISSUES_RESOLVE_CANCELLED", coded.Of(err))
+	assert.Equal(t, "ISSUES_RESOLVE_CANCELLED", fault.CodeOf(err))
 
 	_, err = askOn(t.Context(), blank("silent"), issue, 50*time.Millisecond)
-	assert.Equal(t, "ISSUES_RESOLVE_TIMEOUT", coded.Of(err))
+	assert.Equal(t, "ISSUES_RESOLVE_TIMEOUT", fault.CodeOf(err))
 }
 
 func TestACL1_TheQuestionOnATerminal(t *testing.T) {
@@ -69,5 +69,5 @@ func TestACL1_TheQuestionOnATerminal(t *testing.T) {
 		assert.Equal(t, want, answer)
 	}
 	_, err := OnTerminal(strings.NewReader("maybe\n"), io.Discard)(t.Context(), issues.Issue{})
-	assert.Equal(t, "ISSUES_RESOLVE_CANCELLED", coded.Of(err))
+	assert.Equal(t, "ISSUES_RESOLVE_CANCELLED", fault.CodeOf(err))
 }

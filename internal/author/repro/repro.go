@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/seqtest/seqtest/internal/author/issues"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
@@ -52,7 +52,7 @@ func (r Replayer) Resolve(ctx context.Context, id int, ask Ask) (issues.Issue, A
 		return issue, Answer{}, err
 	}
 	if outcome := replay(ctx); outcome != nil && outcome.Verdict != result.Pass {
-		return issue, Answer{}, &ReplayError{outcome}
+		return issue, Answer{}, fault.Coded("ISSUES_REPLAY_FAILED", "%w", &ReplayError{outcome})
 	}
 	answer, err := ask(ctx, issue)
 	if err != nil {
@@ -68,9 +68,6 @@ type ReplayError struct{ Outcome *result.Sequence }
 func (e *ReplayError) Error() string {
 	return "the repro fails, so the issue is unchanged: " + e.Outcome.Error
 }
-
-// Code returns ISSUES_REPLAY_FAILED.
-func (e *ReplayError) Code() string { return "ISSUES_REPLAY_FAILED" }
 
 // prepare finds whatever would stop a replay, before anything has changed.
 func (r Replayer) prepare(id int) (issues.Issue, func(context.Context) *result.Sequence, error) {
@@ -91,7 +88,7 @@ func (r Replayer) prepare(id int) (issues.Issue, func(context.Context) *result.S
 	options.RequireVariables = false
 	if len(seq.Errors) == 0 { // otherwise the run reports them
 		if err := r.Engine.CheckOptions(tree, seq, options); err != nil {
-			return issue, nil, coded.Errorf(coded.InvalidParameter, "%w", err)
+			return issue, nil, fault.Coded(fault.InvalidParameter, "%w", err)
 		}
 	}
 	return issue, func(ctx context.Context) *result.Sequence { return r.Session.Run(ctx, tree, seq, options) }, nil

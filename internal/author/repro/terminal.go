@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/author/issues"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 )
 
 // OnTerminal returns an Ask that prompts on out and reads in, which the caller knows to be a terminal.
@@ -51,5 +51,5 @@ func ReadLine(ctx context.Context, lines *bufio.Reader) (string, error) {
 }
 
 func noAnswer(cause error) error {
-	return coded.Errorf("ISSUES_RESOLVE_CANCELLED", "the question ended with no answer, so the issue is unchanged: %w", cause)
+	return fault.Coded("ISSUES_RESOLVE_CANCELLED", "the question ended with no answer, so the issue is unchanged: %w", cause)
 }

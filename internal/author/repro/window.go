@@ -9,7 +9,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/author/issues"
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
@@ -25,13 +25,13 @@ const answerTimeout = 150 * time.Second
 // own. That has no connection's name and no debugging port, so no tool can reach it.
 func InWindow(pool *browser.Pool) (Ask, error) {
 	if !browser.HasDisplay() {
-		return nil, coded.Errorf(codeNeedsHuman, "only a person closes an issue, and there is no display to ask on; "+
+		return nil, fault.Coded(codeNeedsHuman, "only a person closes an issue, and there is no display to ask on; "+
 			"say what you found with the comment action, and they can run: seqtest issue resolve ID")
 	}
 	return func(ctx context.Context, issue issues.Issue) (Answer, error) {
 		instance, err := pool.NewInstance(ctx, browser.InstanceOptions{Headed: true, Args: []string{"--window-size=720,720"}})
 		if err != nil {
-			return Answer{}, coded.Errorf(codeNeedsHuman, "the question cannot be shown; use the comment action instead: %w", err)
+			return Answer{}, fault.Coded(codeNeedsHuman, "the question cannot be shown; use the comment action instead: %w", err)
 		}
 		defer instance.Close()
 		page, err := instance.NewPage(ctx)
@@ -59,7 +59,7 @@ func askOn(ctx context.Context, page *browser.Page, issue issues.Issue, limit ti
 	})
 	switch {
 	case errors.Is(err, browser.ErrNotYet):
-		return answer, coded.Errorf("ISSUES_RESOLVE_TIMEOUT", "nobody answered in %v, so the issue is unchanged", limit)
+		return answer, fault.Coded("ISSUES_RESOLVE_TIMEOUT", "nobody answered in %v, so the issue is unchanged", limit)
 	case err != nil:
 		return answer, noAnswer(err)
 	}

@@ -69,3 +69,16 @@ func (r *Regexp) Match(s string) (bool, error) {
 
 // String returns the expression as a JavaScript literal.
 func (r *Regexp) String() string { return r.source }
+
+// A Pattern is a parameter that holds a JavaScript regular expression.
+type Pattern struct {
+	*Regexp
+	Source string
+}
+
+// UnmarshalText compiles the expression.
+func (r *Pattern) UnmarshalText(text []byte) (err error) {
+	r.Source = string(text)
+	r.Regexp, err = Compile(r.Source, "")
+	return err
+}

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"
@@ -30,7 +30,7 @@ type Spec struct {
 	Sequence *suite.Sequence
 	// Options.Pause and Options.Progress are replaced.
 	Options  runner.RunOptions
-	Warnings []coded.Warning
+	Warnings []fault.Warning
 	// Ended, if set, is called with the result before the run counts as settled.
 	Ended func(*result.Sequence)
 }
@@ -103,7 +103,7 @@ func (g *Registry) Get(id string) (*Run, error) {
 			return r, nil
 		}
 	}
-	return nil, coded.Errorf("REPLAY_RUN_NOT_FOUND", "there is no run %q; the newest %d results are held, for %d minutes and until a restart", id, keptRuns, int(keptFor.Minutes()))
+	return nil, fault.Coded("REPLAY_RUN_NOT_FOUND", "there is no run %q; the newest %d results are held, for %d minutes and until a restart", id, keptRuns, int(keptFor.Minutes()))
 }
 
 // Paused returns the paused runs, the one that paused last first.
@@ -123,7 +123,7 @@ func (g *Registry) GetPaused(id string) (*Run, error) {
 		}
 	}
 	if id == "" {
-		return nil, coded.Errorf(coded.NoActiveSequence, "no run is paused; run with stepTo to pause one")
+		return nil, fault.Coded(fault.NoActiveSequence, "no run is paused; run with stepTo to pause one")
 	}
 	r, err := g.Get(id)
 	if err != nil {
@@ -143,7 +143,7 @@ func (g *Registry) ToCancel(id string) (*Run, error) {
 	running := slices.DeleteFunc(g.All(), func(r *Run) bool { return r.State().Status != Running })
 	switch len(running) {
 	case 0:
-		return nil, coded.Errorf(coded.NoActiveSequence, "no run is paused or running")
+		return nil, fault.Coded(fault.NoActiveSequence, "no run is paused or running")
 	case 1:
 		return running[0], nil
 	}
@@ -151,7 +151,7 @@ func (g *Registry) ToCancel(id string) (*Run, error) {
 	for i, r := range running {
 		names[i] = r.ID + " (" + r.Sequence.Name + ")"
 	}
-	return nil, coded.Errorf("REPLAY_RUN_AMBIGUOUS", "several runs are under way, so give a runId: %s", strings.Join(names, ", "))
+	return nil, fault.Coded("REPLAY_RUN_AMBIGUOUS", "several runs are under way, so give a runId: %s", strings.Join(names, ", "))
 }
 
 // Close cancels every run and waits for their teardown.

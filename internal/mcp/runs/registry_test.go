@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
 )
@@ -32,7 +32,7 @@ func TestBGR6_R8_ResultsExpire(t *testing.T) {
 		ids = append(ids, run.ID)
 	}
 	_, err := g.Get(ids[1])
-	assert.Equal(t, "REPLAY_RUN_NOT_FOUND", coded.Of(err))
+	assert.Equal(t, "REPLAY_RUN_NOT_FOUND", fault.CodeOf(err))
 	assert.Len(t, g.All(), 51)
 	seconds.Add(30 * 60)
 	assert.Len(t, g.All(), 2)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
 )
@@ -159,7 +159,7 @@ func (r *Run) Resume(how step.Resume) (err error) {
 }
 
 func (r *Run) notPaused(status Status) error {
-	return coded.Errorf(coded.NoActiveSequence, "run %s is not paused: its status is %s", r.ID, status)
+	return fault.Coded(fault.NoActiveSequence, "run %s is not paused: its status is %s", r.ID, status)
 }
 
 // Cancel ends the step in flight or the pause; teardown follows. A settled run stays as it is.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -17,12 +18,12 @@ type clickWatch struct {
 	host     step.Host
 	page     *browser.Page
 	rules    step.ClickValidation
-	excuses  []step.Regexp
+	excuses  []jsregex.Pattern
 	mark     browser.Mark
 	requests int // the number of the last one before the click
 }
 
-func watchClick(ctx context.Context, h step.Host, page *browser.Page, excuses []step.Regexp) (*clickWatch, error) {
+func watchClick(ctx context.Context, h step.Host, page *browser.Page, excuses []jsregex.Pattern) (*clickWatch, error) {
 	rules := h.Settings().Click
 	w := &clickWatch{host: h, page: page, rules: rules, excuses: slices.Concat(excuses, rules.Ignore)}
 	if rules.Enabled && rules.ValidateNetworkPayload {
@@ -108,7 +109,7 @@ func (w *clickWatch) checkConsole() error {
 	return w.report(w.rules.ConsoleErrorsFailMode, problem.With("hint", `if the error is expected, list it in "allowConsoleErrors"`))
 }
 
-func matchesAny(patterns []step.Regexp, text string) (bool, error) {
+func matchesAny(patterns []jsregex.Pattern, text string) (bool, error) {
 	for _, pattern := range patterns {
 		if matched, err := pattern.Match(text); matched || err != nil {
 			return matched, err

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
@@ -60,7 +61,7 @@ func TestK4_Settings(t *testing.T) {
 	settings := step.DefaultSettings()
 	env := runtest.New(t, runner.Options{Settings: &settings})
 	serveBroken(env)
-	var excuse step.Regexp
+	var excuse jsregex.Pattern
 	require.NoError(t, excuse.UnmarshalText([]byte("^Uncaught")))
 	type rules = step.ClickValidation
 	throws, posts := buttonThat(`oops()`), buttonThat(`fetch('/gone', {method: 'POST'})`)
@@ -72,7 +73,7 @@ func TestK4_Settings(t *testing.T) {
 		"enabled":                {set: func(r *rules) { r.Enabled = false }, page: throws},
 		"validateNavigation":     {set: func(r *rules) { r.ValidateNavigation = false }, page: `<a id=b href=/broken>go</a>`},
 		"failOnConsoleErrors":    {set: func(r *rules) { r.FailOnConsoleErrors = false }, page: throws},
-		"ignore":                 {set: func(r *rules) { r.Ignore = []step.Regexp{excuse} }, page: throws},
+		"ignore":                 {set: func(r *rules) { r.Ignore = []jsregex.Pattern{excuse} }, page: throws},
 		"consoleErrorsFailMode":  {set: func(r *rules) { r.ConsoleErrorsFailMode = "warn" }, page: throws, warns: "oops"},
 		"requireDomChanges":      {set: func(r *rules) { r.RequireDOMChanges = true }, page: loggedButton, warns: "changed nothing"},
 		"domChangesFailMode":     {set: func(r *rules) { r.RequireDOMChanges, r.DOMChangesFailMode = true, "error" }, page: loggedButton, fails: "changed nothing"},

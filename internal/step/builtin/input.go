@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -125,10 +126,10 @@ func actedOn(el *browser.Element, err error) (any, error) {
 
 type clickParams struct {
 	place
-	ClickCount         int           `json:"clickCount" default:"1" min:"1" max:"10" doc:"2 is a double click."`
-	Button             string        `json:"button" default:"left" enum:"left,right,middle" doc:"The mouse button."`
-	Modifiers          []string      `json:"modifiers" enum:"Alt,Control,Meta,Shift" doc:"Keys held during the click."`
-	AllowConsoleErrors []step.Regexp `json:"allowConsoleErrors" doc:"Regexes that excuse a console error which the click causes."`
+	ClickCount         int               `json:"clickCount" default:"1" min:"1" max:"10" doc:"2 is a double click."`
+	Button             string            `json:"button" default:"left" enum:"left,right,middle" doc:"The mouse button."`
+	Modifiers          []string          `json:"modifiers" enum:"Alt,Control,Meta,Shift" doc:"Keys held during the click."`
+	AllowConsoleErrors []jsregex.Pattern `json:"allowConsoleErrors" doc:"Regexes that excuse a console error which the click causes."`
 	causing
 	uncovering
 	finding

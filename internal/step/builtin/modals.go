@@ -9,6 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -72,7 +73,7 @@ type dismissed struct {
 }
 
 func runDismissModal(ctx context.Context, h step.Host, page *browser.Page, p dismissModalParams) (any, error) {
-	defaults, err := step.Decode[detectModalsParams](jsonv.NewObject())
+	defaults, err := param.Decode[detectModalsParams](jsonv.NewObject())
 	if err != nil {
 		return nil, err
 	}

@@ -26,10 +26,10 @@ func sourceSteps() []step.Def {
 }
 
 type getVariablesParams struct {
-	CallFrameID   string      `json:"callFrameId" required:"true" doc:"One from getCallStack; any other stands for the top frame."`
-	IncludeGlobal bool        `json:"includeGlobal" doc:"Read the global object too."`
-	Filter        step.Regexp `json:"filter" doc:"A regex that names must match."`
-	MaxTokens     int         `json:"maxTokens" default:"1000" min:"1" doc:"Roughly how long the output may be."`
+	CallFrameID   string          `json:"callFrameId" required:"true" doc:"One from getCallStack; any other stands for the top frame."`
+	IncludeGlobal bool            `json:"includeGlobal" doc:"Read the global object too."`
+	Filter        jsregex.Pattern `json:"filter" doc:"A regex that names must match."`
+	MaxTokens     int             `json:"maxTokens" default:"1000" min:"1" doc:"Roughly how long the output may be."`
 	expansion
 }
 
@@ -72,7 +72,7 @@ func runGetVariables(ctx context.Context, d debugging, p getVariablesParams) (an
 }
 
 // passes is true of any text if there is no filter.
-func passes(filter step.Regexp, text string) (bool, error) {
+func passes(filter jsregex.Pattern, text string) (bool, error) {
 	if filter.Regexp == nil {
 		return true, nil
 	}
@@ -80,8 +80,8 @@ func passes(filter step.Regexp, text string) (bool, error) {
 }
 
 type codeSearch struct {
-	CaseSensitive bool        `json:"caseSensitive" doc:"Tell upper case from lower."`
-	URLFilter     step.Regexp `json:"urlFilter" doc:"A regex that a script's URL must match."`
+	CaseSensitive bool            `json:"caseSensitive" doc:"Tell upper case from lower."`
+	URLFilter     jsregex.Pattern `json:"urlFilter" doc:"A regex that a script's URL must match."`
 }
 
 type searchCodeParams struct {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -62,7 +63,7 @@ func ForFile(table *step.Table) jsonv.Value {
 	steps := func(def, doc string) jsonv.Value {
 		return describe(typed("array").With("items", ref(def)), doc)
 	}
-	file := annotatable(closedObject(step.ParamsOf[fileFields](), false))
+	file := annotatable(closedObject(param.Of[fileFields](), false))
 	file = withProperty(file, "commands", steps("command", "The steps. The first failure ends them.").With("minItems", jsonv.NewInt(1)))
 	file = withProperty(file, "steps", steps("entry", "The steps of a scenario.").With("minItems", jsonv.NewInt(1)))
 	file = withProperty(file, "teardown", steps("command", "Steps that clean up, however the others ended."))
@@ -77,7 +78,7 @@ func ForFile(table *step.Table) jsonv.Value {
 }
 
 // ForSettings returns the JSON Schema of a settings file with these keys.
-func ForSettings(keys []step.Param) jsonv.Value {
+func ForSettings(keys []param.Param) jsonv.Value {
 	return document("seqtest settings", closedObject(keys, false))
 }
 

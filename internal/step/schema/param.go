@@ -6,16 +6,16 @@ import (
 	"slices"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/param"
 )
 
 // ForParams returns the schema of an object with these parameters. Defaults are
 // told in the descriptions, since some clients send a "default" as if it were given.
-func ForParams(params []step.Param) jsonv.Value {
-	return objectOf(params, func(p *step.Param) jsonv.Value { return describe(shape(p), docWithDefault(p)) })
+func ForParams(params []param.Param) jsonv.Value {
+	return objectOf(params, func(p *param.Param) jsonv.Value { return describe(shape(p), docWithDefault(p)) })
 }
 
-func objectOf(params []step.Param, property func(*step.Param) jsonv.Value) jsonv.Value {
+func objectOf(params []param.Param, property func(*param.Param) jsonv.Value) jsonv.Value {
 	properties := jsonv.NewObject()
 	var required []string
 	for i := range params {
@@ -32,7 +32,7 @@ func objectOf(params []step.Param, property func(*step.Param) jsonv.Value) jsonv
 }
 
 // shape is the schema of a parameter's value.
-func shape(p *step.Param) jsonv.Value {
+func shape(p *param.Param) jsonv.Value {
 	if p.Fields != nil {
 		return ForParams(p.Fields)
 	}
@@ -40,7 +40,7 @@ func shape(p *step.Param) jsonv.Value {
 }
 
 // constraints is the part of a schema that does not look inside lists and objects.
-func constraints(p *step.Param) jsonv.Value {
+func constraints(p *param.Param) jsonv.Value {
 	var types []string
 	for _, kind := range p.Kinds {
 		if kind == jsonv.Number && p.Integer {
@@ -63,7 +63,7 @@ func constraints(p *step.Param) jsonv.Value {
 }
 
 // withElement adds what a list or a map holds. A list always has "items", which some clients demand.
-func withElement(schema jsonv.Value, p *step.Param, element func(*step.Param) jsonv.Value) jsonv.Value {
+func withElement(schema jsonv.Value, p *param.Param, element func(*param.Param) jsonv.Value) jsonv.Value {
 	isList := slices.Contains(p.Kinds, jsonv.Array)
 	switch {
 	case isList && p.Element == nil:
@@ -76,7 +76,7 @@ func withElement(schema jsonv.Value, p *step.Param, element func(*step.Param) js
 	return schema
 }
 
-func docWithDefault(p *step.Param) string {
+func docWithDefault(p *param.Param) string {
 	if p.Default.IsZero() {
 		return p.Doc
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -41,7 +42,7 @@ func Reference(table *step.Table) string {
 	return referenceOpening + "\nTools: " + strings.Join(contents, ", ") + ".\n" + body.String()
 }
 
-func writeParams(out *strings.Builder, prefix string, params []step.Param) {
+func writeParams(out *strings.Builder, prefix string, params []param.Param) {
 	for i := range params {
 		p := &params[i]
 		given, doc := "", markdown(p.Doc)
@@ -61,7 +62,7 @@ func writeParams(out *strings.Builder, prefix string, params []step.Param) {
 	}
 }
 
-func typeText(p *step.Param) string {
+func typeText(p *param.Param) string {
 	switch name := p.TypeName(); {
 	case p.Enum != nil:
 		return "`" + strings.Join(p.Enum, "`, `") + "`"

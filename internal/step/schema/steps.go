@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -23,12 +24,12 @@ func toolCall(table *step.Table, key string) jsonv.Value {
 	var cases []jsonv.Value
 	for _, tool := range usable(table) {
 		then := object("properties", object(key, ref("tool."+tool.Name)))
-		if def := tool.Defs[0]; def.Action != "" || slices.ContainsFunc(def.Params, func(p step.Param) bool { return p.Required }) {
+		if def := tool.Defs[0]; def.Action != "" || slices.ContainsFunc(def.Params, func(p param.Param) bool { return p.Required }) {
 			then = then.With("required", list([]string{key}))
 		}
 		names, cases = append(names, tool.Name), append(cases, when("tool", tool.Name, then))
 	}
-	call := annotatable(closedObject(step.ParamsOf[stepFields](), false))
+	call := annotatable(closedObject(param.Of[stepFields](), false))
 	call = withProperty(withProperty(call, "tool", object("enum", list(names))), key, typed("object"))
 	return call.With("required", list([]string{"tool"})).With("allOf", jsonv.NewArray(cases...))
 }
@@ -43,7 +44,7 @@ func entry(table *step.Table) jsonv.Value {
 	for _, name := range []string{"script", "command", "llm-action", "include"} {
 		if tool := table.Tool(name); tool != nil {
 			inline := annotatable(named(toolParams(tool)))
-			for _, p := range step.ParamsOf[stepFields]() {
+			for _, p := range param.Of[stepFields]() {
 				inline = withProperty(inline, p.Name, written(&p, false))
 			}
 			types, cases = append(types, name), append(cases, when("type", name, inline))

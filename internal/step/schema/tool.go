@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -14,7 +15,7 @@ const connectionDoc = "The connection's name."
 // It accepts whatever one of them does; the table judges a call exactly.
 func ForTool(tool *step.Tool) jsonv.Value {
 	defs := slices.DeleteFunc(slices.Clone(tool.Defs), func(d *step.Def) bool { return d.Class != step.Core && d.Class != step.Debug })
-	var params []step.Param
+	var params []param.Param
 	var actions []string
 	for _, def := range defs {
 		if def.Action != "" {
@@ -22,10 +23,10 @@ func ForTool(tool *step.Tool) jsonv.Value {
 		}
 	}
 	if actions != nil {
-		params = append(params, step.Param{Name: "action", Kinds: []jsonv.Kind{jsonv.String}, Enum: actions, Required: true})
+		params = append(params, param.Param{Name: "action", Kinds: []jsonv.Kind{jsonv.String}, Enum: actions, Required: true})
 	}
 	has := func(name string) bool {
-		return slices.ContainsFunc(params, func(p step.Param) bool { return p.Name == name })
+		return slices.ContainsFunc(params, func(p param.Param) bool { return p.Name == name })
 	}
 	for _, def := range defs {
 		for _, p := range def.Params {
@@ -35,7 +36,7 @@ func ForTool(tool *step.Tool) jsonv.Value {
 		}
 	}
 	if tool.Connects && !has(step.ConnectionParam) {
-		params = append(params, step.Param{Name: step.ConnectionParam, Kinds: []jsonv.Kind{jsonv.String}, Doc: connectionDoc})
+		params = append(params, param.Param{Name: step.ConnectionParam, Kinds: []jsonv.Kind{jsonv.String}, Doc: connectionDoc})
 	}
 	return ForParams(params)
 }
@@ -44,10 +45,10 @@ func ForTool(tool *step.Tool) jsonv.Value {
 const maxNamedActions = 3
 
 // shared widens p to what every step of defs takes under its name.
-func shared(defs []*step.Def, p step.Param) step.Param {
+func shared(defs []*step.Def, p param.Param) param.Param {
 	var users []string
 	for _, def := range defs {
-		i := slices.IndexFunc(def.Params, func(other step.Param) bool { return other.Name == p.Name })
+		i := slices.IndexFunc(def.Params, func(other param.Param) bool { return other.Name == p.Name })
 		if i < 0 {
 			p.Required = false
 			continue
@@ -60,7 +61,7 @@ func shared(defs []*step.Def, p step.Param) step.Param {
 	return p
 }
 
-func widen(p, other step.Param) step.Param {
+func widen(p, other param.Param) param.Param {
 	if !jsonv.Equal(shape(&p), shape(&other)) {
 		p.Kinds, p.Enum = union(p.Kinds, other.Kinds), union(p.Enum, other.Enum)
 		p.Integer = p.Integer && other.Integer

@@ -4,22 +4,22 @@ import (
 	"slices"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/param"
 )
 
 const tokenPattern = `\{\{\s*(var:|env:|args|unique|timestamp)[^}]*\}\}`
 
 // closedObject is the schema of an object as a file holds it, with no keys but these.
-func closedObject(params []step.Param, tokens bool) jsonv.Value {
-	return objectOf(params, func(p *step.Param) jsonv.Value {
+func closedObject(params []param.Param, tokens bool) jsonv.Value {
+	return objectOf(params, func(p *param.Param) jsonv.Value {
 		return describe(written(p, tokens), p.Doc).With("default", p.Default)
 	}).With("additionalProperties", jsonv.NewBool(false))
 }
 
 // written is the schema of a value in a file. With tokens, one may stand for it or for any part of it.
-func written(p *step.Param, tokens bool) jsonv.Value {
+func written(p *param.Param, tokens bool) jsonv.Value {
 	tokens = tokens && !p.Literal
-	schema := withElement(constraints(p), p, func(element *step.Param) jsonv.Value { return written(element, tokens) })
+	schema := withElement(constraints(p), p, func(element *param.Param) jsonv.Value { return written(element, tokens) })
 	if p.Fields != nil {
 		schema = closedObject(p.Fields, tokens)
 	}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 )
 
 // TestMain makes the test binary double as the app that the tests start.
@@ -68,7 +68,7 @@ func freePort(t *testing.T) int {
 
 func requireCode(t *testing.T, err error, code string, texts ...string) {
 	t.Helper()
-	require.Equal(t, code, coded.Of(err), err)
+	require.Equal(t, code, fault.CodeOf(err), err)
 	for _, text := range texts {
 		require.ErrorContains(t, err, text)
 	}

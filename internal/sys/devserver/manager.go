@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 )
 
 // A Manager runs servers by id. One that has ended stays known, so that its
@@ -39,13 +39,13 @@ func (m *Manager) Start(ctx context.Context, spec Spec) (Status, error) {
 	}
 	s, err := m.add(ctx, spec)
 	if err != nil {
-		return Status{}, coded.Errorf(codeStartFailed, "start server %q: %w", spec.ID, err)
+		return Status{}, fault.Coded(codeStartFailed, "start server %q: %w", spec.ID, err)
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, m.readyTimeout, errTimeout)
 	defer cancel()
 	if err := s.await(ctx, s.probe); err != nil && !errors.Is(err, errTimeout) {
 		s.stop(m.stopGrace)
-		return Status{}, coded.Errorf(codeStartFailed, "start server %q: %w%s", spec.ID, err, s.lastWords())
+		return Status{}, fault.Coded(codeStartFailed, "start server %q: %w%s", spec.ID, err, s.lastWords())
 	}
 	return s.status(), nil
 }
@@ -53,15 +53,15 @@ func (m *Manager) Start(ctx context.Context, spec Spec) (Status, error) {
 func (s Spec) validate() error {
 	switch {
 	case strings.TrimSpace(s.ID) == "":
-		return coded.Errorf(codeMissingID, `"id" is required: a name for the server`)
+		return fault.Coded(codeMissingID, `"id" is required: a name for the server`)
 	case strings.TrimSpace(s.Command) == "":
-		return coded.Errorf(codeMissingCommand, `"command" is required: the shell command that starts server %q`, s.ID)
+		return fault.Coded(codeMissingCommand, `"command" is required: the shell command that starts server %q`, s.ID)
 	case s.Port < 0 || s.Port > math.MaxUint16:
-		return coded.Errorf(coded.InvalidParameter, `"port" must be from 1 to 65535, not %d`, s.Port)
+		return fault.Coded(fault.InvalidParameter, `"port" must be from 1 to 65535, not %d`, s.Port)
 	}
 	for name := range s.Env {
 		if name == "" || strings.Contains(name, "=") {
-			return coded.Errorf(coded.InvalidParameter, `"env": %q cannot name a variable`, name)
+			return fault.Coded(fault.InvalidParameter, `"env": %q cannot name a variable`, name)
 		}
 	}
 	return nil
@@ -153,7 +153,7 @@ func (m *Manager) all() []*server {
 
 func (m *Manager) find(id string) (*server, error) {
 	if strings.TrimSpace(id) == "" {
-		return nil, coded.Errorf(codeMissingServerID, `"serverId" is required: the id that the server was started with`)
+		return nil, fault.Coded(codeMissingServerID, `"serverId" is required: the id that the server was started with`)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -161,7 +161,7 @@ func (m *Manager) find(id string) (*server, error) {
 		return s, nil
 	}
 	if len(m.servers) == 0 {
-		return nil, coded.Errorf(codeNotFound, "no server %q; none has been started", id)
+		return nil, fault.Coded(codeNotFound, "no server %q; none has been started", id)
 	}
-	return nil, coded.Errorf(codeNotFound, "no server %q; the servers are: %s", id, strings.Join(slices.Sorted(maps.Keys(m.servers)), ", "))
+	return nil, fault.Coded(codeNotFound, "no server %q; the servers are: %s", id, strings.Join(slices.Sorted(maps.Keys(m.servers)), ", "))
 }

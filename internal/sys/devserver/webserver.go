@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/seqtest/seqtest/internal/coded"
+	"github.com/seqtest/seqtest/internal/fault"
 )
 
 // WebServerConfig is the webServer setting of seqtest.json.
@@ -38,11 +38,11 @@ func Ensure(ctx context.Context, config WebServerConfig) (*WebServer, error) {
 	target, err := url.Parse(config.URL)
 	switch {
 	case err != nil || target.Host == "" || target.Scheme != "http" && target.Scheme != "https":
-		return nil, coded.Errorf(coded.InvalidParameter, `webServer: "url" must be a URL such as http://localhost:3000, not %q`, config.URL)
+		return nil, fault.Coded(fault.InvalidParameter, `webServer: "url" must be a URL such as http://localhost:3000, not %q`, config.URL)
 	case strings.TrimSpace(config.Command) == "":
-		return nil, coded.Errorf(codeMissingCommand, `webServer: "command" is required`)
+		return nil, fault.Coded(codeMissingCommand, `webServer: "command" is required`)
 	case config.Timeout < 0:
-		return nil, coded.Errorf(coded.InvalidParameter, `webServer: "timeout" must not be negative`)
+		return nil, fault.Coded(fault.InvalidParameter, `webServer: "timeout" must not be negative`)
 	}
 	timeout := cmp.Or(config.Timeout, time.Minute)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%s is %w (%v)", target.Redacted(), errTimeout, timeout))
@@ -61,7 +61,7 @@ func Ensure(ctx context.Context, config WebServerConfig) (*WebServer, error) {
 		err = w.start(ctx, config)
 	}
 	if err != nil {
-		return nil, coded.Errorf(codeStartFailed, "webServer %q: %w", config.Command, err)
+		return nil, fault.Coded(codeStartFailed, "webServer %q: %w", config.Command, err)
 	}
 	return w, nil
 }

@@ -1,4 +1,6 @@
-package step
+// Package param reads a struct's tags as a list of parameters, and fills the struct
+// from JSON by them. Steps, MCP tools and options are all declared this way.
+package param
 
 import (
 	"encoding"
@@ -7,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
@@ -19,13 +22,15 @@ import (
 //	default:"5000"         JSON, or the bare text of a string
 //	enum:"a,b"             for a string, or the items of a list
 //	min:"1" max:"9"        for a number
+//	limit:"true"           for a time.Duration, which must then be above zero
 //	type:"string,number"   narrows a jsonv.Value
 //	check:"true"           it promises a check, so actions that would ignore it refuse it
 //	literal:"true"         it is never interpolated
+//	role:"url"             what it is to the run; see [Role]
 //
 // Fields may be strings, numbers, booleans, slices, maps, structs, pointers to
-// those, a jsonv.Value, or an encoding.TextUnmarshaler, which is read from a
-// string. An embedded struct adds its fields.
+// those, a jsonv.Value, or a time.Duration or an encoding.TextUnmarshaler, which
+// are read from a string. An embedded struct adds its fields.
 type Param struct {
 	Name     string
 	Doc      string
@@ -37,18 +42,41 @@ type Param struct {
 	Min, Max *float64
 	Check    bool
 	Literal  bool
+	Role     Role
 	Element  *Param  // of a list or a map
 	Fields   []Param // of a struct
 
 	index []int
+	limit bool
 }
 
-var (
-	valueType = reflect.TypeFor[jsonv.Value]()
-	textType  = reflect.TypeFor[encoding.TextUnmarshaler]()
+// A Role says what a parameter's value is, to those who do not know its step.
+type Role string
+
+// The roles.
+const (
+	URL        Role = "url"        // moved to the base URL
+	Origin     Role = "origin"     // a part of a URL, which may show an origin that was recorded
+	Connection Role = "connection" // names a connection that the step opens or acts on
+	NewName    Role = "newName"    // names a connection that the step comes by or renames
+	Profile    Role = "profile"    // names lasting storage
+	Sequence   Role = "sequence"   // names a sequence that the step runs
+	SequenceID Role = "sequenceId" // likewise, by its id, if no name is given
+	Script     Role = "script"     // JavaScript that calls steps
+	Variable   Role = "variable"   // names a variable that the step sets
 )
 
-func fieldsOf(t reflect.Type) []Param {
+// Of describes the fields of the struct P.
+func Of[P any]() []Param { return OfType(reflect.TypeFor[P]()) }
+
+var (
+	valueType    = reflect.TypeFor[jsonv.Value]()
+	durationType = reflect.TypeFor[time.Duration]()
+	textType     = reflect.TypeFor[encoding.TextUnmarshaler]()
+)
+
+// OfType is [Of] for a type.
+func OfType(t reflect.Type) []Param {
 	var params []Param
 	for _, f := range reflect.VisibleFields(t) {
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
@@ -58,6 +86,7 @@ func fieldsOf(t reflect.Type) []Param {
 		p := describe(f.Type, f.Tag)
 		p.Name, p.Doc, p.index = name, f.Tag.Get("doc"), f.Index
 		p.Required, p.Check, p.Literal = f.Tag.Get("required") != "", f.Tag.Get("check") != "", f.Tag.Get("literal") != ""
+		p.Role = Role(f.Tag.Get("role"))
 		if text, ok := f.Tag.Lookup("default"); ok {
 			var err error
 			if p.Default, err = jsonv.Parse(text); err != nil || slices.Equal(p.Kinds, []jsonv.Kind{jsonv.String}) {
@@ -83,6 +112,9 @@ func describe(t reflect.Type, tag reflect.StructTag) Param {
 			}
 		}
 		return p
+	case t == durationType:
+		kind = jsonv.String
+		p.limit = tag.Get("limit") != ""
 	case t.Kind() == reflect.String || reflect.PointerTo(t).Implements(textType):
 		kind = jsonv.String
 		if enum := tag.Get("enum"); enum != "" {
@@ -98,9 +130,9 @@ func describe(t reflect.Type, tag reflect.StructTag) Param {
 	case t.Kind() == reflect.Map:
 		p.Element = new(describe(t.Elem(), tag))
 	case t.Kind() == reflect.Struct:
-		p.Fields = fieldsOf(t)
+		p.Fields = OfType(t)
 	default:
-		panic(fmt.Sprintf("step: a parameter cannot be a %s", t))
+		panic(fmt.Sprintf("param: a parameter cannot be a %s", t))
 	}
 	p.Kinds = []jsonv.Kind{kind}
 	return p
@@ -129,14 +161,16 @@ func (p *Param) TypeName() string {
 	return strings.Join(names, " or ")
 }
 
-func find(params []Param, name string) *Param {
+// Find returns the parameter of this name, or nil.
+func Find(params []Param, name string) *Param {
 	if i := slices.IndexFunc(params, func(p Param) bool { return p.Name == name }); i >= 0 {
 		return &params[i]
 	}
 	return nil
 }
 
-func names(params []Param) []string {
+// Names returns the name of each.
+func Names(params []Param) []string {
 	all := make([]string, len(params))
 	for i := range params {
 		all[i] = params[i].Name
