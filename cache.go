@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/seqtest/seqtest/internal/config"
-	"github.com/seqtest/seqtest/internal/front"
+	front "github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/suite"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/seqtest/seqtest/internal/front"
+	"github.com/seqtest/seqtest/internal/report"
 	"github.com/seqtest/seqtest/reporters"
 	"github.com/seqtest/seqtest/result"
 )
@@ -41,8 +41,8 @@ var processStart = time.Now()
 
 func (s *suiteTest) writeReports(pkg string, outcome *result.Suite, failed bool) error {
 	t := s.t
-	reports := front.NewReports(s.selection.Config, pkg, t.Name(), s.body.Rerun)
-	reports.Package = front.Expand("{pkg}.{test}", cmp.Or(pkg, reporters.Package), t.Name())
+	reports := report.NewReports(s.selection.Config, pkg, t.Name(), s.body.Rerun)
+	reports.Package = report.Expand("{pkg}.{test}", cmp.Or(pkg, reporters.Package), t.Name())
 	notes := slices.Concat(
 		reports.SpareFull(goFlag("run"), t.Name(), outcome),
 		reports.Spare(t.Name(), func(file os.FileInfo) bool { return file.ModTime().After(processStart) }),

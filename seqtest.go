@@ -11,7 +11,8 @@ import (
 
 	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/config"
-	"github.com/seqtest/seqtest/internal/front"
+	"github.com/seqtest/seqtest/internal/report"
+	front "github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/reporters"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"
@@ -64,9 +65,9 @@ func open(t *testing.T, pkg string, opts Options) (*config.Config, *runner.Engin
 	if c.Artifacts == "" && goFlag("artifacts") == "true" {
 		c.Artifacts = t.ArtifactDir()
 	} else {
-		c.Artifacts = front.Expand(cmp.Or(c.Artifacts, filepath.Join(".seqtest", "artifacts", "{test}")), pkg, t.Name())
+		c.Artifacts = report.Expand(cmp.Or(c.Artifacts, filepath.Join(".seqtest", "artifacts", "{test}")), pkg, t.Name())
 	}
-	c.Timings = front.Expand(c.Timings, pkg, t.Name())
+	c.Timings = report.Expand(c.Timings, pkg, t.Name())
 	if opts.Handler != nil && c.Source("baseUrl") < config.FromVariable {
 		c.BaseURL, c.WebServer = "", nil // the file's way to the app is for the command line
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seqtest/seqtest/internal/config"
-	"github.com/seqtest/seqtest/internal/front"
 	"github.com/seqtest/seqtest/internal/quality/audit"
+	front "github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/result"
 )
 

@@ -48,5 +48,5 @@ selected; 3 only infrastructure failed (no browser, app not listening).`,
 	root.SetArgs(normalizeArgs(args))
 	ctx, stop := interruptible(root.ErrOrStderr())
 	defer stop()
-	return report(root.ErrOrStderr(), root.ExecuteContext(ctx))
+	return printError(root.ErrOrStderr(), root.ExecuteContext(ctx))
 }

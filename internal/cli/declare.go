@@ -10,8 +10,8 @@ import (
 	"github.com/seqtest/seqtest/internal/author/edit"
 	"github.com/seqtest/seqtest/internal/author/library"
 	"github.com/seqtest/seqtest/internal/fault"
-	"github.com/seqtest/seqtest/internal/front"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	front "github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/result"
 )
 

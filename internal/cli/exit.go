@@ -24,8 +24,8 @@ func exitCode(code int) error { return exitWith(code, nil) }
 // exitWith prints err, if it is not nil, and ends the command with a code.
 func exitWith(code int, err error) error { return &exitError{code, err} }
 
-// report prints err with its evidence, and returns the exit code that it calls for.
-func report(stderr io.Writer, err error) int {
+// printError prints err with its evidence, and returns the exit code that it calls for.
+func printError(stderr io.Writer, err error) int {
 	code := result.ExitUsage
 	if exit, ok := errors.AsType[*exitError](err); ok {
 		code, err = exit.code, exit.err

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seqtest/seqtest/internal/author/exporter"
-	"github.com/seqtest/seqtest/internal/front"
+	front "github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/result"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seqtest/seqtest/internal/front"
+	front "github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/tags"
 )

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/seqtest/seqtest/internal/front"
+	"github.com/seqtest/seqtest/internal/report"
 	"github.com/seqtest/seqtest/reporters"
 )
 
@@ -35,7 +35,7 @@ It fails if a shard is missing, and otherwise exits as one run would have.`,
 		for i := range merged.Sequences {
 			reporter.Finished(i, &merged.Sequences[i])
 		}
-		return output.finish(cmd, reporter, front.NewReports(c, reporters.Package, reporters.Parent, rerun), merged)
+		return output.finish(cmd, reporter, report.NewReports(c, reporters.Package, reporters.Parent, rerun), merged)
 	}
 	return cmd
 }

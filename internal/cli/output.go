@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seqtest/seqtest/internal/front"
+	"github.com/seqtest/seqtest/internal/report"
 	"github.com/seqtest/seqtest/reporters"
 	"github.com/seqtest/seqtest/result"
 )
@@ -43,7 +43,7 @@ func (o *output) reporter(cmd *cobra.Command, rerun func(*result.Sequence) strin
 }
 
 // finish writes the reports and returns the command's exit. A report that is lost is never exit 0.
-func (o *output) finish(cmd *cobra.Command, reporter reporters.Reporter, reports *front.Reports, outcome *result.Suite) error {
+func (o *output) finish(cmd *cobra.Command, reporter reporters.Reporter, reports *report.Reports, outcome *result.Suite) error {
 	annotations := cmd.OutOrStdout()
 	if o.isJSON() {
 		annotations = io.Discard

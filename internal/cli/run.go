@@ -6,8 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seqtest/seqtest/internal/config"
-	"github.com/seqtest/seqtest/internal/front"
 	"github.com/seqtest/seqtest/internal/gotest"
+	"github.com/seqtest/seqtest/internal/report"
+	front "github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/reporters"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
@@ -117,6 +118,6 @@ func (r *runCommand) runSelection(selection *front.Selection, app *front.App) (*
 	return outcome, reporter, nil
 }
 
-func (r *runCommand) reports(selection *front.Selection) *front.Reports {
-	return front.NewReports(selection.Config, reporters.Package, reporters.Parent, r.options.rerun(r.cmd.CommandPath()))
+func (r *runCommand) reports(selection *front.Selection) *report.Reports {
+	return report.NewReports(selection.Config, reporters.Package, reporters.Parent, r.options.rerun(r.cmd.CommandPath()))
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/cli/watch"
-	"github.com/seqtest/seqtest/internal/front"
+	front "github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )

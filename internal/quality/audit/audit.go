@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/seqtest/seqtest/internal/front"
+	front "github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"

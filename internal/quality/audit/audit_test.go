@@ -15,8 +15,8 @@ import (
 
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/demoapp"
-	"github.com/seqtest/seqtest/internal/front"
 	"github.com/seqtest/seqtest/internal/quality/audit"
+	front "github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
 )

@@ -1,4 +1,4 @@
-package front
+package selection
 
 import (
 	"encoding/json"

@@ -1,6 +1,6 @@
-// Package front takes options to a selection of sequences, a run of it and its
+// Package selection takes options to a selection of sequences, a run of it and its
 // reports, in the one way that go test and the command line share.
-package front
+package selection
 
 import (
 	"errors"
