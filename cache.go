@@ -5,13 +5,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/seqtest/seqtest/internal/config"
-	front "github.com/seqtest/seqtest/internal/selection"
-	"github.com/seqtest/seqtest/suite"
 )
 
 // preventCaching keeps go test from repeating this pass as "(cached)". The go
@@ -52,37 +48,4 @@ func inModule(path string) bool {
 		}
 	}
 	return false
-}
-
-// mayLeaveHandler reports whether a token or a script gives the host of a URL that seq uses, which the base URL then cannot replace.
-func mayLeaveHandler(s *front.Selection, seq *suite.Sequence) bool {
-	var urls []string
-	for _, reached := range s.Tree.Reach(seq) {
-		urls = append(urls, reached.StartURL)
-		for _, c := range reached.Connections {
-			urls = append(urls, c.URL)
-		}
-		for _, step := range slices.Concat(reached.Steps, reached.Teardown) {
-			if step.Tool == "script" || step.Tool == "llm-action" {
-				return true
-			}
-			urls = append(urls, step.Params.Get("url").Str())
-		}
-	}
-	return slices.ContainsFunc(urls, func(url string) bool {
-		if _, rest, absolute := strings.Cut(url, "://"); absolute {
-			url = rest
-		}
-		host, _, _ := strings.Cut(url, "/")
-		return strings.Contains(host, "{{")
-	})
-}
-
-// profileDirs returns the folders of the profiles that seq may open.
-func profileDirs(s *front.Selection, seq *suite.Sequence) []string {
-	var dirs []string
-	for _, name := range s.Engine.Profiles(s.Tree, seq) {
-		dirs = append(dirs, s.Engine.ProfileDir(name))
-	}
-	return dirs
 }

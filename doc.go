@@ -16,5 +16,5 @@
 //
 //	SEQTEST_TAGS=ui go test ./...
 //
-// This package is the stable API. The module's other packages may change.
+// This package is all that a test needs. The module's other packages serve tools that load, run or report sequences.
 package seqtest

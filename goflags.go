@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/result"
-	"github.com/seqtest/seqtest/runner"
 )
 
 // goFlag returns the value of a flag of go test, or "" if it was not given.
@@ -25,24 +25,25 @@ func goFlag(name string) (value string) {
 	return value
 }
 
-func applyGoFlags(o *runner.SuiteOptions) {
+func applyGoFlags(c *config.Config) {
 	if n, err := strconv.Atoi(goFlag("parallel")); err == nil && n > 0 {
-		o.Parallel = n
+		c.Parallel = n
 	}
-	o.FailFast = o.FailFast || goFlag("failfast") == "true"
+	c.FailFast = c.FailFast || goFlag("failfast") == "true"
 }
 
-// beforeTimeout returns a context that ends while there is still time for
-// teardown and reports, since go test's -timeout is a panic.
-func beforeTimeout(t *testing.T, o *runner.RunOptions) (context.Context, context.CancelFunc) {
+// beforeTimeout returns a context that ends while there is still time for teardown
+// and reports, since go test's -timeout is a panic, and when teardown must end.
+func beforeTimeout(t *testing.T, teardown time.Duration) (ctx context.Context, teardownBy time.Time, cancel func()) {
 	deadline, ok := t.Deadline()
 	if !ok {
-		return context.WithCancel(t.Context())
+		ctx, cancel = context.WithCancel(t.Context())
+		return ctx, time.Time{}, cancel
 	}
-	reserve := min(time.Until(deadline)/4, o.TeardownTimeout*3/2+5*time.Second)
-	o.TeardownBy = deadline.Add(-reserve / 3)
-	return context.WithDeadlineCause(t.Context(), deadline.Add(-reserve),
-		errors.New("go test's -timeout of "+goFlag("timeout")+" was about to run out"))
+	reserve := min(time.Until(deadline)/4, teardown*3/2+5*time.Second)
+	cause := errors.New("go test's -timeout of " + goFlag("timeout") + " was about to run out")
+	ctx, cancel = context.WithDeadlineCause(t.Context(), deadline.Add(-reserve), cause)
+	return ctx, deadline.Add(-reserve / 3), cancel
 }
 
 // packagePath returns the import path of the package under test, or "".

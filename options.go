@@ -71,23 +71,3 @@ type Options struct {
 	// Trace takes a picture after every step, for the HTML report.
 	Trace bool
 }
-
-// An Env is what one sequence runs against. [Options.Setup] may change it, and
-// steps written in Go get it from [EnvOf].
-type Env struct {
-	// Path is the sequence's file, relative to the folder of sequences and with
-	// forward slashes, and Tags are its tags. Changing them has no effect.
-	Path string
-	Tags []string
-
-	// Handler or BaseURL, if Setup sets one, is this sequence's app instead of that
-	// of the Options. By the time that steps run, BaseURL is the address in use.
-	Handler http.Handler
-	BaseURL string
-
-	// Vars presets variables, for {{var:name}}. The map starts empty. Its values
-	// are converted as encoding/json does.
-	Vars map[string]any
-	// State is for Setup to leave anything that steps written in Go need, such as the sequence's database.
-	State any
-}

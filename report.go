@@ -18,7 +18,7 @@ import (
 func (s *suiteTest) finish(pkg string, outcome *result.Suite) {
 	t := s.t
 	t.Helper()
-	if len(outcome.Sequences) == 0 && len(s.selection.Sequences) > 0 {
+	if len(outcome.Sequences) == 0 && len(s.chosen.Sequences) > 0 {
 		t.Skipf("seqtest: -run or -skip leaves no sequence to run; their names are like %s/FOLDER/FILE", t.Name())
 	}
 	_, _ = io.WriteString(t.Output(), reporters.Recap(outcome)+reporters.Summary(outcome)+"\n")
@@ -26,7 +26,7 @@ func (s *suiteTest) finish(pkg string, outcome *result.Suite) {
 	if failed {
 		t.Fail()
 	}
-	if c := s.selection.Config; failed || c.JUnit+c.Results+c.HTML != "" {
+	if c := s.chosen.Config; failed || c.JUnit+c.Results+c.HTML != "" {
 		if err := s.writeReports(pkg, outcome, failed); err != nil {
 			t.Error("seqtest: ", err)
 		}
@@ -41,7 +41,7 @@ var processStart = time.Now()
 
 func (s *suiteTest) writeReports(pkg string, outcome *result.Suite, failed bool) error {
 	t := s.t
-	reports := report.NewReports(s.selection.Config, pkg, t.Name(), s.body.Rerun)
+	reports := report.New(s.chosen.Config, pkg, t.Name(), s.body.Rerun)
 	reports.Package = report.Expand("{pkg}.{test}", cmp.Or(pkg, reporters.Package), t.Name())
 	notes := slices.Concat(
 		reports.SpareFull(goFlag("run"), t.Name(), outcome),

@@ -12,7 +12,7 @@ import (
 	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/report"
-	front "github.com/seqtest/seqtest/internal/selection"
+	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/reporters"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"
@@ -33,25 +33,22 @@ func Run(t *testing.T, opts Options) {
 	if !cacheable(c) {
 		preventCaching(t)
 	}
-	selection, err := selectSequences(c, engine)
+	chosen, err := selectSequences(c, engine)
 	if errors.Is(err, errFilteredOut) {
 		t.Skip("seqtest: ", err)
 	} else if err != nil {
 		t.Fatal("seqtest: ", err)
 	}
 
-	options := c.SuiteOptions()
-	applyGoFlags(&options)
-	ctx, cancel := beforeTimeout(t, &options.Run)
+	applyGoFlags(c)
+	ctx, teardownBy, cancel := beforeTimeout(t, c.TeardownTimeout)
 	defer cancel()
 	test := &suiteTest{
-		t: t, opts: opts, selection: selection, host: &app.Host{OnePort: options.SharedTab},
+		t: t, opts: opts, chosen: chosen, webServer: app.NewCommand(c), host: &app.Host{OnePort: c.Isolation == "none"},
 		body: reporters.Body{Verbose: testing.Verbose(), Rerun: rerunCommand(t.Name(), pkg)},
 	}
-	options.Around = test.runSubtest
-	app := front.NewApp(c, engine)
-	defer app.Stop()
-	test.finish(pkg, selection.Run(ctx, app, options))
+	defer test.webServer.Close()
+	test.finish(pkg, chosen.Run(ctx, runner.SuiteOptions{Harness: test, Run: runner.RunOptions{TeardownBy: teardownBy}}))
 }
 
 func open(t *testing.T, pkg string, opts Options) (*config.Config, *runner.Engine, error) {
@@ -65,7 +62,7 @@ func open(t *testing.T, pkg string, opts Options) (*config.Config, *runner.Engin
 	if c.Artifacts == "" && goFlag("artifacts") == "true" {
 		c.Artifacts = t.ArtifactDir()
 	} else {
-		c.Artifacts = report.Expand(cmp.Or(c.Artifacts, filepath.Join(".seqtest", "artifacts", "{test}")), pkg, t.Name())
+		c.Artifacts = report.Expand(cmp.Or(c.Artifacts, filepath.Join(config.ArtifactsIn(config.StateDir), "{test}")), pkg, t.Name())
 	}
 	c.Timings = report.Expand(c.Timings, pkg, t.Name())
 	if opts.Handler != nil && c.Source("baseUrl") < config.FromVariable {
@@ -75,7 +72,7 @@ func open(t *testing.T, pkg string, opts Options) (*config.Config, *runner.Engin
 	if err != nil {
 		return nil, nil, err
 	}
-	engine, err := c.NewEngine(steps...)
+	engine, err := runner.New(runner.Options{Settings: c, Steps: steps})
 	if err != nil {
 		return nil, nil, fmt.Errorf("Options.Steps: %w", err)
 	}
@@ -85,7 +82,7 @@ func open(t *testing.T, pkg string, opts Options) (*config.Config, *runner.Engin
 var errFilteredOut = errors.New("the SEQTEST_* filters leave nothing to run here")
 
 // selectSequences is lenient with filters from the environment, which are for every package at once.
-func selectSequences(c *config.Config, engine *runner.Engine) (*front.Selection, error) {
+func selectSequences(c *config.Config, engine *runner.Engine) (*selection.Selection, error) {
 	tree, err := engine.Load()
 	if err != nil {
 		return nil, err
@@ -99,17 +96,17 @@ func selectSequences(c *config.Config, engine *runner.Engine) (*front.Selection,
 	if c.Source("folders") == config.FromVariable {
 		here := slices.DeleteFunc(slices.Clone(filter.Folders), func(folder string) bool {
 			_, err := tree.Select(suite.Filter{Folders: []string{folder}})
-			return front.IsNoMatch(err)
+			return selection.IsNoMatch(err)
 		})
 		if len(here) > 0 {
 			filter.Folders = here
 		}
 	}
-	selection, err := front.SelectFrom(c, engine, tree, filter)
-	if front.IsNoMatch(err) {
+	chosen, err := selection.From(engine, tree, filter)
+	if selection.IsNoMatch(err) {
 		if _, ownErr := tree.Select(own); ownErr == nil {
 			return nil, fmt.Errorf("%w: %w", errFilteredOut, err)
 		}
 	}
-	return selection, err
+	return chosen, err
 }

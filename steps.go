@@ -50,7 +50,7 @@ func (f StepFunc) run(ctx context.Context, h step.Host, given jsonv.Value) (any,
 	if err := given.Without("saveAs").Decode(&params); err != nil {
 		return nil, err
 	}
-	output, err := f.call(context.WithValue(ctx, envKey{}, h.Kept(envKey{}, func() any { return nil })), params)
+	output, err := f.call(context.WithValue(ctx, envKey{}, h.State().Env), params)
 	if err != nil {
 		return nil, err
 	}

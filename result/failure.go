@@ -21,6 +21,8 @@ type Failure struct {
 	Class string `json:"failureClass,omitempty" mask:"-"`
 	// OutcomeUnknown is set when an agent step failed after it had changed something. It is not retried.
 	OutcomeUnknown bool `json:"outcomeUnknown,omitempty"`
+	// Code is set for the causes that a program may branch on, such as DECLARED_CONNECTION_FAILED. It is in no report.
+	Code string `json:"-" mask:"-"`
 }
 
 // A Detail is one labelled piece of evidence, such as "got" or "cover". Its text may span lines.

@@ -1,8 +1,7 @@
 // Package result holds what a run found, as plain values. The runner builds
 // them, with secrets already masked, and every reporter renders the same ones.
 //
-// The JSON form is the results file and is stable. The Go API of this package
-// may change; only the root package's is promised.
+// The JSON form is the results file and is stable.
 package result
 
 import "time"

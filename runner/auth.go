@@ -10,8 +10,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/lang/interp"
-	"github.com/seqtest/seqtest/internal/scenario"
+	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -51,7 +50,7 @@ func (r *run) signedIn(ctx context.Context, name string) (*signIn, error) {
 	if in := r.auth.used[name]; in != nil {
 		return in, nil
 	}
-	seq, err := r.tree.Find(name)
+	seq, err := r.plans.Tree.Find(name)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +70,7 @@ func (r *run) signedIn(ctx context.Context, name string) (*signIn, error) {
 		return nil, r.authFailed(name, in.outcome)
 	}
 	r.auth.used[name] = in
-	move := browser.OriginMover(in.baseURL, r.options.BaseURL)
+	move := browser.OriginMover(in.baseURL, r.settings.BaseURL)
 	r.takeVariables(name, in, move)
 	if name == r.top.seq.Auth {
 		r.takeJar(in.jar, move)
@@ -105,24 +104,37 @@ func (r *run) authFailed(name string, outcome *result.Sequence) error {
 	}
 	cause := outcome.Failure
 	err := fault.New("the auth sequence %q failed: %s: %s", name, cause.Position(), cause.Headline())
-	if err.Details = slices.Clone(cause.Details); outcome.Verdict == result.Error {
+	err.Details = slices.Clone(cause.Details)
+	if cause.Code == fault.BrowserNotStarted {
+		err.Code = cause.Code
+	}
+	if outcome.Verdict == result.Error {
 		return err.OfKind(fault.Infrastructure)
 	}
 	return err
 }
 
-// authOptions are those of the run's options that describe the app and the suite, and not this one run.
-func (r *run) authOptions() RunOptions {
+// newAuthRun returns a run of an auth sequence. It has those of this run's
+// options that describe the app and the suite, and not those of this one run.
+func (r *run) newAuthRun(session *Session, seq *suite.Sequence) *run {
 	o := r.options
-	variables := maps.Clone(o.Variables)
-	maps.DeleteFunc(variables, func(key, _ string) bool { return textKeyPrefix.MatchString(key) })
-	kept := maps.Clone(o.Kept)
-	delete(kept, (*scenario.State)(nil))
-	return RunOptions{
-		BaseURL: o.BaseURL, KeepOrigins: o.KeepOrigins, Variables: variables, Presets: o.Presets,
+	auth := session.newRun(r.plans, seq, RunOptions{
+		BaseURL: o.BaseURL, KeepOrigins: o.KeepOrigins, Presets: o.Presets,
 		StepTimeout: o.StepTimeout, TotalTimeout: o.TotalTimeout, TeardownTimeout: o.TeardownTimeout,
-		Kept: kept, signIns: o.signIns, attempt: o.attempt,
-	}
+		env: o.env, signIns: o.signIns, attempt: o.attempt,
+	})
+	c := auth.settings
+	c.Vars = maps.Clone(r.settings.Vars)
+	maps.DeleteFunc(c.Vars, func(key, _ string) bool {
+		_, isText := plan.AsTextKey(key)
+		return isText
+	})
+	c.Args = nil
+	c.RequireVars = false
+	c.RequireSockets = false
+	c.Pace = "fast"
+	c.Strict = "off"
+	return auth
 }
 
 // authKey is the same for the runs that can share a sign-in: they agree on every preset that it reads.
@@ -131,30 +143,25 @@ func (r *run) authKey(seq *suite.Sequence) string {
 	if len(r.options.Presets.Members()) == 0 {
 		return key
 	}
-	for _, reached := range r.tree.Reach(seq) {
-		for _, s := range r.engine.Plan(r.tree, reached) {
-			for _, token := range s.tokens() {
-				if token.Kind == interp.Var {
-					key += "\n" + r.options.Presets.Get(token.Name).String()
-				}
-			}
-		}
+	for _, name := range r.plans.Program(seq).Variables() {
+		key += "\n" + r.options.Presets.Get(name).String()
 	}
 	return key
 }
 
 func (r *run) runAuth(ctx context.Context, seq *suite.Sequence) *signIn {
-	in := &signIn{baseURL: r.options.BaseURL, storage: &browser.SignIn{}, jar: newReplayJar()}
-	o := r.authOptions()
+	in := &signIn{baseURL: r.settings.BaseURL, storage: &browser.SignIn{}, jar: newReplayJar()}
+	session := r.engine.NewSession(false)
+	defer session.Close()
+	auth := r.newAuthRun(session, seq)
+	auth.auth.user = r
+	auth.auth.left = in
+	auth.state.Jar = in.jar
 	var outside error
-	o.Watch = func() error {
+	auth.options.Watch = func() error {
 		outside = cmp.Or(outside, r.watch())
 		return outside
 	}
-	session := r.engine.NewSession(false)
-	defer session.Close()
-	auth := session.newRun(r.tree, seq, o)
-	auth.auth.user, auth.auth.left, auth.kept[jarKey] = r, in, in.jar
 	in.outcome, in.secrets, in.origins = auth.execute(ctx), auth.secrets, auth.origins
 	in.private = in.outcome.Verdict != result.Pass && (outside != nil || ctx.Err() != nil)
 	r.waiting.Add(int64(in.outcome.WaitingMs.Duration()))
@@ -181,7 +188,7 @@ func (r *run) restoreAuth(ctx context.Context, name string, page *browser.Page) 
 	r.auth.restored[page.Instance()] = name
 	ctx, cancel := r.top.bound(ctx)
 	defer cancel()
-	if err := page.RestoreSignIn(ctx, in.storage.Moved(in.baseURL, r.options.BaseURL)); err != nil {
+	if err := page.RestoreSignIn(ctx, in.storage.Moved(in.baseURL, r.settings.BaseURL)); err != nil {
 		return fmt.Errorf("cannot start with the auth %q: %w", name, err)
 	}
 	return nil

@@ -7,9 +7,6 @@ import (
 	"sync"
 )
 
-// jarKey is where the request step keeps the jar of "cookies": true.
-var jarKey = (*cookiejar.Jar)(nil)
-
 // A replayJar is a cookie jar that can be copied, since it remembers what it was given.
 type replayJar struct {
 	http.CookieJar
@@ -23,10 +20,12 @@ type givenCookies struct {
 	cookies []*http.Cookie
 }
 
-func newReplayJar() *replayJar {
+func newJar() http.CookieJar {
 	jar, _ := cookiejar.New(nil) // it has no way to fail
-	return &replayJar{CookieJar: jar}
+	return jar
 }
+
+func newReplayJar() *replayJar { return &replayJar{CookieJar: newJar()} }
 
 func (j *replayJar) SetCookies(from *url.URL, cookies []*http.Cookie) {
 	j.mu.Lock()
@@ -37,14 +36,9 @@ func (j *replayJar) SetCookies(from *url.URL, cookies []*http.Cookie) {
 
 // takeJar gives the run's own requests the cookies that those of an auth sequence got.
 func (r *run) takeJar(from *replayJar, move func(string) string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	for _, given := range from.given {
-		if r.kept[jarKey] == nil {
-			r.kept[jarKey] = newReplayJar()
-		}
 		if u, err := url.Parse(move(given.from)); err == nil {
-			r.kept[jarKey].(http.CookieJar).SetCookies(u, given.cookies)
+			r.state.Jar.SetCookies(u, given.cookies)
 		}
 	}
 }

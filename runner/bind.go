@@ -7,6 +7,8 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/param"
+	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -15,17 +17,17 @@ func (h *host) bind() (step.Call, error) {
 	f, table := h.frame, h.run.engine.table
 	params := h.step.Params
 	written := params
-	def, err := table.Lookup(h.step.Tool, params)
-	if err == nil {
+	def := h.step.Def
+	if def != nil {
 		h.outcome.Summary, written = def.Summary(params), def.Interpolated(params)
 	} else if !step.HasToken(params.Get("action").Str()) {
-		return step.Call{}, err
+		return step.Call{}, h.step.Err
 	}
-	text, replaced := f.texts[textKey(h.number-1, h.step)]
+	text, replaced := f.texts[plan.TextKey(h.number-1, h.step)]
 	if replaced = replaced && !f.tearingDown && h.caller == nil; replaced {
 		written = written.Without("text")
 	}
-	expanded, err := h.expand(f.urls.Params(written))
+	expanded, err := h.expand(f.urls.Params(written, h.step.Keys(param.URL)))
 	if err != nil {
 		return step.Call{}, err
 	}
@@ -37,7 +39,7 @@ func (h *host) bind() (step.Call, error) {
 	if replaced {
 		expanded = expanded.With("text", jsonv.NewString(text))
 	}
-	if def != nil && h.step.Tool != "assert" { // an assertion reads best by what it looks at
+	if def != nil && !def.ShowsTokens {
 		h.outcome.Summary = def.Summary(expanded)
 	}
 	return table.Bind(h.step.Tool, expanded)
@@ -49,17 +51,26 @@ func (h *host) expand(params jsonv.Value) (jsonv.Value, error) {
 	if h.caller != nil {
 		return expandEnv(params, r.env)
 	}
-	if left := params.Get("left"); h.step.Tool == "assert" && params.Get("operator").Str() == "notExists" && interp.WholeToken(left.Str()) {
-		_, err := scope.Expand(left)
-		if missing, ok := errors.AsType[*interp.TokenError](err); ok && missing.MissingKey {
-			params = params.With("left", jsonv.NewNull())
-		}
+	if def := h.step.Def; def != nil && def.MayBeMissing != nil {
+		params = nullIfMissing(scope, params, def.MayBeMissing(params))
 	}
 	expanded, err := scope.Expand(params)
 	if token, ok := errors.AsType[*interp.TokenError](err); ok {
 		return expanded, fault.From(err).With("from", r.origin(token.Variable))
 	}
 	return expanded, err
+}
+
+// nullIfMissing makes null of a parameter that is one token, if that leads to no key.
+func nullIfMissing(scope interp.Scope, params jsonv.Value, name string) jsonv.Value {
+	if name == "" || !interp.WholeToken(params.Get(name).Str()) {
+		return params
+	}
+	_, err := scope.Expand(params.Get(name))
+	if missing, ok := errors.AsType[*interp.TokenError](err); ok && missing.MissingKey {
+		return params.With(name, jsonv.NewNull())
+	}
+	return params
 }
 
 // expandEnv replaces only {{env:}} tokens: a script's other text is data.

@@ -5,7 +5,9 @@ import (
 	"context"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -32,8 +34,8 @@ func (s *Session) Call(ctx context.Context, tool string, params jsonv.Value) Cal
 	f := *r.top
 	f.connection = s.active
 	s.mu.Unlock()
-	h := f.newHost(1, suite.Step{Tool: tool, Params: params})
-	err := s.engine.callable(tool, params)
+	h := f.newHost(1, s.engine.table.ResolveCall(tool, params))
+	err := s.engine.callable(h.step)
 	if err == nil {
 		err = h.execute(ctx)
 	}
@@ -53,7 +55,7 @@ func (s *Session) liveRun() *run {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.live == nil {
-		s.live = s.newRun(&suite.Suite{}, nil, RunOptions{})
+		s.live = s.newRun(nil, nil, RunOptions{StepTimeout: config.Default().StepTimeout}) // the settings' is for sequences
 		s.live.secrets = s.secrets
 	}
 	return s.live
@@ -93,5 +95,5 @@ func (s *Session) Activate(reference string) {
 
 // Adopt names a page of a browser that the caller opened, which the session then closes.
 func (s *Session) Adopt(reference string, page *browser.Page) error {
-	return s.liveRun().top.newHost(1, suite.Step{}).Adopt(reference, page)
+	return s.liveRun().top.newHost(1, &step.Resolved{}).Adopt(reference, page)
 }

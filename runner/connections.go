@@ -46,7 +46,7 @@ func (h *host) Page(ctx context.Context) (*browser.Page, error) {
 		}
 	} else if name == r.ownName && !r.ownOpened && r.session.find(name) == nil {
 		// No step was known to need it: a script asks, or a token hid the step.
-		if err := r.top.openOwn(ctx, r.top.startURL != "" && h.outcome.Action != "goto"); err != nil {
+		if err := r.top.openOwn(ctx, r.top.startURL != "" && !h.step.Is(step.Loads)); err != nil {
 			return nil, err
 		}
 	}
@@ -55,7 +55,8 @@ func (h *host) Page(ctx context.Context) (*browser.Page, error) {
 		return nil, err
 	}
 	u := r.use(c)
-	u.stepped, u.navigated = true, u.navigated || h.step.Tool == "navigate"
+	u.stepped = true
+	u.navigated = u.navigated || h.step.Is(step.Navigates)
 	h.page = c.page
 	if h.caller != nil && h.caller.watch != nil && c.page.Err() == nil {
 		return c.page, h.caller.watch(ctx, c.page)

@@ -17,7 +17,7 @@ func (h *host) pauseOnBreakpoint(ctx context.Context) error {
 		if !u.page.Paused() || h.frame.inTeardown() {
 			continue
 		}
-		pause, unexpected := u.page.ClaimPause(step.Keep[browser.Owner](h))
+		pause, unexpected := u.page.ClaimPause(&r.state.Debugger)
 		if !unexpected {
 			continue
 		}

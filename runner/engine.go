@@ -1,8 +1,6 @@
 // Package runner runs sequences: one, or a selection. It owns variables, time
-// budgets, connections, teardown and verdicts. It prints nothing, and whatever
-// it returns has its secrets masked.
-//
-// Its API may change; the root package is the stable one.
+// budgets, connections, teardown and verdicts. It prints nothing. Secrets are
+// masked in every outcome, and whatever it returns unmasked says so.
 package runner
 
 import (
@@ -11,9 +9,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/step/builtin"
@@ -22,7 +23,7 @@ import (
 	"github.com/seqtest/seqtest/suite"
 )
 
-// Options hold for everything that an [Engine] runs.
+// Options hold for everything that an [Engine] runs. A zero field leaves the choice to Settings.
 type Options struct {
 	Dir       string // the sequences' root; default "sequences"
 	StateDir  string // holds profiles; default ".seqtest"
@@ -35,7 +36,7 @@ type Options struct {
 	SlowMo  time.Duration
 	Trace   bool // take a picture after every step
 
-	Settings *step.Settings // default step.DefaultSettings()
+	Settings *config.Config // all of seqtest's options; by default each has its default
 	Steps    []step.Def     // besides the built-in ones
 }
 
@@ -46,18 +47,26 @@ type Engine struct {
 	pool      *browser.Pool
 	servers   *devserver.Manager
 	transport *http.Transport
-	secrets   *secret.Masker // those from the environment, which every run masks
+	secrets   *secret.Masker           // those from the environment, which every run masks
+	compiled  atomic.Pointer[plan.Set] // of the latest tree
 }
 
 // New starts nothing yet. The engine must be closed.
 func New(options Options) (*Engine, error) {
-	options.Dir = cmp.Or(options.Dir, "sequences")
-	options.StateDir = cmp.Or(options.StateDir, ".seqtest")
-	options.Artifacts = cmp.Or(options.Artifacts, filepath.Join(options.StateDir, "artifacts"))
 	if options.Settings == nil {
-		options.Settings = new(step.DefaultSettings())
+		options.Settings = config.Default()
 	}
-	table, err := step.NewTable(append(builtin.Steps(*options.Settings), options.Steps...)...)
+	c := options.Settings
+	options.Dir = cmp.Or(options.Dir, c.Dir, config.DefaultDir)
+	options.StateDir = cmp.Or(options.StateDir, config.StateDir)
+	options.Artifacts = cmp.Or(options.Artifacts, c.Artifacts, config.ArtifactsIn(options.StateDir))
+	options.Browser = cmp.Or(options.Browser, c.Browser)
+	options.Headed = options.Headed || c.Headed
+	options.Connect = cmp.Or(options.Connect, c.Connect)
+	options.NoReuse = options.NoReuse || c.Isolation == "fresh"
+	options.SlowMo = cmp.Or(options.SlowMo, c.SlowMo)
+	options.Trace = options.Trace || c.Trace
+	table, err := builtin.Table(c, options.Steps...)
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +104,25 @@ func (e *Engine) Load() (*suite.Suite, error) {
 	}
 	return suite.Load(os.DirFS(e.options.Dir), e.table)
 }
+
+// plans returns the programs of a tree. Those of the latest are kept, so that selecting and running share them.
+func (e *Engine) plans(tree *suite.Suite) *plan.Set {
+	plans := e.compiled.Load()
+	if plans == nil || plans.Tree != tree {
+		plans = plan.New(tree, e.table)
+		e.compiled.Store(plans)
+	}
+	return plans
+}
+
+// NeedsBrowser reports whether a run of seq is known to use the shared browser.
+// One with a profile may use none but its own.
+func (e *Engine) NeedsBrowser(tree *suite.Suite, seq *suite.Sequence) bool {
+	return e.plans(tree).Program(seq).SharesBrowser
+}
+
+// Mask hides, in text from outside any run, the secrets that runs have read from the environment.
+func (e *Engine) Mask(text string) string { return e.secrets.Mask(text) }
 
 // File returns a sequence's file as it is opened from the working directory, with forward slashes.
 func (e *Engine) File(seq *suite.Sequence) string {

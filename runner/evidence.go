@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/result"
 )
@@ -65,7 +66,7 @@ func (r *run) boundEvidence(ctx context.Context) (context.Context, context.Cance
 
 // collectEvidence saves what a failed run's pages hold, once, before the first teardown that follows the failure.
 func (r *run) collectEvidence(ctx context.Context) {
-	if r.trail.taken || !r.options.Tamper.wantsEvidence() {
+	if saboteur := r.options.saboteur; r.trail.taken || saboteur != nil && !saboteur.WantsEvidence() {
 		return
 	}
 	r.trail.taken = true
@@ -125,12 +126,12 @@ func (r *run) learnCookies(ctx context.Context, page *browser.Page) {
 
 // learnShownCookies is learnCookies after a step whose output is text that it read from its page.
 func (h *host) learnShownCookies(ctx context.Context) {
-	if h.page == nil || h.step.Tool == "input" || h.step.Tool == "navigate" {
+	if h.page == nil || h.step.Is(step.Input|step.Navigates) {
 		return
 	}
 	shown := h.output
-	if h.step.Tool == "inspect" {
-		shown = shown.Without("type")
+	for _, key := range h.def.OwnWords {
+		shown = shown.Without(key)
 	}
 	hasText := false
 	if shown.EachString(func(string) { hasText = true }); hasText {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
 )
@@ -27,7 +28,7 @@ func (h *host) execute(ctx context.Context) error {
 	}
 	out := &h.outcome
 	out.StartMs, out.DurationMs = result.MillisOf(began.Sub(h.run.began)), result.MillisOf(time.Since(began))
-	if len(out.Steps) == 0 && (h.waits || h.step.Tool == "wait") {
+	if len(out.Steps) == 0 && (h.waits || h.step.Is(step.Sleeps)) {
 		h.run.waited(began)
 	}
 	h.run.session.learnCredentials()
@@ -68,7 +69,7 @@ func (h *host) attempt(ctx context.Context) (err error) {
 		ctx, cancel = h.Bound(ctx)
 		defer cancel()
 	}
-	if ctx.Err() == nil && !h.tamperWithStep() {
+	if ctx.Err() == nil && !h.sabotaged() {
 		h.output, err = call.Run(ctx, h)
 	}
 	cause := context.Cause(ctx)
@@ -81,6 +82,12 @@ func (h *host) attempt(ctx context.Context) (err error) {
 		return fault.From(err).With("limit", cause.Error())
 	}
 	return err
+}
+
+// sabotaged reports whether an audit leaves the step out.
+func (h *host) sabotaged() bool {
+	saboteur := h.run.options.saboteur
+	return saboteur != nil && saboteur.Step(harness.Step{Resolved: h.step, File: h.frame.file, Number: h.number, Teardown: h.frame.inTeardown()})
 }
 
 // explain adds what the step's page can say about a failure.

@@ -39,7 +39,7 @@ func (f *frame) failure(err error) *result.Failure {
 	}
 	failure := &result.Failure{
 		File: at.file, Line: at.line, Path: at.path, Step: at.summary, Message: message, Details: cause.Details, Class: cause.Class,
-		OutcomeUnknown: cause.OutcomeUnknown,
+		OutcomeUnknown: cause.OutcomeUnknown, Code: cause.Code,
 	}
 	if len(at.path) > 0 {
 		failure.Of = len(f.seq.Steps)

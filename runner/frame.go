@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
@@ -12,6 +14,7 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/lang/retarget"
+	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
@@ -22,6 +25,7 @@ type frame struct {
 	run     *run
 	parent  *frame
 	seq     *suite.Sequence // nil for live calls
+	program *plan.Program   // of seq
 	file    string
 	path    []int // of the step that runs it
 	spliced bool  // its steps count as top-level ones
@@ -50,18 +54,27 @@ func (f *frame) rebind(name string) string {
 	return name
 }
 
-func (f *frame) retargetTo(baseURL string, keep []string, plan []PlannedStep) (err error) {
-	if f.urls, err = retarget.New(baseURL, keep); err != nil || baseURL == "" {
-		return err
+// retargetTo has the frame move its URLs by urls, which learns the origins that were recorded.
+func (f *frame) retargetTo(urls *retarget.Map) {
+	f.urls = urls
+	if urls.Base() == "" {
+		return
 	}
-	for i := range plan {
-		f.urls.Learn(plan[i].Sequence.StartURL)
-		f.urls.LearnParams(plan[i].Params)
-		for _, c := range plan[i].Sequence.Connections {
-			f.urls.Learn(c.URL)
+	for _, url := range f.program.URLs() {
+		urls.Learn(url)
+	}
+}
+
+// applyVariables presets the frame's variables, and keeps the replacements of recorded text.
+func (f *frame) applyVariables(variables map[string]string) {
+	f.texts = map[string]string{}
+	for _, key := range slices.Sorted(maps.Keys(variables)) {
+		if textKey, isText := plan.AsTextKey(key); isText {
+			f.texts[textKey] = variables[key]
+		} else {
+			f.vars.Set(key, jsonv.NewString(variables[key]))
 		}
 	}
-	return nil
 }
 
 func (f *frame) loadError() error {
@@ -78,7 +91,7 @@ func (f *frame) runSteps(ctx context.Context, from int) (outcomes []result.Step,
 	r := f.run
 	for number := from; number <= len(f.seq.Steps); number++ {
 		f.done = number - 1
-		h := f.newHost(number, f.seq.Steps[number-1])
+		h := f.newHost(number, &f.program.Steps[number-1].Resolved)
 		if err := f.beforeStep(ctx, h); err != nil {
 			return outcomes, h.place(err)
 		}
@@ -104,13 +117,13 @@ func (f *frame) progress(number int, outcome *result.Step) {
 
 func (f *frame) beforeStep(ctx context.Context, h *host) error {
 	r := f.run
-	if r.options.StepByStep && (f == r.top || f.spliced) && h.step.Tool != toolInclude {
+	if r.options.StepByStep && (f == r.top || f.spliced) && !h.step.Is(step.Splices) {
 		if _, err := h.Pause(ctx, step.Pause{Reason: step.PauseStepByStep, Message: fmt.Sprintf("before step %d", h.number)}); err != nil {
 			return err
 		}
 	}
 	delay := r.engine.options.SlowMo
-	if r.options.RecordedPace {
+	if r.settings.Pace == "recorded" {
 		delay += h.step.Delay
 	}
 	if delay > 0 {
@@ -169,8 +182,8 @@ func (f *frame) runTeardown(ctx context.Context) (outcomes []result.Step) {
 		defer cancel()
 	}
 	f.tearingDown = true
-	for i, s := range f.seq.Teardown {
-		h := f.newHost(i+1, s)
+	for i, s := range f.program.Teardown {
+		h := f.newHost(i+1, &s.Resolved)
 		err := h.execute(ctx)
 		outcomes = append(outcomes, h.outcome)
 		if err != nil {

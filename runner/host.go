@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/secret"
@@ -18,7 +19,7 @@ type host struct {
 	run    *run
 	frame  *frame
 	number int
-	step   suite.Step
+	step   *step.Resolved
 	caller *host                                      // the step whose script made this call
 	watch  func(context.Context, *browser.Page) error // of the pages that its own calls use
 
@@ -33,13 +34,14 @@ type host struct {
 	outcome    result.Step
 }
 
-func (f *frame) newHost(number int, s suite.Step) *host {
+func (f *frame) newHost(number int, s *step.Resolved) *host {
 	return &host{run: f.run, frame: f, number: number, step: s, outcome: result.Step{
 		Number: number, File: f.file, Line: s.Line, Tool: s.Tool, Action: s.Params.Get("action").Str(), Summary: s.Tool,
 	}}
 }
 
-func (h *host) Settings() *step.Settings  { return h.run.settings }
+func (h *host) Settings() *config.Config  { return h.run.settings }
+func (h *host) State() *step.State        { return &h.run.state }
 func (h *host) Sequence() *suite.Sequence { return h.frame.seq }
 func (h *host) Secrets() *secret.Masker   { return h.run.secrets }
 func (h *host) Vars() *interp.Store       { return h.frame.vars }
@@ -84,8 +86,8 @@ func (h *host) Save(name string, value jsonv.Value, origin string) error {
 	return nil
 }
 
-func (h *host) Origin(param string) string {
-	for _, token := range interp.Tokens(h.step.Params.Get(param).Str()) {
+func (h *host) Origin(name string) string {
+	for _, token := range interp.Tokens(h.step.Params.Get(name).Str()) {
 		if token.Kind == interp.Var {
 			return h.run.origin(token.Name)
 		}
@@ -113,11 +115,8 @@ func (h *host) AtEnd(check func(context.Context) error) {
 	})
 }
 
-func (h *host) Kept(key any, create func() any) any {
+func (h *host) Cleanup(undo func()) {
 	h.run.mu.Lock()
 	defer h.run.mu.Unlock()
-	if _, ok := h.run.kept[key]; !ok {
-		h.run.kept[key] = create()
-	}
-	return h.run.kept[key]
+	h.run.cleanups = append(h.run.cleanups, undo)
 }

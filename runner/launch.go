@@ -3,8 +3,10 @@ package runner
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -91,8 +93,8 @@ func (f *frame) launch(ctx context.Context, name string, l step.Launch, declared
 	if err == nil {
 		err = r.restoreAuth(ctx, f.authOf(name), page)
 	}
-	if err == nil {
-		err = r.tamperWithPage(ctx, page)
+	if err == nil && r.options.saboteur != nil {
+		err = r.options.saboteur.Page(ctx, page)
 	}
 	if err != nil {
 		return nil, false, err
@@ -147,14 +149,14 @@ func (f *frame) instanceFor(ctx context.Context, name string, l step.Launch) (*i
 	} else if in != nil {
 		return in, nil
 	}
-	options := r.instanceOptions(r.top.seq)
+	options := r.instanceOptions()
 	options.Profile, options.Args = l.Profile, l.Args
 	if s.lasting {
 		r.engine.pool.Retry() // whoever is at work here may have installed a browser since
 	}
 	made, err := r.engine.pool.NewInstance(ctx, options)
 	if err != nil {
-		return nil, err
+		return nil, r.engine.startFailure(err)
 	}
 	in = &instance{Instance: made, profile: l.Profile, port: l.Port, owner: r}
 	s.addInstance(in)
@@ -164,4 +166,12 @@ func (f *frame) instanceFor(ctx context.Context, name string, l step.Launch) (*i
 		r.mu.Unlock()
 	}
 	return in, nil
+}
+
+// startFailure gives err a code if it is that the shared browser did not start.
+func (e *Engine) startFailure(err error) error {
+	if errors.Is(err, e.pool.StartError()) {
+		return fault.Coded(fault.BrowserNotStarted, "%w", err)
+	}
+	return err
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/retarget"
+	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -45,15 +47,15 @@ func (h *host) Run(ctx context.Context, n step.Nested) error {
 // enter makes the frame of a nested sequence.
 func (h *host) enter(n step.Nested) (*frame, error) {
 	r, parent := h.run, h.frame
-	target, err := r.tree.Find(n.Name)
+	target, err := r.plans.Tree.Find(n.Name)
 	if n.Name == "" {
-		target, err = r.tree.FindID(n.ID)
+		target, err = r.plans.Tree.FindID(n.ID)
 	}
 	if err != nil {
 		return nil, err
 	}
 	f := &frame{
-		run: r, parent: parent, seq: target, file: r.engine.File(target), vars: parent.vars, args: parent.args,
+		run: r, parent: parent, seq: target, program: r.plans.Program(target), file: r.engine.File(target), vars: parent.vars, args: parent.args,
 		urls: parent.urls, startURL: parent.startURL, connection: h.connectionName(),
 		path: h.Place().Path, spliced: n.Spliced && (parent == r.top || parent.spliced) && !parent.tearingDown,
 		stepTimeout: tighter(parent.stepTimeout, n.StepTimeout), teardownTimeout: tighter(parent.teardownTimeout, n.TeardownTimeout),
@@ -68,7 +70,7 @@ func (h *host) enter(n step.Nested) (*frame, error) {
 		f.vars = parent.vars.Sub(n.Root)
 	}
 	if len(target.Params) > 0 || !n.Args.IsZero() {
-		if f.args, err = ResolveArgs(target, n.Args, nil); err != nil {
+		if f.args, err = plan.ResolveArgs(target, n.Args, nil); err != nil {
 			return nil, err
 		}
 	}
@@ -87,32 +89,34 @@ func (f *frame) chain() []string {
 // openWhole honours a nested sequence's startUrl and declarations.
 func (f *frame) openWhole(ctx context.Context, n step.Nested) (err error) {
 	r := f.run
-	plan := r.engine.Plan(r.tree, f.seq)
-	if err := r.engine.CheckVariables(r.tree, []*suite.Sequence{f.seq}, RunOptions{Variables: n.Variables}); err != nil {
+	if err := r.plans.CheckVariables([]*suite.Sequence{f.seq}, n.Variables, nil); err != nil {
 		return err
 	}
 	f.applyVariables(n.Variables)
-	if f.mapping, err = checkMapping(plan, n.Connections); err != nil {
+	if f.mapping, err = f.program.Mapping(n.Connections); err != nil {
 		return err
 	}
 	if n.BaseURL != "" {
-		if err := f.retargetTo(n.BaseURL, r.options.KeepOrigins, plan); err != nil {
+		urls, err := retarget.New(n.BaseURL, r.settings.KeepOrigins)
+		if err != nil {
 			return err
 		}
+		f.retargetTo(urls)
 	}
 	f.watchFrom()
 	f.startURL = cmp.Or(n.StartURL, f.urls.URL(f.seq.StartURL))
-	err = f.open(ctx, plan, 1)
+	err = f.open(ctx, 1)
 	f.startURL = cmp.Or(f.startURL, f.parent.startURL) // for relative URLs
 	return err
 }
 
 // Call implements [step.Host].
 func (h *host) Call(ctx context.Context, tool string, params jsonv.Value) (jsonv.Value, error) {
-	if err := h.run.engine.callable(tool, params); err != nil {
+	called := h.run.engine.table.Resolve(suite.Step{Tool: tool, Params: params, Line: h.step.Line})
+	if err := h.run.engine.callable(&called); err != nil {
 		return jsonv.Value{}, err
 	}
-	inner := h.frame.newHost(len(h.outcome.Steps)+1, suite.Step{Tool: tool, Params: params, Line: h.step.Line})
+	inner := h.frame.newHost(len(h.outcome.Steps)+1, &called)
 	inner.caller, inner.connection = h, h.connection
 	err := inner.execute(ctx)
 	h.outcome.Steps = append(h.outcome.Steps, inner.outcome)
@@ -120,13 +124,12 @@ func (h *host) Call(ctx context.Context, tool string, params jsonv.Value) (jsonv
 }
 
 // callable refuses a step that only a file may hold.
-func (e *Engine) callable(tool string, params jsonv.Value) error {
-	def, err := e.table.Lookup(tool, params)
-	if err != nil {
-		return err
+func (e *Engine) callable(s *step.Resolved) error {
+	if s.Err != nil {
+		return s.Err
 	}
-	if !slices.ContainsFunc(e.table.Tool(def.Tool).Defs, func(d *step.Def) bool { return d.Class == step.Core || d.Class == step.Debug }) {
-		return fmt.Errorf("%s cannot be called: it is only a step of a file", def.Name())
+	if !slices.ContainsFunc(e.table.Tool(s.Tool).Defs, func(d *step.Def) bool { return d.Class == step.Core || d.Class == step.Debug }) {
+		return fmt.Errorf("%s cannot be called: it is only a step of a file", s.Def.Name())
 	}
 	return nil
 }

@@ -45,6 +45,13 @@ func (r *run) RoundTrip(req *http.Request) (*http.Response, error) {
 	return resp, err
 }
 
+func (r *run) send(req *http.Request) (*http.Response, error) {
+	if saboteur := r.options.saboteur; saboteur != nil {
+		return saboteur.Send(req, r.engine.transport)
+	}
+	return r.engine.transport.RoundTrip(req)
+}
+
 func isRefused(err error) bool {
 	const windowsRefused = syscall.Errno(10061)
 	return errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, windowsRefused)

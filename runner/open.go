@@ -7,14 +7,17 @@ import (
 	"slices"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/param"
+	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )
 
 // open launches the declared browsers, and then the frame's own on its startUrl.
-func (f *frame) open(ctx context.Context, plan []PlannedStep, from int) error {
+func (f *frame) open(ctx context.Context, from int) error {
 	r := f.run
-	if len(f.seq.Connections) == 0 && !slices.ContainsFunc(plan, func(s PlannedStep) bool { return s.opensBrowser() }) {
+	if !f.program.Opens {
 		return nil
 	}
 	defer r.waited(time.Now())
@@ -22,19 +25,19 @@ func (f *frame) open(ctx context.Context, plan []PlannedStep, from int) error {
 	for _, c := range f.seq.Connections {
 		launched, err := f.openDeclared(ctx, c)
 		if err != nil {
-			return &placedError{file: f.file, line: c.Line, err: &DeclaredError{c, err}}
+			return &placedError{file: f.file, line: c.Line, err: fault.Coded(fault.DeclaredFailed, "%w", &DeclaredError{c, err})}
 		}
 		declaredOwn = declaredOwn || launched && f.rebind(c.Reference) == f.connection
 	}
 	live := r.session.find(f.connection) != nil
 	wantsStart := f.startURL != "" && !declaredOwn && !f.startsWithGoto(from) && (from == 1 || !live)
-	if launch := leadingLaunch(plan, f.seq); launch != nil && from == 1 {
-		if name := f.rebind(launchName(launch.Params.Get("reference").Str())); name == f.connection || f.parent != nil {
+	if launch := f.program.Launch; launch != nil && from == 1 {
+		if name := f.rebind(launchName(launch.Text(param.Connection))); name == f.connection || f.parent != nil {
 			f.startOnLaunch = wantsStart
 			return nil
 		}
 	}
-	if !f.needsOwnPage(plan) {
+	if !f.needsOwnPage() {
 		return nil
 	}
 	err := f.openOwn(ctx, wantsStart)
@@ -44,26 +47,29 @@ func (f *frame) open(ctx context.Context, plan []PlannedStep, from int) error {
 	return nil
 }
 
-func (f *frame) needsOwnPage(plan []PlannedStep) bool {
-	return slices.ContainsFunc(plan, func(s PlannedStep) bool {
-		name := s.connection()
-		return s.Needs.Page && (name == "" || f.rebind(name) == f.connection) ||
-			f.rebind(suite.NormalizeReference(s.Params.Get("reference").Str())) == f.connection && s.Tool != toolLaunch
+func (f *frame) needsOwnPage() bool {
+	return slices.ContainsFunc(f.program.Reached, func(s *plan.Step) bool {
+		subject := f.rebind(suite.NormalizeReference(s.Text(param.Connection)))
+		return s.Needs.Page && f.isOwn(s) || subject == f.connection && !s.Is(step.Launches)
 	})
+}
+
+// isOwn reports whether a step runs on the frame's connection.
+func (f *frame) isOwn(s *plan.Step) bool {
+	name := s.Connection()
+	return name == "" || f.rebind(name) == f.connection
 }
 
 // startsWithGoto reports whether startUrl would be left at once, so that a single-use link would be spent on nothing.
 func (f *frame) startsWithGoto(from int) bool {
-	steps := f.seq.Steps[from-1:]
-	if steps[0].Tool == toolLaunch && len(steps) > 1 {
+	steps := f.program.Steps[from-1:]
+	if steps[0].Is(step.Launches) && len(steps) > 1 {
 		steps = steps[1:]
 	}
-	for len(steps) > 1 && steps[0].Tool == "network" && steps[0].Params.Get("action").Str() == "route" {
-		steps = steps[1:] // the page is not to load before its routes are set
+	for len(steps) > 1 && steps[0].Is(step.Prepares) {
+		steps = steps[1:]
 	}
-	first := PlannedStep{Step: steps[0]}
-	return first.Tool == "navigate" && first.Params.Get("action").Str() == "goto" &&
-		(first.connection() == "" || f.rebind(first.connection()) == f.connection)
+	return steps[0].Is(step.Loads) && f.isOwn(steps[0])
 }
 
 // openOwn makes sure of the frame's connection, and loads startUrl if asked.

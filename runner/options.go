@@ -3,14 +3,19 @@ package runner
 import (
 	"cmp"
 	"context"
+	"maps"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
+	"github.com/seqtest/seqtest/suite"
 )
 
-// RunOptions hold for one run of one sequence. The zero value works.
+// RunOptions hold for one run of one sequence. The zero value works: a zero field
+// leaves the choice to the engine's Settings.
 type RunOptions struct {
 	BaseURL     string
 	KeepOrigins []string // left alone by BaseURL
@@ -24,11 +29,11 @@ type RunOptions struct {
 	Args             jsonv.Value       // an object of values for the sequence's params
 	ArgTexts         map[string]string // more of them, read as each param's type; unknown ones are ignored
 
-	StepTimeout     time.Duration // default 30 s
-	TotalTimeout    time.Duration // default 5 min
-	TeardownTimeout time.Duration // default 60 s
-	TeardownBy      time.Time     // if set, teardown ends by then at the latest
-	RecordedPace    bool          // wait for each step's delay
+	StepTimeout     time.Duration
+	TotalTimeout    time.Duration
+	TeardownTimeout time.Duration
+	TeardownBy      time.Time // if set, teardown ends by then at the latest
+	RecordedPace    bool      // wait for each step's delay
 
 	Connection     string            // the run's
 	Connections    map[string]string // recorded references to live ones
@@ -47,20 +52,90 @@ type RunOptions struct {
 	Ended func(vars jsonv.Value)
 	// Watch is asked after each step whether something outside it has failed, such as the app's handler.
 	Watch func() error
-	// Kept is what steps find under these keys with Host.Kept.
-	Kept   map[any]any
-	Tamper *Tamper
+	// Scenario, if set, is where the run keeps what it knows of its agent steps.
+	Scenario *step.Scenario
 	// OwnApp says that this run has an app to itself, so that it cannot share another run's sign-in.
 	OwnApp bool
 
-	signIns *signIns // the suite's; nil outside one
-	attempt int      // from 0, to keep the artifacts of each apart
+	// Kept may give the run a cookie jar, under the key (*cookiejar.Jar)(nil).
+	//
+	// Deprecated: steps keep what they share in named fields.
+	Kept map[any]any
+	// Tamper watches or sabotages the run.
+	//
+	// Deprecated: it served seqtest audit, which has its own way in.
+	Tamper *Tamper
+
+	env      any // the app's
+	saboteur harness.Saboteur
+	signIns  *signIns // the suite's; nil outside one
+	attempt  int      // from 0, to keep the artifacts of each apart
 }
 
-func (o RunOptions) withDefaults() RunOptions {
-	o.StepTimeout = cmp.Or(o.StepTimeout, 30*time.Second)
-	o.TotalTimeout = cmp.Or(o.TotalTimeout, 5*time.Minute)
-	o.TeardownTimeout = cmp.Or(o.TeardownTimeout, time.Minute)
-	o.StartFrom = cmp.Or(o.StartFrom, 1)
-	return o
+// over returns a copy of c in which the options that are set replace their counterparts.
+func (o *RunOptions) over(c config.Config) *config.Config {
+	c.BaseURL = cmp.Or(o.BaseURL, c.BaseURL)
+	if o.KeepOrigins != nil {
+		c.KeepOrigins = o.KeepOrigins
+	}
+	c.Vars = overlay(c.Vars, o.Variables)
+	c.RequireVars = c.RequireVars || o.RequireVariables
+	c.Args = overlay(c.Args, o.ArgTexts)
+	c.StepTimeout = cmp.Or(o.StepTimeout, c.StepTimeout)
+	c.TotalTimeout = cmp.Or(o.TotalTimeout, c.TotalTimeout)
+	c.TeardownTimeout = cmp.Or(o.TeardownTimeout, c.TeardownTimeout)
+	if o.RecordedPace {
+		c.Pace = "recorded"
+	}
+	c.RequireSockets = c.RequireSockets || o.RequireSockets
+	c.Strict = cmp.Or(o.Strict, c.Strict)
+	return &c
+}
+
+// overlay is nil only if both are, since no variables are not the same as an empty set.
+func overlay(under, over map[string]string) map[string]string {
+	if over == nil {
+		return under
+	}
+	both := map[string]string{}
+	maps.Copy(both, under)
+	maps.Copy(both, over)
+	return both
+}
+
+// SuiteOptions say how a selection is run. A zero field leaves the choice to the engine's Settings.
+type SuiteOptions struct {
+	Run RunOptions // for each sequence
+
+	Parallel    int
+	SharedTab   bool // run in path order, in one tab that is never cleaned
+	FailFast    bool
+	Retries     int
+	FailOnFlaky bool
+	Count       int // runs of each sequence
+
+	// Session, if set, is used for every run. Otherwise each has its own.
+	Session  *Session
+	Observer result.Observer
+	// Harness, if set, wraps each sequence and gives it its app.
+	Harness harness.Harness
+
+	// Around, if set, is called for each sequence, from several goroutines, and
+	// returns its outcome: what run returned, or nil to leave the sequence out.
+	//
+	// Deprecated: it served seqtest's own fronts, which now leave verdicts to the runner.
+	Around func(seq *suite.Sequence, run func(Prepare) *result.Sequence) *result.Sequence
+}
+
+// over is as for [RunOptions].
+func (o *SuiteOptions) over(c config.Config) *config.Config {
+	c.Parallel = cmp.Or(o.Parallel, c.Parallel)
+	if o.SharedTab {
+		c.Isolation = "none"
+	}
+	c.FailFast = c.FailFast || o.FailFast
+	c.Retries = cmp.Or(o.Retries, c.Retries)
+	c.FailOnFlaky = c.FailOnFlaky || o.FailOnFlaky
+	c.Count = max(1, cmp.Or(o.Count, c.Count))
+	return &c
 }

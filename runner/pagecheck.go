@@ -70,10 +70,12 @@ func (u *use) baselineOf(f *frame) baseline {
 	return u.since[f.run.top]
 }
 
+func isStrict(level string) bool { return level == "errors" || level == "warnings" }
+
 // checkPages makes the checks that follow the last step: sockets, and the console if strict.
 func (f *frame) checkPages(ctx context.Context, requireSockets bool, strict string) error {
 	checksSockets := requireSockets || len(f.seq.Sockets) > 0
-	if !checksSockets && strict == "" {
+	if !checksSockets && !isStrict(strict) {
 		return nil
 	}
 	defer f.run.waited(time.Now())
@@ -91,7 +93,7 @@ func (f *frame) checkPages(ctx context.Context, requireSockets bool, strict stri
 			return &placedError{file: f.file, line: f.seq.Document.Get("requiredSockets").Line(), err: err}
 		}
 	}
-	if strict == "" {
+	if !isStrict(strict) {
 		return nil
 	}
 	for _, u := range uses {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"maps"
 	"net/http"
 	"strings"
 	"sync"
@@ -13,11 +12,13 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/param"
+	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/step"
-	"github.com/seqtest/seqtest/internal/sys/devserver"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -27,10 +28,10 @@ import (
 type run struct {
 	engine   *Engine
 	session  *Session
-	tree     *suite.Suite
+	plans    *plan.Set
 	options  RunOptions
-	settings *step.Settings
-	plan     []PlannedStep
+	settings *config.Config // the engine's, with the options that replace them
+	state    step.State
 	top      *frame
 
 	began     time.Time
@@ -48,7 +49,7 @@ type run struct {
 	outcome   *result.Sequence
 	teardown  []*result.Failure
 	origins   map[string]string // where each variable was set
-	kept      map[any]any
+	cleanups  []func()
 	checks    []func(context.Context) error
 	home      *instance // the one in which plain tabs open
 	uses      []*use
@@ -57,21 +58,24 @@ type run struct {
 	ended     bool
 }
 
-func (s *Session) newRun(tree *suite.Suite, seq *suite.Sequence, o RunOptions) *run {
+func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *run {
+	e := s.engine
+	o.StartFrom = cmp.Or(o.StartFrom, 1)
 	r := &run{
-		engine: s.engine, session: s, tree: tree, options: o.withDefaults(), settings: s.engine.options.Settings,
+		engine: e, session: s, plans: plans, options: o, settings: o.over(*e.options.Settings),
 		began: time.Now(), unique: newUnique(), secrets: s.secrets.Child(),
-		outcome: &result.Sequence{}, origins: map[string]string{}, kept: map[any]any{},
+		outcome: &result.Sequence{}, origins: map[string]string{},
 	}
-	r.kept[(*devserver.Manager)(nil)] = s.engine.servers
-	maps.Copy(r.kept, o.Kept)
+	r.state = step.State{Table: e.table, Servers: e.servers, Env: o.env, Jar: newJar(), Scenario: cmp.Or(o.Scenario, step.NewScenario())}
 	r.client = &http.Client{Transport: r, CheckRedirect: redirectAsFetch}
 	r.top = &frame{
-		run: r, seq: seq, vars: interp.NewStore(), stepTimeout: r.options.StepTimeout, teardownTimeout: r.options.TeardownTimeout,
+		run: r, seq: seq, vars: interp.NewStore(), stepTimeout: r.settings.StepTimeout, teardownTimeout: r.settings.TeardownTimeout,
 	}
 	if seq != nil {
-		r.top.file, r.outcome = s.engine.File(seq), s.engine.identify(seq)
+		r.top.file = e.File(seq)
+		r.outcome = e.identify(seq)
 	}
+	r.takeDeprecated()
 	return r
 }
 
@@ -84,7 +88,7 @@ func (e *Engine) identify(seq *suite.Sequence) *result.Sequence {
 
 // Run runs a sequence of tree to its end, teardown included, whatever becomes of ctx.
 func (s *Session) Run(ctx context.Context, tree *suite.Suite, seq *suite.Sequence, o RunOptions) *result.Sequence {
-	return s.newRun(tree, seq, o).execute(ctx)
+	return s.newRun(s.engine.plans(tree), seq, o).execute(ctx)
 }
 
 func (r *run) execute(ctx context.Context) *result.Sequence {
@@ -118,25 +122,26 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 // runMain does all that comes before teardown, and reports whether step 1 was reached.
 func (r *run) runMain(ctx context.Context) (started bool, err error) {
 	f, o := r.top, r.options
-	r.plan = r.engine.Plan(r.tree, f.seq)
-	if err := checkOptions(r.plan, f.seq, o); err != nil {
+	f.program = r.plans.Program(f.seq)
+	given, err := resolve(f.program, &o, r.settings)
+	if err != nil {
 		return false, err
 	}
 	if err := r.preflight(); err != nil {
 		return false, err
 	}
-	if err := r.prepareTop(); err != nil {
+	if err := r.prepareTop(given); err != nil {
 		return false, err
 	}
-	if err := r.checkIncludes(f.seq, f.args, 0); err != nil {
+	if err := r.checkIncludes(f.program, f.args, 0); err != nil {
 		return false, err
 	}
 	if err := r.signIn(ctx); err != nil {
 		return false, err
 	}
-	ctx, cancel := r.clock.limit(ctx, "total timeout", o.TotalTimeout)
+	ctx, cancel := r.clock.limit(ctx, "total timeout", r.settings.TotalTimeout)
 	defer cancel()
-	if err := cmp.Or(f.open(ctx, r.plan, o.StartFrom), r.watch()); err != nil {
+	if err := cmp.Or(f.open(ctx, o.StartFrom), r.watch()); err != nil {
 		return false, cmp.Or(r.watch(), err)
 	}
 	if r.outcome.Steps, err = f.runSteps(ctx, o.StartFrom); err != nil {
@@ -147,7 +152,7 @@ func (r *run) runMain(ctx context.Context) (started bool, err error) {
 			return true, err
 		}
 	}
-	if err := cmp.Or(f.checkPages(ctx, o.RequireSockets, o.Strict), r.watch(), context.Cause(ctx)); err != nil {
+	if err := cmp.Or(f.checkPages(ctx, r.settings.RequireSockets, r.settings.Strict), r.watch(), context.Cause(ctx)); err != nil {
 		return true, err
 	}
 	return true, r.captureAuth(ctx)
@@ -160,40 +165,40 @@ func (r *run) watch() error {
 	return r.options.Watch()
 }
 
-func (r *run) prepareTop() (err error) {
+func (r *run) prepareTop(given resolved) error {
 	f, o := r.top, r.options
 	for _, m := range o.Presets.Members() {
 		f.vars.Set(m.Key, m.Value)
 	}
-	f.applyVariables(o.Variables)
-	if f.args, err = ResolveArgs(f.seq, o.Args, o.ArgTexts); err != nil {
-		return err
-	}
-	if f.mapping, err = checkMapping(r.plan, o.Connections); err != nil {
-		return err
-	}
-	if err := f.retargetTo(o.BaseURL, o.KeepOrigins, r.plan); err != nil {
-		return err
-	}
+	f.applyVariables(r.settings.Vars)
+	f.args = given.args
+	f.mapping = given.mapping
+	f.retargetTo(given.urls)
 	f.startURL = cmp.Or(o.StartURL, f.urls.URL(f.seq.StartURL))
 	f.connection = r.chooseConnection()
 	r.ownName = f.connection
-	return r.prepareTamper()
+	if o.saboteur == nil {
+		return nil
+	}
+	return o.saboteur.Begin(harness.Run{
+		Program: f.program, File: f.file, Settings: r.settings, URLs: f.urls,
+		Unique: r.unique, Timestamp: r.began.UnixMilli(), Secrets: r.secrets,
+	})
 }
 
 // chooseConnection names the connection that bare steps use.
 func (r *run) chooseConnection() string {
 	f, chosen := r.top, suite.NormalizeReference(r.options.Connection)
-	launch := leadingLaunch(r.plan, f.seq)
+	launch := f.program.Launch
 	if launch == nil {
 		recorded := f.mapping[suite.NormalizeReference(f.seq.RecordedConnection)]
 		if name := cmp.Or(chosen, recorded); name != "" {
 			return name
 		}
-		return r.session.reserve(suite.NormalizeReference(f.seq.Name), references(r.plan), r)
+		return r.session.reserve(suite.NormalizeReference(f.seq.Name), f.program.Connections, r)
 	}
-	name := launchName(launch.Params.Get("reference").Str())
-	if chosen != "" && len(references(r.plan)) <= 1 && f.mapping[name] == "" {
+	name := launchName(launch.Text(param.Connection))
+	if chosen != "" && len(f.program.Connections) <= 1 && f.mapping[name] == "" {
 		f.mapping[name] = chosen
 	}
 	return cmp.Or(chosen, f.rebind(name))
@@ -202,62 +207,25 @@ func (r *run) chooseConnection() string {
 // release closes what the run owns.
 func (r *run) release() {
 	r.mu.Lock()
-	kept := r.kept
-	r.kept = map[any]any{}
+	cleanups := r.cleanups
+	r.cleanups = nil
 	r.mu.Unlock()
-	r.outcome.Assertions, _ = kept[(*result.Assertions)(nil)].(*result.Assertions)
-	for key, value := range kept {
-		if closer, ok := value.(interface{ Close() }); ok && r.options.Kept[key] == nil {
-			closer.Close()
-		}
+	for _, undo := range cleanups {
+		undo()
 	}
+	r.outcome.Assertions = r.state.Scenario.Assertions
 	r.outcome.Notes = append(r.outcome.Notes, r.session.endRun(r)...)
-}
-
-// conclude sets the verdict. Secrets are masked here, when all of them are known.
-func (r *run) conclude(err error) *result.Sequence {
-	out := r.outcome
-	out.Verdict, out.StartedAt, out.DurationMs = result.Pass, r.began, result.MillisOf(time.Since(r.began))
-	out.WaitingMs = min(out.DurationMs, result.MillisOf(time.Duration(r.waiting.Load())))
-	out.OwnMs = out.DurationMs - out.WaitingMs
-	out.Steps, out.Teardown = r.finishSteps(out.Steps), r.finishSteps(out.Teardown)
-	out.Notes, out.Warnings = r.finishTexts(out.Notes), r.finishTexts(out.Warnings)
-	for _, failure := range r.teardown {
-		out.TeardownErrors = append(out.TeardownErrors, r.finishFailure(failure).String())
-	}
-	if err != nil {
-		setFailure(out, r.finishFailure(r.top.failure(err)), fault.KindOf(err))
-	}
-	return out
-}
-
-func setFailure(out *result.Sequence, failure *result.Failure, kind fault.Kind) {
-	out.Verdict, out.Failure, out.Error = result.Fail, failure, failure.String()
-	if kind == fault.Infrastructure {
-		out.Verdict = result.Error
-	}
-	if len(failure.Path) > 0 {
-		out.FailedStep = failure.Path[0]
-	}
-}
-
-// Failed returns the outcome of a sequence that err kept from running.
-func (e *Engine) Failed(seq *suite.Sequence, err error) *result.Sequence {
-	return e.NewSession(false).newRun(nil, seq, RunOptions{}).conclude(err)
 }
 
 // waited counts the time since began as spent on the browser or the app.
 func (r *run) waited(began time.Time) { r.waiting.Add(int64(time.Since(began))) }
 
-func (r *run) instanceOptions(seq *suite.Sequence) browser.InstanceOptions {
-	o := browser.InstanceOptions{Network: r.session.lasting, Sockets: r.session.lasting || r.options.RequireSockets}
-	for i := range r.plan {
-		s := &r.plan[i]
-		o.Network = o.Network || s.Needs.Network
-		o.Sockets = o.Sockets || s.Needs.Network || len(s.Sequence.Sockets) > 0 || s.Params.Get("requireSockets").Bool()
-	}
-	if seq != nil {
-		o.Emulation = browser.Emulation(seq.Emulate)
+func (r *run) instanceOptions() browser.InstanceOptions {
+	o := browser.InstanceOptions{Network: r.session.lasting, Sockets: r.session.lasting || r.settings.RequireSockets}
+	if p := r.top.program; p != nil {
+		o.Network = o.Network || p.LogsNetwork
+		o.Sockets = o.Sockets || p.LogsSockets
+		o.Emulation = browser.Emulation(p.Sequence.Emulate)
 	}
 	return o
 }

@@ -9,12 +9,11 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/param"
+	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/scenario"
 	"github.com/seqtest/seqtest/internal/step"
-	"github.com/seqtest/seqtest/suite"
 )
-
-const toolInclude = "include"
 
 // NoteFailedReplays has the engine note, in its state folder, the cached scripts that drift. Call it before any run.
 func (e *Engine) NoteFailedReplays() {
@@ -51,21 +50,21 @@ func (h *host) classify(ctx context.Context, err error) error {
 }
 
 // checkIncludes finds an argument that an included file would refuse. They are all known before step 1.
-func (r *run) checkIncludes(seq *suite.Sequence, args jsonv.Value, depth int) error {
-	for _, s := range slices.Concat(seq.Steps, seq.Teardown) {
-		if s.Tool != toolInclude || depth >= r.settings.MaxDepth {
+func (r *run) checkIncludes(p *plan.Program, args jsonv.Value, depth int) error {
+	for _, s := range slices.Concat(p.Steps, p.Teardown) {
+		if !s.Is(step.Splices) || depth >= r.settings.MaxDepth {
 			continue
 		}
 		scope := interp.Scope{Args: args, Timestamp: r.began.UnixMilli(), Unique: r.unique, Env: r.env}
 		given, expandErr := scope.Expand(s.Params.Get("args"))
-		target, err := r.tree.Find(s.Params.Get("scenario").Str())
+		target, err := r.plans.Tree.Find(s.Text(param.Sequence))
 		if err = errors.Join(expandErr, err); err == nil {
-			given, err = ResolveArgs(target, given, nil)
+			given, err = plan.ResolveArgs(target, given, nil)
 		}
 		if err != nil {
-			return &placedError{file: r.engine.File(seq), line: s.Line, err: err}
+			return &placedError{file: r.engine.File(p.Sequence), line: s.Line, err: err}
 		}
-		if err := r.checkIncludes(target, given, depth+1); err != nil {
+		if err := r.checkIncludes(r.plans.Program(target), given, depth+1); err != nil {
 			return err
 		}
 	}

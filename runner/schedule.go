@@ -11,43 +11,41 @@ import (
 // lockAll is the lock of a sequence that runs alone.
 const lockAll = "*"
 
-// A job is a sequence with what it may not share.
-type job struct {
-	index    int
-	seq      *suite.Sequence
+// A ticket is a job in the queue, with what it may not share.
+type ticket struct {
+	*job
 	locks    []string
 	profiles []string
 }
 
-func (s *suiteRun) newJob(index int, seq *suite.Sequence) job {
-	j := job{index: index, seq: seq}
-	if len(seq.Errors) > 0 || seq.Skip != "" {
-		return j
+func (s *suiteRun) newTicket(ctx context.Context, index int, seq *suite.Sequence) ticket {
+	program := s.plans.Program(seq)
+	t := ticket{job: &job{suite: s, ctx: ctx, index: index, program: program, options: s.options.Run}}
+	if !program.Runs() {
+		return t
 	}
-	for _, reached := range s.tree.Reach(seq) {
-		j.locks = append(j.locks, reached.Locks...)
+	t.locks = slices.Clone(program.Locks)
+	t.profiles = program.Profiles
+	for _, profile := range t.profiles {
+		t.locks = append(t.locks, "profile\x00"+profile)
 	}
-	j.profiles = s.engine.Profiles(s.tree, seq) // sorted, so that two processes cannot each wait for the other's
-	for _, profile := range j.profiles {
-		j.locks = append(j.locks, "profile\x00"+profile)
-	}
-	return j
+	return t
 }
 
 // A queue hands out jobs in order, passing over those whose locks are held.
 type queue struct {
 	mu      sync.Mutex
 	freed   *sync.Cond
-	waiting []job
+	waiting []ticket
 	held    map[string]bool
 	running int
 }
 
-func (q *queue) take() (job, bool) {
+func (q *queue) take() (ticket, bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for len(q.waiting) > 0 {
-		i := slices.IndexFunc(q.waiting, func(j job) bool {
+		i := slices.IndexFunc(q.waiting, func(j ticket) bool {
 			return !q.held[lockAll] && !slices.ContainsFunc(j.locks, func(lock string) bool {
 				return q.held[lock] || lock == lockAll && q.running > 0
 			})
@@ -65,10 +63,10 @@ func (q *queue) take() (job, bool) {
 		}
 		return j, true
 	}
-	return job{}, false
+	return ticket{}, false
 }
 
-func (q *queue) finish(j job) {
+func (q *queue) finish(j ticket) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.running--
@@ -84,9 +82,9 @@ func (s *suiteRun) schedule(ctx context.Context, selected []*suite.Sequence) {
 	q := &queue{held: map[string]bool{}}
 	q.freed = sync.NewCond(&q.mu)
 	for i, seq := range selected {
-		q.waiting = append(q.waiting, s.newJob(i, seq))
+		q.waiting = append(q.waiting, s.newTicket(ctx, i, seq))
 	}
-	slots, stop := newSlots(s.options.Parallel)
+	slots, stop := newSlots(s.settings.Parallel)
 	defer stop()
 	var workers sync.WaitGroup
 	for {
@@ -100,7 +98,8 @@ func (s *suiteRun) schedule(ctx context.Context, selected []*suite.Sequence) {
 			defer q.finish(j)
 			release, err := s.holdProfiles(ctx, j, slots)
 			defer release()
-			s.runOne(ctx, j.index, j.seq, err)
+			j.notReady = err
+			s.runOne(j.job)
 		})
 	}
 	<-slots
@@ -108,7 +107,7 @@ func (s *suiteRun) schedule(ctx context.Context, selected []*suite.Sequence) {
 }
 
 // holdProfiles keeps other processes from a job's profiles, and lends out its slot while it waits for them.
-func (s *suiteRun) holdProfiles(ctx context.Context, j job, slots chan struct{}) (release func(), err error) {
+func (s *suiteRun) holdProfiles(ctx context.Context, j ticket, slots chan struct{}) (release func(), err error) {
 	var releases []func()
 	release = func() {
 		for _, each := range releases {

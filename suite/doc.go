@@ -3,6 +3,4 @@
 // knows no browser, and learns about steps from a [Validator].
 //
 // A file that cannot run is never dropped: it is a [Sequence] with Errors.
-//
-// Its API may change; the root package is the stable one.
 package suite

@@ -56,7 +56,7 @@ func (h *Host) Serve(handler http.Handler, profileDirs []string) (*Server, error
 	server := serve(listener, handler, release)
 	for _, dir := range profileDirs {
 		if err := atomicfile.Write(filepath.Join(dir, portFile), fmt.Appendln(nil, port)); err != nil {
-			server.Close()
+			_ = server.Close() // it has served nothing
 			return nil, err
 		}
 	}

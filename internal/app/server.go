@@ -1,5 +1,6 @@
-// Package app serves a Go handler on a loopback port for one sequence at a
-// time, so that a panic in it is known to be that sequence's.
+// Package app runs the app under test: a command that a whole suite shares, or a
+// Go handler. That is served on a loopback port for one sequence at a time, so
+// that a panic in it is known to be that sequence's.
 package app
 
 import (
@@ -26,6 +27,7 @@ type Server struct {
 	closed   bool
 	requests sync.WaitGroup
 	panicked error
+	told     bool // Panicked has returned it
 }
 
 func serve(listener net.Listener, handler http.Handler, release func()) *Server {
@@ -72,6 +74,7 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 func (s *Server) Panicked() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.told = s.panicked != nil
 	return s.panicked
 }
 
@@ -79,7 +82,8 @@ func (s *Server) Panicked() error {
 const closeWait = 2 * time.Second
 
 // Close ends the requests under way and waits for their handlers, so that what they use can be cleaned up.
-func (s *Server) Close() {
+// It returns a panic that came too late for [Server.Panicked].
+func (s *Server) Close() error {
 	s.mu.Lock()
 	s.closed = true
 	s.mu.Unlock()
@@ -96,4 +100,10 @@ func (s *Server) Close() {
 	case <-done:
 	case <-time.After(closeWait):
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.told {
+		return nil
+	}
+	return s.panicked
 }

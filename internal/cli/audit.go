@@ -5,10 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/quality/audit"
-	front "github.com/seqtest/seqtest/internal/selection"
+	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/result"
+	"github.com/seqtest/seqtest/runner"
 )
 
 func newAuditCommand() *cobra.Command {
@@ -36,19 +38,19 @@ counts and --strict have no effect.`,
 }
 
 func runAudit(cmd *cobra.Command, c *config.Config, names []string, asJSON, verbose bool) error {
-	engine, err := c.NewEngine()
+	engine, err := runner.New(runner.Options{Settings: c})
 	if err != nil {
 		return err
 	}
 	defer engine.Close()
-	selection, err := front.Select(c, engine, names...)
+	chosen, err := selection.Load(engine, names...)
 	if err != nil {
 		return err
 	}
-	app := front.NewApp(c, engine)
-	defer app.Stop()
+	webServer := app.NewCommand(c)
+	defer webServer.Close()
 	defer outliveReader()()
-	report, err := audit.Run(cmd.Context(), selection, app, func(s *audit.Sequence) {
+	report, err := audit.Run(cmd.Context(), chosen, webServer, func(s *audit.Sequence) {
 		if !asJSON {
 			_, _ = fmt.Fprint(cmd.OutOrStdout(), s.Text(verbose))
 		}

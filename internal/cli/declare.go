@@ -11,7 +11,7 @@ import (
 	"github.com/seqtest/seqtest/internal/author/library"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	front "github.com/seqtest/seqtest/internal/selection"
+	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -70,7 +70,7 @@ func declareIn(options *optionSet, name string, d edit.Declaration) (library.Fou
 	if err != nil {
 		return library.Found{}, err
 	}
-	name = front.NameIn(tree, c.Dir, name)
+	name = selection.NameIn(tree, c.Dir, name)
 	found, err := library.New(engine.Table(), library.Roots{Project: engine.Options().Dir}).Edit(name, "", func(now library.Found) (jsonv.Value, error) {
 		return edit.Declare(now.Sequence.Document, d)
 	})

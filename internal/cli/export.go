@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seqtest/seqtest/internal/author/exporter"
-	front "github.com/seqtest/seqtest/internal/selection"
+	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/result"
 )
@@ -40,7 +40,7 @@ func newExportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		seq, err := tree.Find(front.NameIn(tree, c.Dir, args[0]))
+		seq, err := tree.Find(selection.NameIn(tree, c.Dir, args[0]))
 		if err != nil {
 			return err
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/seqtest/seqtest/internal/author/repro"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/result"
+	"github.com/seqtest/seqtest/runner"
 )
 
 func personAtTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
@@ -35,7 +36,7 @@ func withReplayer(cmd *cobra.Command, run func(r repro.Replayer, id int, asJSON 
 		if c.Source("headed") == config.FromDefault {
 			c.Headed = personAtTerminal() && whyHeadless(c.Browser) == ""
 		}
-		engine, err := c.NewEngine()
+		engine, err := runner.New(runner.Options{Settings: c})
 		if err != nil {
 			return err
 		}
@@ -43,7 +44,7 @@ func withReplayer(cmd *cobra.Command, run func(r repro.Replayer, id int, asJSON 
 		session := engine.NewSession(true)
 		defer session.Close()
 		tree := library.New(engine.Table(), library.Roots{Project: engine.Options().Dir}).Tree()
-		return run(repro.Replayer{Store: issueStore(engine), Engine: engine, Session: session, Tree: tree, Options: c.RunOptions()}, id, *asJSON)
+		return run(repro.Replayer{Store: issueStore(engine), Engine: engine, Session: session, Tree: tree}, id, *asJSON)
 	}
 	return cmd
 }

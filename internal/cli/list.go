@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	front "github.com/seqtest/seqtest/internal/selection"
+	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/tags"
 )
@@ -44,11 +44,11 @@ func newListCommand() *cobra.Command {
 		}
 		filter := c.Filter(names...)
 		filter.Search = *search
-		selection, err := front.SelectFrom(c, engine, tree, filter)
+		chosen, err := selection.From(engine, tree, filter)
 		if err != nil {
 			return err
 		}
-		entries, code := listEntries(selection)
+		entries, code := listEntries(chosen)
 		if *asJSON {
 			err = printJSON(cmd, map[string][]listEntry{"sequences": entries})
 		} else {
@@ -62,15 +62,15 @@ func newListCommand() *cobra.Command {
 	return cmd
 }
 
-func listEntries(selection *front.Selection) (entries []listEntry, code int) {
+func listEntries(chosen *selection.Selection) (entries []listEntry, code int) {
 	entries = []listEntry{}
-	for _, seq := range selection.Sequences {
+	for _, seq := range chosen.Sequences {
 		entry := listEntry{
 			Name: seq.Name, Path: seq.Path, Description: seq.Description, Tags: append([]string{}, seq.Tags...),
 			Steps: len(seq.Steps), Skip: seq.Skip, Quarantine: seq.Quarantine,
 		}
 		for _, problem := range seq.Errors {
-			failure := result.Failure{File: selection.Engine.File(seq), Line: problem.Line, Message: problem.Message}
+			failure := result.Failure{File: chosen.Engine.File(seq), Line: problem.Line, Message: problem.Message}
 			entry.Errors, code = append(entry.Errors, failure.String()), result.ExitFail
 		}
 		entries = append(entries, entry)

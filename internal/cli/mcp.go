@@ -7,6 +7,7 @@ import (
 	"github.com/seqtest/seqtest/internal/author/library"
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/mcp"
+	"github.com/seqtest/seqtest/runner"
 )
 
 func newMCPCommand() *cobra.Command {
@@ -25,14 +26,19 @@ drive a browser, turn its calls into sequences and run them.`,
 		if err != nil {
 			return err
 		}
-		settings := mcp.Options{Version: version(), GlobalDir: library.GlobalDir(), HistoryLog: *historyLog, Run: c.RunOptions()}
+		settings := mcp.Options{Version: version(), GlobalDir: library.GlobalDir(), HistoryLog: *historyLog}
+		c.RunEachOnce() // an agent's call says how its suite runs
+		c.Parallel = 0
+		if c.Isolation == "none" {
+			c.Isolation = "context"
+		}
 		if c.Headed = !*headless && c.Connect == ""; c.Headed {
 			if settings.Notice = whyHeadless(c.Browser); settings.Notice != "" {
 				c.Headed = false
 				warnf(cmd, "%s", settings.Notice)
 			}
 		}
-		engine, err := c.NewEngine()
+		engine, err := runner.New(runner.Options{Settings: c})
 		if err != nil {
 			return err
 		}

@@ -35,7 +35,7 @@ It fails if a shard is missing, and otherwise exits as one run would have.`,
 		for i := range merged.Sequences {
 			reporter.Finished(i, &merged.Sequences[i])
 		}
-		return output.finish(cmd, reporter, report.NewReports(c, reporters.Package, reporters.Parent, rerun), merged)
+		return output.finish(cmd, reporter, report.New(c, reporters.Package, reporters.Parent, rerun), merged)
 	}
 	return cmd
 }

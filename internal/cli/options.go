@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 	"github.com/seqtest/seqtest/runner"
 )
 
@@ -102,6 +103,6 @@ func (s *optionSet) openToRead() (*config.Config, *runner.Engine, error) {
 		return nil, nil, err
 	}
 	c.AllowCommands = true
-	engine, err := c.NewEngine(c.GoStepStandIns()...)
+	engine, err := runner.New(runner.Options{Settings: c, Steps: builtin.StandIns(c)})
 	return c, engine, err
 }

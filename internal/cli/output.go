@@ -43,7 +43,7 @@ func (o *output) reporter(cmd *cobra.Command, rerun func(*result.Sequence) strin
 }
 
 // finish writes the reports and returns the command's exit. A report that is lost is never exit 0.
-func (o *output) finish(cmd *cobra.Command, reporter reporters.Reporter, reports *report.Reports, outcome *result.Suite) error {
+func (o *output) finish(cmd *cobra.Command, reporter reporters.Reporter, reports *report.Files, outcome *result.Suite) error {
 	annotations := cmd.OutOrStdout()
 	if o.isJSON() {
 		annotations = io.Discard

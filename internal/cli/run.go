@@ -5,12 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/report"
-	front "github.com/seqtest/seqtest/internal/selection"
+	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/reporters"
 	"github.com/seqtest/seqtest/result"
+	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -51,41 +53,41 @@ func newRunCommand() *cobra.Command {
 }
 
 func (r *runCommand) run(c *config.Config, names []string) error {
-	engine, err := c.NewEngine()
+	engine, err := runner.New(runner.Options{Settings: c})
 	if err != nil {
 		return err
 	}
 	defer engine.Close()
 	engine.NoteFailedReplays()
-	choose := func() (*front.Selection, error) {
-		selection, err := front.Select(c, engine, names...)
+	choose := func() (*selection.Selection, error) {
+		chosen, err := selection.Load(engine, names...)
 		if err != nil {
 			return nil, err
 		}
-		return selection, r.keepMatching(selection)
+		return chosen, r.keepMatching(chosen)
 	}
-	selection, err := choose()
+	chosen, err := choose()
 	if err != nil {
 		return err
 	}
 	defer outliveReader()()
-	app := front.NewApp(c, engine)
-	defer app.Stop()
+	webServer := app.NewCommand(c)
+	defer webServer.Close()
 	if r.watching {
-		return r.watch(choose, selection, app)
+		return r.watch(choose, chosen, webServer)
 	}
-	outcome, reporter, err := r.runSelection(selection, app)
+	outcome, reporter, err := r.runSelection(chosen, webServer)
 	if err != nil {
 		return err
 	}
-	reports := r.reports(selection)
+	reports := r.reports(chosen)
 	for _, note := range reports.SpareFull(r.pattern, reporters.Parent, outcome) {
 		warnf(r.cmd, "%s", note)
 	}
 	return r.output.finish(r.cmd, reporter, reports, outcome)
 }
 
-func (r *runCommand) keepMatching(selection *front.Selection) error {
+func (r *runCommand) keepMatching(chosen *selection.Selection) error {
 	if r.pattern == "" {
 		return nil
 	}
@@ -93,31 +95,29 @@ func (r *runCommand) keepMatching(selection *front.Selection) error {
 	if err != nil {
 		return err
 	}
-	selection.Keep(func(seq *suite.Sequence) bool { return matcher.Match(reporters.TestName(seq.Path)) })
-	if len(selection.Sequences) == 0 {
+	chosen.Keep(func(seq *suite.Sequence) bool { return matcher.Match(reporters.TestName(seq.Path)) })
+	if len(chosen.Sequences) == 0 {
 		return fmt.Errorf("-test.run %q matches no selected sequence; a test's name is %s", r.pattern, reporters.TestName("FOLDER/FILE"))
 	}
 	return nil
 }
 
 // runSelection returns the outcome, and the reporter that has yet to finish printing it.
-func (r *runCommand) runSelection(selection *front.Selection, app *front.App) (*result.Suite, reporters.Reporter, error) {
+func (r *runCommand) runSelection(chosen *selection.Selection, webServer *app.Command) (*result.Suite, reporters.Reporter, error) {
 	reporter, err := r.output.reporter(r.cmd, r.options.rerun(r.cmd.CommandPath()))
 	if err != nil {
 		return nil, nil, err
 	}
-	selection.Warm()
-	options := selection.Config.SuiteOptions()
-	options.Observer = reporter
-	outcome := selection.Run(r.cmd.Context(), app, options)
+	chosen.Warm()
+	outcome := chosen.Run(r.cmd.Context(), runner.SuiteOptions{Harness: webServer, Observer: reporter})
 	if !r.transient {
-		if err := selection.RememberFailures(outcome); err != nil {
+		if err := chosen.RememberFailures(outcome); err != nil {
 			warnf(r.cmd, "--last-failed will not know of this run: %v", err)
 		}
 	}
 	return outcome, reporter, nil
 }
 
-func (r *runCommand) reports(selection *front.Selection) *report.Reports {
-	return report.NewReports(selection.Config, reporters.Package, reporters.Parent, r.options.rerun(r.cmd.CommandPath()))
+func (r *runCommand) reports(chosen *selection.Selection) *report.Files {
+	return report.New(chosen.Config, reporters.Package, reporters.Parent, r.options.rerun(r.cmd.CommandPath()))
 }

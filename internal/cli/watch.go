@@ -5,15 +5,16 @@ import (
 	"slices"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/cli/watch"
-	front "github.com/seqtest/seqtest/internal/selection"
+	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )
 
 // watch runs the selection, and then what each saved file affects, until it is interrupted.
 // Its reports and its exit code are for the latest run of every selected sequence.
-func (r *runCommand) watch(choose func() (*front.Selection, error), all *front.Selection, app *front.App) error {
+func (r *runCommand) watch(choose func() (*selection.Selection, error), all *selection.Selection, webServer *app.Command) error {
 	ctx, c := r.cmd.Context(), all.Config
 	watcher, err := watch.New(c.Dir, c.JUnit, c.Results, c.HTML, c.Artifacts)
 	if err != nil {
@@ -26,8 +27,8 @@ func (r *runCommand) watch(choose func() (*front.Selection, error), all *front.S
 	latest, part := &result.Suite{}, *all
 	for {
 		if len(part.Sequences) > 0 {
-			app.Retry()
-			outcome, reporter, err := r.runSelection(&part, app)
+			webServer.Retry()
+			outcome, reporter, err := r.runSelection(&part, webServer)
 			if err != nil {
 				return err
 			}

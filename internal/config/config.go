@@ -1,23 +1,27 @@
 // Package config holds the one table of options, which is the struct [Config],
 // and fills it from flags, SEQTEST_* variables, the Go API's Options and
-// seqtest.json, in that order of precedence.
+// seqtest.json, in that order of precedence. Whatever an option concerns reads
+// that field, so an option is declared once, with its one default.
 package config
 
 import (
+	"path/filepath"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/suite"
 )
 
-// Config is the table of options. A field has the same name in the root
-// package's Options. Besides the tags of [param.Param], of which json gives the
+// Config is the table of options. The flags, the variables, the schema of seqtest.json,
+// the root package's Options and the reference all derive from it.
+// Besides the tags of [param.Param], of which json gives the
 // key in seqtest.json, it may have:
 //
 //	flag:"base-url URL"   the flag, which also names the variable, and the word for its value
 //	not:"file,field"      the sources that cannot set it: variable, field, file
 //	path:"true"           in seqtest.json it is relative to that file
 //	group:"select"        engine, select, run, suite or report
+//	go:"..."              what the comment in Options adds to the doc
 type Config struct {
 	Dir             string        `json:"dir" flag:"dir DIR" path:"true" group:"engine" doc:"The folder of sequences. The default is sequences, or else devharness's folder."`
 	File            string        `json:"config" flag:"config FILE" not:"file,field" group:"engine" doc:"The settings file. The default is seqtest.json, if there is one."`
@@ -61,14 +65,32 @@ type Config struct {
 	Results string `json:"results" flag:"results FILE" path:"true" group:"report" doc:"Write the results as JSON."`
 	HTML    string `json:"html" flag:"html FILE" path:"true" group:"report" doc:"Write a report as one HTML page."`
 
-	WebServer       *WebServer           `json:"webServer" not:"field" doc:"Start the app for the suite, unless it answers already."`
-	GoSteps         []string             `json:"goSteps" not:"field" doc:"The names of the steps written in Go, so that the command can check files that use them."`
-	ClickValidation step.ClickValidation `json:"clickValidation" default:"{}" not:"field" doc:"What makes a click fail after it was sent."`
-	Replay          Replay               `json:"replay" default:"{}" not:"field" doc:"Limits on nesting and conditions."`
-	Schema          string               `json:"$schema" not:"field" doc:"For editors. It is ignored."`
+	WebServer *WebServer      `json:"webServer" not:"field" doc:"Start the app for the suite, unless it answers already."`
+	GoSteps   []string        `json:"goSteps" not:"field" doc:"The names of the steps written in Go, so that the command can check files that use them."`
+	Click     ClickValidation `json:"clickValidation" default:"{}" not:"field" doc:"What makes a click fail after it was sent."`
+	Replay    `json:"replay" default:"{}" not:"field" doc:"Limits on nesting and conditions."`
+	Schema    string `json:"$schema" not:"field" doc:"For editors. It is ignored."`
+
+	// ReplayNotes is no option. It is the folder in which failed replays of cached scripts are noted, if any.
+	ReplayNotes string
 
 	sources map[string]Source // by key
 	flags   jsonv.Value
+}
+
+// Where things are kept, unless an option says otherwise.
+const (
+	DefaultDir = "sequences"
+	StateDir   = ".seqtest"
+)
+
+// ArtifactsIn returns the default folder of evidence, given the state folder.
+func ArtifactsIn(stateDir string) string { return filepath.Join(stateDir, "artifacts") }
+
+// Default returns the options that hold when no source sets any.
+func Default() *Config {
+	c, _ := merge([]layer{{}}) // the tags hold valid defaults
+	return c
 }
 
 // WebServer says how to start the app.
@@ -80,8 +102,8 @@ type WebServer struct {
 
 // Replay holds the limits that devharness keeps under this name.
 type Replay struct {
-	MaxConditionalDepth int `json:"maxConditionalDepth" min:"1" max:"1000" default:"10" doc:"How deep sequences may call one another."`
-	MaxRegexLength      int `json:"maxRegexLength" min:"1" default:"500" doc:"The longest regex in a condition."`
+	MaxDepth       int `json:"maxConditionalDepth" min:"1" max:"1000" default:"10" doc:"How deep sequences may call one another."`
+	MaxRegexLength int `json:"maxRegexLength" min:"1" default:"500" doc:"The longest regex in a condition."`
 }
 
 // A Source is where an option's value came from. A greater one wins.
@@ -106,4 +128,16 @@ func (c *Config) FlagPairs(key string) map[string]string {
 		pairs[m.Key] = m.Value.Str()
 	}
 	return pairs
+}
+
+// Filter returns the filter of the selection, with these names.
+func (c *Config) Filter(names ...string) suite.Filter {
+	return suite.Filter{Names: names, Folders: c.Folders, Tags: c.Tags, ExcludeTags: c.ExcludeTags}
+}
+
+// RunEachOnce leaves out the options that repeat, retry or cut short a suite.
+func (c *Config) RunEachOnce() {
+	c.Count = 1
+	c.Retries = 0
+	c.FailFast = false
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seqtest/seqtest/internal/config"
-	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
+	"github.com/seqtest/seqtest/runner"
 )
 
 type (
@@ -34,8 +34,16 @@ func TestDefaultsAreTheEngines(t *testing.T) {
 	c, err := config.Load(config.Inputs{})
 	require.NoError(t, err)
 	assert.Equal(t, "sequences", c.Dir)
-	assert.Equal(t, step.DefaultSettings(), *c.EngineOptions().Settings)
-	assert.Nil(t, c.RunOptions().Variables, "V4 tells no variables from an empty set")
+	engine, err := runner.New(runner.Options{})
+	require.NoError(t, err)
+	defer engine.Close()
+	c.Dir = "" // Load has looked for it
+	assert.Equal(t, c, engine.Options().Settings)
+	assert.Equal(t, "sequences", engine.Options().Dir)
+	assert.Equal(t, []time.Duration{30 * time.Second, 5 * time.Minute, time.Minute, 2 * time.Second},
+		[]time.Duration{c.StepTimeout, c.TotalTimeout, c.TeardownTimeout, c.SettleTimeout})
+	assert.Equal(t, config.Replay{MaxDepth: 10, MaxRegexLength: 500}, c.Replay)
+	assert.Nil(t, c.Vars, "V4 tells no variables from an empty set")
 }
 
 func TestPrecedence(t *testing.T) {
@@ -51,7 +59,7 @@ func TestPrecedence(t *testing.T) {
 	})
 	require.NoError(t, err)
 	assert.Equal(t, []int{4, 3, 7}, []int{c.Parallel, c.Retries, c.Count})
-	assert.Equal(t, 2*time.Second, c.RunOptions().StepTimeout)
+	assert.Equal(t, 2*time.Second, c.StepTimeout)
 	assert.False(t, c.Headed)
 	assert.Equal(t, []string{"ui", "smoke"}, c.Tags)
 	assert.Equal(t, []string{"{a,b}/c", "d", "e"}, c.Folders)
@@ -92,16 +100,20 @@ func TestK4_DevharnessSettings(t *testing.T) {
 	})
 	c, err := config.Load(config.Inputs{})
 	require.NoError(t, err)
-	want := step.DefaultSettings()
+	want := *config.Default()
 	want.MaxDepth, want.Click.RequireDOMChanges = 3, true
-	assert.Equal(t, want, *c.EngineOptions().Settings)
+	want.Dir, want.File = c.Dir, c.File
+	assert.EqualExportedValues(t, want, *c)
 }
 
 func TestSU2_OnlyFreshIsolationForbidsReuse(t *testing.T) {
 	for mode, want := range map[string]bool{"context": false, "fresh": true} {
 		c, err := config.Load(config.Inputs{Flags: map[string][]string{"isolation": {mode}}, NoFile: true})
 		require.NoError(t, err)
-		assert.Equal(t, want, c.EngineOptions().NoReuse, mode)
+		engine, err := runner.New(runner.Options{Settings: c})
+		require.NoError(t, err)
+		assert.Equal(t, want, engine.Options().NoReuse, mode)
+		engine.Close()
 	}
 }
 

@@ -53,12 +53,12 @@ func defaultDir(file string, values jsonv.Value) string {
 	}
 	for _, base := range []string{filepath.Dir(file), "."} {
 		for _, parent := range append([]string{"."}, devharnessFolders()...) {
-			if dir := filepath.Join(base, parent, "sequences"); exists(dir) {
+			if dir := filepath.Join(base, parent, DefaultDir); exists(dir) {
 				return dir
 			}
 		}
 	}
-	return "sequences"
+	return DefaultDir
 }
 
 func readObject(file string) (jsonv.Value, error) {

@@ -14,7 +14,14 @@ const (
 	NoActiveSequence = "NO_ACTIVE_SEQUENCE"
 	UnknownTool      = "UNKNOWN_TOOL"
 	LoadFailed       = "LOAD_FAILED"
-	DeclaredFailed   = "DECLARED_CONNECTION_FAILED"
+)
+
+// The codes of failures that the runner, or a front, treats apart.
+const (
+	DeclaredFailed    = "DECLARED_CONNECTION_FAILED"
+	BrowserNotStarted = "BROWSER_NOT_STARTED"
+	AppNotStarted     = "APP_NOT_STARTED"
+	AppEnded          = "APP_ENDED"
 )
 
 // Coded is [New] with a code.

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/mcp"
-	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/testkit/mcptest"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
@@ -34,9 +34,9 @@ func devServerStep() string {
 
 func allowingCommands(t *testing.T) (*runtest.Env, *mcptest.Client) {
 	t.Helper()
-	settings := step.DefaultSettings()
+	settings := config.Default()
 	settings.AllowCommands = true
-	env := newSite(t, runner.Options{Settings: &settings})
+	env := newSite(t, runner.Options{Settings: settings})
 	return env, mcptest.Start(t, env, mcp.Options{})
 }
 

@@ -118,7 +118,7 @@ func (s *Server) acknowledgeIssues(ctx context.Context, _ none) (reply, error) {
 }
 
 func (s *Server) replayer(m mapping) repro.Replayer {
-	r := repro.Replayer{Store: s.issues, Engine: s.engine, Session: s.session, Tree: s.library.Tree(), Options: s.options.Run}
+	r := repro.Replayer{Store: s.issues, Engine: s.engine, Session: s.session, Tree: s.library.Tree()}
 	r.Options.Connections = m.Connections
 	return r
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/seqtest/seqtest/internal/author/history"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/runner"
@@ -54,6 +55,7 @@ func (s *Server) callStep(ctx context.Context, name string, params jsonv.Value) 
 		}
 		return reply{}, err
 	}
+	resolved := s.engine.Table().ResolveCall(name, params)
 	called := s.session.Call(ctx, name, params)
 	failure := stepError(called)
 	if fault.InParams(called.Err) && called.Connection == "" {
@@ -61,12 +63,12 @@ func (s *Server) callStep(ctx context.Context, name string, params jsonv.Value) 
 	}
 	data := stepReply{Summary: called.Summary, Output: called.Output, Notes: called.Notes, Connection: called.Connection}
 	entry := history.Entry{Tool: name, Params: params, OK: failure == nil, Connection: called.Connection}
-	if data.SecretVariable, entry.Doubtful = s.noteTyping(ctx, name, params, called); entry.Doubtful {
+	if data.SecretVariable, entry.Doubtful = s.noteTyping(ctx, resolved, called); entry.Doubtful {
 		data.Notes = append(data.Notes, "the text may be a password, so it is recorded as "+history.DoubtfulToken+" until it has been typed into a field")
 	} else if data.SecretVariable != "" {
 		data.Notes = append(data.Notes, fmt.Sprintf("the password is recorded as {{env:%s}}; set that variable to run a sequence made from this call", data.SecretVariable))
 	}
-	if name == "launchChrome" && s.options.Notice != "" {
+	if resolved.Is(step.Launches) && s.options.Notice != "" {
 		data.Notes = append(data.Notes, s.options.Notice)
 	}
 	if !called.Output.IsZero() {
@@ -75,7 +77,7 @@ func (s *Server) callStep(ctx context.Context, name string, params jsonv.Value) 
 	if failure != nil {
 		entry.Error = failure.Error()
 	} else {
-		entry.Saved = savedBy(params, s.session.Variables())
+		entry.Saved = savedBy(resolved, s.session.Variables())
 	}
 	var r reply
 	data.HistoryIndex, r.warnings = s.remember(entry)
@@ -87,13 +89,11 @@ func (s *Server) callStep(ctx context.Context, name string, params jsonv.Value) 
 	return r, failure
 }
 
-// savedBy picks the variables that a call's saveAs names, and those of the response or download that it expected.
-func savedBy(params, variables jsonv.Value) jsonv.Value {
+// savedBy picks the variables that a call names to be set.
+func savedBy(call *step.Resolved, variables jsonv.Value) jsonv.Value {
 	saved := jsonv.NewObject()
-	for _, holder := range []jsonv.Value{params, params.Get("response"), params.Get("download")} {
-		if name := holder.Get("saveAs").Str(); name != "" {
-			saved = saved.With(name, variables.Get(name))
-		}
+	for _, name := range call.Texts(param.Variable) {
+		saved = saved.With(name, variables.Get(name))
 	}
 	return saved
 }

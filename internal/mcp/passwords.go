@@ -6,20 +6,20 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/runner"
 )
 
 // noteTyping tells the history what became of the text that a call spelt out to be
 // typed. It returns the variable that stands for it if it is a password, and whether
 // the call failed before that could be known.
-func (s *Server) noteTyping(ctx context.Context, tool string, params jsonv.Value, called runner.CallResult) (variable string, doubtful bool) {
-	text := params.Get("text").Str()
+func (s *Server) noteTyping(ctx context.Context, call *step.Resolved, called runner.CallResult) (variable string, doubtful bool) {
+	text := call.Params.Get("text").Str()
 	switch {
-	case tool != "input" || params.Get("action").Str() != "type" || text == "":
+	case !call.Is(step.Types) || text == "":
 	case slices.Contains(called.Passwords, text):
-		variable = s.history.AddPassword(text, s.fieldName(ctx, called.Connection, params.Get("selector").Str()))
+		variable = s.history.AddPassword(text, s.fieldName(ctx, called.Connection, call.Params.Get("selector").Str()))
 		s.history.Reached(text)
 	case called.Failure != nil:
 		doubtful = !interp.WholeToken(text)

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/author/library"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/mcp/runs"
+	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
@@ -43,19 +43,12 @@ type runSettings struct {
 	ShowReplayOverlay  bool              `json:"showReplayOverlay" doc:"Ignored."`
 }
 
-func (p runSettings) over(o runner.RunOptions) runner.RunOptions {
-	o.Connection, o.Connections, o.Args = p.ConnectionReason, p.Connections, p.Args
-	if p.Variables != nil {
-		variables := map[string]string{}
-		maps.Copy(variables, o.Variables)
-		maps.Copy(variables, p.Variables)
-		o.Variables = variables
+func (p runSettings) options() runner.RunOptions {
+	return runner.RunOptions{
+		Connection: p.ConnectionReason, Connections: p.Connections, Variables: p.Variables, Args: p.Args,
+		BaseURL: p.BaseURL, Strict: p.Strict, RequireSockets: p.RequireSockets,
+		StepTimeout: p.StepTimeout.Duration(), TotalTimeout: p.TotalTimeout.Duration(), TeardownTimeout: p.TeardownTimeout.Duration(),
 	}
-	o.BaseURL, o.Strict, o.RequireSockets = cmp.Or(p.BaseURL, o.BaseURL), cmp.Or(p.Strict, o.Strict), p.RequireSockets || o.RequireSockets
-	o.StepTimeout = cmp.Or(p.StepTimeout.Duration(), o.StepTimeout)
-	o.TotalTimeout = cmp.Or(p.TotalTimeout.Duration(), o.TotalTimeout)
-	o.TeardownTimeout = cmp.Or(p.TeardownTimeout.Duration(), o.TeardownTimeout)
-	return o
 }
 
 // checkVariables refuses a key that the call gave and the sequences do not use.
@@ -77,7 +70,7 @@ func (s *Server) run(ctx context.Context, p runParams) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	seq, options := found.Sequence, p.over(s.options.Run)
+	seq, options := found.Sequence, p.options()
 	options.StartURL, options.StepTo, options.KillOnFinish = p.StartURL, p.StepTo, p.KillChromeOnFinish
 	if p.StartFrom != nil {
 		if options.StartFrom = *p.StartFrom; options.StartFrom < 1 {
@@ -87,14 +80,13 @@ func (s *Server) run(ctx context.Context, p runParams) (reply, error) {
 	if err := cmp.Or(s.checkRun(found, options), s.checkVariables(p.runSettings, found.Tree, seq)); err != nil {
 		return reply{}, err
 	}
-	if texts := runner.RecordedTexts(seq); p.Variables == nil && len(texts) > 0 {
+	if texts := plan.RecordedTexts(s.engine.Table(), seq); p.Variables == nil && len(texts) > 0 {
 		return prompt(seq, texts), nil
 	}
 	spec := runs.Spec{Tree: found.Tree, Sequence: seq, Options: options, Warnings: found.Warnings}
 	if p.Record {
 		spec.Ended = func(outcome *result.Sequence) { s.rememberRun(seq, outcome, options.Connection) }
 	}
-	follow(&spec)
 	run := s.runs.Start(spec)
 	if p.Wait {
 		return awaitRun(ctx, run)
@@ -120,15 +112,15 @@ func (s *Server) checkRun(found library.Found, options runner.RunOptions) error 
 	return nil
 }
 
-func prompt(seq *suite.Sequence, texts []runner.RecordedText) reply {
+func prompt(seq *suite.Sequence, texts []plan.RecordedText) reply {
 	lines := []string{fmt.Sprintf("Nothing ran: %q types recorded text. Run it again with variables: {} to keep the text, or with new text by key:", seq.Name)}
 	for _, t := range texts {
 		lines = append(lines, fmt.Sprintf("%s = %q", t.Key, t.Text))
 	}
 	return reply{text: strings.Join(lines, "\n"), data: struct {
-		Prompted  bool                  `json:"prompted"`
-		Name      string                `json:"name"`
-		Variables []runner.RecordedText `json:"variables"`
+		Prompted  bool                `json:"prompted"`
+		Name      string              `json:"name"`
+		Variables []plan.RecordedText `json:"variables"`
 	}{true, seq.Name, texts}}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/mcp"
 	"github.com/seqtest/seqtest/internal/testkit/mcptest"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
@@ -50,10 +51,11 @@ func TestBGR1_BGR2_RunOptions(t *testing.T) {
 }
 
 func TestBGR1_TheServersVariablesAreDefaults(t *testing.T) {
-	env := newSite(t, runner.Options{})
-	c := mcptest.Start(t, env, mcp.Options{Run: runner.RunOptions{
-		Variables: map[string]string{"a": "ours", "b": "ours", "unused": "x"}, ArgTexts: map[string]string{"unused": "x"},
-	}})
+	settings := config.Default()
+	settings.Vars = map[string]string{"a": "ours", "b": "ours", "unused": "x"}
+	settings.Args = map[string]string{"unused": "x"}
+	env := newSite(t, runner.Options{Settings: settings})
+	c := mcptest.Start(t, env, mcp.Options{})
 	env.Write(t, "x.json", runtest.File("x", "", marking("{{var:a}}-{{var:b}}")))
 	c.OK(`replay run "name": "x", "wait": true, "variables": {"b": "given"}`)
 	c.OK(`replay run "name": "x", "wait": true`)

@@ -41,7 +41,7 @@ func (s *Server) runAll(ctx context.Context, p runAllParams) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	options := runner.SuiteOptions{Run: p.over(s.options.Run), FailFast: !p.ContinueOnFailure}
+	options := runner.SuiteOptions{Run: p.options(), FailFast: !p.ContinueOnFailure}
 	options.Run.RequireVariables = true
 	if err := s.checkVariables(p.runSettings, selection.Tree, selection.Sequences...); err != nil {
 		return reply{}, err

@@ -11,7 +11,6 @@ import (
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
-	"github.com/seqtest/seqtest/runner"
 )
 
 type runProgress struct {
@@ -112,8 +111,8 @@ func awaitRun(ctx context.Context, run *runs.Run) (reply, error) {
 		return r, fault.Coded("RUN_CANCELLED", "%s", state.Result.Error)
 	case state.Status != runs.Failed:
 		return r, nil
-	case state.Result.FailedStep == 0 && strings.HasPrefix(state.Result.Failure.Message, runner.DeclaredPrefix):
-		return r, fault.Coded("DECLARED_CONNECTION_FAILED", "%s", state.Result.Error)
+	case state.Result.FailedStep == 0 && state.Result.Failure.Code == fault.DeclaredFailed:
+		return r, fault.Coded(fault.DeclaredFailed, "%s", state.Result.Error)
 	}
 	return r, fault.Coded("RUN_FAILED", "%s", state.Result.Error)
 }

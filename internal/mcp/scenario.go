@@ -4,10 +4,8 @@ import (
 	"context"
 	_ "embed" // the description of scenario-run
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/seqtest/seqtest/internal/author/history"
 	"github.com/seqtest/seqtest/internal/author/library"
@@ -42,29 +40,6 @@ type scenarioRunParams struct {
 	Cache        *scenario.Realization `json:"cache" doc:"With resume: saved, not run."`
 }
 
-// A scenarioRun is what the server holds for a run, so that the scenario tools can follow it.
-type scenarioRun struct {
-	scenario.State
-	vars     jsonv.Value // once it has settled
-	resuming sync.Mutex
-}
-
-// follow prepares a run for the scenario tools.
-func follow(spec *runs.Spec) *scenarioRun {
-	followed := &scenarioRun{}
-	kept := followed.Kept()
-	maps.Copy(kept, spec.Options.Kept)
-	kept[(*scenarioRun)(nil)] = followed
-	spec.Options.Kept, spec.Options.Ended = kept, func(vars jsonv.Value) { followed.vars = vars }
-	return followed
-}
-
-// followed returns nil for a run that was not prepared by [follow].
-func followed(run *runs.Run) *scenarioRun {
-	f, _ := run.Options.Kept[(*scenarioRun)(nil)].(*scenarioRun)
-	return f
-}
-
 func (s *Server) runScenario(ctx context.Context, p scenarioRunParams) (reply, error) {
 	if p.Resume {
 		return s.resumeScenario(ctx, p)
@@ -76,12 +51,13 @@ func (s *Server) runScenario(ctx context.Context, p scenarioRunParams) (reply, e
 	if err != nil {
 		return reply{}, err
 	}
-	spec := runs.Spec{Tree: found.Tree, Sequence: found.Sequence, Options: s.options.Run, Warnings: found.Warnings}
+	spec := runs.Spec{Tree: found.Tree, Sequence: found.Sequence, Warnings: found.Warnings}
 	spec.Options.Args, spec.Options.StepByStep, spec.Options.KillOnFinish = p.Args, p.StepByStep, true
 	if err := s.checkRun(found, spec.Options); err != nil {
 		return reply{}, err
 	}
-	state := follow(&spec)
+	state := step.NewScenario()
+	spec.Options.Scenario = state
 	state.RefreshAll = p.Refresh.Bool()
 	if state.Refresh, err = stepsToRefresh(found, p.Refresh); err != nil {
 		return reply{}, err
@@ -125,7 +101,7 @@ func stepsToRefresh(found library.Found, given jsonv.Value) (names []string, err
 // pausedScenario returns the latest paused run of a name, or of what that name finds.
 func (s *Server) pausedScenario(name string) (*runs.Run, error) {
 	for _, run := range s.runs.Paused() {
-		if seq, err := run.Tree.Find(name); followed(run) != nil && (run.Sequence.Name == name || err == nil && seq.Name == run.Sequence.Name) {
+		if seq, err := run.Tree.Find(name); run.Sequence.Name == name || err == nil && seq.Name == run.Sequence.Name {
 			return run, nil
 		}
 	}
@@ -149,11 +125,10 @@ func (s *Server) resumeScenario(ctx context.Context, p scenarioRunParams) (reply
 }
 
 func (s *Server) answerPause(ctx context.Context, run *runs.Run, p scenarioRunParams) (warnings []fault.Warning, err error) {
-	resuming := &followed(run).resuming
-	if !resuming.TryLock() {
+	if !run.Resuming.TryLock() {
 		return nil, fault.Coded(fault.NoActiveSequence, "run %s is being resumed already", run.ID)
 	}
-	defer resuming.Unlock()
+	defer run.Resuming.Unlock()
 	state := run.State()
 	pending, ok := state.Pause.Data.(*scenario.Pending)
 	if !ok {
@@ -173,7 +148,9 @@ func (s *Server) answerPause(ctx context.Context, run *runs.Run, p scenarioRunPa
 		}
 		warnings = append(warnings, fault.Warning{Code: code, Message: text})
 	}
-	wrote := slices.ContainsFunc(s.history.Since(state.Mark), func(e history.Entry) bool { return scenario.IsWrite(e.Tool, e.Params) })
+	wrote := slices.ContainsFunc(s.history.Since(state.Mark), func(e history.Entry) bool {
+		return s.engine.Table().ResolveCall(e.Tool, e.Params).Is(step.Writes)
+	})
 	return warnings, run.Resume(step.Resume{Data: scenario.Answer{Output: p.ResumeOutput, Cache: p.Cache, Wrote: wrote}})
 }
 

@@ -144,8 +144,8 @@ func (d *scenarioReply) pause(run *runs.Run, pause step.Pause, steps []scenario.
 
 // settle returns the index of the first step that did not pass.
 func (d *scenarioReply) settle(run *runs.Run, state runs.State, steps []scenario.Step) (current int, err error) {
-	outcome, failure, f := state.Result, state.Result.Failure, followed(run)
-	d.CtxSnapshot, d.TeardownErrors, d.Artifacts = f.vars, outcome.TeardownErrors, outcome.Artifacts
+	outcome, failure := state.Result, state.Result.Failure
+	d.CtxSnapshot, d.TeardownErrors, d.Artifacts = state.Vars, outcome.TeardownErrors, outcome.Artifacts
 	if d.AssertionSummary = outcome.Assertions; d.AssertionSummary == nil {
 		d.AssertionSummary = &result.Assertions{}
 	}
@@ -153,7 +153,7 @@ func (d *scenarioReply) settle(run *runs.Run, state runs.State, steps []scenario
 		return len(steps), nil
 	}
 	d.Error, d.FailureClass, d.OutcomeUnknown = outcome.Error, failure.Class, failure.OutcomeUnknown
-	if f.SoftFailed() {
+	if run.Options.Scenario.SoftFailed.Load() {
 		d.Status, d.Verdict = runs.Completed, "soft-fail"
 		return len(steps), fault.Coded("SOFT_FAIL", "%s", outcome.Error)
 	}
@@ -175,7 +175,10 @@ func (d *scenarioReply) list(run *runs.Run, steps []scenario.Step, current int) 
 	d.Progress.Total, d.Progress.CurrentIndex, d.CompletedSteps = len(steps), current, []completedStep{}
 	var checklist []string
 	for i, s := range steps {
-		done := completedStep{s, "skipped", followed(run).Source(s.Path)}
+		done := completedStep{s, "skipped", "live"}
+		if run.Options.Scenario.Cached(s.Path) {
+			done.Source = "cache"
+		}
 		box, remark := " ", "skipped"
 		switch {
 		case s.Path[0] < run.Options.StartFrom:

@@ -38,8 +38,6 @@ type Options struct {
 	HistoryLog bool
 	// Notice is something that the agent must know, such as that there is no display.
 	Notice string
-	// Run holds the defaults of every run, such as its base URL and timeouts.
-	Run runner.RunOptions
 }
 
 // A Server holds one author's browsers, history, sequences and runs.

@@ -30,7 +30,7 @@ import (
 //
 // Fields may be strings, numbers, booleans, slices, maps, structs, pointers to
 // those, a jsonv.Value, or a time.Duration or an encoding.TextUnmarshaler, which
-// are read from a string. An embedded struct adds its fields.
+// are read from a string. An embedded struct with no key adds its fields.
 type Param struct {
 	Name     string
 	Doc      string
@@ -58,7 +58,8 @@ const (
 	URL        Role = "url"        // moved to the base URL
 	Origin     Role = "origin"     // a part of a URL, which may show an origin that was recorded
 	Connection Role = "connection" // names a connection that the step opens or acts on
-	NewName    Role = "newName"    // names a connection that the step comes by or renames
+	NewName    Role = "newName"    // the name that the step gives a live connection
+	Popup      Role = "popup"      // the name that the step gives a tab which the page opens
 	Profile    Role = "profile"    // names lasting storage
 	Sequence   Role = "sequence"   // names a sequence that the step runs
 	SequenceID Role = "sequenceId" // likewise, by its id, if no name is given
@@ -80,7 +81,8 @@ func OfType(t reflect.Type) []Param {
 	var params []Param
 	for _, f := range reflect.VisibleFields(t) {
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if name == "" || name == "-" {
+		inNamed := len(f.Index) > 1 && t.Field(f.Index[0]).Tag.Get("json") != ""
+		if name == "" || name == "-" || inNamed {
 			continue
 		}
 		p := describe(f.Type, f.Tag)

@@ -1,3 +1,4 @@
+// Package report says where the report files of a run go, so that no run replaces those of another.
 package report
 
 import (
@@ -21,12 +22,12 @@ func Expand(path, pkg, test string) string {
 	).Replace(path)
 }
 
-// Reports says where the report files of one test go.
-type Reports struct{ reporters.Files }
+// Files says where the report files of one test go.
+type Files struct{ reporters.Files }
 
-// NewReports returns the reports that c asks for.
-func NewReports(c *config.Config, pkg, test string, rerun func(*result.Sequence) string) *Reports {
-	return &Reports{reporters.Files{
+// New returns the reports that c asks for.
+func New(c *config.Config, pkg, test string, rerun func(*result.Sequence) string) *Files {
+	return &Files{reporters.Files{
 		JUnit: Expand(c.JUnit, pkg, test), Results: Expand(c.Results, pkg, test), HTML: Expand(c.HTML, pkg, test),
 		CI: reporters.DetectCI(os.Getenv), Rerun: rerun,
 	}}
@@ -34,7 +35,7 @@ func NewReports(c *config.Config, pkg, test string, rerun func(*result.Sequence)
 
 // Spare moves each report aside, to a name with the label in it, if a file that
 // is worth keeping has its place. It returns a line about each.
-func (r *Reports) Spare(label string, worthKeeping func(os.FileInfo) bool) (notes []string) {
+func (r *Files) Spare(label string, worthKeeping func(os.FileInfo) bool) (notes []string) {
 	for _, path := range []*string{&r.JUnit, &r.Results, &r.HTML} {
 		if info, err := os.Lstat(*path); err == nil && info.Mode().IsRegular() && worthKeeping(info) {
 			kept, ext := *path, filepath.Ext(*path)
@@ -47,7 +48,7 @@ func (r *Reports) Spare(label string, worthKeeping func(os.FileInfo) bool) (note
 
 // SpareFull keeps a run that a -run pattern narrowed to some of a test's subtests, as a
 // rerun of a failure is, from replacing the reports of a full one.
-func (r *Reports) SpareFull(pattern, test string, outcome *result.Suite) (notes []string) {
+func (r *Files) SpareFull(pattern, test string, outcome *result.Suite) (notes []string) {
 	if strings.Count(pattern, "/") <= strings.Count(test, "/") {
 		return nil
 	}

@@ -5,17 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
-	"github.com/seqtest/seqtest/result"
 )
 
 // An action is one pass through an agent step.
 type action struct {
 	host         step.Host
-	state        *State
+	state        *step.Scenario
 	name, intent string
 	cache        cacheFile // "" for a sequence that is only in memory
 }
@@ -23,7 +23,7 @@ type action struct {
 // RunAction replays the cached script of an agent step. If there is none, or it
 // fails, the run pauses for the agent, or fails if there is no agent.
 func RunAction(ctx context.Context, h step.Host, name, intent string) (jsonv.Value, error) {
-	a := &action{host: h, state: step.Keep[State](h).prepare(), name: name, intent: intent}
+	a := &action{host: h, state: h.State().Scenario, name: name, intent: intent}
 	if file := h.Sequence().Path; file != "" {
 		a.cache = cacheOf(h.Path(path.Base(file)))
 	}
@@ -32,12 +32,12 @@ func RunAction(ctx context.Context, h step.Host, name, intent string) (jsonv.Val
 	switch {
 	case err != nil:
 		return jsonv.Value{}, err
-	case a.state.spent[a.occasion()]:
+	case a.state.Spent[a.occasion()]:
 		return jsonv.Value{}, a.ask(ctx, nil, fault.New("it is irreversible, and has already run with these arguments in this run"))
 	case cached == nil:
 		return jsonv.Value{}, a.ask(ctx, nil, fault.New("%s", whyNot))
-	case a.state.drifted[cached.Script] != nil:
-		return jsonv.Value{}, a.ask(ctx, cached, fault.New("its cached script failed earlier in this run: %w", a.state.drifted[cached.Script]))
+	case a.state.Drifted[cached.Script] != nil:
+		return jsonv.Value{}, a.ask(ctx, cached, fault.New("its cached script failed earlier in this run: %w", a.state.Drifted[cached.Script]))
 	}
 	output, failure := a.replay(ctx, cached)
 	switch {
@@ -58,15 +58,19 @@ func (a *action) occasion() string {
 
 func (a *action) setCached(cached bool) {
 	if place := a.host.Place(); !place.Teardown {
-		a.state.cached.Store(fmt.Sprint(place.Path), cached)
+		a.state.SetCached(place.Path, cached)
 	}
+}
+
+func (a *action) refreshes() bool {
+	return a.state.RefreshAll || slices.Contains(a.state.Refresh, a.name)
 }
 
 func (a *action) lookUp() (cached *Realization, whyNot string, err error) {
 	switch {
 	case a.cache == "":
 		return nil, "its sequence is not saved, so it has no cached script", nil
-	case a.state.refreshes(a.name) && !a.state.realized[a.id()] && !a.host.Place().Teardown:
+	case a.refreshes() && !a.state.Realized[a.id()] && !a.host.Place().Teardown:
 		return nil, "its cached script is to be refreshed", nil
 	}
 	return a.cache.find(a.name, a.intent)
@@ -83,7 +87,7 @@ func (a *action) replay(ctx context.Context, cached *Realization) (jsonv.Value, 
 	output, err := runScript(bounded, h, cached.Script, watch.call)
 	wrote := watch.wrote() || cached.Irreversible && (watch.called || err == nil)
 	if wrote {
-		a.state.spent[a.occasion()] = true
+		a.state.Spent[a.occasion()] = true
 	}
 	if err == nil {
 		a.warnOfNote(notes.clear(cached.Script))
@@ -97,7 +101,7 @@ func (a *action) replay(ctx context.Context, cached *Realization) (jsonv.Value, 
 		failure = fault.Classified(failure)
 	}
 	if failure.Class == fault.Drift {
-		a.state.drifted[cached.Script] = err
+		a.state.Drifted[cached.Script] = err
 		a.warnOfNote(notes.add(cached.Script, h.Secrets().Mask(err.Error())))
 	}
 	return output, failure
@@ -135,7 +139,7 @@ func (a *action) ask(ctx context.Context, prior *Realization, why *fault.Error) 
 		if answer.Cache == nil || answer.Cache.Script == prior.Script {
 			return why // nothing says that the check was wrong
 		}
-		if counts := step.Keep[result.Assertions](h); counts.Failed > 0 {
+		if counts := h.State().Scenario.Counts(); counts.Failed > 0 {
 			counts.Failed = 0 // any that had stood would have ended the run
 		}
 		h.Warn("an assertion of %q failed, and the agent replaced its script: %s", a.name, inOneLine(why))
@@ -161,10 +165,10 @@ func (a *action) accept(answer Answer, wrote bool) {
 	a.setCached(false)
 	h.Note("carried out by the agent")
 	if answer.Cache != nil {
-		a.state.realized[a.id()] = true
+		a.state.Realized[a.id()] = true
 	}
 	if wrote || answer.Wrote || answer.Cache != nil && answer.Cache.Irreversible {
-		a.state.spent[a.occasion()] = true
+		a.state.Spent[a.occasion()] = true
 	}
 	if kind := answer.Output.Kind(); kind != jsonv.Object && kind != jsonv.Undefined {
 		h.Vars().Set("_resume", answer.Output)

@@ -35,7 +35,7 @@ type Pending struct {
 type Answer struct {
 	Output jsonv.Value
 	Cache  *Realization // which [Pending.Save] has accepted
-	Wrote  bool         // a call of the agent's was a write; see [IsWrite]
+	Wrote  bool         // a call of the agent's was a write; see [step.Writes]
 }
 
 func (a *action) pending(prior *Realization, why *fault.Error) *Pending {

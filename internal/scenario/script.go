@@ -14,7 +14,6 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/scenario/sandbox"
 	"github.com/seqtest/seqtest/internal/step"
-	"github.com/seqtest/seqtest/result"
 )
 
 // RunScript runs source as h's step, and returns what it returns.
@@ -42,7 +41,7 @@ func runScript(ctx context.Context, h step.Host, source string, call caller) (js
 		return outcome.Value, err
 	}
 	if outcome.Passed+outcome.Failed+outcome.SoftFailed > 0 {
-		counts := step.Keep[result.Assertions](h)
+		counts := h.State().Scenario.Counts()
 		counts.Passed += outcome.Passed
 		counts.Failed += outcome.Failed
 		counts.SoftFailed += outcome.SoftFailed
@@ -56,14 +55,14 @@ func deferSoft(h step.Host, failures []error) {
 	if len(failures) == 0 {
 		return
 	}
-	state := step.Keep[State](h)
+	state := h.State().Scenario
 	for _, err := range failures {
 		h.Note("soft assertion failed: %s", inOneLine(err))
 	}
-	state.soft = append(state.soft, failures...)
+	state.Soft = append(state.Soft, failures...)
 	h.AtEnd(func(context.Context) error {
-		state.softFailed.Store(true)
-		return softError(state.soft, step.Keep[result.Assertions](h).SoftFailed)
+		state.SoftFailed.Store(true)
+		return softError(state.Soft, state.Counts().SoftFailed)
 	})
 }
 

@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/fault"
@@ -36,15 +35,10 @@ func (w *writeWatch) page(ctx context.Context, page *browser.Page) error {
 func (w *writeWatch) call(ctx context.Context, tool string, input jsonv.Value) (jsonv.Value, error) {
 	output, err := w.host.Call(ctx, tool, input)
 	if !fault.InParams(err) && fault.KindOf(err) != fault.Infrastructure {
-		w.called, w.requested = true, w.requested || IsWrite(tool, input)
+		w.called = true
+		w.requested = w.requested || w.host.State().Table.ResolveCall(tool, input).Is(step.Writes)
 	}
 	return output, err
-}
-
-// IsWrite reports whether a call is a request other than GET or HEAD.
-func IsWrite(tool string, input jsonv.Value) bool {
-	method := input.Get("method").Str()
-	return tool == "request" && method != "" && method != http.MethodGet && method != http.MethodHead
 }
 
 func (w *writeWatch) wrote() bool {

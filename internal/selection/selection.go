@@ -1,8 +1,9 @@
-// Package selection takes options to a selection of sequences, a run of it and its
-// reports, in the one way that go test and the command line share.
+// Package selection chooses the sequences that are to run, by names, filters, the
+// last failures and shards, in the one way that go test and the command line share.
 package selection
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path"
@@ -19,25 +20,26 @@ import (
 
 // A Selection is the sequences that are to run, with what runs them.
 type Selection struct {
-	Config    *config.Config
+	Config    *config.Config // the engine's
 	Engine    *runner.Engine
 	Tree      *suite.Suite
 	Sequences []*suite.Sequence // in path order
 	Shard     *result.Shard
 }
 
-// Select loads the engine's tree and selects from it by c and the names, if any are given.
-func Select(c *config.Config, engine *runner.Engine, names ...string) (*Selection, error) {
+// Load loads the engine's tree and selects from it by its settings and the names, if any are given.
+func Load(engine *runner.Engine, names ...string) (*Selection, error) {
 	tree, err := engine.Load()
 	if err != nil {
 		return nil, err
 	}
-	return SelectFrom(c, engine, tree, c.Filter(names...))
+	return From(engine, tree, engine.Options().Settings.Filter(names...))
 }
 
-// SelectFrom is [Select] for a tree that is loaded and a filter of the caller's.
+// From is [Load] for a tree that is loaded and a filter of the caller's.
 // Only a shard may be empty.
-func SelectFrom(c *config.Config, engine *runner.Engine, tree *suite.Suite, filter suite.Filter) (*Selection, error) {
+func From(engine *runner.Engine, tree *suite.Suite, filter suite.Filter) (*Selection, error) {
+	c := engine.Options().Settings
 	filter.Names = slices.Clone(filter.Names)
 	for i, name := range filter.Names {
 		filter.Names[i] = NameIn(tree, c.Dir, name)
@@ -110,6 +112,13 @@ func readTimings(file string) (map[string]time.Duration, error) {
 // Keep leaves out the sequences that wanted refuses.
 func (s *Selection) Keep(wanted func(*suite.Sequence) bool) {
 	s.Sequences = slices.DeleteFunc(slices.Clone(s.Sequences), func(seq *suite.Sequence) bool { return !wanted(seq) })
+}
+
+// Run runs the selection.
+func (s *Selection) Run(ctx context.Context, o runner.SuiteOptions) *result.Suite {
+	outcome := s.Engine.RunSuite(ctx, s.Tree, s.Sequences, o)
+	outcome.Shard = s.Shard
+	return outcome
 }
 
 // Warm starts the browser in the background if a selected sequence needs it.

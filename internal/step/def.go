@@ -6,6 +6,7 @@ package step
 import (
 	"context"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/seqtest/seqtest/internal/browser"
@@ -29,6 +30,7 @@ const (
 type Needs struct {
 	Page    bool // the step's connection
 	Network bool // a log of the requests made before it
+	Sockets bool // a log of the WebSockets
 	Command bool // leave to start programs
 }
 
@@ -46,15 +48,20 @@ type Def struct {
 
 	// Needs is given the parameters as they are written, tokens and all.
 	Needs func(params jsonv.Value) Needs
-	// Calls returns the names of the sequences that the step runs. It may be nil.
-	Calls func(params jsonv.Value) []string
 	// Refuse finds the faults that stop a file from loading. It may be nil.
 	Refuse func(params jsonv.Value) error
 	// Summary names the step in a report, such as: click "#pay".
 	Summary func(params jsonv.Value) string
+	// ShowsTokens keeps the tokens in the summary, where they say more than their values.
+	ShowsTokens bool
+	// MayBeMissing names a parameter that is null if its token leads to no key, or gives "". It may be nil.
+	MayBeMissing func(params jsonv.Value) string
+	// OwnWords are the members of the output whose text never comes from the page.
+	OwnWords []string
 
-	typ reflect.Type
-	run func(context.Context, Host, any) (any, error)
+	traits []traitRule
+	typ    reflect.Type
+	run    func(context.Context, Host, any) (any, error)
 }
 
 // Define returns a step that needs no page. P is a struct with a field for each
@@ -67,8 +74,7 @@ func Define[P any](tool, action, doc string, run func(context.Context, Host, P) 
 		d.Params = param.OfType(typ)
 	}
 	d.run = func(ctx context.Context, h Host, p any) (any, error) { return run(ctx, h, p.(P)) }
-	d.Summary = func(params jsonv.Value) string { return summarize(tool, action, params) }
-	return d.Needing(Needs{})
+	return d.Called(d.Name()).Needing(Needs{})
 }
 
 // OnPage returns a step that acts on its connection's page.
@@ -113,17 +119,6 @@ func (d Def) SelfTimed() Def {
 	return d
 }
 
-// Calling names the parameter that holds the name of a sequence to run.
-func (d Def) Calling(param string) Def {
-	d.Calls = func(params jsonv.Value) []string {
-		if name := params.Get(param).Str(); name != "" && !hasToken(params.Get(param)) {
-			return []string{name}
-		}
-		return nil
-	}
-	return d
-}
-
 // Refusing adds a check that is made when a file loads, and again on the interpolated parameters.
 func (d Def) Refusing(check func(params jsonv.Value) error) Def {
 	d.Refuse = check
@@ -144,21 +139,27 @@ func (d *Def) Name() string {
 	return d.Tool + " " + d.Action
 }
 
-// summarize never shows text or values, which may be secrets that nobody knows of yet.
-func summarize(tool, action string, params jsonv.Value) string {
-	name := tool
-	switch {
-	case tool == "input" || tool == "navigate":
-		name = action
-	case action != "":
-		name += " " + action
-	}
-	for _, key := range []string{"selector", "url", "reference", "name", "key", "db", "pattern", "scenario"} {
-		if v := params.Get(key); v.Kind() == jsonv.String {
-			return name + " " + Quote(v.Str())
+// Called has reports name the step by these words and its main parameter. They
+// never show text or values, which may be secrets that nobody knows of yet.
+func (d Def) Called(name string) Def {
+	return d.Summarized(func(params jsonv.Value) string {
+		for _, key := range []string{"selector", "url", "reference", "name", "key", "db", "pattern", "scenario"} {
+			if v := params.Get(key); v.Kind() == jsonv.String {
+				return name + " " + Quote(v.Str())
+			}
 		}
+		return name
+	})
+}
+
+// Calls returns the name of the sequence that the step runs, and whether it runs one.
+// The name is empty if a token hides it, or an id stands for it.
+func (d *Def) Calls(params jsonv.Value) (name string, calls bool) {
+	i := slices.IndexFunc(d.Params, func(p param.Param) bool { return p.Role == param.Sequence })
+	if i < 0 || hasToken(params.Get(d.Params[i].Name)) {
+		return "", i >= 0
 	}
-	return name
+	return params.Get(d.Params[i].Name).Str(), true
 }
 
 // Quote quotes text for a summary, in the way that needs no escapes if there is one.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/secret"
@@ -15,22 +16,29 @@ import (
 
 // A Host is one step's view of its run. The runner implements it.
 type Host interface {
+	Scope
+	Variables
+	Report
 	Connections
+	Network
 	Files
+	Control
+}
 
+// A Scope is what a step knows of its run.
+type Scope interface {
 	// Settings are the run's. They must not be changed.
-	Settings() *Settings
+	Settings() *config.Config
 	// Sequence is the file that holds the step; it is nil for a live call.
 	Sequence() *suite.Sequence
-	// Note adds a remark to the step's result.
-	Note(format string, args ...any)
-	// Warn adds a warning to the sequence's result.
-	Warn(format string, args ...any)
-	// Secrets masks what is added to it in everything that the run reports.
-	Secrets() *secret.Masker
-	// Password says that text is going into a password field.
-	Password(text string)
+	// Place says where in the run the step is.
+	Place() Place
+	// State is what the run's steps share.
+	State() *State
+}
 
+// Variables are the values that a step can read and set.
+type Variables interface {
 	// Vars are the variables, from the root that the step sees.
 	Vars() *interp.Store
 	// Args are the arguments of the step's sequence.
@@ -39,14 +47,32 @@ type Host interface {
 	Save(name string, value jsonv.Value, origin string) error
 	// Origin says where the variable that a parameter reads was set, or is empty.
 	Origin(param string) string
+}
 
+// A Report is what a step adds to the result, and keeps out of it.
+type Report interface {
+	// Note adds a remark to the step's result.
+	Note(format string, args ...any)
+	// Warn adds a warning to the sequence's result.
+	Warn(format string, args ...any)
+	// Secrets masks what is added to it in everything that the run reports.
+	Secrets() *secret.Masker
+	// Password says that text is going into a password field.
+	Password(text string)
+}
+
+// A Network is a step's way to the app.
+type Network interface {
 	// ResolveURL makes a URL absolute, against the base URL or else startUrl.
 	ResolveURL(url string) (string, error)
 	// Navigate checks the port, loads the URL and lets the page settle.
 	Navigate(ctx context.Context, page *browser.Page, url, waitUntil string) error
 	// HTTP returns the client for requests that seqtest itself sends. It has no cookie jar.
 	HTTP() *http.Client
+}
 
+// Control is a step's say in what its run does next.
+type Control interface {
 	// Run runs another sequence as part of this run.
 	Run(ctx context.Context, nested Nested) error
 	// Call runs a Core or Debug step on this step's connection, and reports it as
@@ -54,8 +80,6 @@ type Host interface {
 	Call(ctx context.Context, tool string, params jsonv.Value) (jsonv.Value, error)
 	// WatchPages has watch called with the page of each later Call, before the call acts on it.
 	WatchPages(watch func(context.Context, *browser.Page) error)
-	// Place says where in the run the step is.
-	Place() Place
 	// Bound limits ctx by the step timeout, for the parts of a self-timed step that need it.
 	Bound(ctx context.Context) (context.Context, context.CancelFunc)
 	// Pause stops the run and its clock until someone resumes it. It returns
@@ -63,9 +87,8 @@ type Host interface {
 	Pause(ctx context.Context, pause Pause) (Resume, error)
 	// AtEnd adds a check that is made once the run's steps have passed. Its error is placed at this step.
 	AtEnd(check func(context.Context) error)
-	// Kept returns what the run keeps under key, first calling create if there is nothing.
-	// A value with a Close() method is closed when the run ends. See [Keep].
-	Kept(key any, create func() any) any
+	// Cleanup has undo called when the run has ended, teardown included.
+	Cleanup(undo func())
 }
 
 // A Place is a step's position in a run.
@@ -74,11 +97,6 @@ type Place struct {
 	Path     []int  // {3, 2} is step 2 inside step 3
 	Teardown bool
 	Attended bool // someone can resume a pause there
-}
-
-// Keep returns the run's one value of type T, which starts as the zero value.
-func Keep[T any](h Host) *T {
-	return h.Kept((*T)(nil), func() any { return new(T) }).(*T)
 }
 
 // Connections are the named tabs that a step can reach. Names are taken as a

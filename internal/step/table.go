@@ -28,6 +28,8 @@ type Tool struct {
 	Defs []*Def
 	// Connects is set if the tool takes [ConnectionParam].
 	Connects bool
+
+	roles []roleAt // of all its steps, since each accepts the others' parameters
 }
 
 // A Table is the one list of tools and actions. It is not changed once made.
@@ -39,6 +41,7 @@ type Table struct {
 // NewTable lists defs, in their order.
 func NewTable(defs ...Def) (*Table, error) {
 	t := &Table{byName: map[string]*Tool{}}
+	open := param.Of[openParams]()
 	for i := range defs {
 		def := &defs[i]
 		tool := t.byName[def.Tool]
@@ -50,6 +53,10 @@ func NewTable(defs ...Def) (*Table, error) {
 			return nil, fmt.Errorf("there is already a step named %q", def.Name())
 		}
 		tool.Defs = append(tool.Defs, def)
+		tool.roles = addRoles(tool.roles, def.Params, nil)
+		if def.Open {
+			tool.roles = addRoles(tool.roles, open, nil)
+		}
 		tool.Connects = tool.Connects || def.Needs(jsonv.Value{}).Page || param.Find(def.Params, ConnectionParam) != nil
 	}
 	return t, nil
@@ -123,10 +130,13 @@ func (t *Table) CheckStep(tool string, params jsonv.Value) ([]string, error) {
 		return nil, nil
 	}
 	def, err := t.Lookup(tool, params)
-	if err != nil || def.Calls == nil {
+	if err != nil {
 		return nil, err
 	}
-	return def.Calls(params), nil
+	if name, _ := def.Calls(params); name != "" {
+		return []string{name}, nil
+	}
+	return nil, nil
 }
 
 // CheckDevice makes the table a suite.DeviceChecker.

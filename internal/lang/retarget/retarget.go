@@ -65,13 +65,6 @@ func (m *Map) Learn(u string) {
 	}
 }
 
-// LearnParams learns the url, startUrl and response.url of a step.
-func (m *Map) LearnParams(params jsonv.Value) {
-	m.Learn(params.Get("url").Str())
-	m.Learn(params.Get("startUrl").Str())
-	m.Learn(params.Get("response").Get("url").Str())
-}
-
 var urlCondition = regexp.MustCompile(`^\s*\{\{\s*!?\s*url:\s*(?:contains:|matches:\^?)?`)
 
 // Text swaps the origin that s starts with, or that the operand of a {{url:...}}
@@ -90,13 +83,13 @@ func (m *Map) Text(s string) string {
 	return s
 }
 
-// Params applies URL to a step's url and startUrl, and Text to every other string.
-func (m *Map) Params(params jsonv.Value) jsonv.Value {
+// Params applies URL to the parameters of a step that urlKeys names, and Text to every other string.
+func (m *Map) Params(params jsonv.Value, urlKeys []string) jsonv.Value {
 	if m.idle() {
 		return params
 	}
 	out := mapText(params, m.Text)
-	for _, key := range []string{"url", "startUrl"} {
+	for _, key := range urlKeys {
 		if u := params.Get(key); u.Kind() == jsonv.String {
 			out = out.With(key, mapText(u, m.URL))
 		}

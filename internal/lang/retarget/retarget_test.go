@@ -66,15 +66,21 @@ func TestR3_Params(t *testing.T) {
 		"headers":{"Origin":"http://a.test"},"json":{"url":"https://example.org"},"n":1}`)
 	require.NoError(t, err)
 	m := newMap(t)
-	m.LearnParams(params)
+	keys := []string{"url", "startUrl"}
+	learn := func(m *Map) {
+		for _, url := range []string{"http://a.test/1", "http://b.test", "http://c.test/2"} {
+			m.Learn(url)
+		}
+	}
+	learn(m)
 	assert.Equal(t, `{"url":"`+base+`/1","startUrl":"`+base+`","response":{"url":"`+base+`/2"},`+
-		`"headers":{"Origin":"`+base+`"},"json":{"url":"https://example.org"},"n":1}`, m.Params(params).String())
+		`"headers":{"Origin":"`+base+`"},"json":{"url":"https://example.org"},"n":1}`, m.Params(params, keys).String())
 
 	noBase, err := New("", nil)
 	require.NoError(t, err)
 	for _, idle := range []*Map{nil, noBase} {
-		idle.LearnParams(params)
-		assert.Equal(t, params, idle.Params(params))
+		learn(idle)
+		assert.Equal(t, params, idle.Params(params, keys))
 		assert.Equal(t, "http://a.test", idle.Text(idle.URL("http://a.test")))
 		assert.Empty(t, idle.Base())
 	}

@@ -3,6 +3,7 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"
@@ -28,7 +30,7 @@ var errShutdown = errors.New("the server is shutting down")
 type Spec struct {
 	Tree     *suite.Suite
 	Sequence *suite.Sequence
-	// Options.Pause and Options.Progress are replaced.
+	// Options.Pause, Options.Progress and Options.Ended are replaced.
 	Options  runner.RunOptions
 	Warnings []fault.Warning
 	// Ended, if set, is called with the result before the run counts as settled.
@@ -59,6 +61,7 @@ func NewRegistry(session *runner.Session, mark func() int) *Registry {
 // Start begins a run and returns at once.
 func (g *Registry) Start(spec Spec) *Run {
 	ctx, cancel := context.WithCancelCause(g.ctx)
+	spec.Options.Scenario = cmp.Or(spec.Options.Scenario, step.NewScenario())
 	r := &Run{ID: "run-" + strings.ToLower(rand.Text()[:10]), Spec: spec, registry: g, cancel: cancel, changed: make(chan struct{})}
 	r.state.Status = Running
 	g.mu.Lock()

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
 )
@@ -35,12 +37,15 @@ type State struct {
 	// Mark is what the registry's mark function gave at the latest pause: the index of the next live call.
 	Mark   int
 	Result *result.Sequence // once it has settled
+	Vars   jsonv.Value      // likewise, masked
 }
 
 // A Run is one run of one sequence.
 type Run struct {
 	ID string
 	Spec
+	// Resuming is held by whoever is answering its pause.
+	Resuming sync.Mutex
 
 	registry *Registry
 	cancel   context.CancelCauseFunc
@@ -65,6 +70,8 @@ func (r *Run) execute(ctx context.Context) {
 	defer r.cancel(nil)
 	options := r.Options
 	options.Pause, options.Progress = r.pause, r.progress
+	var vars jsonv.Value
+	options.Ended = func(last jsonv.Value) { vars = last }
 	outcome := r.registry.session.Run(ctx, r.Tree, r.Sequence, options)
 	if r.Ended != nil {
 		r.Ended(outcome)
@@ -79,6 +86,7 @@ func (r *Run) execute(ctx context.Context) {
 			r.state.Status = Failed
 		}
 		r.state.Result, r.state.Steps, r.ended = outcome, outcome.Steps, r.registry.now()
+		r.state.Vars = vars
 		r.registry.expire()
 	})
 }

@@ -10,7 +10,9 @@ import (
 	"fmt"
 	"sync"
 
-	front "github.com/seqtest/seqtest/internal/selection"
+	"github.com/seqtest/seqtest/internal/harness"
+	"github.com/seqtest/seqtest/internal/harness/tamper"
+	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"
@@ -18,45 +20,57 @@ import (
 
 // Run audits the selection, and gives tell each sequence's outcome in path order.
 // Sequences go in parallel, but the runs of one take turns: two at once could
-// fail each other, which would look like a sabotage caught.
-func Run(ctx context.Context, selection *front.Selection, app *front.App, tell func(*Sequence)) (*Report, error) {
-	o := selection.Config.SuiteOptions()
-	if o.SharedTab {
+// fail each other, which would look like a sabotage caught. It changes the engine's settings.
+func Run(ctx context.Context, chosen *selection.Selection, app harness.App, tell func(*Sequence)) (*Report, error) {
+	c := chosen.Config
+	if c.Isolation == "none" {
 		return nil, errors.New("an audit runs each sequence by itself several times, so it cannot use --isolation none")
 	}
-	o.FailFast, o.Retries, o.Count, o.Run.Strict = false, 0, 1, ""
-
-	var mu sync.Mutex
-	report, finished := &Report{Sequences: []*Sequence{}}, map[*suite.Sequence]*Sequence{}
-	o.Around = func(seq *suite.Sequence, run func(runner.Prepare) *result.Sequence) *result.Sequence {
-		audited := auditSequence(seq, selection.Engine.File(seq), func(t *runner.Tamper) *result.Sequence {
-			outcome := run(func(o *runner.RunOptions) (func(), error) {
-				o.Tamper = t
-				return nil, nil
-			})
-			if ctx.Err() != nil { // a run that is cut short fails, but not by its checks
-				return &result.Sequence{Verdict: result.Skip, Reason: context.Cause(ctx).Error()}
-			}
-			return outcome
-		})
-		mu.Lock()
-		defer mu.Unlock()
-		finished[seq] = audited
-		for _, next := range selection.Sequences[len(report.Sequences):] {
-			if finished[next] == nil {
-				break
-			}
-			report.add(finished[next])
-			tell(finished[next])
-		}
-		return nil
+	c.RunEachOnce()
+	c.Strict = "off"
+	a := &auditor{
+		ctx: ctx, chosen: chosen, app: app, tell: tell,
+		report: &Report{Sequences: []*Sequence{}}, finished: map[*suite.Sequence]*Sequence{},
 	}
-	selection.Run(ctx, app, o)
-	return report, nil
+	chosen.Run(ctx, runner.SuiteOptions{Harness: a})
+	return a.report, nil
+}
+
+// An auditor is the harness of one audit.
+type auditor struct {
+	ctx    context.Context
+	chosen *selection.Selection
+	app    harness.App
+	tell   func(*Sequence)
+
+	mu       sync.Mutex
+	report   *Report
+	finished map[*suite.Sequence]*Sequence
+}
+
+func (a *auditor) Wrap(job harness.Job) {
+	seq := job.Program().Sequence
+	audited := auditSequence(seq, a.chosen.Engine.File(seq), func(t *tamper.Tamper) *result.Sequence {
+		outcome := job.Run(a.app, tamper.New(t))
+		if a.ctx.Err() != nil { // a run that is cut short fails, but not by its checks
+			return job.Skip(context.Cause(a.ctx).Error())
+		}
+		return outcome
+	})
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.finished[seq] = audited
+	for _, next := range a.chosen.Sequences[len(a.report.Sequences):] {
+		if a.finished[next] == nil {
+			break
+		}
+		a.report.add(a.finished[next])
+		a.tell(a.finished[next])
+	}
 }
 
 // A runFunc runs the sequence once.
-type runFunc func(*runner.Tamper) *result.Sequence
+type runFunc func(*tamper.Tamper) *result.Sequence
 
 func auditSequence(seq *suite.Sequence, file string, run runFunc) *Sequence {
 	out := &Sequence{Path: seq.Path, File: file, Sabotages: []Sabotage{}}
@@ -78,7 +92,7 @@ func auditSequence(seq *suite.Sequence, file string, run runFunc) *Sequence {
 		if out.Inconclusive {
 			p.giveUp("the sequence did not pass twice as it is")
 		} else if !p.Inconclusive {
-			p.judge(run(p.tamper), out.name())
+			p.judge(run(p.means), out.name())
 		}
 		out.Sabotages = append(out.Sabotages, p.Sabotage)
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/demoapp"
 	"github.com/seqtest/seqtest/internal/quality/audit"
-	front "github.com/seqtest/seqtest/internal/selection"
+	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
 )
@@ -28,13 +28,13 @@ func run(ctx context.Context, t *testing.T, dir, baseURL string, flags map[strin
 	c, err := config.Load(config.Inputs{Flags: flags, NoFile: true})
 	require.NoError(t, err)
 	c.Browser = os.Getenv("SEQTEST_BROWSER")
-	engine, err := c.NewEngine()
+	engine, err := runner.New(runner.Options{Settings: c})
 	require.NoError(t, err)
 	defer engine.Close()
-	selection, err := front.Select(c, engine)
+	chosen, err := selection.Load(engine)
 	require.NoError(t, err)
 	var text strings.Builder
-	report, err := audit.Run(ctx, selection, nil, func(s *audit.Sequence) { text.WriteString(s.Text(false)) })
+	report, err := audit.Run(ctx, chosen, nil, func(s *audit.Sequence) { text.WriteString(s.Text(false)) })
 	require.NoError(t, err)
 	return report, text.String() + report.Summary()
 }

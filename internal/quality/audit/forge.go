@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/runner"
+	"github.com/seqtest/seqtest/internal/harness/tamper"
 )
 
 var word = regexp.MustCompile(`[\p{L}\p{N}]+`)
@@ -15,7 +15,7 @@ var word = regexp.MustCompile(`[\p{L}\p{N}]+`)
 // Left as it is, it would speak of another run's names and ids, and a sequence
 // that only looks at the answer would seem to notice that the write was lost.
 // b is the same write in the other plain run.
-func forge(a, b *exchange, now *runner.Write) browser.Response {
+func forge(a, b *exchange, now *tamper.Write) browser.Response {
 	echoes := echoesOf(&a.Write, &b.Write, now)
 	tokens := strings.NewReplacer(a.Unique, now.Unique, a.Timestamp, now.Timestamp)
 	update := func(text, inOther string) string { return tokens.Replace(echoes.update(text, inOther)) }
@@ -40,7 +40,7 @@ func forge(a, b *exchange, now *runner.Write) browser.Response {
 // requests, where they differ, to the word that is sent there now.
 type echoes map[[2]string]string
 
-func echoesOf(a, b, now *runner.Write) echoes {
+func echoesOf(a, b, now *tamper.Write) echoes {
 	found := echoes{}
 	for _, texts := range [][3]string{{a.URL, b.URL, now.URL}, {a.Body, b.Body, now.Body}} {
 		inA, inB, inNow := word.FindAllString(texts[0], -1), word.FindAllString(texts[1], -1), word.FindAllString(texts[2], -1)

@@ -8,23 +8,23 @@ import (
 	"sync/atomic"
 
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/runner"
+	"github.com/seqtest/seqtest/internal/harness/tamper"
 )
 
 // A plot is a sabotage with the means to carry it out.
 type plot struct {
 	Sabotage
-	tamper *runner.Tamper
-	fired  atomic.Bool
+	means *tamper.Tamper
+	fired atomic.Bool
 }
 
 func newPlot(kind Kind, target, file string, line int) *plot {
 	return &plot{
 		Sabotage: Sabotage{Kind: kind, Target: target, File: file, Line: line},
-		tamper: &runner.Tamper{
+		means: &tamper.Tamper{
 			MeantToFail: true,
 			Input:       func(string, int) bool { return false },
-			Write:       func(runner.Write) *browser.Ruling { return nil },
+			Write:       func(tamper.Write) *browser.Ruling { return nil },
 		},
 	}
 }
@@ -34,7 +34,7 @@ func plots(first, second *recording) []*plot {
 	var all []*plot
 	if file := cmp.Or(second.inputFile, first.inputFile); file != "" {
 		p := newPlot(NoInput, "input steps", file, cmp.Or(second.inputLine, first.inputLine))
-		p.tamper.Input = func(string, int) bool {
+		p.means.Input = func(string, int) bool {
 			p.fired.Store(true)
 			return true
 		}
@@ -54,9 +54,9 @@ func plots(first, second *recording) []*plot {
 // writePlots returns the sabotages of one write. again is nil if the other plain run did not make it.
 func writePlots(e, again *exchange) (all []*plot) {
 	other := cmp.Or(again, e)
-	add := func(kind Kind, answer func(*runner.Write) browser.Response) *plot {
+	add := func(kind Kind, answer func(*tamper.Write) browser.Response) *plot {
 		p := newPlot(kind, e.Method+" "+sharedPath(e, other), e.File, e.Line)
-		p.tamper.Write = func(w runner.Write) *browser.Ruling {
+		p.means.Write = func(w tamper.Write) *browser.Ruling {
 			if !e.is(&w) {
 				return nil
 			}
@@ -77,7 +77,7 @@ func writePlots(e, again *exchange) (all []*plot) {
 		add(WriteFails, serverError)
 	}
 	if recorded == nil || recorded.Status < http.StatusBadRequest {
-		p := add(WriteLost, func(w *runner.Write) browser.Response { return forge(e, other, w) })
+		p := add(WriteLost, func(w *tamper.Write) browser.Response { return forge(e, other, w) })
 		if recorded == nil && !p.Inconclusive {
 			p.giveUp("the plain runs ended before the app's whole answer came, so there is no success to repeat")
 		}
@@ -85,7 +85,7 @@ func writePlots(e, again *exchange) (all []*plot) {
 	return all
 }
 
-func serverError(*runner.Write) browser.Response {
+func serverError(*tamper.Write) browser.Response {
 	return browser.Response{
 		Status: http.StatusInternalServerError, Headers: [][2]string{{"Content-Type", "application/json"}},
 		Body: `{"error":"seqtest audit failed this request"}`,

@@ -5,8 +5,8 @@ import (
 	"sync/atomic"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/harness/tamper"
 	"github.com/seqtest/seqtest/result"
-	"github.com/seqtest/seqtest/runner"
 )
 
 // A recording is what a plain run did that could be sabotaged.
@@ -18,21 +18,21 @@ type recording struct {
 
 // An exchange is a write and, once it has come whole, the app's answer.
 type exchange struct {
-	runner.Write
+	tamper.Write
 	answer atomic.Pointer[browser.Response]
 }
 
 // record runs the sequence as it is.
 func record(run runFunc) (*recording, *result.Sequence) {
 	rec := &recording{}
-	outcome := run(&runner.Tamper{
+	outcome := run(&tamper.Tamper{
 		Input: func(file string, line int) bool {
 			if rec.inputFile == "" {
 				rec.inputFile, rec.inputLine = file, line
 			}
 			return false
 		},
-		Write: func(w runner.Write) *browser.Ruling {
+		Write: func(w tamper.Write) *browser.Ruling {
 			e := &exchange{Write: w}
 			rec.writes = append(rec.writes, e)
 			return &browser.Ruling{Observe: func(answer browser.Response) { e.answer.Store(&answer) }}
@@ -42,7 +42,7 @@ func record(run runFunc) (*recording, *result.Sequence) {
 }
 
 // find returns the recording's part in the write that another run made, or nil.
-func (r *recording) find(w *runner.Write) *exchange {
+func (r *recording) find(w *tamper.Write) *exchange {
 	if i := slices.IndexFunc(r.writes, func(e *exchange) bool { return e.is(w) }); i >= 0 {
 		return r.writes[i]
 	}
@@ -50,6 +50,6 @@ func (r *recording) find(w *runner.Write) *exchange {
 }
 
 // is does not compare the paths' text, which holds ids.
-func (e *exchange) is(w *runner.Write) bool {
+func (e *exchange) is(w *tamper.Write) bool {
 	return e.Key == w.Key && e.Method == w.Method && len(segments(e.URL)) == len(segments(w.URL))
 }

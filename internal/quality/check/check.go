@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
@@ -39,6 +40,7 @@ const (
 type checker struct {
 	engine *runner.Engine
 	tree   *suite.Suite
+	plans  *plan.Set
 	found  map[*suite.Sequence][]Finding
 }
 
@@ -53,7 +55,7 @@ func Run(engine *runner.Engine, paths []string, strict bool) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{engine, tree, map[*suite.Sequence][]Finding{}}
+	c := &checker{engine, tree, plan.New(tree, engine.Table()), map[*suite.Sequence][]Finding{}}
 	for _, seq := range chosen {
 		c.checkFile(seq)
 	}

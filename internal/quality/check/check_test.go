@@ -10,6 +10,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/quality/check"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
 )
@@ -69,7 +70,7 @@ func TestFindings(t *testing.T) {
 		{name: "AU-1 a token may call it", steps: []string{`replay run "name": "{{var:n}}"`, checks}, helper: []string{click}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			env := runtest.New(t, runner.Options{Steps: (&config.Config{GoSteps: []string{"lastEmail"}}).GoStepStandIns()})
+			env := runtest.New(t, runner.Options{Steps: builtin.StandIns(&config.Config{GoSteps: []string{"lastEmail"}})})
 			env.Write(t, "a.json", runtest.File("a", c.fields, c.steps...))
 			if c.helper != nil {
 				env.Helper(t, "h", "", c.helper...)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/seqtest/seqtest/internal/author/edit"
+	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -17,16 +18,16 @@ func (c *checker) checkFile(seq *suite.Sequence) {
 		c.add(seq, p.Line, severityWarning, "UNKNOWN_KEY", p.Message)
 	}
 	table := c.engine.Table()
-	for i, s := range slices.Concat(seq.Steps, seq.Teardown) {
-		def, err := table.Lookup(s.Tool, s.Params)
-		if err != nil {
+	program := c.plans.Program(seq)
+	for i, s := range slices.Concat(program.Steps, program.Teardown) {
+		if s.Def == nil {
 			continue // loading has reported it, unless a token hides the action
 		}
 		place := seq.Place(i)
 		if err := table.CheckParams(s.Tool, s.Params); err != nil {
-			c.add(seq, s.Line, severityError, "PARAMS", fmt.Sprintf("%s: %s: %v", place, def.Name(), err))
+			c.add(seq, s.Line, severityError, "PARAMS", fmt.Sprintf("%s: %s: %v", place, s.Def.Name(), err))
 		}
-		if isSleep(s) {
+		if s.Is(step.Sleeps) {
 			c.warnf(seq, s.Line, "FIXED_WAIT", "%s: a wait for a fixed time is slow or flaky; wait for a selector or an expression", place)
 		}
 	}
@@ -34,5 +35,3 @@ func (c *checker) checkFile(seq *suite.Sequence) {
 		c.add(seq, line, severityWarning, mixed.Code, mixed.Message)
 	}
 }
-
-func isSleep(s suite.Step) bool { return s.Tool == "wait" && !s.Params.Get("ms").IsZero() }

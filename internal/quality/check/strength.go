@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/param"
+	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/step"
-	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -18,16 +19,16 @@ func (c *checker) checkTests() {
 		if seq.IsHelper() {
 			continue
 		}
-		for _, reached := range c.tree.Reach(seq) {
+		program := c.plans.Program(seq)
+		for _, reached := range program.AllSequences {
 			if auth, err := c.tree.Find(reached.Auth); reached.Auth != "" && err == nil && !called[auth] {
-				c.checkStatuses(withoutTeardown(c.engine.Plan(c.tree, auth)))
+				c.checkStatuses(withoutTeardown(c.plans.Program(auth).Reached))
 			}
 			called[reached] = true
 		}
-		plan := c.engine.Plan(c.tree, seq)
-		callsHidden = callsHidden || slices.ContainsFunc(plan, hidesCall)
+		callsHidden = callsHidden || slices.ContainsFunc(program.Reached, func(s *plan.Step) bool { return s.HidesCallee })
 		if len(seq.Errors) == 0 {
-			c.checkTest(seq, plan)
+			c.checkTest(program)
 		}
 	}
 	for _, seq := range c.tree.Sequences {
@@ -37,34 +38,25 @@ func (c *checker) checkTests() {
 	}
 }
 
-func hidesCall(s runner.PlannedStep) bool {
-	return s.Def != nil && s.Def.Calls != nil && len(s.Def.Calls(s.Params)) == 0 && s.Params.Get("sequenceId").IsZero()
-}
-
-func (c *checker) checkTest(seq *suite.Sequence, plan []runner.PlannedStep) {
-	steps, tagsLine := withoutTeardown(plan), seq.Document.Get("tags").Line()
+func (c *checker) checkTest(program *plan.Program) {
+	seq := program.Sequence
+	steps, tagsLine := withoutTeardown(program.Reached), seq.Document.Get("tags").Line()
 	if !slices.ContainsFunc(steps, isCheck) {
 		c.warnf(seq, seq.Steps[len(seq.Steps)-1].Line, "NO_CHECK", `the sequence checks nothing; add an assert, a wait on a condition or "expectStatus"`)
 	}
 	if slices.Contains(seq.Tags, "ui") && !slices.ContainsFunc(steps, isInput) {
 		c.warnf(seq, tagsLine, "UI_WITHOUT_INPUT", "the sequence is tagged ui but has no input step, so it does not use the interface")
 	}
-	if slices.Contains(seq.Tags, "contract") && slices.ContainsFunc(c.tree.Reach(seq), c.opensBrowser) {
+	if slices.Contains(seq.Tags, "contract") && program.UsesBrowser {
 		c.warnf(seq, tagsLine, "CONTRACT_OPENS_BROWSER", "the sequence is tagged contract but opens a browser")
 	}
 	c.checkStatuses(steps)
 }
 
-func (c *checker) opensBrowser(seq *suite.Sequence) bool {
-	return len(seq.Connections) > 0 || slices.ContainsFunc(c.engine.Plan(c.tree, seq), func(s runner.PlannedStep) bool {
-		return s.Needs.Page || s.Tool == "launchChrome" || s.Tool == "tab"
-	})
-}
-
 // withoutTeardown drops teardown steps and the helpers that they call, which cannot fail a run.
-func withoutTeardown(plan []runner.PlannedStep) (steps []runner.PlannedStep) {
+func withoutTeardown(reached []*plan.Step) (steps []*plan.Step) {
 	cleans, dropped := map[*suite.Sequence]bool{}, false
-	for _, s := range plan {
+	for _, s := range reached {
 		if _, met := cleans[s.Sequence]; !met {
 			cleans[s.Sequence] = dropped // a helper's steps follow the one that calls it
 		}
@@ -76,34 +68,15 @@ func withoutTeardown(plan []runner.PlannedStep) (steps []runner.PlannedStep) {
 }
 
 // isOpaque reports whether the file does not say what the step does: Go code, an agent or a token decides.
-func isOpaque(s runner.PlannedStep) bool {
-	return s.Def == nil || s.Tool == "llm-action" || s.Def.Open && s.Def.Class != step.NoOp
+func isOpaque(s *plan.Step) bool {
+	if s.Def == nil {
+		return !s.Is(step.Input) // whichever input it is, its parameters say what it checks
+	}
+	return s.Is(step.Agent) || s.Def.Open && s.Def.Class != step.NoOp
 }
 
-func scriptOf(s runner.PlannedStep) string {
-	if s.Tool != "script" {
-		return ""
-	}
-	return s.Params.Get("script").Str()
-}
-
-func isCheck(s runner.PlannedStep) bool {
-	has := func(keys ...string) bool {
-		return slices.ContainsFunc(keys, func(key string) bool { return !s.Params.Get(key).IsZero() })
-	}
-	switch s.Tool {
-	case "assert":
-		return true
-	case "wait":
-		return !isSleep(s.Step)
-	case "input":
-		return has("dialog", "popup", "download", "response")
-	case "screenshot":
-		return s.Params.Get("action").Str() == "compare"
-	case "request":
-		return has("expectStatus")
-	}
-	return isOpaque(s) || checksInScript.MatchString(scriptOf(s))
+func isCheck(s *plan.Step) bool {
+	return s.Is(step.Check) || isOpaque(s) || checksInScript.MatchString(s.Text(param.Script))
 }
 
 var (
@@ -111,28 +84,28 @@ var (
 	inputInScript  = regexp.MustCompile("[\"'`]input[\"'`]")
 )
 
-func isInput(s runner.PlannedStep) bool {
-	return s.Tool == "input" || s.Tool == "llm-action" || inputInScript.MatchString(scriptOf(s))
+func isInput(s *plan.Step) bool {
+	return s.Is(step.Input|step.Agent) || inputInScript.MatchString(s.Text(param.Script))
 }
 
-func (c *checker) checkStatuses(steps []runner.PlannedStep) {
+func (c *checker) checkStatuses(steps []*plan.Step) {
 	for i, s := range steps {
-		if s.Tool == "request" && s.Params.Get("expectStatus").IsZero() && !c.statusIsRead(s.Params.Get("saveAs").Str(), steps[i+1:]) {
+		if s.Is(step.Requests) && !s.Is(step.Check) && !c.statusIsRead(s.Text(param.Variable), steps[i+1:]) {
 			c.warnf(s.Sequence, s.Line, "STATUS_UNCHECKED", `nothing looks at this request's status, so an error passes; add "expectStatus"`)
 		}
 	}
 }
 
 // statusIsRead reports whether a later step reads the status in a variable before another replaces it.
-func (c *checker) statusIsRead(variable string, later []runner.PlannedStep) bool {
+func (c *checker) statusIsRead(variable string, later []*plan.Step) bool {
 	if variable == "" || interp.HasToken(variable) {
 		return variable != ""
 	}
 	// The status, or the whole response. An include may have put the variable under another.
 	status := regexp.MustCompile(`[:.'"]\s*` + regexp.QuoteMeta(variable) + `(?:['"]\])?(?:\s*\}\}|(?:\.|\[['"])(?:status|statusText|ok)\b)`)
-	reads := func(s runner.PlannedStep) (found bool) {
+	reads := func(s *plan.Step) (found bool) {
 		s.Params.EachString(func(text string) { found = found || status.MatchString(text) })
-		script := scriptOf(s)
+		script := s.Text(param.Script)
 		return found || strings.Contains(script, variable) && strings.Contains(script, "status")
 	}
 	for _, s := range later {
@@ -146,15 +119,10 @@ func (c *checker) statusIsRead(variable string, later []runner.PlannedStep) bool
 	return false
 }
 
-// calledBy returns the steps that s runs, which a plan lists only after their first caller.
-func (c *checker) calledBy(s runner.PlannedStep) (steps []runner.PlannedStep) {
-	if s.Def == nil || s.Def.Calls == nil {
+// calledBy returns the steps that s runs, which a program lists only after their first caller.
+func (c *checker) calledBy(s *plan.Step) []*plan.Step {
+	if s.Callee == nil {
 		return nil
 	}
-	for _, name := range s.Def.Calls(s.Params) {
-		if target, err := c.tree.Find(name); err == nil {
-			steps = append(steps, c.engine.Plan(c.tree, target)...)
-		}
-	}
-	return steps
+	return c.plans.Program(s.Callee).Reached
 }

@@ -16,12 +16,20 @@ import (
 )
 
 func assertSteps() []step.Def {
-	return []step.Def{
-		step.Define("assert", "", "Compares two values once or, with a condition, polls the page until it holds.", runAssert).
-			NeedingBy(func(params jsonv.Value) step.Needs {
-				return step.Needs{Page: params.IsZero() || !params.Get("condition").IsZero()}
-			}).Summarized(summarizeAssert),
+	def := step.Define("assert", "", "Compares two values once or, with a condition, polls the page until it holds.", runAssert).
+		With(step.Check | step.Observes).
+		NeedingBy(func(params jsonv.Value) step.Needs {
+			return step.Needs{Page: params.IsZero() || !params.Get("condition").IsZero()}
+		}).
+		Summarized(summarizeAssert)
+	def.ShowsTokens = true // an assertion reads best by what it looks at
+	def.MayBeMissing = func(params jsonv.Value) string {
+		if params.Get("operator").Str() == "notExists" {
+			return "left"
+		}
+		return ""
 	}
+	return []step.Def{def}
 }
 
 type assertParams struct {

@@ -48,7 +48,7 @@ func breakpointSteps() []step.Def {
 }
 
 type scriptURL struct {
-	URL string `json:"url" required:"true" doc:"The script's URL, or the end of it."`
+	URL string `json:"url" role:"url" required:"true" doc:"The script's URL, or the end of it."`
 }
 
 type scriptLine struct {
@@ -170,7 +170,7 @@ func runWaitForScript(ctx context.Context, d debugging, p waitForScriptParams) (
 }
 
 type awaitPauseParams struct {
-	URL        string `json:"url" doc:"The script in which the pause must be."`
+	URL        string `json:"url" role:"url" doc:"The script in which the pause must be."`
 	LineNumber int    `json:"lineNumber" min:"1" doc:"With url, a line that has a breakpoint while the step waits."`
 	lineOptions
 	Timeout step.Millis `json:"timeout" default:"300000" min:"1" doc:"When to give up; the step timeout applies too."`

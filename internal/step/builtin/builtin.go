@@ -2,13 +2,28 @@
 package builtin
 
 import (
+	"context"
+	"fmt"
 	"slices"
 
+	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
-// Steps returns every built-in step, in the order of the reference.
-func Steps(settings step.Settings) []step.Def {
+// Table returns the built-in steps and those given. It refuses the other steps that goSteps lists, and says why.
+func Table(settings *config.Config, more ...step.Def) (*step.Table, error) {
+	more = slices.Clone(more)
+	for _, name := range settings.GoSteps {
+		if !slices.ContainsFunc(more, func(d step.Def) bool { return d.Tool == name }) {
+			more = append(more, step.Refuse(name, "", "it is written in Go, so it runs only under go test, with Options.Steps"))
+		}
+	}
+	return step.NewTable(append(steps(settings), more...)...)
+}
+
+// steps returns every built-in step, in the order of the reference.
+func steps(settings *config.Config) []step.Def {
 	return slices.Concat(
 		navigateSteps(),
 		inputSteps(),
@@ -27,4 +42,23 @@ func Steps(settings step.Settings) []step.Def {
 		serverSteps(settings),
 		housekeepingSteps(),
 	)
+}
+
+// actions gives each action of a tool the traits, and has reports call it by its action alone.
+func actions(traits step.Trait, defs ...step.Def) []step.Def {
+	for i, def := range defs {
+		defs[i] = def.With(traits).Called(def.Action)
+	}
+	return defs
+}
+
+// StandIns returns a step for each name in goSteps, for an engine that loads
+// files without running them. Each takes any parameters, and fails if it is run.
+func StandIns(c *config.Config) (steps []step.Def) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(c.GoSteps))) {
+		steps = append(steps, step.Define(name, "", "A step written in Go.", func(context.Context, step.Host, jsonv.Value) (any, error) {
+			return nil, fmt.Errorf("%s is written in Go, so it runs only under go test", name)
+		}))
+	}
+	return steps
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/step"
@@ -17,7 +18,7 @@ import (
 type clickWatch struct {
 	host     step.Host
 	page     *browser.Page
-	rules    step.ClickValidation
+	rules    config.ClickValidation
 	excuses  []jsregex.Pattern
 	mark     browser.Mark
 	requests int // the number of the last one before the click

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
@@ -58,12 +59,12 @@ func TestK3_AFailedValidationPauses(t *testing.T) {
 }
 
 func TestK4_Settings(t *testing.T) {
-	settings := step.DefaultSettings()
-	env := runtest.New(t, runner.Options{Settings: &settings})
+	settings := config.Default()
+	env := runtest.New(t, runner.Options{Settings: settings})
 	serveBroken(env)
 	var excuse jsregex.Pattern
 	require.NoError(t, excuse.UnmarshalText([]byte("^Uncaught")))
-	type rules = step.ClickValidation
+	type rules = config.ClickValidation
 	throws, posts := buttonThat(`oops()`), buttonThat(`fetch('/gone', {method: 'POST'})`)
 	for name, c := range map[string]struct {
 		set          func(*rules)
@@ -83,7 +84,7 @@ func TestK4_Settings(t *testing.T) {
 		"a GET may fail":         {set: func(r *rules) { r.ValidateNetworkPayload = true }, page: buttonThat(`fetch('/gone')`)},
 	} {
 		t.Run(name, func(t *testing.T) {
-			settings.Click = step.DefaultSettings().Click
+			settings.Click = config.Default().Click
 			c.set(&settings.Click)
 			run := inputOK("", c.page, clickB+`, "settleTimeout": 20000`)
 			if c.fails != "" {

@@ -14,15 +14,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
 )
 
 func commandEnv(t *testing.T) *runtest.Env {
-	settings := step.DefaultSettings()
+	settings := config.Default()
 	settings.AllowCommands = true
-	return runtest.New(t, runner.Options{Settings: &settings})
+	return runtest.New(t, runner.Options{Settings: settings})
 }
 
 func TestCMD1_NeedsLeave(t *testing.T) {

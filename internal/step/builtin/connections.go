@@ -15,21 +15,22 @@ func connectionSteps() []step.Def {
 	const switchDoc = "Brings a connection to the front. Steps that name none do not follow."
 	return []step.Def{
 		step.Define("launchChrome", "", "Opens a named tab, or a separate browser. A live name is reused as it is.", runLaunch).
+			With(step.Opens | step.Launches).
 			NeedingBy(func(params jsonv.Value) step.Needs {
 				return step.Needs{Command: slices.ContainsFunc(params.Get("chromeArgs").Items(), func(arg jsonv.Value) bool {
 					return browser.StartsProgram(arg.Str())
 				})}
 			}),
 		step.Define("killChrome", "", "Closes the browsers that this run opened.", runKill),
-		step.Define("tab", "create", "Opens a tab that shares the run's storage; fails if the name is live.", runTabCreate),
+		step.Define("tab", "create", "Opens a tab that shares the run's storage; fails if the name is live.", runTabCreate).With(step.Opens),
 		step.Define("tab", "rename", "Renames a connection.", func(_ context.Context, h step.Host, p renameParams) (any, error) {
 			return nil, h.Rename(p.Reference, p.NewReference)
-		}),
-		step.Define("tab", "switch", switchDoc, runSwitch),
+		}).With(step.Opens),
+		step.Define("tab", "switch", switchDoc, runSwitch).With(step.Opens),
 		step.Define("tab", "close", "Closes a tab and frees its name.", func(ctx context.Context, h step.Host, p reference) (any, error) {
 			return nil, h.Close(ctx, p.Reference)
-		}),
-		step.Define("tab", "list", "Reads the live connections and which share storage.", runList),
+		}).With(step.Opens),
+		step.Define("tab", "list", "Reads the live connections and which share storage.", runList).With(step.Opens),
 		step.Define("switchConnection", "", switchDoc, runSwitch),
 		step.Define("listConnections", "", "Reads the live connections and which share storage.", runList),
 		step.Define("disconnectDebugger", "", "Closes a tab and frees its name.", func(ctx context.Context, h step.Host, p disconnectParams) (any, error) {
@@ -39,7 +40,7 @@ func connectionSteps() []step.Def {
 }
 
 type reference struct {
-	Reference string `json:"reference" required:"true" doc:"The connection's name."`
+	Reference string `json:"reference" role:"connection" required:"true" doc:"The connection's name."`
 }
 
 type reason struct {
@@ -53,14 +54,14 @@ type disconnectParams struct {
 
 type renameParams struct {
 	reference
-	NewReference string `json:"newReference" required:"true" doc:"Its new name."`
+	NewReference string `json:"newReference" role:"newName" required:"true" doc:"Its new name."`
 }
 
 type launchParams struct {
-	Reference        string   `json:"reference" doc:"The connection's name (unnamed-connection-default)."`
-	URL              string   `json:"url" doc:"A page to load."`
+	Reference        string   `json:"reference" role:"connection" doc:"The connection's name (unnamed-connection-default)."`
+	URL              string   `json:"url" role:"url" doc:"A page to load."`
 	ForceNewInstance bool     `json:"forceNewInstance" doc:"Share no storage with the run's other connections."`
-	Profile          string   `json:"profile" doc:"A named identity whose storage outlives runs."`
+	Profile          string   `json:"profile" role:"profile" doc:"A named identity whose storage outlives runs."`
 	Width            int      `json:"width" min:"1" max:"16384" doc:"The viewport's width."`
 	Height           int      `json:"height" min:"1" max:"16384" doc:"Its height."`
 	ChromeArgs       []string `json:"chromeArgs" doc:"More browser flags. One that can start a program needs --allow-commands."`
@@ -105,7 +106,7 @@ func runKill(ctx context.Context, h step.Host, p killParams) (any, error) {
 
 type tabCreateParams struct {
 	reference
-	URL string `json:"url" doc:"A page to load."`
+	URL string `json:"url" role:"url" doc:"A page to load."`
 }
 
 func runTabCreate(ctx context.Context, h step.Host, p tabCreateParams) (any, error) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync/atomic"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -78,8 +77,7 @@ func runExtractText(ctx context.Context, h step.Host, page *browser.Page, p extr
 
 // numbered returns a file name that no earlier step of the run was given.
 func numbered(h step.Host, stem, extension string) string {
-	type fileCount struct{ atomic.Int64 } // live calls overlap
-	return fmt.Sprintf("%s-%d.%s", stem, step.Keep[fileCount](h).Add(1), extension)
+	return fmt.Sprintf("%s-%d.%s", stem, h.State().Files.Add(1), extension)
 }
 
 type findInteractiveParams struct {

@@ -61,7 +61,7 @@ func debugStep[P any](tool, action, doc string, run func(context.Context, debugg
 	}).As(step.Debug)
 }
 
-func (d debugging) owner() *browser.Owner { return step.Keep[browser.Owner](d.host) }
+func (d debugging) owner() *browser.Owner { return &d.host.State().Debugger }
 
 // moved is the output of a step that stops or starts the page.
 func (d debugging) moved(err error) (any, error) {
@@ -95,7 +95,7 @@ type connectParams struct {
 }
 
 func runConnect(ctx context.Context, h step.Host, p connectParams) (any, error) {
-	page, err := browser.AttachDebugger(ctx, net.JoinHostPort(p.Host, strconv.Itoa(p.Port)), step.Keep[browser.Owner](h))
+	page, err := browser.AttachDebugger(ctx, net.JoinHostPort(p.Host, strconv.Itoa(p.Port)), &h.State().Debugger)
 	if err != nil {
 		return nil, err
 	}

@@ -15,12 +15,12 @@ import (
 func flowSteps() []step.Def {
 	return []step.Def{
 		step.OnPage("conditional", "", "Runs another sequence if a condition holds; otherwise passes.", runConditional).
-			As(step.Flow).SelfTimed().Calling("then").
+			As(step.Flow).SelfTimed().
 			Summarized(func(params jsonv.Value) string {
 				return "if " + params.Get("if").Text() + " then " + step.Quote(params.Get("then").Text())
 			}),
 		step.Define("forEach", "", "Runs another sequence for each item of a list or each matching element.", runForEach).
-			As(step.Flow).SelfTimed().Calling("do").
+			As(step.Flow).SelfTimed().
 			NeedingBy(func(params jsonv.Value) step.Needs {
 				_, selects := condition.SelectorAll(params.Get("in").Str())
 				return step.Needs{Page: params.IsZero() || selects || !params.Get("where").IsZero()}
@@ -29,7 +29,8 @@ func flowSteps() []step.Def {
 				return "forEach " + params.Get("as").Text() + " do " + step.Quote(params.Get("do").Text())
 			}),
 		step.Define("replay", "run", "Runs another sequence, with its startUrl and declarations, as part of this run.", runReplay).
-			As(step.Flow).SelfTimed().Calling("name").
+			As(step.Flow).SelfTimed().With(step.Replays).
+			NeedingBy(func(params jsonv.Value) step.Needs { return step.Needs{Sockets: params.Get("requireSockets").Bool()} }).
 			Refusing(func(params jsonv.Value) error {
 				if wait := params.Get("wait"); wait.Kind() == jsonv.Bool && !wait.Bool() {
 					return errors.New(`"wait": false is refused, since nothing would look at the result`)
@@ -41,7 +42,7 @@ func flowSteps() []step.Def {
 
 type conditionalParams struct {
 	If   string `json:"if" required:"true" doc:"{{TYPE:VALUE}} or {{!TYPE:VALUE}}; the types are selector, url, cookie, localStorage and indexedDB."`
-	Then string `json:"then" required:"true" doc:"The sequence's name."`
+	Then string `json:"then" role:"sequence" required:"true" doc:"The sequence's name."`
 }
 
 // Validate leaves a condition with tokens, and the limit on a regex, for the run.
@@ -106,7 +107,7 @@ func testCondition(ctx context.Context, h step.Host, page *browser.Page, c condi
 type forEachParams struct {
 	In       jsonv.Value   `json:"in" required:"true" doc:"An array, usually {{var:PATH}}, or {{selectorAll:CSS}}."`
 	As       step.Variable `json:"as" required:"true" doc:"The variable for the item; with Index added, for its position."`
-	Do       string        `json:"do" required:"true" doc:"The sequence's name."`
+	Do       string        `json:"do" role:"sequence" required:"true" doc:"The sequence's name."`
 	Where    *string       `json:"where" doc:"JavaScript over item and index, evaluated in the page; falsy skips the item."`
 	MaxItems int           `json:"maxItems" default:"100" min:"1" doc:"The most bodies to run; reaching it is no failure."`
 }
@@ -188,9 +189,9 @@ func (p forEachParams) wants(ctx context.Context, h step.Host, item jsonv.Value,
 }
 
 type replayParams struct {
-	Name               string            `json:"name" doc:"The sequence's name."`
-	SequenceID         string            `json:"sequenceId" doc:"Or its id."`
-	StartURL           string            `json:"startUrl" doc:"Replaces its own."`
+	Name               string            `json:"name" role:"sequence" doc:"The sequence's name."`
+	SequenceID         string            `json:"sequenceId" role:"sequenceId" doc:"Or its id."`
+	StartURL           string            `json:"startUrl" role:"url" doc:"Replaces its own."`
 	BaseURL            string            `json:"baseUrl" doc:"Retargets its URLs."`
 	Variables          map[string]string `json:"variables" doc:"Replaces its recorded text, or presets variables."`
 	Args               jsonv.Value       `json:"args" type:"object" doc:"Values for its params."`

@@ -6,6 +6,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/lang/jsregex"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -19,9 +20,9 @@ func inputSteps() []step.Def {
 			return nil, err
 		}
 	}
-	return []step.Def{
+	defs := actions(step.Input,
 		step.OnPage("input", "click", "Clicks an element's centre, or a point, and validates the click.", runClick),
-		step.OnPage("input", "type", "Replaces a field's text key by key, and confirms its value. On a <select> it picks an option.", runType),
+		step.OnPage("input", "type", "Replaces a field's text key by key, and confirms its value. On a <select> it picks an option.", runType).With(step.Types),
 		step.OnPage("input", "press", "Presses one key.", runPress),
 		step.OnPage("input", "hover", "Moves the mouse to an element's centre.", runHover),
 		step.OnPage("input", "focus", "Gives an element the focus.", runFocus),
@@ -36,7 +37,11 @@ func inputSteps() []step.Def {
 		step.OnPage("input", "tap", "Touches an element's centre, or a point.", runTap),
 		step.OnPage("input", "swipe", "Drags a finger between points, or from an element in a direction.", runSwipe),
 		step.OnPage("input", "pinch", "Pinches with two fingers.", runPinch),
+	)
+	for i, def := range defs {
+		defs[i] = def.WithIf(step.Check, step.Given(param.Names(param.Of[causing]())...))
 	}
+	return defs
 }
 
 // settling is taken by every input action.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
 )
@@ -18,9 +18,9 @@ import (
 // Its /never is not answered, and its /late only after a while.
 func inputEnv(t *testing.T) *runtest.Env {
 	t.Helper()
-	settings := step.DefaultSettings()
+	settings := config.Default()
 	settings.SettleTimeout = time.Minute
-	env := runtest.New(t, runner.Options{Settings: &settings})
+	env := runtest.New(t, runner.Options{Settings: settings})
 	env.Mux.HandleFunc("/never", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	env.Mux.HandleFunc("/late", func(w http.ResponseWriter, _ *http.Request) {
 		<-time.After(60 * time.Millisecond)

@@ -22,7 +22,7 @@ import (
 // causing is taken by the actions that can say what they must cause.
 type causing struct {
 	Dialog   *dialogEffect   `json:"dialog" check:"true" doc:"It must open a dialog, which is answered like this."`
-	Popup    *string         `json:"popup" check:"true" doc:"It must open a tab, which becomes the connection of this name."`
+	Popup    *string         `json:"popup" role:"popup" check:"true" doc:"It must open a tab, which becomes the connection of this name."`
 	Download *downloadEffect `json:"download" check:"true" doc:"It must start a download, which is kept among the artifacts."`
 	Response *responseEffect `json:"response" check:"true" doc:"It must send a request that is answered."`
 }
@@ -34,13 +34,13 @@ type dialogEffect struct {
 }
 
 type downloadEffect struct {
-	SaveAs step.Variable `json:"saveAs" doc:"Stores {filename, size, path, text}."`
+	SaveAs step.Variable `json:"saveAs" role:"variable" doc:"Stores {filename, size, path, text}."`
 }
 
 type responseEffect struct {
-	URL    string        `json:"url" required:"true" doc:"A part of the URL."`
+	URL    string        `json:"url" role:"origin" required:"true" doc:"A part of the URL."`
 	Method string        `json:"method" enum:"GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS" doc:"The request's method."`
-	SaveAs step.Variable `json:"saveAs" doc:"Stores the response as request does."`
+	SaveAs step.Variable `json:"saveAs" role:"variable" doc:"Stores the response as request does."`
 }
 
 // An effect is something that an input must cause.

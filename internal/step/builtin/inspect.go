@@ -12,9 +12,11 @@ import (
 )
 
 func inspectSteps() []step.Def {
+	evaluate := step.OnPage("inspect", "evaluateExpression", "Runs JavaScript in the page. It fails on a throw; a falsy result passes.", runEvaluate).
+		Summarized(func(params jsonv.Value) string { return "evaluate " + step.Quote(params.Get("expression").Text()) })
+	evaluate.OwnWords = []string{"type"}
 	return []step.Def{
-		step.OnPage("inspect", "evaluateExpression", "Runs JavaScript in the page. It fails on a throw; a falsy result passes.", runEvaluate).
-			Summarized(func(params jsonv.Value) string { return "evaluate " + step.Quote(params.Get("expression").Text()) }),
+		evaluate,
 		step.OnPage("inspect", "listTargets", "Reads the ids and URLs of the page's workers.",
 			func(_ context.Context, _ step.Host, page *browser.Page, _ none) (any, error) {
 				return struct {
@@ -55,7 +57,7 @@ func (e expansion) shape(v jsonv.Value) jsonv.Value {
 type evaluateParams struct {
 	Expression   string        `json:"expression" required:"true" doc:"A script for the page's global scope; its last value is the result."`
 	AwaitPromise bool          `json:"awaitPromise" default:"true" doc:"Wait for a Promise and take its value."`
-	SaveAs       step.Variable `json:"saveAs" check:"true" doc:"Stores the value, whole."`
+	SaveAs       step.Variable `json:"saveAs" role:"variable" check:"true" doc:"Stores the value, whole."`
 	Target       string        `json:"target" doc:"A worker's id, or part of its URL, to run in instead."`
 	CallFrameID  string        `json:"callFrameId" doc:"Ignored: while paused, the top frame is used."`
 	expansion

@@ -14,15 +14,15 @@ func navigateSteps() []step.Def {
 			return settledLoad(ctx, h, page, func() error { return page.Go(ctx, delta) })
 		}
 	}
-	return []step.Def{
-		step.OnPage("navigate", "goto", "Loads a URL. Any HTTP status passes; a network error fails.", runGoto),
+	return actions(step.Navigates,
+		step.OnPage("navigate", "goto", "Loads a URL. Any HTTP status passes; a network error fails.", runGoto).With(step.Loads),
 		step.OnPage("navigate", "reload", "Loads the page again.", runReload),
 		step.OnPage("navigate", "back", "Goes back in the history; fails if there is no earlier page.", history(-1)),
 		step.OnPage("navigate", "forward", "Goes forward in the history; fails if there is no later page.", history(1)),
 		step.OnPage("navigate", "info", "Reads the URL and title.", func(ctx context.Context, _ step.Host, page *browser.Page, _ none) (any, error) {
 			return page.Location(ctx)
 		}),
-	}
+	)
 }
 
 // none is for a step without parameters.
@@ -33,7 +33,7 @@ type loadParams struct {
 }
 
 type gotoParams struct {
-	URL string `json:"url" required:"true" doc:"Absolute, or relative to the base URL or else startUrl."`
+	URL string `json:"url" role:"url" required:"true" doc:"Absolute, or relative to the base URL or else startUrl."`
 	loadParams
 }
 

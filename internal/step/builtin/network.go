@@ -26,7 +26,7 @@ func networkSteps() []step.Def {
 		step.OnPage("network", "sockets", "Reads the WebSockets and their states.", runNetworkSockets).Needing(logged),
 		step.OnPage("network", "setConditions", "Slows or cuts the page's network until it is set again.", runSetConditions),
 		step.OnPage("network", "route", "Answers matching requests in place of the server, until the run ends. The latest route wins.", runRoute).
-			Needing(logged),
+			Needing(logged).With(step.Prepares),
 		ignored("get"), ignored("enable"), ignored("disable"),
 	}
 }

@@ -24,6 +24,9 @@ import (
 func requestSteps() []step.Def {
 	return []step.Def{
 		step.Define("request", "", "Sends an HTTP request. Any status passes unless expectStatus is given.", runRequest).
+			With(step.Requests).
+			WithIf(step.Check, step.Given("expectStatus")).
+			WithIf(step.Writes, cannotBeRepeated).
 			NeedingBy(func(params jsonv.Value) step.Needs {
 				return step.Needs{Page: params.IsZero() || params.Get("destination").Str() == "browser"}
 			}).
@@ -33,8 +36,14 @@ func requestSteps() []step.Def {
 	}
 }
 
+// cannotBeRepeated counts OPTIONS too, since here it is never the browser's own preflight.
+func cannotBeRepeated(params jsonv.Value) bool {
+	method := cmp.Or(params.Get("method").Str(), http.MethodGet)
+	return method != http.MethodGet && method != http.MethodHead
+}
+
 type requestParams struct {
-	URL          string            `json:"url" required:"true" doc:"Absolute, or relative to the base URL or else startUrl; from the browser, to the page."`
+	URL          string            `json:"url" role:"url" required:"true" doc:"Absolute, or relative to the base URL or else startUrl; from the browser, to the page."`
 	Destination  string            `json:"destination" default:"node" enum:"node,browser" doc:"node: sent by seqtest, with no browser. browser: fetch in the page, with its cookies and CORS."`
 	Method       string            `json:"method" default:"GET" enum:"GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS" doc:"The HTTP method."`
 	Headers      map[string]string `json:"headers" doc:"Request headers."`
@@ -44,7 +53,7 @@ type requestParams struct {
 	ExpectStatus jsonv.Value       `json:"expectStatus" type:"number,array" check:"true" doc:"The status, or a list of statuses, that passes."`
 	Cookies      bool              `json:"cookies" doc:"Share one cookie jar with the sequence's other requests that set this."`
 	TimeoutMs    step.Millis       `json:"timeoutMs" default:"30000" min:"1" doc:"The limit, reading the body included."`
-	SaveAs       step.Variable     `json:"saveAs" check:"true" doc:"Stores {ok, status, statusText, headers, body, durationMs}."`
+	SaveAs       step.Variable     `json:"saveAs" role:"variable" check:"true" doc:"Stores {ok, status, statusText, headers, body, durationMs}."`
 }
 
 func (p requestParams) Validate() error {

@@ -9,7 +9,6 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"slices"
 	"strings"
@@ -45,10 +44,7 @@ func sendDirect(ctx context.Context, h step.Host, f browser.Fetch, cookies bool)
 	}
 	client := *h.HTTP()
 	if cookies {
-		client.Jar = h.Kept((*cookiejar.Jar)(nil), func() any {
-			jar, _ := cookiejar.New(nil) // it has no way to fail
-			return jar
-		}).(http.CookieJar)
+		client.Jar = h.State().Jar
 	}
 	resp, err := client.Do(req)
 	if err != nil {

@@ -23,7 +23,7 @@ import (
 )
 
 type routeParams struct {
-	URL      string            `json:"url" required:"true" doc:"A glob, absolute or relative: ** is any text, * any within a path segment, {a,b} a choice. The query need not be given."`
+	URL      string            `json:"url" role:"url" required:"true" doc:"A glob, absolute or relative: ** is any text, * any within a path segment, {a,b} a choice. The query need not be given."`
 	Method   string            `json:"method" doc:"Only this HTTP method."`
 	Status   int               `json:"status" default:"200" min:"200" max:"599" doc:"The answer's status."`
 	Headers  map[string]string `json:"headers" doc:"The answer's headers."`
@@ -107,26 +107,6 @@ func (p routeParams) ruling(h step.Host) (*browser.Ruling, error) {
 	return &browser.Ruling{Answer: &answer}, nil
 }
 
-// A routeSet ends a run's routes with the run.
-type routeSet struct {
-	mu      sync.Mutex
-	removes []func()
-}
-
-func (s *routeSet) add(remove func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.removes = append(s.removes, remove)
-}
-
-func (s *routeSet) Close() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, remove := range s.removes {
-		remove()
-	}
-}
-
 // A route is one that is in force.
 type route struct {
 	page   *browser.Page
@@ -150,7 +130,7 @@ func runRoute(ctx context.Context, h step.Host, page *browser.Page, p routeParam
 	if err != nil {
 		return nil, err
 	}
-	step.Keep[routeSet](h).add(remove)
+	h.Cleanup(remove)
 	if !p.Optional {
 		h.AtEnd(func(ctx context.Context) error {
 			// Settling does not wait for images or beacons, so the last step's may be on their way.

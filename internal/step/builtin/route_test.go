@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
@@ -104,9 +104,9 @@ func TestCK5_Route(t *testing.T) {
 }
 
 func TestCK5_RouteFails(t *testing.T) {
-	settings := step.DefaultSettings()
+	settings := config.Default()
 	settings.SettleTimeout = 100 * time.Millisecond
-	env := runtest.New(t, runner.Options{Settings: &settings})
+	env := runtest.New(t, runner.Options{Settings: settings})
 	bad := func(name, params, says string) runtest.Case {
 		return runtest.Case{Name: name, Steps: []string{`network route ` + params}, FailsAt: 1, Says: []string{says}}
 	}

@@ -25,7 +25,7 @@ func saveToDiskSteps() []step.Def {
 }
 
 type saveToDiskParams struct {
-	URL       string `json:"url" required:"true" doc:"Absolute, or relative to the base URL or else startUrl."`
+	URL       string `json:"url" role:"url" required:"true" doc:"Absolute, or relative to the base URL or else startUrl."`
 	Filename  string `json:"filename" required:"true" doc:"A name with no folder."`
 	Overwrite bool   `json:"overwriteIfExists" doc:"Replace a file that this run has already saved."`
 }

@@ -17,21 +17,21 @@ import (
 // A script's page is opened by its first call that needs one.
 func scenarioSteps() []step.Def {
 	return []step.Def{
-		step.Define("script", "", "Runs JavaScript in a sandbox that can only call steps.", runScript).As(step.Flow).
+		step.Define("script", "", "Runs JavaScript in a sandbox that can only call steps.", runScript).As(step.Flow).With(step.Scripted).
 			NeedingBy(func(params jsonv.Value) step.Needs {
 				return step.Needs{Network: strings.Contains(params.Get("script").Str(), "network")}
 			}).
 			Refusing(func(params jsonv.Value) error { return sandbox.CheckSyntax(params.Get("script").Str()) }),
 		commandStep(),
 		step.Define("llm-action", "", "Replays the script that an agent cached for an intent.", runAction).
-			As(step.Flow).SelfTimed().Needing(step.Needs{Network: true}),
+			As(step.Flow).SelfTimed().With(step.Scripted | step.Agent).Needing(step.Needs{Network: true}),
 		step.Define("include", "", "Runs another file's steps in its place.", runInclude).
-			As(step.Flow).SelfTimed().Calling("scenario").Refusing(refuseLateArgs),
+			As(step.Flow).SelfTimed().With(step.Splices).Refusing(refuseLateArgs),
 	}
 }
 
 type scriptParams struct {
-	Script           string `json:"script" required:"true" literal:"true" doc:"An async function body with callTool, args, ctx, assert and console."`
+	Script           string `json:"script" role:"script" required:"true" literal:"true" doc:"An async function body with callTool, args, ctx, assert and console."`
 	ConnectionReason string `json:"connectionReason" doc:"The connection of its calls that name none."`
 }
 
@@ -63,7 +63,7 @@ func runAction(ctx context.Context, h step.Host, p actionParams) (any, error) {
 }
 
 type includeParams struct {
-	Scenario string        `json:"scenario" required:"true" doc:"The file's name."`
+	Scenario string        `json:"scenario" role:"sequence" required:"true" doc:"The file's name."`
 	Args     jsonv.Value   `json:"args" type:"object" doc:"Values for its params. They may not read variables."`
 	As       step.Variable `json:"as" doc:"The variable that holds all of its variables; it then sees no others."`
 }

@@ -24,7 +24,7 @@ func screenshotSteps() []step.Def {
 			}
 			return nil
 		}),
-		step.OnPage("screenshot", "compare", "Compares the viewport or an element with a baseline in <file>.snapshots/.", runCompareShot),
+		step.OnPage("screenshot", "compare", "Compares the viewport or an element with a baseline in <file>.snapshots/.", runCompareShot).With(step.Check),
 	}
 }
 

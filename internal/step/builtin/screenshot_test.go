@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
@@ -83,9 +83,9 @@ func TestScreenshot_Pictures(t *testing.T) {
 func TestCK4_Compare(t *testing.T) {
 	t.Chdir(t.TempDir())
 	checking := runtest.New(t, runner.Options{Dir: "sequences"})
-	settings := step.DefaultSettings()
+	settings := config.Default()
 	settings.UpdateSnapshots = true
-	updating := runtest.New(t, runner.Options{Dir: "sequences", Settings: &settings})
+	updating := runtest.New(t, runner.Options{Dir: "sequences", Settings: settings})
 	run := func(env *runtest.Env, html, params string, after ...string) *result.Sequence {
 		env.Page("/shot", `<style>@keyframes spin {to {rotate: 360deg}} @keyframes in {from {opacity: 0}} #card {width: 300px}</style>
 		<div id=card><input autofocus><p style="animation: spin 1s infinite">Busy</p><p style="animation: in 100s">Hello</p>`+html+`</div>`)

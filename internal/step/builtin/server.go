@@ -5,30 +5,31 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/sys/devserver"
 )
 
 // serverSteps use the engine's servers, which outlive the sequence that starts them.
-func serverSteps(settings step.Settings) []step.Def {
+func serverSteps(settings *config.Config) []step.Def {
 	defs := []step.Def{
 		step.Define("server", "start", "Starts a dev server and waits for its port. It stays for later sequences.",
 			func(ctx context.Context, h step.Host, p ServerStart) (any, error) {
-				return whenReady(h)(step.Keep[devserver.Manager](h).Start(ctx, p.Spec()))
+				return whenReady(h)(h.State().Servers.Start(ctx, p.Spec()))
 			}).Refusing(refuseTokenInCommand),
 		step.Define("server", "stop", "Stops a server that was started here, and all that it started.",
 			func(_ context.Context, h step.Host, p ServerID) (any, error) {
-				return step.Keep[devserver.Manager](h).Stop(p.ServerID)
+				return h.State().Servers.Stop(p.ServerID)
 			}),
 		step.Define("server", "restart", "Stops such a server and starts it again.",
 			func(ctx context.Context, h step.Host, p ServerID) (any, error) {
-				return whenReady(h)(step.Keep[devserver.Manager](h).Restart(ctx, p.ServerID))
+				return whenReady(h)(h.State().Servers.Restart(ctx, p.ServerID))
 			}),
 		step.Define("server", "stopAll", "Stops every such server.", func(_ context.Context, h step.Host, _ none) (any, error) {
 			return struct {
 				Servers []devserver.Status `json:"servers"`
-			}{step.Keep[devserver.Manager](h).StopAll()}, nil
+			}{h.State().Servers.StopAll()}, nil
 		}),
 	}
 	for i, def := range defs {

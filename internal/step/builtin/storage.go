@@ -24,7 +24,7 @@ func storageSteps() []step.Def {
 }
 
 type getCookiesParams struct {
-	URL string `json:"url" doc:"Whose cookies to read; by default the page's."`
+	URL string `json:"url" role:"url" doc:"Whose cookies to read; by default the page's."`
 }
 
 func runGetCookies(ctx context.Context, h step.Host, page *browser.Page, p getCookiesParams) (_ any, err error) {

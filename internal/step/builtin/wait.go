@@ -15,6 +15,9 @@ import (
 func waitSteps() []step.Def {
 	return []step.Def{
 		step.Define("wait", "", "Waits for exactly one of selector, selectorGone, expression and ms.", runWait).SelfTimed().
+			With(step.Observes).
+			WithIf(step.Sleeps, step.Given("ms")).
+			WithIf(step.Check, func(params jsonv.Value) bool { return params.Get("ms").IsZero() }).
 			NeedingBy(func(params jsonv.Value) step.Needs { return step.Needs{Page: params.Get("ms").IsZero()} }).
 			Summarized(summarizeWait),
 	}

@@ -22,7 +22,7 @@ import (
 
 func builtinTable(t *testing.T) *step.Table {
 	t.Helper()
-	table, err := step.NewTable(builtin.Steps(step.DefaultSettings())...)
+	table, err := builtin.Table(config.Default())
 	require.NoError(t, err)
 	return table
 }

@@ -1,23 +1,6 @@
-package step
+package config
 
-import (
-	"time"
-
-	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/lang/jsregex"
-	"github.com/seqtest/seqtest/internal/param"
-)
-
-// Settings are what a user can set about how steps behave.
-type Settings struct {
-	AllowCommands   bool
-	UpdateSnapshots bool
-	SettleTimeout   time.Duration
-	MaxDepth        int    // of nested sequences
-	MaxRegexLength  int    // in a condition
-	ReplayNotes     string // the folder in which failed replays of cached scripts are noted; "" for none
-	Click           ClickValidation
-}
+import "github.com/seqtest/seqtest/internal/lang/jsregex"
 
 // ClickValidation says what makes a click that was sent fail. A fail mode is "error" or "warn".
 type ClickValidation struct {
@@ -31,10 +14,4 @@ type ClickValidation struct {
 	NetworkFailMode        string            `json:"networkFailMode" default:"warn" enum:"error,warn" doc:"What such a status does."`
 	Ignore                 []jsregex.Pattern `json:"ignore" doc:"Regexes that excuse a console error."`
 	PostClickDelayMs       float64           `json:"postClickDelayMs" doc:"Ignored: a click waits for the work that it started."`
-}
-
-// DefaultSettings returns the settings that hold when a user sets none.
-func DefaultSettings() Settings {
-	click, _ := param.Decode[ClickValidation](jsonv.NewObject()) // the tags hold valid defaults
-	return Settings{SettleTimeout: 2 * time.Second, MaxDepth: 10, MaxRegexLength: 500, Click: click}
 }

@@ -1,0 +1,118 @@
+package seqtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/harness"
+	"github.com/seqtest/seqtest/internal/jsonv"
+)
+
+// An Env is what one sequence runs against. [Options.Setup] may change it, and
+// steps written in Go get it from [EnvOf].
+type Env struct {
+	// Path is the sequence's file, relative to the folder of sequences and with
+	// forward slashes, and Tags are its tags. Changing them has no effect.
+	Path string
+	Tags []string
+
+	// Handler or BaseURL, if Setup sets one, is this sequence's app instead of that
+	// of the Options. By the time that steps run, BaseURL is the address in use.
+	Handler http.Handler
+	BaseURL string
+
+	// Vars presets variables, for {{var:name}}. The map starts empty. Its values
+	// are converted as encoding/json does.
+	Vars map[string]any
+	// State is for Setup to leave anything that steps written in Go need, such as the sequence's database.
+	State any
+}
+
+// Start readies the app and the variables of one attempt. With the next three methods, it makes a subtest a [harness.App].
+func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
+	if _, err := s.webServer.Start(ctx); err != nil {
+		return given, err
+	}
+	s.attempts++
+	c, program := s.chosen.Config, s.job.Program()
+	env := &Env{Path: program.Sequence.Path, Tags: slices.Clone(program.Sequence.Tags), Vars: map[string]any{}}
+	if err := s.setup(env); err != nil {
+		return given, err
+	}
+	given.Value = env
+	if given.Vars, err = jsonv.Of(env.Vars); err != nil {
+		return given, fmt.Errorf("Env.Vars cannot be converted to JSON: %w", err)
+	}
+	handler := s.opts.Handler
+	switch {
+	case env.Handler != nil && env.BaseURL != "":
+		return given, errors.New("the Setup function must set Env.Handler or Env.BaseURL, not both")
+	case c.Source("baseUrl") == config.FromVariable:
+		handler = nil
+		env.BaseURL = c.BaseURL
+	case env.Handler != nil || env.BaseURL != "":
+		handler = env.Handler
+		given.Own = true
+	default:
+		env.BaseURL = c.BaseURL
+	}
+	if handler == nil || len(program.Profiles) > 0 || program.MayLeaveApp {
+		preventCaching(s.t)
+	}
+	if handler != nil {
+		var profileDirs []string
+		for _, name := range program.Profiles {
+			profileDirs = append(profileDirs, s.chosen.Engine.ProfileDir(name))
+		}
+		if s.server, err = s.host.Serve(handler, profileDirs); err != nil {
+			return given, err
+		}
+		env.BaseURL = s.server.URL
+	}
+	given.BaseURL = env.BaseURL
+	return given, nil
+}
+
+func (s *subtest) Err() error {
+	if err := s.webServer.Err(); err != nil || s.server == nil {
+		return err
+	}
+	return s.server.Panicked()
+}
+
+func (s *subtest) Stop() error {
+	server := s.server
+	if server == nil {
+		return nil
+	}
+	s.server = nil
+	return server.Close()
+}
+
+func (s *subtest) Died(ctx context.Context) error { return s.webServer.Died(ctx) }
+
+var errSetupFailed = errors.New("the Setup function failed, so no step ran; its message is in the output of go test")
+
+func (s *subtest) setup(env *Env) (err error) {
+	if s.opts.Setup == nil {
+		return nil
+	}
+	defer func() {
+		if p := recover(); p != nil {
+			err = fault.Panic("Setup", p)
+		}
+	}()
+	s.opts.Setup(s.t, env)
+	if s.abandoned.Load() {
+		s.t.Fatal(errParallel)
+	}
+	if s.t.Failed() {
+		return errSetupFailed
+	}
+	return nil
+}

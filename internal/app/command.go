@@ -1,0 +1,119 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/url"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/harness"
+	"github.com/seqtest/seqtest/internal/sys/devserver"
+)
+
+// A Command is the webServer of seqtest.json, which every sequence of a suite
+// shares. It is a [harness.App], and the harness that gives each sequence that app.
+type Command struct {
+	config *devserver.WebServerConfig // nil if there is no webServer
+
+	mu     sync.Mutex
+	server *devserver.WebServer
+	err    error
+}
+
+// NewCommand starts nothing yet. The Command must be closed. With no webServer in c, it does nothing.
+func NewCommand(c *config.Config) *Command {
+	if c.WebServer == nil {
+		return &Command{}
+	}
+	timeout, _ := c.WebServer.Wait() // checked when the file was read
+	return &Command{config: &devserver.WebServerConfig{
+		Command: c.WebServer.Command, URL: c.WebServer.URL, Dir: filepath.Dir(c.File), Timeout: timeout, AllowCommands: c.AllowCommands,
+	}}
+}
+
+// Wrap runs a sequence against the app.
+func (a *Command) Wrap(job harness.Job) { job.Run(a, nil) }
+
+// Start returns once the app answers. After a failure it gives the same error until [Command.Retry].
+func (a *Command) Start(ctx context.Context) (harness.Env, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.config != nil && a.server == nil && a.err == nil {
+		var err error
+		if a.server, err = devserver.Ensure(ctx, *a.config); err != nil {
+			a.err = fault.Coded(fault.AppNotStarted, "%w", err).OfKind(fault.Infrastructure)
+		}
+	}
+	return harness.Env{}, cmp.Or(a.err, ended(a.server))
+}
+
+// Err says how the app's process ended, if it has.
+func (a *Command) Err() error { return ended(a.running()) }
+
+// Stop leaves the app running, for the next sequence.
+func (a *Command) Stop() error { return nil }
+
+// exitNotice is how long after its port closes an app may take to be seen to have ended.
+const exitNotice = 2 * time.Second
+
+// Died is Err, but waits for a process that has closed its port.
+func (a *Command) Died(ctx context.Context) error {
+	server := a.running()
+	if server == nil || server.Reused() {
+		return nil
+	}
+	if server.Err() == nil && !a.listening(ctx) {
+		select {
+		case <-server.Exited():
+		case <-ctx.Done():
+		case <-time.After(exitNotice):
+		}
+	}
+	return ended(server)
+}
+
+// Retry lets an app that failed to start, or has ended, be started again.
+func (a *Command) Retry() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.err = nil
+	if a.server != nil && (a.server.Reused() || a.server.Err() != nil) {
+		a.server.Stop()
+		a.server = nil
+	}
+}
+
+// Close ends what Start started.
+func (a *Command) Close() {
+	if server := a.running(); server != nil {
+		server.Stop()
+	}
+}
+
+func (a *Command) running() *devserver.WebServer {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.server
+}
+
+func ended(server *devserver.WebServer) error {
+	if server == nil || server.Err() == nil {
+		return nil
+	}
+	return fault.Coded(fault.AppEnded, "%w", server.Err()).OfKind(fault.Infrastructure)
+}
+
+func (a *Command) listening(ctx context.Context) bool {
+	target, err := url.Parse(a.config.URL)
+	if err != nil {
+		return false
+	}
+	address := net.JoinHostPort(target.Hostname(), cmp.Or(target.Port(), target.Scheme))
+	conn, err := (&net.Dialer{Timeout: exitNotice}).DialContext(ctx, "tcp", address)
+	return err == nil && conn.Close() == nil
+}

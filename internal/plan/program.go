@@ -1,0 +1,145 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/param"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// A Step is a step of a file.
+type Step struct {
+	step.Resolved
+	Sequence    *suite.Sequence
+	Teardown    bool
+	Callee      *suite.Sequence // the sequence that it runs, if that is known
+	HidesCallee bool            // it runs one that a token names
+}
+
+// A Program is a compiled sequence. Nobody may change it.
+type Program struct {
+	Sequence        *suite.Sequence
+	Steps, Teardown []*Step // the file's own
+
+	// Reached is every step that the run may come to: its own and, after the step
+	// that first calls it, those of each sequence that it runs. An auth sequence is
+	// a run of its own, and is left out of these and of the next five fields.
+	Reached     []*Step
+	Connections []string // every name that the steps and their files use, sorted
+	Launch      *Step    // the file's launch that precedes every browser step, or nil
+	Opens       bool     // the file declares a connection, or a step uses a browser
+	LogsNetwork bool     // pages must log their requests from the start
+	LogsSockets bool     // and their WebSockets
+
+	// The rest takes in the auth sequences too.
+	AllSequences []*suite.Sequence
+	AllSteps     []*Step
+	Locks        []string
+	Profiles     []string // sorted, so that two processes cannot each wait for the other's
+	UsesBrowser  bool
+	// SharesBrowser says that it is known to use the shared browser. One with a profile may use none but its own.
+	SharesBrowser bool
+	// MayLeaveApp says that a token or a script gives the host of a URL, which the base URL then cannot replace.
+	MayLeaveApp bool
+}
+
+// Runs reports whether the sequence has loaded, and does not ask to be skipped.
+func (p *Program) Runs() bool { return len(p.Sequence.Errors) == 0 && p.Sequence.Skip == "" }
+
+// readRun fills in what follows from Reached, whose sequences are given.
+func (p *Program) readRun(sequences []*suite.Sequence) {
+	var names []string
+	for _, seq := range sequences {
+		for _, c := range seq.Connections {
+			names = append(names, c.Reference)
+		}
+		p.LogsSockets = p.LogsSockets || len(seq.Sockets) > 0
+	}
+	for _, s := range p.Reached {
+		names = append(names, s.Connection())
+		for _, name := range s.Texts(param.Connection, param.NewName, param.Popup) {
+			names = append(names, suite.NormalizeReference(name))
+		}
+		p.LogsNetwork = p.LogsNetwork || s.Needs.Network
+		p.LogsSockets = p.LogsSockets || s.Needs.Network || s.Needs.Sockets
+	}
+	p.Connections = sortedSet(names)
+
+	first := slices.IndexFunc(p.Reached, (*Step).UsesBrowser)
+	p.Opens = first >= 0 || len(p.Sequence.Connections) > 0
+	if first >= 0 && p.Reached[first].Is(step.Launches) && slices.Contains(p.Steps, p.Reached[first]) {
+		p.Launch = p.Reached[first]
+	}
+}
+
+// readAll fills in what follows from AllSequences and AllSteps.
+func (p *Program) readAll() {
+	var urls []string
+	for _, seq := range p.AllSequences {
+		p.Locks = append(p.Locks, seq.Locks...)
+		urls = append(urls, seq.StartURL)
+		for _, c := range seq.Connections {
+			urls = append(urls, c.URL)
+		}
+	}
+	for _, s := range p.AllSteps {
+		urls = append(urls, s.Texts(param.URL)...)
+		p.MayLeaveApp = p.MayLeaveApp || s.Is(step.Scripted)
+	}
+	p.MayLeaveApp = p.MayLeaveApp || slices.ContainsFunc(urls, hostHasToken)
+	p.Profiles = profiles(p.AllSequences, p.AllSteps)
+	p.UsesBrowser = usesBrowser(p.AllSequences, p.AllSteps)
+}
+
+// URLs returns those that show the origins on which the run was recorded.
+func (p *Program) URLs() (urls []string) {
+	var last *suite.Sequence
+	for _, s := range p.Reached {
+		urls = append(urls, s.Texts(param.URL, param.Origin)...)
+		if s.Sequence == last {
+			continue
+		}
+		last = s.Sequence
+		urls = append(urls, last.StartURL)
+		for _, c := range last.Connections {
+			urls = append(urls, c.URL)
+		}
+	}
+	return urls
+}
+
+func hostHasToken(url string) bool {
+	if _, rest, absolute := strings.Cut(url, "://"); absolute {
+		url = rest
+	}
+	host, _, _ := strings.Cut(url, "/")
+	return strings.Contains(host, "{{")
+}
+
+func usesBrowser(sequences []*suite.Sequence, steps []*Step) bool {
+	declares := func(seq *suite.Sequence) bool { return len(seq.Connections) > 0 }
+	return slices.ContainsFunc(sequences, declares) || slices.ContainsFunc(steps, (*Step).UsesBrowser)
+}
+
+func profiles(sequences []*suite.Sequence, steps []*Step) []string {
+	var names []string
+	for _, seq := range sequences {
+		for _, c := range seq.Connections {
+			names = append(names, c.Profile)
+		}
+	}
+	for _, s := range steps {
+		if name := s.Text(param.Profile); name != "" && suite.ValidProfile(name) == nil {
+			names = append(names, name)
+		}
+	}
+	return sortedSet(names)
+}
+
+// sortedSet leaves out repeats and "".
+func sortedSet(names []string) []string {
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
+}
