@@ -67,6 +67,15 @@ func New(t testing.TB, options runner.Options) *Env {
 	return e
 }
 
+// NeedsBrowser leaves a test out of go test -short, which make quick runs with no
+// browser to be had. In any other run a missing browser fails the test.
+func NeedsBrowser(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it needs a browser, which -short leaves out")
+	}
+}
+
 // Expand replaces $URL and $OTHER with the site's origins.
 func (e *Env) Expand(text string) string {
 	return strings.NewReplacer("$URL", e.URL, "$OTHER", e.OtherURL).Replace(text)
