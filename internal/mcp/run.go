@@ -40,7 +40,7 @@ type runSettings struct {
 	Strict             string            `json:"strict" enum:"errors,warnings" doc:"Fail on such console messages."`
 	Record             bool              `json:"record" doc:"Add its steps to the history."`
 	Wait               bool              `json:"wait" doc:"Block for the result."`
-	ShowReplayOverlay  bool              `json:"showReplayOverlay" doc:"Ignored."`
+	ShowReplayOverlay  bool              `json:"showReplayOverlay" ignored:""`
 }
 
 func (p runSettings) options() runner.RunOptions {

@@ -18,6 +18,7 @@ import (
 //
 //	json:"name"            the key
 //	doc:"..."              one line for the reference and the schemas
+//	ignored:"why"          in place of doc: it is accepted and has no effect; the reason may be empty
 //	required:"true"
 //	default:"5000"         JSON, or the bare text of a string
 //	enum:"a,b"             for a string, or the items of a list
@@ -42,6 +43,7 @@ type Param struct {
 	Min, Max *float64
 	Check    bool
 	Literal  bool
+	Ignored  bool
 	Role     Role
 	Element  *Param  // of a list or a map
 	Fields   []Param // of a struct
@@ -65,6 +67,8 @@ const (
 	SequenceID Role = "sequenceId" // likewise, by its id, if no name is given
 	Script     Role = "script"     // JavaScript that calls steps
 	Variable   Role = "variable"   // names a variable that the step sets
+	Actual     Role = "actual"     // the value that the step checks
+	Expected   Role = "expected"   // what it compares that value with
 )
 
 // Of describes the fields of the struct P.
@@ -89,6 +93,10 @@ func OfType(t reflect.Type) []Param {
 		p.Name, p.Doc, p.index = name, f.Tag.Get("doc"), f.Index
 		p.Required, p.Check, p.Literal = f.Tag.Get("required") != "", f.Tag.Get("check") != "", f.Tag.Get("literal") != ""
 		p.Role = Role(f.Tag.Get("role"))
+		if why, ok := f.Tag.Lookup("ignored"); ok {
+			p.Ignored = true
+			p.Doc = strings.TrimSuffix("Ignored: "+why, ": ") + "."
+		}
 		if text, ok := f.Tag.Lookup("default"); ok {
 			var err error
 			if p.Default, err = jsonv.Parse(text); err != nil || slices.Equal(p.Kinds, []jsonv.Kind{jsonv.String}) {

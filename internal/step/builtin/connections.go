@@ -66,8 +66,8 @@ type launchParams struct {
 	Height           int      `json:"height" min:"1" max:"16384" doc:"Its height."`
 	ChromeArgs       []string `json:"chromeArgs" doc:"More browser flags. One that can start a program needs --allow-commands."`
 	Port             int      `json:"port" min:"1" max:"65535" doc:"A label for the instance; it is never bound."`
-	Headless         bool     `json:"headless" doc:"Ignored."`
-	AutoConnect      bool     `json:"autoConnect" doc:"Ignored."`
+	Headless         bool     `json:"headless" ignored:""`
+	AutoConnect      bool     `json:"autoConnect" ignored:""`
 }
 
 func runLaunch(ctx context.Context, h step.Host, p launchParams) (any, error) {

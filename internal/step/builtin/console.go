@@ -12,14 +12,14 @@ import (
 
 func consoleSteps() []step.Def {
 	type getParams struct {
-		ID         jsonv.Value `json:"id" required:"true" doc:"Ignored."`
-		Full       jsonv.Value `json:"full" doc:"Ignored."`
-		TextOffset jsonv.Value `json:"textOffset" doc:"Ignored."`
-		TextLimit  jsonv.Value `json:"textLimit" doc:"Ignored."`
-		ArgsIndex  jsonv.Value `json:"argsIndex" doc:"Ignored."`
+		ID         jsonv.Value `json:"id" required:"true" ignored:""`
+		Full       jsonv.Value `json:"full" ignored:""`
+		TextOffset jsonv.Value `json:"textOffset" ignored:""`
+		TextLimit  jsonv.Value `json:"textLimit" ignored:""`
+		ArgsIndex  jsonv.Value `json:"argsIndex" ignored:""`
 	}
 	type depthParams struct {
-		Depth jsonv.Value `json:"depth" required:"true" doc:"Ignored."`
+		Depth jsonv.Value `json:"depth" required:"true" ignored:""`
 	}
 	return []step.Def{
 		step.OnPage("console", "list", "Reads console messages, oldest first. Errors among them do not fail it.", runConsoleList),

@@ -20,11 +20,11 @@ const (
 
 func contentSteps() []step.Def {
 	type verifyParams struct {
-		Checks jsonv.Value `json:"checks" doc:"Ignored."`
+		Checks jsonv.Value `json:"checks" ignored:""`
 	}
 	type parseParams struct {
-		Name   jsonv.Value `json:"name" doc:"Ignored."`
-		WaitMs jsonv.Value `json:"waitMs" doc:"Ignored."`
+		Name   jsonv.Value `json:"name" ignored:""`
+		WaitMs jsonv.Value `json:"waitMs" ignored:""`
 	}
 	return []step.Def{
 		step.OnPage("content", "extractText", "Reads the page's text: its outline, all of it, or one section.", runExtractText),

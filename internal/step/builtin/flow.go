@@ -203,9 +203,9 @@ type replayParams struct {
 	RequireSockets     bool              `json:"requireSockets" doc:"Fail if any socket drops meanwhile."`
 	Strict             string            `json:"strict" enum:"errors,warnings" doc:"Fail on console errors, or on warnings too."`
 	Wait               bool              `json:"wait" default:"true" doc:"It always waits; false is refused."`
-	KillChromeOnFinish bool              `json:"killChromeOnFinish" doc:"Ignored: browsers close with the run."`
-	ShowReplayOverlay  bool              `json:"showReplayOverlay" doc:"Ignored."`
-	Record             bool              `json:"record" doc:"Ignored."`
+	KillChromeOnFinish bool              `json:"killChromeOnFinish" ignored:"browsers close with the run"`
+	ShowReplayOverlay  bool              `json:"showReplayOverlay" ignored:""`
+	Record             bool              `json:"record" ignored:""`
 }
 
 func (p replayParams) Validate() error {

@@ -11,9 +11,9 @@ import (
 )
 
 func inputSteps() []step.Def {
-	tab := func(key string) func(context.Context, step.Host, *browser.Page, tabKeyParams) (any, error) {
+	tab := func(keys string) func(context.Context, step.Host, *browser.Page, tabKeyParams) (any, error) {
 		return func(ctx context.Context, h step.Host, page *browser.Page, p tabKeyParams) (any, error) {
-			chord, err := browser.ParseChord(key)
+			chord, err := browser.ParseChord(keys)
 			for i := 0; i < p.Count && err == nil; i++ {
 				err = p.act(ctx, h, page, func() error { return page.Press(ctx, browser.Target{}, chord) })
 			}
@@ -46,7 +46,7 @@ func inputSteps() []step.Def {
 
 // settling is taken by every input action.
 type settling struct {
-	DetectChanges bool         `json:"detectChanges" default:"true" doc:"Wait afterwards for the work that the input started."`
+	DetectChanges *bool        `json:"detectChanges" default:"true" doc:"Wait afterwards for the work that the input started."`
 	SettleTimeout *step.Millis `json:"settleTimeout" min:"0" doc:"The longest such wait, in ms (2000); running out is no failure."`
 }
 
@@ -71,7 +71,7 @@ func (s settling) actOn(ctx context.Context, h step.Host, page *browser.Page, se
 }
 
 func (s settling) settle(ctx context.Context, h step.Host, page *browser.Page, since browser.Mark) (changed bool, err error) {
-	if !s.DetectChanges {
+	if !*s.DetectChanges {
 		return true, nil
 	}
 	limit := h.Settings().SettleTimeout
@@ -172,7 +172,7 @@ func runClick(ctx context.Context, h step.Host, page *browser.Page, p clickParam
 	if err != nil {
 		return nil, err
 	}
-	if !p.DetectChanges && watch.rules.Enabled {
+	if !*p.DetectChanges && watch.rules.Enabled {
 		page.CatchUp(ctx, watch.mark)
 	}
 	return actedOn(el, watch.validate(changed))
@@ -197,8 +197,19 @@ func runType(ctx context.Context, h step.Host, page *browser.Page, p typeParams)
 	}))
 }
 
+// A key is a chord with the text that names it.
+type key struct {
+	Text  string
+	chord browser.Chord
+}
+
+func (k *key) UnmarshalText(text []byte) error {
+	k.Text = string(text)
+	return k.chord.UnmarshalText(text)
+}
+
 type pressParams struct {
-	Key      browser.Chord    `json:"key" required:"true" doc:"A DOM key or code name (Enter, a, KeyA), after any of Control+, Alt+, Shift+ and Meta+."`
+	Key      key              `json:"key" required:"true" doc:"A DOM key or code name (Enter, a, KeyA), after any of Control+, Alt+, Shift+ and Meta+."`
 	Selector browser.Selector `json:"selector" doc:"The element to focus first."`
 	causing
 	finding
@@ -214,7 +225,7 @@ func runPress(ctx context.Context, h step.Host, page *browser.Page, p pressParam
 	target := p.target(p.Selector)
 	target.OnSend = caused.begin
 	return nil, p.act(ctx, h, page, func() error {
-		if err := page.Press(ctx, target, p.Key); err != nil {
+		if err := page.Press(ctx, target, p.Key.chord); err != nil {
 			return err
 		}
 		return caused.wait(ctx, p.TimeoutMs.Duration())

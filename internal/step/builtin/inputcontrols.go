@@ -47,14 +47,14 @@ func runSelect(ctx context.Context, h step.Host, page *browser.Page, p selectPar
 
 type checkParams struct {
 	element
-	Checked bool `json:"checked" default:"true" doc:"The state that it is to have."`
+	Checked *bool `json:"checked" default:"true" doc:"The state that it is to have."`
 	finding
 	settling
 }
 
 func runCheck(ctx context.Context, h step.Host, page *browser.Page, p checkParams) (any, error) {
 	mark := page.Mark()
-	return actedOn(page.Check(ctx, p.target(p.Selector), p.Checked, func() error {
+	return actedOn(page.Check(ctx, p.target(p.Selector), *p.Checked, func() error {
 		_, err := p.settle(ctx, h, page, mark)
 		return err
 	}))

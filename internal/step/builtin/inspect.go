@@ -59,7 +59,7 @@ type evaluateParams struct {
 	AwaitPromise bool          `json:"awaitPromise" default:"true" doc:"Wait for a Promise and take its value."`
 	SaveAs       step.Variable `json:"saveAs" role:"variable" check:"true" doc:"Stores the value, whole."`
 	Target       string        `json:"target" doc:"A worker's id, or part of its URL, to run in instead."`
-	CallFrameID  string        `json:"callFrameId" doc:"Ignored: while paused, the top frame is used."`
+	CallFrameID  string        `json:"callFrameId" ignored:"while paused, the top frame is used"`
 	expansion
 }
 

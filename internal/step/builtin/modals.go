@@ -98,7 +98,7 @@ func runDismissModal(ctx context.Context, h step.Host, page *browser.Page, p dis
 }
 
 func dismiss(ctx context.Context, h step.Host, page *browser.Page, m browser.Modal, strategy string, attempts int) error {
-	return settling{DetectChanges: true}.act(ctx, h, page, func() error { return page.Dismiss(ctx, m, strategy, attempts) })
+	return settling{DetectChanges: new(true)}.act(ctx, h, page, func() error { return page.Dismiss(ctx, m, strategy, attempts) })
 }
 
 // uncovering is taken by the actions that can get a modal out of their way.

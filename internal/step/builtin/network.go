@@ -32,8 +32,8 @@ func networkSteps() []step.Def {
 }
 
 type networkGetParams struct {
-	ID          jsonv.Value `json:"id" doc:"Ignored."`
-	IncludeBody bool        `json:"includeBody" doc:"Ignored."`
+	ID          jsonv.Value `json:"id" ignored:""`
+	IncludeBody bool        `json:"includeBody" ignored:""`
 }
 
 type networkWindow struct {

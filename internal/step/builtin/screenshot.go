@@ -50,7 +50,7 @@ type pictureParams struct {
 	shotFile
 	Type              string      `json:"type" enum:"jpeg,png" doc:"jpeg, unless saveToDisk ends in .png."`
 	Quality           *int        `json:"quality" min:"0" max:"100" doc:"Of a JPEG: 30, or 50 for a clip or an element."`
-	AutoSaveThreshold jsonv.Value `json:"autoSaveThreshold" doc:"Ignored."`
+	AutoSaveThreshold jsonv.Value `json:"autoSaveThreshold" ignored:""`
 }
 
 func (p pictureParams) take(ctx context.Context, h step.Host, page *browser.Page, shot browser.Shot) (any, error) {
@@ -117,11 +117,11 @@ type pdfParams struct {
 	PaperHeightCm   float64 `json:"paperHeightCm" min:"1" doc:"By default that of US Letter."`
 	Engine          string  `json:"engine" default:"chrome" enum:"chrome" doc:"What prints it."`
 
-	MediaType      jsonv.Value `json:"mediaType" doc:"Ignored."`
-	BaseURL        jsonv.Value `json:"baseUrl" doc:"Ignored."`
-	Stylesheets    jsonv.Value `json:"stylesheets" doc:"Ignored."`
-	OptimizeImages jsonv.Value `json:"optimizeImages" doc:"Ignored."`
-	Timeout        jsonv.Value `json:"timeout" doc:"Ignored."`
+	MediaType      jsonv.Value `json:"mediaType" ignored:""`
+	BaseURL        jsonv.Value `json:"baseUrl" ignored:""`
+	Stylesheets    jsonv.Value `json:"stylesheets" ignored:""`
+	OptimizeImages jsonv.Value `json:"optimizeImages" ignored:""`
+	Timeout        jsonv.Value `json:"timeout" ignored:""`
 }
 
 func runPDF(ctx context.Context, h step.Host, page *browser.Page, p pdfParams) (any, error) {
