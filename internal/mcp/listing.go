@@ -84,5 +84,5 @@ func describeSteps(t *step.Tool, live []*step.Def) (doc string, input jsonv.Valu
 			properties = properties.With(m.Key, m.Value.With("description", jsonv.NewString(strings.TrimSpace(text))))
 		}
 	}
-	return describeActions(brief), input.With("properties", properties)
+	return describeActions(brief), compact(input.With("properties", properties))
 }

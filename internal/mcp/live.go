@@ -14,6 +14,7 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/param"
+	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/runner"
@@ -66,7 +67,7 @@ func (s *Server) callStep(ctx context.Context, name string, params jsonv.Value) 
 	if data.SecretVariable, entry.Doubtful = s.noteTyping(ctx, resolved, called); entry.Doubtful {
 		data.Notes = append(data.Notes, "the text may be a password, so it is recorded as "+history.DoubtfulToken+" until it has been typed into a field")
 	} else if data.SecretVariable != "" {
-		data.Notes = append(data.Notes, fmt.Sprintf("the password is recorded as {{env:%s}}; set that variable to run a sequence made from this call", data.SecretVariable))
+		data.Notes = append(data.Notes, fmt.Sprintf("the password is recorded as %s; set that variable to run a sequence made from this call", secret.Token(data.SecretVariable)))
 	}
 	if resolved.Is(step.Launches) && s.options.Notice != "" {
 		data.Notes = append(data.Notes, s.options.Notice)

@@ -60,9 +60,9 @@ var errShutdown = errors.New("the server is shutting down")
 
 // New returns a server, which must be closed before its engine is.
 func New(engine *runner.Engine, options Options) *Server {
-	s := &Server{options: options, engine: engine, session: engine.NewSession(true), history: history.New(""), asker: repro.InWindow}
+	s := &Server{options: options, engine: engine, session: engine.NewSession(true), history: history.New(engine.Table(), ""), asker: repro.InWindow}
 	if options.HistoryLog {
-		s.history = history.New(s.statePath("history.log"))
+		s.history = history.New(engine.Table(), s.statePath("history.log"))
 	}
 	engine.NoteFailedReplays()
 	s.issues = issues.NewStore(s.statePath("issues"))
@@ -91,7 +91,7 @@ func (s *Server) Serve(ctx context.Context, transport sdk.Transport) error {
 	server := sdk.NewServer(&sdk.Implementation{Name: "seqtest", Version: s.options.Version},
 		&sdk.ServerOptions{Instructions: strings.TrimSpace(instructions + "\n" + s.options.Notice)})
 	for _, t := range s.tools() {
-		server.AddTool(&sdk.Tool{Name: t.name, Description: t.doc, InputSchema: compact(t.schema)}, s.handler(t))
+		server.AddTool(&sdk.Tool{Name: t.name, Description: t.doc, InputSchema: t.schema}, s.handler(t))
 	}
 	defer context.AfterFunc(ctx, func() { s.cancel(errShutdown) })()
 	if err := server.Run(ctx, transport); ctx.Err() == nil && !errors.Is(err, io.EOF) {

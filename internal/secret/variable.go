@@ -27,3 +27,6 @@ func Variable(field string, taken func(variable string) bool) string {
 	}
 	return variable
 }
+
+// Token returns what stands in a sequence for the password that a variable holds.
+func Token(variable string) string { return "{{env:" + variable + "}}" }

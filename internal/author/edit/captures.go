@@ -10,6 +10,7 @@ import (
 	"github.com/seqtest/seqtest/internal/author/history"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -35,6 +36,16 @@ type captures []capture
 
 func (known captures) without(variable string) captures {
 	return slices.DeleteFunc(slices.Clone(known), func(c capture) bool { return c.variable == variable })
+}
+
+// unreadBy drops the variables that the tokens in value read.
+func (known captures) unreadBy(value jsonv.Value) captures {
+	value.EachString(func(text string) {
+		for _, token := range interp.Tokens(text) {
+			known = known.without(token.Name)
+		}
+	})
+	return known
 }
 
 func (known captures) with(variable string, value jsonv.Value) captures {
@@ -85,23 +96,21 @@ func common(value jsonv.Value) bool {
 // rewrite returns a call's parameters with tokens in place of captured literals.
 func (known captures) rewrite(table *step.Table, call history.Entry, number int) (jsonv.Value, []Rewrite) {
 	params := call.Params
-	def, err := table.Lookup(call.Tool, params)
-	if err != nil || len(known) == 0 {
+	resolved := table.ResolveCall(call.Tool, params)
+	if resolved.Def == nil || len(known) == 0 {
 		return params, nil
 	}
 	var rewrites []Rewrite
-	for _, p := range def.Params {
+	for _, p := range resolved.Def.Params {
 		value, given := params.Lookup(p.Name)
-		if !given || p.Literal || p.Enum != nil || !history.IsData(p.Name) {
+		if !given || p.Literal || p.Enum != nil || !history.IsData(resolved, p.Name) {
 			continue
 		}
 		usable := known
-		if call.Tool == "assert" && p.Name == "right" { // a value compared with itself would always pass
-			params.Get("left").EachString(func(text string) {
-				for _, token := range interp.Tokens(text) {
-					usable = usable.without(token.Name)
-				}
-			})
+		if p.Role == param.Expected { // a value compared with itself would always pass
+			for _, key := range resolved.Keys(param.Actual) {
+				usable = usable.unreadBy(params.Get(key))
+			}
 		}
 		params = params.With(p.Name, usable.replace(value, func(c capture) {
 			if rewrite := (Rewrite{number, p.Name, c.token()}); !slices.Contains(rewrites, rewrite) {

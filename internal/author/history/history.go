@@ -9,6 +9,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
 )
 
 // capacity is how many calls are kept.
@@ -44,7 +45,8 @@ func (e Entry) Typed() jsonv.Value {
 
 // A History is safe for concurrent use.
 type History struct {
-	log string
+	table *step.Table
+	log   string
 
 	mu        sync.Mutex
 	entries   []Entry
@@ -53,7 +55,7 @@ type History struct {
 }
 
 // New returns an empty history. If log is not empty, calls are also kept in that file.
-func New(log string) *History { return &History{log: log} }
+func New(table *step.Table, log string) *History { return &History{table: table, log: log} }
 
 // Add records a call and returns its index. An error concerns only the log.
 func (h *History) Add(e Entry) (int, error) {
@@ -118,7 +120,9 @@ func (h *History) Get(indices []int) ([]Entry, error) {
 }
 
 func (h *History) shown(e Entry) Entry {
-	e.typed, e.Params, e.Error = e.Params, h.passwords.hide(e.Params), h.passwords.masker.Mask(e.Error)
+	e.typed = e.Params
+	e.Params = h.hideIn(e.Tool, e.Params)
+	e.Error = h.passwords.masker.Mask(e.Error)
 	if e.Doubtful {
 		e.Params = e.Params.With("text", jsonv.NewString(DoubtfulToken))
 	}

@@ -7,12 +7,22 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seqtest/seqtest/internal/author/history"
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 )
 
+func builtinTable(t *testing.T) *step.Table {
+	t.Helper()
+	table, err := builtin.Table(&config.Config{})
+	require.NoError(t, err)
+	return table
+}
+
 func TestHIS1_TheLastThousandAreKept(t *testing.T) {
-	h := history.New("")
+	h := history.New(builtinTable(t), "")
 	for want := range 1005 {
 		index, err := h.Add(history.Entry{Tool: "wait"})
 		require.NoError(t, err)
@@ -28,7 +38,7 @@ func TestHIS1_TheLastThousandAreKept(t *testing.T) {
 }
 
 func TestREC7_PasswordsBecomeTokens(t *testing.T) {
-	h := history.New("")
+	h := history.New(builtinTable(t), "")
 	assert.Equal(t, "SEQTEST_SECRET_PASSWORD", h.AddPassword("password", ""))
 	assert.Equal(t, "SEQTEST_SECRET_PASSWORD_2", h.AddPassword("pin", "password"))
 	assert.Equal(t, "SEQTEST_SECRET_PASSWORD", h.AddPassword("password", "confirm"))

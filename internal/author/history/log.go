@@ -41,7 +41,7 @@ func (h *History) writeLog(e Entry) error {
 	if len(h.passwords.known) > 0 {
 		for i, line := range lines {
 			if call, err := parseLine(line); err == nil {
-				lines[i] = call.With("params", h.passwords.hide(call.Get("params"))).String()
+				lines[i] = call.With("params", h.hideIn(call.Get("tool").Str(), call.Get("params"))).String()
 			}
 		}
 	}

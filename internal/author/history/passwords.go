@@ -7,7 +7,9 @@ import (
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/secret"
+	"github.com/seqtest/seqtest/internal/step"
 )
 
 // minEmbedded is the length from which a password is also looked for inside longer text.
@@ -63,20 +65,25 @@ func (h *History) Hide(text string) string {
 	return h.passwords.replace(text)
 }
 
-// IsData reports whether a parameter may hold the app's data, and not only a name of something.
-func IsData(param string) bool {
-	return !slices.Contains([]string{
-		"action", "connectionReason", "reference", "newReference", "popup", "profile", "saveAs", "operator", "condition", "then", "do", "as",
-	}, param)
+// IsData reports whether a call's parameter may hold the app's data, and not only a name of something.
+func IsData(call *step.Resolved, key string) bool {
+	names := slices.Concat(
+		call.Keys(param.Connection), call.Keys(param.NewName), call.Keys(param.Popup),
+		[]string{"action", step.ConnectionParam, "profile", "saveAs", "operator", "condition", "then", "do", "as"},
+	)
+	return !slices.Contains(names, key)
 }
 
-func (p *passwords) hide(params jsonv.Value) jsonv.Value {
+// hideIn returns a call's parameters with tokens in place of the passwords.
+func (h *History) hideIn(tool string, params jsonv.Value) jsonv.Value {
+	p := &h.passwords
 	if len(p.known) == 0 {
 		return params
 	}
+	call := h.table.ResolveCall(tool, params)
 	for _, m := range params.Members() {
 		// A weak password such as "password" is also in the selector of its field.
-		if IsData(m.Key) && m.Key != "selector" && m.Key != "selectorGone" {
+		if IsData(call, m.Key) && m.Key != "selector" && m.Key != "selectorGone" {
 			hidden, _ := m.Value.MapStrings(func(s jsonv.Value) (jsonv.Value, error) { // it returns no error
 				return jsonv.NewString(p.replace(s.Str())), nil
 			})
