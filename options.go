@@ -1,3 +1,5 @@
+// Code generated from internal/config by make generate. DO NOT EDIT.
+
 package seqtest
 
 import (
@@ -10,64 +12,132 @@ import (
 // "sequences" against the URLs that its files name. A field that is zero leaves
 // the choice to seqtest.json, and then to the default.
 type Options struct {
-	// Dir is the folder of sequences. The default is "sequences".
-	Dir string
-
 	// Handler is the app. It is served on a loopback port, which becomes the base
 	// URL. A panic in it fails the sequence whose request caused it.
 	Handler http.Handler
-	// BaseURL is the address of an app that is already running. It replaces the
-	// scheme, host and port of the URLs in sequences. Set it or Handler, not both.
-	BaseURL string
-	// KeepOrigins are origins that the base URL leaves alone.
-	KeepOrigins []string
 
 	// Setup is called in each sequence's subtest before its first step, and again
 	// before each retry or repeat. Sequences run at the same time, so it must not
 	// call t.Parallel, t.Setenv or t.Chdir. If it fails or skips t, the steps do not run.
 	Setup func(t *testing.T, env *Env)
+
 	// Steps adds tools written in Go, by name.
 	Steps map[string]StepFunc
 
-	Folders     []string // select what is under any of these folders or globs
-	Tags        []string // select what has any of these tags
-	ExcludeTags []string // leave out what has any of these tags
-	Shard       string   // run one part of the selection, such as "2/3"
-	Timings     string   // an earlier results file, by which shards are balanced
+	// The folder of sequences. The default is sequences, or else devharness's
+	// folder.
+	Dir string
 
-	Vars           map[string]string // preset variables, or replacements of recorded text
-	Args           map[string]string // values of the sequences' params
-	RequireVars    bool              // fail a sequence that types recorded text if Vars is nil
-	Pace           string            // "recorded" waits for each step's delay; the default is "fast"
-	Strict         string            // "errors" or "warnings" fails a sequence whose console gains any
-	RequireSockets bool              // fail a sequence whose WebSockets close or fail
+	// The browser's name or path. The default is the fastest one installed.
+	Browser string
 
-	StepTimeout     time.Duration // the default is 30 seconds
-	TotalTimeout    time.Duration // of one sequence; the default is 5 minutes
-	TeardownTimeout time.Duration // the default is 1 minute
-	SettleTimeout   time.Duration // the longest wait for the work that an input started; the default is 2 seconds
+	// Use the browser at this debugging address instead of starting one.
+	Connect string
 
-	Parallel    int    // sequences at once; the default is up to four per core, and go test -parallel beats it
-	Isolation   string // "fresh" never reuses a wiped context, and "none" runs in path order in one shared tab; the default is "context"
-	FailFast    bool   // start no more sequences after a failure, as go test -failfast does
-	Retries     int    // further attempts at a failed sequence; a later pass is flaky
-	FailOnFlaky bool   // count a flaky sequence as failed
-	Count       int    // runs of each sequence, for a failure rate; the default is 1
+	// Show the browser's window.
+	Headed bool
 
-	Browser         string        // a name or path; the default is the fastest one installed
-	Connect         string        // the debugging address of a browser to use instead
-	Headed          bool          // show the browser's window
-	SlowMo          time.Duration // a pause between steps
-	AllowCommands   bool          // let steps and the webServer of seqtest.json start programs
-	UpdateSnapshots bool          // write the baselines of screenshot comparisons
+	// Pause this long between steps.
+	SlowMo time.Duration
 
-	// JUnit, Results and HTML are report files to write; by default there are
-	// none. In them and in Artifacts, {pkg} and {test} stand for the names of the
-	// package and the test.
-	JUnit, Results, HTML string
-	// Artifacts is where the evidence of failures goes. The default is
-	// t.ArtifactDir() under go test -artifacts, and otherwise .seqtest/artifacts/{test}.
-	Artifacts string
-	// Trace takes a picture after every step, for the HTML report.
+	// Take a picture after every step, for the HTML report.
 	Trace bool
+
+	// Where the evidence of failures goes. The default is .seqtest/artifacts. Under
+	// go test it is t.ArtifactDir() with -artifacts, and otherwise a folder in that
+	// named for the test. Its path is as for JUnit.
+	Artifacts string
+
+	// Write the baselines of screenshot comparisons.
+	UpdateSnapshots bool
+
+	// Let steps and webServer start programs.
+	AllowCommands bool
+
+	// The longest wait for the work that an input started. The default is 2s.
+	SettleTimeout time.Duration
+
+	// Select what is under any of these folders or globs.
+	Folders []string
+
+	// Select what has any of these tags.
+	Tags []string
+
+	// Leave out what has any of these tags.
+	ExcludeTags []string
+
+	// Run one part of the selection, such as 2/3.
+	Shard string
+
+	// An earlier results file, by which shards are balanced. Its path is as for
+	// JUnit.
+	Timings string
+
+	// The app's address. It replaces the scheme, host and port of the URLs in
+	// sequences. Set it or Handler, not both.
+	BaseURL string
+
+	// Origins that the base URL leaves alone.
+	KeepOrigins []string
+
+	// Preset a variable, or replace recorded text (var_INDEX_SELECTOR).
+	Vars map[string]string
+
+	// Give a value to a sequence's param.
+	Args map[string]string
+
+	// Fail a sequence that types recorded text when no variables are given.
+	RequireVars bool
+
+	// With recorded, wait for each step's delay. One of fast, recorded. The default
+	// is fast.
+	Pace string
+
+	// Fail a sequence whose console gains errors, or warnings too. One of off,
+	// errors, warnings. The default is off.
+	Strict string
+
+	// Fail a sequence whose WebSockets close or fail.
+	RequireSockets bool
+
+	// The time limit of a step. The default is 30s.
+	StepTimeout time.Duration
+
+	// The time limit of a sequence. The default is 5m.
+	TotalTimeout time.Duration
+
+	// The time limit of a sequence's teardown. The default is 1m.
+	TeardownTimeout time.Duration
+
+	// How many sequences run at once. The default is 1.5 per core, then four once
+	// the processor has time to spare, and at most 32. go test -parallel beats it.
+	Parallel int
+
+	// With fresh, a browser context is never wiped and reused. With none, sequences
+	// run in path order in one shared tab. One of context, fresh, none. The default
+	// is context.
+	Isolation string
+
+	// Start no more sequences after a failure. So does go test -failfast.
+	FailFast bool
+
+	// Run a failed sequence again, up to this many times. A later pass is flaky.
+	Retries int
+
+	// Count a flaky sequence as failed.
+	FailOnFlaky bool
+
+	// Run each sequence this many times and give its failure rate. The default is
+	// 1.
+	Count int
+
+	// Write a JUnit XML report. In its path, {pkg} and {test} stand for the names
+	// of the package and the test.
+	JUnit string
+
+	// Write the results as JSON. Its path is as for JUnit.
+	Results string
+
+	// Write a report as one HTML page. Its path is as for JUnit.
+	HTML string
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -57,17 +56,10 @@ func addMatching(cmd *cobra.Command, wanted func(*config.Option) bool) *optionSe
 }
 
 func flagUsage(o *config.Option) string {
-	usage := o.Doc
-	if o.Enum != nil {
-		usage += " One of " + strings.Join(o.Enum, ", ") + "."
-	}
 	if o.Repeats() {
-		usage += " May repeat."
+		return o.Help("May repeat.")
 	}
-	if !o.Default.IsZero() {
-		usage += " The default is " + o.Default.Text() + "."
-	}
-	return usage
+	return o.Help()
 }
 
 // An optionFlag collects texts, which package config reads.

@@ -30,7 +30,7 @@ type Config struct {
 	Headed          bool          `json:"headed" flag:"headed" group:"engine" doc:"Show the browser's window."`
 	SlowMo          time.Duration `json:"slowMo" flag:"slow-mo DURATION" group:"engine" doc:"Pause this long between steps."`
 	Trace           bool          `json:"trace" flag:"trace" group:"engine" doc:"Take a picture after every step, for the HTML report."`
-	Artifacts       string        `json:"artifacts" flag:"artifacts DIR" path:"true" group:"engine" doc:"Where the evidence of failures goes. The default is .seqtest/artifacts."`
+	Artifacts       string        `json:"artifacts" flag:"artifacts DIR" path:"true" group:"engine" doc:"Where the evidence of failures goes. The default is .seqtest/artifacts." go:"Under go test it is t.ArtifactDir() with -artifacts, and otherwise a folder in that named for the test. Its path is as for JUnit."`
 	UpdateSnapshots bool          `json:"updateSnapshots" flag:"update-snapshots" not:"file" group:"engine" doc:"Write the baselines of screenshot comparisons."`
 	AllowCommands   bool          `json:"allowCommands" flag:"allow-commands" not:"file" group:"engine" doc:"Let steps and webServer start programs."`
 	SettleTimeout   time.Duration `json:"settleTimeout" flag:"settle-timeout DURATION" default:"2s" group:"engine" doc:"The longest wait for the work that an input started."`
@@ -40,9 +40,9 @@ type Config struct {
 	ExcludeTags []string `json:"excludeTags" flag:"exclude-tags TAGS" group:"select" doc:"Leave out what has any of these tags."`
 	LastFailed  bool     `json:"lastFailed" flag:"last-failed" not:"variable,field,file" group:"select" doc:"Select what failed when the command last ran it."`
 	Shard       Shard    `json:"shard" flag:"shard I/N" not:"file" group:"select" doc:"Run one part of the selection, such as 2/3."`
-	Timings     string   `json:"timings" flag:"timings FILE" path:"true" group:"select" doc:"An earlier results file, by which shards are balanced."`
+	Timings     string   `json:"timings" flag:"timings FILE" path:"true" group:"select" doc:"An earlier results file, by which shards are balanced." go:"Its path is as for JUnit."`
 
-	BaseURL         string            `json:"baseUrl" flag:"base-url URL" group:"run" doc:"The app's address. It replaces the scheme, host and port of the URLs in sequences."`
+	BaseURL         string            `json:"baseUrl" flag:"base-url URL" group:"run" doc:"The app's address. It replaces the scheme, host and port of the URLs in sequences." go:"Set it or Handler, not both."`
 	KeepOrigins     []string          `json:"keepOrigins" flag:"keep-origin URL" group:"run" doc:"Origins that the base URL leaves alone."`
 	Vars            map[string]string `json:"vars" flag:"var KEY=VALUE" group:"run" doc:"Preset a variable, or replace recorded text (var_INDEX_SELECTOR)."`
 	Args            map[string]string `json:"args" flag:"arg KEY=VALUE" group:"run" doc:"Give a value to a sequence's param."`
@@ -54,16 +54,16 @@ type Config struct {
 	TotalTimeout    time.Duration     `json:"totalTimeout" limit:"true" flag:"total-timeout DURATION" default:"5m" group:"run" doc:"The time limit of a sequence."`
 	TeardownTimeout time.Duration     `json:"teardownTimeout" limit:"true" flag:"teardown-timeout DURATION" default:"1m" group:"run" doc:"The time limit of a sequence's teardown."`
 
-	Parallel    int    `json:"parallel" flag:"parallel N" min:"1" group:"suite" doc:"How many sequences run at once. The default is 1.5 per core, then four once the processor has time to spare, and at most 32."`
+	Parallel    int    `json:"parallel" flag:"parallel N" min:"1" group:"suite" doc:"How many sequences run at once. The default is 1.5 per core, then four once the processor has time to spare, and at most 32." go:"go test -parallel beats it."`
 	Isolation   string `json:"isolation" flag:"isolation MODE" enum:"context,fresh,none" default:"context" group:"suite" doc:"With fresh, a browser context is never wiped and reused. With none, sequences run in path order in one shared tab."`
-	FailFast    bool   `json:"failFast" flag:"fail-fast" group:"suite" doc:"Start no more sequences after a failure."`
+	FailFast    bool   `json:"failFast" flag:"fail-fast" group:"suite" doc:"Start no more sequences after a failure." go:"So does go test -failfast."`
 	Retries     int    `json:"retries" flag:"retries N" min:"0" group:"suite" doc:"Run a failed sequence again, up to this many times. A later pass is flaky."`
 	FailOnFlaky bool   `json:"failOnFlaky" flag:"fail-on-flaky" group:"suite" doc:"Count a flaky sequence as failed."`
 	Count       int    `json:"count" flag:"count N" min:"1" default:"1" group:"suite" doc:"Run each sequence this many times and give its failure rate."`
 
-	JUnit   string `json:"junit" flag:"junit FILE" path:"true" group:"report" doc:"Write a JUnit XML report."`
-	Results string `json:"results" flag:"results FILE" path:"true" group:"report" doc:"Write the results as JSON."`
-	HTML    string `json:"html" flag:"html FILE" path:"true" group:"report" doc:"Write a report as one HTML page."`
+	JUnit   string `json:"junit" flag:"junit FILE" path:"true" group:"report" doc:"Write a JUnit XML report." go:"In its path, {pkg} and {test} stand for the names of the package and the test."`
+	Results string `json:"results" flag:"results FILE" path:"true" group:"report" doc:"Write the results as JSON." go:"Its path is as for JUnit."`
+	HTML    string `json:"html" flag:"html FILE" path:"true" group:"report" doc:"Write a report as one HTML page." go:"Its path is as for JUnit."`
 
 	WebServer *WebServer      `json:"webServer" not:"field" doc:"Start the app for the suite, unless it answers already."`
 	GoSteps   []string        `json:"goSteps" not:"field" doc:"The names of the steps written in Go, so that the command can check files that use them."`

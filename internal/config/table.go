@@ -20,6 +20,8 @@ type Option struct {
 	Value       string // the word for the flag's value; empty for a switch
 	Variable    string
 	Field       string // of the root package's Options
+	GoDoc       string // what the comment of that field adds to Doc
+	Type        reflect.Type
 	InFile      bool
 	Group       string
 
@@ -40,6 +42,7 @@ func readTable() []Option {
 		field := reflect.TypeFor[Config]().Field(i)
 		not := strings.Split(field.Tag.Get("not"), ",")
 		o := Option{Param: p, InFile: !slices.Contains(not, "file"), Group: field.Tag.Get("group"), path: field.Tag.Get("path") != ""}
+		o.GoDoc, o.Type = field.Tag.Get("go"), field.Type
 		o.Flag, o.Value, _ = strings.Cut(field.Tag.Get("flag"), " ")
 		if o.Flag != "" && !slices.Contains(not, "variable") {
 			o.Variable = "SEQTEST_" + strings.ToUpper(strings.ReplaceAll(o.Flag, "-", "_"))
@@ -132,4 +135,17 @@ func parsePairs(texts []string) (jsonv.Value, error) {
 		pairs = pairs.With(key, jsonv.NewString(value))
 	}
 	return pairs, nil
+}
+
+// Help returns the option's doc with its choices, any more sentences, and its default.
+func (o *Option) Help(more ...string) string {
+	sentences := []string{o.Doc}
+	if o.Enum != nil {
+		sentences = append(sentences, "One of "+strings.Join(o.Enum, ", ")+".")
+	}
+	sentences = append(sentences, more...)
+	if !o.Default.IsZero() {
+		sentences = append(sentences, "The default is "+o.Default.Text()+".")
+	}
+	return strings.Join(sentences, " ")
 }
