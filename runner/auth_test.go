@@ -83,6 +83,7 @@ async function filled() {
 
 // TestAuth_CopiesStorageVariablesAndSecretsOncePerSuite covers the file field auth.
 func TestAuth_CopiesStorageVariablesAndSecretsOncePerSuite(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	e := runtest.New(t, runner.Options{Browser: os.Getenv("SEQTEST_BROWSER")})
 	e.Page("/app", storagePage)
 	e.Mux.HandleFunc("/login", func(w http.ResponseWriter, _ *http.Request) {
@@ -156,6 +157,7 @@ func TestAuth_Connections(t *testing.T) {
 	assert.Empty(t, e.Marks())
 
 	t.Run("in a shared tab", func(t *testing.T) {
+		runtest.NeedsBrowser(t)
 		for _, out := range runUsers(t, e, 2, runner.SuiteOptions{SharedTab: true}, `"auth": "ann", "startUrl": "$URL/app"`,
 			isAnn, inPage(`document.cookie = 'who=nobody'`)) {
 			assert.Equal(t, result.Pass, out.Verdict, out.Error)

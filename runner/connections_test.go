@@ -77,6 +77,7 @@ func TestEmulation(t *testing.T) {
 }
 
 func TestB9Ownership(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env := runtest.New(t, runner.Options{})
 	session := env.Engine.NewSession(true)
 	defer session.Close()

@@ -83,6 +83,7 @@ func TestAnInterruptedSuiteIsNeverGreen(t *testing.T) {
 }
 
 func TestSU3RetriesAndCount(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env := runtest.New(t, runner.Options{})
 	var calls atomic.Int64
 	env.Page("/", "<p>")
@@ -140,6 +141,7 @@ func TestLocks(t *testing.T) {
 }
 
 func TestSU2SharedTab(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env := runtest.New(t, runner.Options{})
 	env.Page("/", "<p>")
 	files := map[string][]string{
@@ -172,6 +174,7 @@ async function visit() {
 
 // TestB7Profiles runs itself as the processes that share a profile.
 func TestB7Profiles(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	const stateVariable, siteVariable, browserVariable = "SEQTEST_TEST_STATE", "SEQTEST_TEST_SITE", "SEQTEST_TEST_BROWSER"
 	if state := os.Getenv(stateVariable); state != "" {
 		env := runtest.New(t, runner.Options{StateDir: state, Browser: os.Getenv(browserVariable)})

@@ -5,8 +5,10 @@ import (
 
 	"github.com/seqtest/seqtest"
 	"github.com/seqtest/seqtest/internal/demoapp"
+	"github.com/seqtest/seqtest/internal/testkit/runtest"
 )
 
 func TestApp(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	seqtest.Run(t, seqtest.Options{Dir: ".", Handler: demoapp.New()})
 }

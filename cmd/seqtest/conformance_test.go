@@ -7,10 +7,13 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/seqtest/seqtest/internal/testkit/runtest"
 )
 
 // TestConformance has the checker in testdata/conformance judge the built command.
 func TestConformance(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	// It runs from a copy, since reading the cases is what tells the test cache of them.
 	checker := t.TempDir()
 	require.NoError(t, os.CopyFS(checker, os.DirFS(filepath.Join("..", "..", "testdata", "conformance"))))

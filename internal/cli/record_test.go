@@ -19,6 +19,7 @@ import (
 )
 
 func TestACL1_REC2_REC7_Record(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env := runtest.New(t, runner.Options{})
 	env.Page("/app", `<input id="pw" type="password"><button id="go" onclick="out.textContent = pw.value.length">Go</button><p id="out"></p>`)
 	address, work := runtest.StartBrowser(t, "about:blank"), filepath.Dir(env.Dir)

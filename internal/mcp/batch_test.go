@@ -12,6 +12,7 @@ import (
 )
 
 func TestBAT14_BAT15_BatchTool(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env, c := startServer(t)
 	const steps = `"steps": [{"action": "fill", "selector": "#name", "value": "{{unique}}"}, {"action": "read", "selector": "#name", "property": "value"}]`
 	for call, code := range map[string]string{

@@ -81,6 +81,7 @@ func (s served) browsers() (n int) {
 }
 
 func TestMCP1_TheBinary(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	repository, err := filepath.Abs("../..")
 	require.NoError(t, err)
 	binary := filepath.Join(t.TempDir(), "seqtest.exe")

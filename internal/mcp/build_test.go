@@ -22,6 +22,7 @@ func connectionsOf(c *mcptest.Client, name string) string {
 }
 
 func TestBLD1_BLD4_BLD5_Create(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env, c := startServer(t)
 	c.OK(`launchChrome "reference": "a"`)
 	c.OK(`launchChrome "reference": "b"`)
@@ -92,6 +93,7 @@ func TestBLD3_UnknownTool(t *testing.T) {
 }
 
 func TestBLD6_BLD7_Insert(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env, c := startServer(t)
 	env.Write(t, "x.json", runtest.File("x", `"startUrl": "$URL/form", "recordedConnection": "app", "tags": ["ui"], "_own": 1`,
 		`navigate info`, `assert "selector": "#go", "condition": "visible"`))
@@ -123,6 +125,7 @@ func TestBLD6_BLD7_Insert(t *testing.T) {
 }
 
 func TestBLD8_BLD10_AddConditional(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env, c := startServer(t)
 	env.Helper(t, "helper", "", marking("branch"))
 	env.Write(t, "deep/file.json", runtest.File("x", `"startUrl": "$URL/form"`, passes))

@@ -49,6 +49,7 @@ func TestISS1_ISS2_ISS3_Issues(t *testing.T) {
 }
 
 func TestISS4_WorkOn(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env, c := startServer(t)
 	env.Helper(t, "helper", "", fails)
 	env.Write(t, "x.json", runtest.File("x", `"startUrl": "$URL/form"`, `input type "selector": "#name", "text": "Ada"`, `replay run "name": "helper"`))
@@ -65,6 +66,7 @@ func TestISS4_WorkOn(t *testing.T) {
 }
 
 func TestISS5_OnlyAPersonResolves(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env := newSite(t, runner.Options{})
 	var asked atomic.Int32
 	server := mcp.New(env.Engine, mcp.Options{})

@@ -9,10 +9,12 @@ import (
 
 	"github.com/seqtest/seqtest/internal/mcp"
 	"github.com/seqtest/seqtest/internal/testkit/mcptest"
+	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
 )
 
 func TestREC7_ALivePasswordStaysInMemory(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	const password, token = "hunter2 & more", "{{env:SEQTEST_SECRET_USER_PASSWORD}}"
 	env := newSite(t, runner.Options{})
 	c := mcptest.Start(t, env, mcp.Options{HistoryLog: true})
@@ -42,6 +44,7 @@ func TestREC7_ALivePasswordStaysInMemory(t *testing.T) {
 }
 
 func TestREC7_TextThatReachedNoFieldIsWithheld(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	const withheld = "{{env:SEQTEST_SECRET_TEXT}}"
 	env := newSite(t, runner.Options{})
 	c := mcptest.Start(t, env, mcp.Options{HistoryLog: true})

@@ -16,6 +16,7 @@ import (
 )
 
 func TestREC1_Refusals(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	t.Setenv("DISPLAY", "")
 	t.Setenv("WAYLAND_DISPLAY", "")
 	env, c := startServer(t)

@@ -66,6 +66,7 @@ func TestBGR1_TheServersVariablesAreDefaults(t *testing.T) {
 }
 
 func TestBGR1_TeardownTimeoutAndSockets(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env, c := startServer(t)
 	env.Write(t, "slow.json", runtest.File("slow", teardownOf(blocks), passes))
 	assert.Contains(t, c.OK(`replay run "name": "slow", "wait": true, "teardownTimeout": 20`).At("teardownErrors.0"), "20ms")
@@ -84,6 +85,7 @@ func TestBGR2_ADeclaredBrowserThatWillNotStart(t *testing.T) {
 }
 
 func TestBGR3_V4_B10_PromptAndOwnBrowser(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env, c := startServer(t)
 	env.Write(t, "x.json", runtest.File("x", `"startUrl": "$URL/form"`, `input type "selector": "#name", "text": "Ada"`))
 	asked := c.OK(`replay run "name": "x"`)
@@ -150,6 +152,7 @@ func TestBGR7_CancellingTheCallCancelsARunThatItWaitsFor(t *testing.T) {
 }
 
 func TestBGR8_R7_B9_Stepping(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env, c := startServer(t)
 	env.Write(t, "x.json", runtest.File("x", `"requiredConnections": [{"reference": "guest"}], `+teardownOf(marking("down")),
 		`request "url": "`+recordedHost(t)+`/order", "saveAs": "r"`, marking("2"), marking("3"), marking("4"),
@@ -178,6 +181,7 @@ func TestBGR8_R7_B9_Stepping(t *testing.T) {
 }
 
 func TestR7_AFailedClickPauses(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env, c := startServer(t)
 	env.Write(t, "x.json", runtest.File("x", `"startUrl": "$URL/form"`, `input click "selector": "#bad"`, marking("after")))
 	paused := c.Fails("CLICK_VALIDATION_FAILED", `replay run "name": "x", "wait": true`)
@@ -188,6 +192,7 @@ func TestR7_AFailedClickPauses(t *testing.T) {
 }
 
 func TestR7_ABreakpointThatTheRunDidNotSetPauses(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env, c := startServer(t)
 	env.Page("/app.js", "function add(a) {\n  const sum = a + 2;\n  document.title = sum;\n}")
 	env.Page("/app", `<button onclick="add(40)">Add</button><script src="/app.js"></script>`)
@@ -211,6 +216,7 @@ func TestR7_ABreakpointThatTheRunDidNotSetPauses(t *testing.T) {
 }
 
 func TestBGR9_RunAll(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env, c := startServer(t)
 	env.Helper(t, "helper", "", passes)
 	env.Write(t, "api/a.json", runtest.File("a", `"tags": ["contract"]`, `replay run "name": "helper"`, `request "url": "`+recordedHost(t)+`/order"`))
@@ -229,6 +235,7 @@ func TestBGR9_RunAll(t *testing.T) {
 }
 
 func TestBGR4_TenRunsAtOnce(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env, c := startServer(t)
 	release := make(chan struct{})
 	env.Mux.HandleFunc("/gate", func(_ http.ResponseWriter, r *http.Request) {

@@ -131,6 +131,7 @@ func TestMCP4_Instructions(t *testing.T) {
 }
 
 func TestHIS1_HIS2_HIS3_LiveCalls(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	t.Setenv("MCP_TEST_KEY", "s3cret-key")
 	_, c := startServer(t)
 	first := c.OK(`request "url": "$URL/order", "saveAs": "r"`)
@@ -158,6 +159,7 @@ func TestHIS1_HIS2_HIS3_LiveCalls(t *testing.T) {
 }
 
 func TestMCP3_AnAgentSeesThePage(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	_, c := startServer(t)
 	c.OK(`navigate goto "url": "$URL/form"`)
 	shot := c.OK(`screenshot viewport "type": "png"`)
@@ -209,6 +211,7 @@ func TestHIS5_RunFromLog(t *testing.T) {
 }
 
 func TestHIS6_B11_RepeatKeepsConnections(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	_, c := startServer(t)
 	const bump = `inspect evaluateExpression "expression": "window.n = (window.n ?? 0) + 1"`
 	c.OK(`launchChrome "reference": "a"`)

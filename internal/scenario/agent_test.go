@@ -97,6 +97,7 @@ const (
 )
 
 func TestTheLifeOfAnAgentStep(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	a, workDir := newAgent(t), t.TempDir()
 	app := func(button, total string) {
 		a.Page("/", `<button id="`+button+`" onclick="total.textContent = `+total+`">Add</button><p id="total">0</p>`)
@@ -171,6 +172,7 @@ ctx.total = 42;`
 const oneAction = `{"name": "shop", "steps": [{"type": "llm-action", "name": "buy", "intent": "Buy."}]}`
 
 func TestLLM8_Resume(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	t.Setenv("SHOP_KEY", "hunter2-hunter2")
 	a := newAgent(t)
 	a.Write(t, "shop.json", oneAction)
@@ -197,6 +199,7 @@ func TestLLM8_Resume(t *testing.T) {
 }
 
 func TestLLM2_BadOptions(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	a := newAgent(t)
 	a.Write(t, "shop.json", oneAction)
 	for _, more := range []string{
@@ -215,6 +218,7 @@ func TestLLM2_BadOptions(t *testing.T) {
 }
 
 func TestLLM5_StepByStepThroughIncludes(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	a := newAgent(t)
 	a.Write(t, "_parts/part.json", `{"name": "part", "params": [{"name": "n"}], "steps": [{"type": "llm-action", "name": "act", "intent": "Act."}]}`)
 	a.Write(t, "shop.json", `{"name": "shop", "steps": [{"type": "script", "script": "ctx.outer = 1"},
@@ -230,6 +234,7 @@ func TestLLM5_StepByStepThroughIncludes(t *testing.T) {
 }
 
 func TestDRF2_ADriftedScriptIsNotTriedAgain(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	a := newAgent(t)
 	part := cached(t, a.Env, "part", "ctx.tries = (ctx.tries ?? 0) + 1; throw 1", false)
 	a.Write(t, "shop.json", runtest.File("shop", "", part, part))
@@ -241,6 +246,7 @@ func TestDRF2_ADriftedScriptIsNotTriedAgain(t *testing.T) {
 }
 
 func TestLLM10_RestartAndReplay(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	a := newAgent(t)
 	a.Write(t, "shop.json", oneAction)
 	first := a.run("", paused).Get("runId").String()
@@ -254,6 +260,7 @@ func TestLLM10_RestartAndReplay(t *testing.T) {
 }
 
 func TestLLM4_TimeoutsStopWhilePaused(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	a := newAgent(t)
 	a.Write(t, "shop.json", oneAction)
 	a.call("launchChrome", `{"reference": "warm"}`, `{}`)

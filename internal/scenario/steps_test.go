@@ -128,6 +128,7 @@ func cached(t *testing.T, e *runtest.Env, name, script string, irreversible bool
 const post = `await callTool("request", {url: "/mark/sent", method: "POST"});`
 
 func TestDRF3_OutcomeUnknown(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	e := runtest.New(t, runner.Options{})
 	const page = `<button id="post" onclick="fetch('/mark/page', {method: 'POST'})">a</button><button id="get" onclick="fetch('/x')">b</button>
 		<form onsubmit="return false"><button id="handled">c</button></form><form id="f"></form><button id="plain" onclick="f.submit()">d</button>`

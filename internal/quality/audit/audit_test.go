@@ -64,6 +64,7 @@ func demoURL(t *testing.T) string {
 }
 
 func TestAU2_AU3_FindsTheWeakSequences(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	report, text := run(t.Context(), t, "../../../testdata/audit", demoURL(t), map[string][]string{})
 	const post = "POST /api/notes"
 	assert.Equal(t, map[string][]string{
@@ -90,6 +91,7 @@ func TestAU2_DemoContractsCatchEverything(t *testing.T) {
 }
 
 func TestAU2_WhatIsSabotaged(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env := runtest.New(t, runner.Options{})
 	env.Mux.HandleFunc("POST /form", func(w http.ResponseWriter, r *http.Request) {
 		http.SetCookie(w, &http.Cookie{Name: "flash", Value: "saved", HttpOnly: true})

@@ -10,6 +10,7 @@ import (
 )
 
 func TestConsole_Reads(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env := runtest.New(t, runner.Options{})
 	env.Page("/worker.js", `console.log('from a worker'); postMessage(1)`)
 	const page = `<script>console.log('one'); console.warn('Two'); console.error('three');

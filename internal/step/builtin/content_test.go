@@ -15,6 +15,7 @@ import (
 )
 
 func TestContent_ExtractText(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	const page = `<h1>Guide</h1><p>Intro</p><p>Second</p><h2>Set up</h2><p>Get <b>it</b></p><p hidden>Gone</p><h3>Linux</h3>
 	<div><template shadowrootmode=open>Shadow</template></div><h2>Use</h2><p>Run it</p><input type=password value=hunter22>`
 	env := runtest.New(t, runner.Options{})
@@ -45,6 +46,7 @@ func TestContent_ExtractText(t *testing.T) {
 }
 
 func TestContent_FindInteractive(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env := runtest.New(t, runner.Options{})
 	env.Page("/inner", `<input id=card placeholder="Card number">`)
 	call := openForReads(t, env, `<a id=home href=/>Home</a><a>Not a link</a><input type=hidden name=csrf value=token>
@@ -68,6 +70,7 @@ func TestContent_FindInteractive(t *testing.T) {
 }
 
 func TestContent_OverlappingCallsSaveApart(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	call := openForReads(t, runtest.New(t, runner.Options{}), `<p>x`)
 	var paths sync.Map
 	var calls sync.WaitGroup

@@ -335,6 +335,7 @@ func TestB9_ConnectDebugger(t *testing.T) {
 	e := debugEnv(t)
 	const it = ` "connectionReason": "it"`
 	t.Run("Chrome", func(t *testing.T) {
+		runtest.NeedsBrowser(t)
 		path, err := browser.Find(os.Getenv("SEQTEST_BROWSER"), false)
 		require.NoError(t, err)
 		connect, _ := startDebuggable(t, path, "--headless", "--no-sandbox", "--remote-debugging-port=0", "--user-data-dir="+t.TempDir(),

@@ -74,6 +74,7 @@ func TestDOM_Reads(t *testing.T) {
 }
 
 func TestDOM_Snapshot(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env := runtest.New(t, runner.Options{})
 	env.Page("/inner", `<button id=pay>Pay</button>`)
 	call := openForReads(t, env, `<title>Shop</title><nav aria-label=Top><a href="/home">Home</a></nav><ul></ul>
@@ -120,6 +121,7 @@ main
 }
 
 func TestREC6_SelectorOrder(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	controls := [][2]string{
 		{`<button data-testid=t id=a name=a>x</button>`, `[data-testid="t"]`},
 		{`<button data-testid=twice data-cy=c>x</button>`, `[data-cy="c"]`},
@@ -155,6 +157,7 @@ func TestREC6_SelectorOrder(t *testing.T) {
 }
 
 func TestReads_StayBoundedOnAHugePage(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	call := openForReads(t, runtest.New(t, runner.Options{}), `<body><script>
 	document.body.innerHTML = Array.from({length: 5000}, (_, i) => '<div><span>Row ' + i + '</span><button><b>Open ' + i + '</b></button>' + '<i></i>'.repeat(16) + '</div>').join('');
 	</script>`)

@@ -104,6 +104,7 @@ func TestIN1_Download(t *testing.T) {
 		inputFails("broken off", `<a id=b href=/file/cut>get</a>`, downloadB, "did not finish"),
 	)
 	t.Run("parallel sequences and equal names", func(t *testing.T) {
+		runtest.NeedsBrowser(t)
 		var wg sync.WaitGroup
 		outs := make([]*result.Sequence, 3)
 		for i := range outs {

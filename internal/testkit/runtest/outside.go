@@ -23,6 +23,7 @@ const Patience = time.Minute
 // StartBrowser starts a headless browser that is not seqtest's, with one tab, and returns its debugging address.
 func StartBrowser(t testing.TB, url string) string {
 	t.Helper()
+	NeedsBrowser(t)
 	path, err := browser.Find(os.Getenv("SEQTEST_BROWSER"), false)
 	require.NoError(t, err)
 	dir, err := os.MkdirTemp("", "outside-")
@@ -75,6 +76,7 @@ func StartDisplay(t testing.TB) {
 // NewDisplay starts an X server that ends with the test, and returns its name.
 func NewDisplay(t testing.TB) string {
 	t.Helper()
+	NeedsBrowser(t)
 	numbers, itsEnd, err := os.Pipe()
 	require.NoError(t, err)
 	defer numbers.Close()

@@ -21,6 +21,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"
@@ -181,6 +182,7 @@ type Case struct {
 }
 
 // Start runs a case, with the site as the base URL unless the options have one, and does not judge it.
+// One that is seen to use a browser calls [NeedsBrowser].
 func (e *Env) Start(ctx context.Context, t testing.TB, c Case) *result.Sequence {
 	t.Helper()
 	e.mu.Lock()
@@ -199,6 +201,9 @@ func (e *Env) Start(ctx context.Context, t testing.TB, c Case) *result.Sequence 
 	tree = tree.With(suite.Parse(name+".json", doc, e.Engine.Table()))
 	seq, err := tree.Find(name)
 	require.NoError(t, err)
+	if p := plan.New(tree, e.Engine.Table()).Program(seq); p.Runs() && (p.UsesBrowser || c.Page != "") {
+		NeedsBrowser(t)
+	}
 	if c.Options.BaseURL == "" {
 		c.Options.BaseURL, c.Options.KeepOrigins = e.URL, []string{e.OtherURL}
 	}

@@ -95,6 +95,7 @@ func (tr *trial) check(t *testing.T, c *child, exit int, verdicts string, marks 
 func answerNow(*http.Request) {}
 
 func TestKilledProcess(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	for name, c := range map[string]struct {
 		kill, verdicts, says string
 		exit                 int
@@ -114,6 +115,7 @@ func TestKilledProcess(t *testing.T) {
 }
 
 func TestEndlessLoop(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	tr := newTrial(t, hold, `input click "selector": "#spin"`, noError)
 	tr.answer <- answerNow
 	run := tr.run(t, tr.app, append(tr.reportTo, "--step-timeout", "8s")...)
@@ -124,6 +126,7 @@ func TestEndlessLoop(t *testing.T) {
 }
 
 func TestFaultyServer(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	for name, c := range map[string]struct {
 		answer func(*trial, *http.Request)
 		says   string
@@ -143,6 +146,7 @@ func TestFaultyServer(t *testing.T) {
 }
 
 func TestUnwritableReport(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	tr := newTrial(t, hold, noError)
 	run := tr.run(t, tr.app, "--parallel", "1", "--junit", "reports/junit.xml")
 	tr.awaitArrival(t)
@@ -157,6 +161,7 @@ func TestUnwritableReport(t *testing.T) {
 }
 
 func TestSignal(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		t.Run(signal.String(), func(t *testing.T) {
 			tr := newTrial(t, hold, noError)
@@ -170,6 +175,7 @@ func TestSignal(t *testing.T) {
 
 // TestKill9 covers T5: the only teardown that the app sees is the second run's.
 func TestKill9(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	tr := newTrial(t, hold, noError)
 	run := tr.run(t, tr.app, tr.reportTo...)
 	tr.awaitArrival(t)
@@ -186,6 +192,7 @@ const appVariable = "SOAK_APP"
 
 // TestGoTestTimeout runs itself as the user's test.
 func TestGoTestTimeout(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	if url := os.Getenv(appVariable); url != "" {
 		seqtest.Run(t, seqtest.Options{BaseURL: url, Parallel: 1, JUnit: "junit.xml", Results: "results.json"})
 		return

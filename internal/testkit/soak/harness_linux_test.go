@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -28,7 +29,8 @@ import (
 var binary string
 
 func TestMain(m *testing.M) {
-	if os.Getenv(appVariable) != "" { // see TestGoTestTimeout
+	flag.Parse()
+	if os.Getenv(appVariable) != "" || testing.Short() { // neither runs the command; see TestGoTestTimeout
 		os.Exit(m.Run())
 	}
 	dir, err := os.MkdirTemp("", "soak")
