@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-
-	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
 var profileName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
@@ -30,7 +28,7 @@ func ValidProfile(name string) error {
 func readConnections(file object) {
 	references, profiles := map[string]string{}, map[string]string{}
 	file.each("requiredConnections", "connection", func(o object) {
-		o.unknownKeys(o.errorf, "reference", "url", "role", "profile", "forceNewInstance", "auth")
+		o.unknownKeys(o.errorf)
 		c := Connection{
 			Reference: NormalizeReference(o.required("reference")),
 			URL:       strings.TrimSpace(o.text("url")),
@@ -39,7 +37,7 @@ func readConnections(file object) {
 			Auth:      readAuth(o),
 			Line:      o.value.Line(),
 		}
-		force := o.get("forceNewInstance", jsonv.Bool)
+		force := o.get("forceNewInstance")
 		c.NewInstance = force.Bool() || force.IsZero() && c.Profile == ""
 		claim(references, o, "reference", c.Reference)
 		if c.Profile != "" {

@@ -8,27 +8,22 @@ import (
 	"unicode"
 
 	"golang.org/x/text/language"
-
-	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
-const maxViewportSide = 16384
-
 func readEmulation(file object, v Validator) {
-	o := object{file.seq, file.get("emulate", jsonv.Object), "emulate"}
-	o.unknownKeys(o.errorf, "viewport", "device", "locale", "timezone", "colorScheme")
+	o := file.inner("emulate", "emulate")
+	o.unknownKeys(o.errorf)
 	e := Emulation{
 		Device:      o.filled("device"),
 		Locale:      o.filled("locale"),
 		Timezone:    o.filled("timezone"),
 		ColorScheme: o.filled("colorScheme"),
 	}
-	if size := o.get("viewport", jsonv.Object); !size.IsZero() {
-		viewport := object{file.seq, size, "emulate.viewport"}
-		viewport.unknownKeys(viewport.errorf, "width", "height")
+	if viewport := o.inner("viewport", "emulate.viewport"); !viewport.value.IsZero() {
+		viewport.unknownKeys(viewport.errorf)
 		e.Width, e.Height = readSide(viewport, "width"), readSide(viewport, "height")
 	}
-	o.oneOf("colorScheme", e.ColorScheme, "light", "dark", "no-preference")
+	o.oneOf("colorScheme", e.ColorScheme)
 	if e.Locale != "" && !validLocale(e.Locale) {
 		o.errorf(o.value.Get("locale"), `locale %q is not a BCP 47 tag such as "en-GB"`, e.Locale)
 	}
@@ -47,9 +42,9 @@ func readSide(viewport object, key string) int {
 	if !viewport.has(key) {
 		viewport.errorf(viewport.value, "%q is required", key)
 	}
-	v := viewport.get(key, jsonv.Number)
-	if n := v.Num(); !v.IsZero() && (n < 1 || n > maxViewportSide || n != math.Trunc(n)) {
-		viewport.errorf(v, "%q must be a whole number from 1 to %d, not %s", key, maxViewportSide, v)
+	v, side := viewport.get(key), viewport.declared(key)
+	if n := v.Num(); !v.IsZero() && (n < *side.Min || n > *side.Max || n != math.Trunc(n)) {
+		viewport.errorf(v, "%q must be a whole number from %v to %v, not %s", key, *side.Min, *side.Max, v)
 		return 0
 	}
 	return int(v.Num())

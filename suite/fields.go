@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/wording"
 )
 
@@ -14,8 +15,12 @@ import (
 type object struct {
 	seq   *Sequence
 	value jsonv.Value
-	place string // starts each message, such as "step 2"; "" for the file itself
+	place string        // starts each message, such as "step 2"; "" for the file itself
+	keys  []param.Param // as package format declares them
 }
+
+// declared returns what the format says of a key.
+func (o object) declared(key string) *param.Param { return param.Find(o.keys, key) }
 
 func (o object) problem(at jsonv.Value, format string, args ...any) Problem {
 	p := Problem{Line: at.Line(), Message: fmt.Sprintf(format, args...)}
@@ -42,9 +47,9 @@ func (o object) has(key string) bool {
 	return kind != jsonv.Undefined && kind != jsonv.Null
 }
 
-// get returns the field, or undefined if it is left out or not of this kind.
-func (o object) get(key string, kind jsonv.Kind) jsonv.Value {
-	v := o.value.Get(key)
+// get returns the field, or undefined if it is left out or not of its declared kind.
+func (o object) get(key string) jsonv.Value {
+	v, kind := o.value.Get(key), o.declared(key).Kinds[0]
 	if v.Kind() == kind {
 		return v
 	}
@@ -54,11 +59,16 @@ func (o object) get(key string, kind jsonv.Kind) jsonv.Value {
 	return jsonv.Value{}
 }
 
-func (o object) text(key string) string { return o.get(key, jsonv.String).Str() }
+// inner returns the object under a key.
+func (o object) inner(key, place string) object {
+	return object{o.seq, o.get(key), place, o.declared(key).Fields}
+}
+
+func (o object) text(key string) string { return o.get(key).Str() }
 
 // filled returns a string that may be left out, but not blank.
 func (o object) filled(key string) string {
-	v := o.get(key, jsonv.String)
+	v := o.get(key)
 	if !v.IsZero() && strings.TrimSpace(v.Str()) == "" {
 		o.errorf(v, "%q is empty", key)
 		return ""
@@ -74,7 +84,8 @@ func (o object) required(key string) string {
 }
 
 // oneOf reports whether the field's value, if it has one, is among those allowed.
-func (o object) oneOf(key, value string, allowed ...string) bool {
+func (o object) oneOf(key, value string) bool {
+	allowed := o.declared(key).Enum
 	if value == "" || slices.Contains(allowed, value) {
 		return true
 	}
@@ -86,7 +97,7 @@ func (o object) oneOf(key, value string, allowed ...string) bool {
 // list returns an array of strings, none of which may be blank.
 func (o object) list(key string) []string {
 	var list []string
-	for i, item := range o.get(key, jsonv.Array).Items() {
+	for i, item := range o.get(key).Items() {
 		switch {
 		case item.Kind() != jsonv.String:
 			o.errorf(item, "entry %d of %q must be a string, not %s", i+1, key, describe(item))
@@ -101,22 +112,23 @@ func (o object) list(key string) []string {
 
 // each visits the objects of an array. Messages call them noun 1, noun 2...
 func (o object) each(key, noun string, visit func(object)) {
-	for i, item := range o.get(key, jsonv.Array).Items() {
+	for i, item := range o.get(key).Items() {
 		place := fmt.Sprintf("%s %d", noun, i+1)
 		if item.Kind() != jsonv.Object {
 			o.errorf(item, "%s must be an object, not %s", place, describe(item))
 			continue
 		}
-		visit(object{o.seq, item, place})
+		visit(object{o.seq, item, place, o.declared(key).Element.Fields})
 	}
 }
 
 // unknownKeys reports each key that is neither known nor an annotation.
-func (o object) unknownKeys(report func(jsonv.Value, string, ...any), known ...string) {
+func (o object) unknownKeys(report func(jsonv.Value, string, ...any)) {
 	for _, m := range o.value.Members() {
-		if isAnnotation(m.Key) || slices.Contains(known, m.Key) {
+		if isAnnotation(m.Key) || o.declared(m.Key) != nil {
 			continue
 		}
+		known := param.Names(o.keys)
 		hint := wording.Hint(m.Key, known)
 		if hint == "" {
 			hint = "; the keys are " + strings.Join(known, ", ")

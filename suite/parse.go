@@ -3,18 +3,23 @@ package suite
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/lang/urlglob"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/tags"
 )
+
+var fileKeys = sync.OnceValue(param.Of[format.File])
 
 // Parse reads one document and finds every problem that it has by itself;
 // [Suite.With] adds those that involve other files. The path is "" for a
 // sequence that is only in memory. A nil Validator accepts every step.
 func Parse(path string, doc jsonv.Value, v Validator) *Sequence {
 	seq := &Sequence{Path: path, Document: doc}
-	file := object{seq: seq, value: doc}
+	file := object{seq: seq, value: doc, keys: fileKeys()}
 	if doc.Kind() == jsonv.Object {
 		readFields(file)
 		readTags(file)
@@ -35,14 +40,11 @@ func Parse(path string, doc jsonv.Value, v Validator) *Sequence {
 }
 
 func readFields(file object) {
-	file.unknownKeys(file.warnf,
-		"name", "commands", "steps", "script", "teardown", "startUrl", "tags", "params",
-		"requiredConnections", "requiredSockets", "auth", "emulate", "locks", "skip", "quarantine",
-		"auditIgnore", "id", "createdAt", "description", "expectedOutcome", "recordedConnection")
+	file.unknownKeys(file.warnf)
 	seq := file.seq
 	seq.Name = file.required("name")
 	seq.ID = file.text("id")
-	file.get("createdAt", jsonv.Number)
+	file.get("createdAt")
 	seq.Description = file.text("description")
 	seq.ExpectedOutcome = file.text("expectedOutcome")
 	seq.RecordedConnection = file.text("recordedConnection")
@@ -92,17 +94,17 @@ func readTags(file object) {
 func readParams(file object) {
 	declared := map[string]string{}
 	file.each("params", "param", func(o object) {
-		o.unknownKeys(o.warnf, "name", "type", "default", "required", "description", "example")
+		o.unknownKeys(o.warnf)
 		p := Param{
 			Name:        o.required("name"),
 			Type:        o.filled("type"),
 			Default:     o.value.Get("default"),
-			Required:    o.get("required", jsonv.Bool).Bool(),
+			Required:    o.get("required").Bool(),
 			Description: o.text("description"),
 			Example:     o.value.Get("example"),
 			Line:        o.value.Line(),
 		}
-		if o.oneOf("type", p.Type, "string", "number", "boolean", "object", "array") && p.Type != "" {
+		if o.oneOf("type", p.Type) && p.Type != "" {
 			if !o.has("default") {
 				p.Default = jsonv.Value{}
 			} else if p.Default.Kind().String() != p.Type {

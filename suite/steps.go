@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
+	"github.com/seqtest/seqtest/internal/param"
 )
 
 // The steps that the file format itself knows.
@@ -14,7 +16,6 @@ const (
 	toolScript    = "script"
 	toolInclude   = "include"
 	toolLLMAction = "llm-action"
-	typeToolCall  = "tool-call"
 )
 
 // A stepReader turns each shape of file into the same Steps.
@@ -44,25 +45,25 @@ func readSteps(file object, v Validator) {
 	if file.filled(toolScript) != "" {
 		script := file.value.Get(toolScript)
 		step := Step{Tool: toolScript, Params: jsonv.NewObject(jsonv.Member{Key: toolScript, Value: script})}
-		seq.Steps = append(seq.Steps, r.finish(object{seq, script, "step 1"}, step))
+		seq.Steps = append(seq.Steps, r.finish(object{seq, script, "step 1", file.declared("steps").Element.Fields}, step))
 	}
 	file.each("teardown", "teardown step", func(o object) { seq.Teardown = append(seq.Teardown, r.command(o)) })
 }
 
 // command reads {tool, params}.
 func (r stepReader) command(o object) Step {
-	o.unknownKeys(o.warnf, "tool", "params", "delay", "comment")
+	o.unknownKeys(o.warnf)
 	return r.finish(o, toolCall(o, "params"))
 }
 
 // entry reads {type, name, ...}.
 func (r stepReader) entry(o object) Step {
 	step := Step{Tool: o.required("type"), Params: o.value}
-	if !o.oneOf("type", step.Tool, toolScript, "command", toolLLMAction, toolInclude, typeToolCall) {
+	if !o.oneOf("type", step.Tool) {
 		step.Tool = ""
 	}
-	if step.Tool == typeToolCall {
-		o.unknownKeys(o.warnf, "type", "name", "tool", "input", "delay", "comment")
+	if step.Tool == format.ToolCall {
+		o.unknownKeys(o.warnf)
 		step = toolCall(o, "input")
 	} else {
 		step.Params = inlineParams(o.value, step.Tool == toolLLMAction)
@@ -75,7 +76,7 @@ func (r stepReader) entry(o object) Step {
 
 // toolCall leaves Tool empty if the step is too malformed to be checked.
 func toolCall(o object, paramsKey string) Step {
-	step := Step{Tool: o.required("tool"), Params: o.get(paramsKey, jsonv.Object)}
+	step := Step{Tool: o.required("tool"), Params: o.get(paramsKey)}
 	if step.Params.IsZero() {
 		step.Params = jsonv.NewObject()
 		if o.has(paramsKey) {
@@ -86,8 +87,9 @@ func toolCall(o object, paramsKey string) Step {
 }
 
 func inlineParams(entry jsonv.Value, keepName bool) jsonv.Value {
+	shared := param.Of[format.Shared]()
 	return jsonv.NewObject(slices.DeleteFunc(slices.Clone(entry.Members()), func(m jsonv.Member) bool {
-		return m.Key == "type" || m.Key == "delay" || m.Key == "comment" ||
+		return m.Key == "type" || param.Find(shared, m.Key) != nil ||
 			m.Key == "name" && !keepName || isAnnotation(m.Key)
 	})...)
 }
@@ -96,14 +98,14 @@ func inlineParams(entry jsonv.Value, keepName bool) jsonv.Value {
 func (r stepReader) finish(o object, step Step) Step {
 	step.Line = o.value.Line()
 	step.Comment = o.text("comment")
-	delay := o.get("delay", jsonv.Number)
+	delay := o.get("delay")
 	if ms := delay.Num(); ms < 0 || ms > math.MaxInt32 {
 		o.errorf(delay, `"delay" must be from 0 to %d ms, not %s`, math.MaxInt32, delay)
 	} else {
 		step.Delay = time.Duration(ms * float64(time.Millisecond))
 	}
 	if step.Tool == toolLLMAction {
-		named := object{o.seq, o.value.With("name", step.Params.Get("name")), o.place}
+		named := object{o.seq, o.value.With("name", step.Params.Get("name")), o.place, param.Of[format.Entry]()}
 		step.Name = named.required("name")
 		claim(r.llmNames, named, "name", step.Name)
 	}

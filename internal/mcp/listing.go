@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/step/schema"
 )
@@ -14,45 +15,59 @@ import (
 // can do without. A call is judged by the whole rules, and a refusal tells them.
 
 var (
-	// paramDoc splits a description into the actions that take the parameter, its text and its default.
-	paramDoc = regexp.MustCompile(`(?s)^(?:((?:[a-z]\w*, )*[a-z]\w*): )?(.*?)(?: (Default \S+))?$`)
 	// plainText is text that a parameter's name makes needless, such as "The element.".
 	plainText = regexp.MustCompile(`^(The|Its|An?|See) [\w']+( \w+)?\.$`)
 	clauseEnd = regexp.MustCompile(`(; |\. ).*`)
 )
 
-// compact drops limits, parameters that are accepted and ignored, and descriptions that say nothing.
-func compact(object jsonv.Value) jsonv.Value {
-	properties := object.Get("properties")
-	for _, m := range properties.Members() {
-		p := m.Value.Without("minimum").Without("maximum")
-		if !p.Get("properties").IsZero() {
-			p = compact(p)
-		}
-		switch text := paramDoc.FindStringSubmatch(p.Get("description").Str())[2]; {
-		case strings.HasPrefix(text, "Ignored"):
-			properties = properties.Without(m.Key)
-			continue
-		case m.Key == step.ConnectionParam: // the instructions explain it once
-			p = p.Without("description")
-		case plainText.MatchString(text):
-			p = withoutText(p)
-		}
-		if doc := p.Get("description").Str(); doc != "" {
-			p = p.With("description", jsonv.NewString(strings.TrimSuffix(doc, ".")))
-		}
-		properties = properties.With(m.Key, p)
+func firstClause(doc string) string { return clauseEnd.ReplaceAllString(doc, ".") }
+
+// listParams returns the schema of a tool's parameters, as the list gives it.
+func listParams(params []schema.Flat) jsonv.Value { return param.Schema(compact(params)) }
+
+// withoutActions is [schema.Flatten] for parameters that belong to no action.
+func withoutActions(params []param.Param) []schema.Flat {
+	flat := make([]schema.Flat, len(params))
+	for i, p := range params {
+		flat[i].Param = p
 	}
-	return object.With("properties", properties)
+	return flat
 }
 
-// withoutText keeps, of a parameter's description, its actions and its default.
-func withoutText(p jsonv.Value) jsonv.Value {
-	parts := paramDoc.FindStringSubmatch(p.Get("description").Str())
-	if left := strings.Trim(parts[1]+": "+parts[3], ": "); left != "" {
-		return p.With("description", jsonv.NewString(left))
+// compact drops limits, parameters that are accepted and ignored, and descriptions that say nothing.
+func compact(params []schema.Flat) []param.Param {
+	kept := []param.Param{}
+	for _, p := range params {
+		if p.Ignored {
+			continue
+		}
+		if p.Fields != nil {
+			p.Fields = compact(withoutActions(p.Fields))
+		}
+		p.Doc = description(p)
+		p.Default = jsonv.Value{}
+		p.Min, p.Max = nil, nil
+		kept = append(kept, p.Param)
 	}
-	return p.Without("description")
+	return kept
+}
+
+// description joins the actions that take a parameter, its text and its default.
+func description(p schema.Flat) string {
+	if p.Name == step.ConnectionParam { // the instructions explain it once
+		return ""
+	}
+	text := p.DocWithDefault()
+	if plainText.MatchString(p.Doc) {
+		p.Doc = ""
+		text = strings.TrimSpace(p.DocWithDefault())
+	}
+	text = strings.TrimSuffix(text, ".")
+	actions := strings.Join(p.Actions, ", ")
+	if actions == "" || text == "" {
+		return actions + text
+	}
+	return actions + ": " + strings.TrimSpace(text)
 }
 
 // describeSteps lists a step tool. An action, and a parameter of only one action, get
@@ -62,7 +77,7 @@ func describeSteps(t *step.Tool, live []*step.Def) (doc string, input jsonv.Valu
 	brief := slices.Clone(live)
 	for i, def := range live {
 		if def.Action != "" {
-			brief[i] = &step.Def{Action: def.Action, Doc: clauseEnd.ReplaceAllString(def.Doc, ".")}
+			brief[i] = &step.Def{Action: def.Action, Doc: firstClause(def.Doc)}
 		}
 		for _, p := range def.Params {
 			if def.Class == step.Core {
@@ -70,19 +85,19 @@ func describeSteps(t *step.Tool, live []*step.Def) (doc string, input jsonv.Valu
 			}
 		}
 	}
-	input = schema.ForTool(t)
-	properties := input.Get("properties")
-	for _, m := range properties.Members() {
-		parts := paramDoc.FindStringSubmatch(m.Value.Get("description").Str())
-		switch rare := core[m.Key] == 1 && parts[1] != ""; {
-		case core[m.Key] == 0:
-			properties = properties.With(m.Key, m.Value.Without("description"))
-		case rare && (m.Value.Get("type").Str() == "boolean" || !m.Value.Get("enum").IsZero()):
-			properties = properties.With(m.Key, withoutText(m.Value))
+	params := schema.Flatten(t)
+	for i := range params {
+		p := &params[i]
+		switch rare := core[p.Name] == 1 && p.Actions != nil; {
+		case core[p.Name] == 0:
+			p.Actions, p.Doc, p.Default = nil, "", jsonv.Value{}
+		case rare && (p.TypeName() == "boolean" || p.Enum != nil):
+			p.Doc = ""
 		case rare:
-			text := parts[1] + ": " + clauseEnd.ReplaceAllString(parts[2], ".") + " " + parts[3]
-			properties = properties.With(m.Key, m.Value.With("description", jsonv.NewString(strings.TrimSpace(text))))
+			p.Doc = firstClause(p.Doc)
+		case core[p.Name] == 1 && p.Enum != nil && strings.HasPrefix(p.Doc, p.Enum[0]+": "): // a line that goes through the choices
+			p.Doc = p.Enum[0] + ":"
 		}
 	}
-	return describeActions(brief), compact(input.With("properties", properties))
+	return describeActions(brief), listParams(params)
 }

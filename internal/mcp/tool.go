@@ -32,7 +32,7 @@ type action struct {
 
 // newTool returns a tool with no actions. P is a struct of parameters, tagged as [param.Param] says.
 func newTool[P any](name, doc string, run func(context.Context, P) (reply, error)) tool {
-	return tool{name, doc, compact(schema.ForParams(param.Of[P]())), decoding(run)}
+	return tool{name, doc, listParams(withoutActions(param.Of[P]())), decoding(run)}
 }
 
 // newAction returns an action for [newActionTool]. P is as for [newTool].
@@ -70,7 +70,7 @@ func newActionTool(name, doc string, actions ...action) tool {
 		return reply{}, fault.Coded(fault.InvalidAction, "unknown %s action %s; the actions are %s%s",
 			name, chosen, strings.Join(names, ", "), wording.Hint(chosen.Str(), names))
 	}
-	return tool{name, strings.TrimSpace(doc + "\n" + describeActions(described.Defs)), compact(schema.ForTool(described)), call}
+	return tool{name, strings.TrimSpace(doc + "\n" + describeActions(described.Defs)), listParams(schema.Flatten(described)), call}
 }
 
 // describeActions gives each step a line. Neighbours with one description share it.

@@ -22,6 +22,14 @@ func Decode[P any](object jsonv.Value) (P, error) {
 	return p, (&Decoder{}).Object(Of[P](), object, &p)
 }
 
+// AsWritten reads into the struct P what an object gives, and judges nothing. It fills in
+// no default and parses no text; a value of the wrong kind is zero, and other keys are passed over.
+func AsWritten[P any](object jsonv.Value) P {
+	var p P
+	_ = (&Decoder{asWritten: true}).fields(Of[P](), "", object, reflect.ValueOf(&p).Elem()) // only a bad duration fails
+	return p
+}
+
 // A Decoder fills a struct of parameters. Each of its errors is a [*fault.Error]
 // with a code, and with a path if it is about one parameter.
 type Decoder struct {
@@ -30,7 +38,8 @@ type Decoder struct {
 	// Pending, if set, excuses a value that does not fit, as one that is yet to be replaced.
 	Pending func(p *Param, v jsonv.Value) bool
 
-	unfilled bool // a pending value kept a field from being filled
+	asWritten bool
+	unfilled  bool // a pending value kept a field from being filled
 }
 
 // Object fills the struct that into points to, whose fields are given, and refuses any other key.
@@ -74,6 +83,9 @@ func (d *Decoder) fields(fields []Param, prefix string, object jsonv.Value, into
 	for i := range fields {
 		p := &fields[i]
 		v := object.Get(p.Name)
+		if d.asWritten && (v.IsZero() || v.Kind() == jsonv.Null && len(p.Kinds) > 0) {
+			continue
+		}
 		if v.IsZero() || v.Kind() == jsonv.Null && len(p.Kinds) > 0 && !p.Required && !p.Check { // a null must not switch a check off
 			v = p.Default
 		}
@@ -102,7 +114,7 @@ func (d *Decoder) value(p *Param, name string, v jsonv.Value, into reflect.Value
 }
 
 func (d *Decoder) set(p *Param, name string, v jsonv.Value, into reflect.Value) error {
-	if err := p.accepts(name, v); err != nil {
+	if err := p.accepts(name, v); err != nil && !d.asWritten {
 		return err
 	}
 	if into.Kind() == reflect.Pointer {
@@ -119,6 +131,10 @@ func (d *Decoder) set(p *Param, name string, v jsonv.Value, into reflect.Value) 
 			return Invalid(name, err)
 		}
 		into.SetInt(int64(length))
+		return nil
+	}
+	if d.asWritten && isText(into.Type()) {
+		textOf(into).SetString(v.Str())
 		return nil
 	}
 	if text, ok := into.Addr().Interface().(encoding.TextUnmarshaler); ok {
@@ -153,7 +169,7 @@ func (d *Decoder) set(p *Param, name string, v jsonv.Value, into reflect.Value) 
 			into.SetMapIndex(reflect.ValueOf(m.Key), element)
 		}
 	default:
-		if err := d.unknownKey(v, name+".", p.Fields); err != nil {
+		if err := d.unknownKey(v, name+".", p.Fields); err != nil && !d.asWritten {
 			return err
 		}
 		return d.fields(p.Fields, name+".", v, into)

@@ -1,8 +1,10 @@
-// Package param reads a struct's tags as a list of parameters, and fills the struct
-// from JSON by them. Steps, MCP tools and options are all declared this way.
+// Package param reads a struct's tags as a list of parameters, and by them fills the
+// struct from JSON, writes it as JSON, and describes it as a JSON Schema. Steps,
+// MCP tools, options and the file format are all declared this way.
 package param
 
 import (
+	"cmp"
 	"encoding"
 	"fmt"
 	"reflect"
@@ -31,9 +33,12 @@ import (
 //
 // Fields may be strings, numbers, booleans, slices, maps, structs, pointers to
 // those, a jsonv.Value, or a time.Duration or an encoding.TextUnmarshaler, which
-// are read from a string. An embedded struct with no key adds its fields.
+// are read from a string. For [Encode] and [AsWritten], a TextUnmarshaler must be
+// a string, or a struct that keeps its text in its first string field. An embedded
+// struct with no key adds its fields.
 type Param struct {
 	Name     string
+	Field    string // its name in Go
 	Doc      string
 	Kinds    []jsonv.Kind // empty allows any
 	Integer  bool
@@ -90,7 +95,8 @@ func OfType(t reflect.Type) []Param {
 			continue
 		}
 		p := describe(f.Type, f.Tag)
-		p.Name, p.Doc, p.index = name, f.Tag.Get("doc"), f.Index
+		p.Name, p.Doc = name, f.Tag.Get("doc")
+		p.Field, p.index = f.Name, f.Index
 		p.Required, p.Check, p.Literal = f.Tag.Get("required") != "", f.Tag.Get("check") != "", f.Tag.Get("literal") != ""
 		p.Role = Role(f.Tag.Get("role"))
 		if why, ok := f.Tag.Lookup("ignored"); ok {
@@ -125,7 +131,7 @@ func describe(t reflect.Type, tag reflect.StructTag) Param {
 	case t == durationType:
 		kind = jsonv.String
 		p.limit = tag.Get("limit") != ""
-	case t.Kind() == reflect.String || reflect.PointerTo(t).Implements(textType):
+	case t.Kind() == reflect.String || isText(t):
 		kind = jsonv.String
 		if enum := tag.Get("enum"); enum != "" {
 			p.Enum = strings.Split(enum, ",")
@@ -158,17 +164,18 @@ func bound(tag reflect.StructTag, key string) *float64 {
 
 // TypeName says what the parameter takes, such as "string or number".
 func (p *Param) TypeName() string {
-	if p.Integer {
-		return "integer"
-	}
-	if len(p.Kinds) == 0 {
-		return "any"
-	}
+	return cmp.Or(strings.Join(p.typeNames(), " or "), "any")
+}
+
+func (p *Param) typeNames() []string {
 	names := make([]string, len(p.Kinds))
 	for i, kind := range p.Kinds {
 		names[i] = kind.String()
+		if kind == jsonv.Number && p.Integer {
+			names[i] = "integer"
+		}
 	}
-	return strings.Join(names, " or ")
+	return names
 }
 
 // Find returns the parameter of this name, or nil.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/step/builtin"
 	"github.com/seqtest/seqtest/internal/step/schema"
@@ -101,6 +102,14 @@ func TestSchemaHasTheLoadersFields(t *testing.T) {
 	assert.ElementsMatch(t, strings.Split(known, ", "), described)
 }
 
+func flatSchema(tool *step.Tool) jsonv.Value {
+	var params []param.Param
+	for _, p := range schema.Flatten(tool) {
+		params = append(params, p.Param)
+	}
+	return param.Schema(params)
+}
+
 func TestSettingsSchema(t *testing.T) {
 	validate := validator(t, schema.ForSettings(config.FileParams()))
 	assert.NoError(t, validate(`{"baseUrl": "http://localhost:3000", "webServer": {"command": "make", "url": "http://localhost:3000"}}`))
@@ -111,19 +120,19 @@ func TestSettingsSchema(t *testing.T) {
 func TestForTool(t *testing.T) {
 	table, size := builtinTable(t), 0
 	for _, tool := range table.Tools() {
-		flat := schema.ForTool(tool)
+		flat := flatSchema(tool)
 		validator(t, flat)
 		size += len(flat.String())
 	}
 	assert.Less(t, size, 30_000)
 
-	validate := validator(t, schema.ForTool(table.Tool("network")))
+	validate := validator(t, flatSchema(table.Tool("network")))
 	assert.NoError(t, validate(`{"action": "list", "limit": 1, "connectionReason": "a"}`))
 	assert.NoError(t, validate(`{"action": "route", "url": "/a", "json": [1]}`))
 	for _, bad := range []string{`{}`, `{"action": "enable"}`, `{"action": "list", "limit": "1"}`, `{"action": "setConditions", "preset": "5g"}`} {
 		assert.Error(t, validate(bad), bad)
 	}
-	assert.Error(t, validator(t, schema.ForTool(table.Tool("request")))(`{"method": "GET"}`))
+	assert.Error(t, validator(t, flatSchema(table.Tool("request")))(`{"method": "GET"}`))
 }
 
 func TestStepReferenceIsCurrent(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 )
@@ -25,13 +26,13 @@ func toolCall(table *step.Table, key string) jsonv.Value {
 	for _, tool := range usable(table) {
 		then := object("properties", object(key, ref("tool."+tool.Name)))
 		if def := tool.Defs[0]; def.Action != "" || slices.ContainsFunc(def.Params, func(p param.Param) bool { return p.Required }) {
-			then = then.With("required", list([]string{key}))
+			then = then.With("required", list(key))
 		}
 		names, cases = append(names, tool.Name), append(cases, when("tool", tool.Name, then))
 	}
-	call := annotatable(closedObject(param.Of[stepFields](), false))
-	call = withProperty(withProperty(call, "tool", object("enum", list(names))), key, typed("object"))
-	return call.With("required", list([]string{"tool"})).With("allOf", jsonv.NewArray(cases...))
+	call := annotatable(param.FileSchema(param.Of[format.Shared](), nil))
+	call = withProperty(withProperty(call, "tool", object("enum", list(names...))), key, typed("object"))
+	return call.With("required", list("tool")).With("allOf", jsonv.NewArray(cases...))
 }
 
 // entry is the schema of an entry of "steps".
@@ -39,19 +40,19 @@ func entry(table *step.Table) jsonv.Value {
 	named := func(schema jsonv.Value) jsonv.Value {
 		return withProperty(withProperty(schema, "type", jsonv.NewBool(true)), "name", typed("string"))
 	}
-	types := []string{"tool-call"}
-	cases := []jsonv.Value{when("type", "tool-call", named(toolCall(table, "input")))}
-	for _, name := range []string{"script", "command", "llm-action", "include"} {
-		if tool := table.Tool(name); tool != nil {
+	types := []string{format.ToolCall}
+	cases := []jsonv.Value{when("type", format.ToolCall, named(toolCall(table, "input")))}
+	for _, name := range param.Find(param.Of[format.Entry](), "type").Enum {
+		if tool := table.Tool(name); tool != nil && name != format.ToolCall {
 			inline := annotatable(named(toolParams(tool)))
-			for _, p := range param.Of[stepFields]() {
-				inline = withProperty(inline, p.Name, written(&p, false))
+			for _, p := range param.Of[format.Shared]() {
+				inline = withProperty(inline, p.Name, p.Schema())
 			}
 			types, cases = append(types, name), append(cases, when("type", name, inline))
 		}
 	}
-	return withProperty(typed("object"), "type", object("enum", list(types))).
-		With("required", list([]string{"type"})).With("allOf", jsonv.NewArray(cases...))
+	return withProperty(typed("object"), "type", object("enum", list(types...))).
+		With("required", list("type")).With("allOf", jsonv.NewArray(cases...))
 }
 
 // toolParams accepts on each action the parameters of the tool's others, except a check that it would ignore.
@@ -69,12 +70,12 @@ func toolParams(tool *step.Tool) jsonv.Value {
 		}
 		actions, cases = append(actions, def.Action), append(cases, when("action", def.Action, describe(own, def.Doc)))
 	}
-	schema = withProperty(schema, "action", anyOf(object("enum", list(actions)), ref("textWithToken")))
-	return schema.With("required", list([]string{"action"})).With("allOf", jsonv.NewArray(cases...))
+	schema = withProperty(schema, "action", anyOf(object("enum", list(actions...)), ref("textWithToken")))
+	return schema.With("required", list("action")).With("allOf", jsonv.NewArray(cases...))
 }
 
 func actionParams(tool *step.Tool, def *step.Def) jsonv.Value {
-	schema := closedObject(def.Params, true)
+	schema := param.FileSchema(def.Params, orToken)
 	accept := func(name string, value jsonv.Value) {
 		if schema.Get("properties").Get(name).IsZero() {
 			schema = withProperty(schema, name, value)

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/param"
@@ -11,22 +10,30 @@ import (
 
 const connectionDoc = "The connection's name."
 
-// ForTool returns one flat schema for the actions of a tool that a live call may use.
+// A Flat is a parameter of a tool as a whole.
+type Flat struct {
+	param.Param
+	// Actions are those that take it, if only a few of the tool's do.
+	Actions []string
+}
+
+// Flatten returns one list of parameters for the actions of a tool that a live call may use.
 // It accepts whatever one of them does; the table judges a call exactly.
-func ForTool(tool *step.Tool) jsonv.Value {
+func Flatten(tool *step.Tool) []Flat {
 	defs := slices.DeleteFunc(slices.Clone(tool.Defs), func(d *step.Def) bool { return d.Class != step.Core && d.Class != step.Debug })
-	var params []param.Param
+	var params []Flat
 	var actions []string
 	for _, def := range defs {
 		if def.Action != "" {
 			actions = append(actions, def.Action)
 		}
 	}
+	text := []jsonv.Kind{jsonv.String}
 	if actions != nil {
-		params = append(params, param.Param{Name: "action", Kinds: []jsonv.Kind{jsonv.String}, Enum: actions, Required: true})
+		params = append(params, Flat{Param: param.Param{Name: "action", Kinds: text, Enum: actions, Required: true}})
 	}
 	has := func(name string) bool {
-		return slices.ContainsFunc(params, func(p param.Param) bool { return p.Name == name })
+		return slices.ContainsFunc(params, func(p Flat) bool { return p.Name == name })
 	}
 	for _, def := range defs {
 		for _, p := range def.Params {
@@ -36,33 +43,34 @@ func ForTool(tool *step.Tool) jsonv.Value {
 		}
 	}
 	if tool.Connects && !has(step.ConnectionParam) {
-		params = append(params, param.Param{Name: step.ConnectionParam, Kinds: []jsonv.Kind{jsonv.String}, Doc: connectionDoc})
+		params = append(params, Flat{Param: param.Param{Name: step.ConnectionParam, Kinds: text, Doc: connectionDoc}})
 	}
-	return ForParams(params)
+	return params
 }
 
-// maxNamedActions is how many of the actions that take a parameter its description names.
+// maxNamedActions is the most [Flat.Actions].
 const maxNamedActions = 3
 
 // shared widens p to what every step of defs takes under its name.
-func shared(defs []*step.Def, p param.Param) param.Param {
+func shared(defs []*step.Def, p param.Param) Flat {
 	var users []string
 	for _, def := range defs {
-		i := slices.IndexFunc(def.Params, func(other param.Param) bool { return other.Name == p.Name })
-		if i < 0 {
+		other := param.Find(def.Params, p.Name)
+		if other == nil {
 			p.Required = false
 			continue
 		}
-		p, users = widen(p, def.Params[i]), append(users, def.Action)
+		p = widen(p, *other)
+		users = append(users, def.Action)
 	}
-	if len(users) < len(defs) && len(users) <= maxNamedActions {
-		p.Doc = strings.Join(users, ", ") + ": " + p.Doc
+	if len(users) == len(defs) || len(users) > maxNamedActions {
+		users = nil
 	}
-	return p
+	return Flat{p, users}
 }
 
 func widen(p, other param.Param) param.Param {
-	if !jsonv.Equal(shape(&p), shape(&other)) {
+	if !jsonv.Equal(p.Schema(), other.Schema()) {
 		p.Kinds, p.Enum = union(p.Kinds, other.Kinds), union(p.Enum, other.Enum)
 		p.Integer = p.Integer && other.Integer
 		p.Min, p.Max, p.Element, p.Fields = nil, nil, nil, nil

@@ -9,24 +9,12 @@ import (
 
 const tokenPattern = `\{\{\s*(var:|env:|args|unique|timestamp)[^}]*\}\}`
 
-// closedObject is the schema of an object as a file holds it, with no keys but these.
-func closedObject(params []param.Param, tokens bool) jsonv.Value {
-	return objectOf(params, func(p *param.Param) jsonv.Value {
-		return describe(written(p, tokens), p.Doc).With("default", p.Default)
-	}).With("additionalProperties", jsonv.NewBool(false))
-}
-
-// written is the schema of a value in a file. With tokens, one may stand for it or for any part of it.
-func written(p *param.Param, tokens bool) jsonv.Value {
-	tokens = tokens && !p.Literal
-	schema := withElement(constraints(p), p, func(element *param.Param) jsonv.Value { return written(element, tokens) })
-	if p.Fields != nil {
-		schema = closedObject(p.Fields, tokens)
-	}
+// orToken lets a token stand for a value that could not otherwise be one.
+func orToken(p *param.Param, schema jsonv.Value) jsonv.Value {
 	switch {
-	case tokens && p.Enum != nil:
+	case p.Enum != nil:
 		return anyOf(schema, ref("textWithToken"))
-	case tokens && len(p.Kinds) > 0 && !slices.Contains(p.Kinds, jsonv.String):
+	case len(p.Kinds) > 0 && !slices.Contains(p.Kinds, jsonv.String):
 		return anyOf(schema, ref("token"))
 	}
 	return schema
@@ -46,7 +34,7 @@ func when(key, value string, then jsonv.Value) jsonv.Value {
 	return object("if", withProperty(requiring(key), key, object("const", jsonv.NewString(value)))).With("then", then)
 }
 
-func requiring(key string) jsonv.Value { return object("required", list([]string{key})) }
+func requiring(key string) jsonv.Value { return object("required", list(key)) }
 
 func anyOf(schemas ...jsonv.Value) jsonv.Value { return object("anyOf", jsonv.NewArray(schemas...)) }
 
@@ -55,3 +43,16 @@ func ref(name string) jsonv.Value { return object("$ref", jsonv.NewString("#/$de
 func matching(pattern string) jsonv.Value {
 	return typed("string").With("pattern", jsonv.NewString(pattern))
 }
+
+func describe(schema jsonv.Value, doc string) jsonv.Value {
+	if doc == "" {
+		return schema
+	}
+	return schema.With("description", jsonv.NewString(doc))
+}
+
+func typed(name string) jsonv.Value { return object("type", jsonv.NewString(name)) }
+
+func object(key string, value jsonv.Value) jsonv.Value { return jsonv.NewObject().With(key, value) }
+
+func list(words ...string) jsonv.Value { return param.Encode(words) }

@@ -1,0 +1,114 @@
+// Package format declares the keys of a sequence file, with their types and docs. Package suite
+// reads by these structs, the JSON Schema is made from them, and new files are written from them.
+package format
+
+import (
+	"slices"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
+)
+
+// A File is a sequence file. It has one of Commands, Steps and Script.
+type File struct {
+	Name               string       `json:"name" required:"true" doc:"Unique in the tree; other sequences call this one by it."`
+	Commands           []Command    `json:"commands" doc:"The steps. The first failure ends them."`
+	Steps              []Entry      `json:"steps" doc:"The steps of a scenario."`
+	Script             string       `json:"script" doc:"JavaScript to run as the only step."`
+	Teardown           []Command    `json:"teardown" doc:"Steps that clean up, however the others ended."`
+	StartURL           string       `json:"startUrl" doc:"The first page."`
+	Tags               []string     `json:"tags" doc:"Labels to select by."`
+	Params             []argument   `json:"params" doc:"The arguments that the sequence takes."`
+	Connections        []connection `json:"requiredConnections" doc:"More browsers, opened before step 1."`
+	Sockets            []string     `json:"requiredSockets" doc:"Parts of the URLs of WebSockets that must stay up."`
+	Auth               string       `json:"auth" doc:"A sequence whose sign-in and variables this one starts with."`
+	Emulate            emulation    `json:"emulate" doc:"What pages are told of their surroundings."`
+	Locks              []string     `json:"locks" doc:"Sequences that share a lock take turns; * runs alone."`
+	Skip               string       `json:"skip" doc:"A reason not to run it."`
+	Quarantine         string       `json:"quarantine" doc:"A reason why its failure does not fail the suite."`
+	AuditIgnore        []string     `json:"auditIgnore" doc:"URL globs of writes that an audit leaves alone."`
+	ID                 string       `json:"id"`
+	CreatedAt          float64      `json:"createdAt"`
+	Description        string       `json:"description"`
+	ExpectedOutcome    string       `json:"expectedOutcome"`
+	RecordedConnection string       `json:"recordedConnection"`
+}
+
+type argument struct {
+	Name        string      `json:"name" required:"true"`
+	Type        string      `json:"type" enum:"string,number,boolean,object,array"`
+	Default     jsonv.Value `json:"default"`
+	Required    bool        `json:"required"`
+	Description string      `json:"description"`
+	Example     jsonv.Value `json:"example"`
+}
+
+type connection struct {
+	Reference   string `json:"reference" required:"true" doc:"The connection's name."`
+	URL         string `json:"url" doc:"Its first page; by default startUrl."`
+	Role        string `json:"role" doc:"What it is for."`
+	Profile     string `json:"profile" doc:"Storage that outlives the run."`
+	NewInstance *bool  `json:"forceNewInstance" doc:"Give it storage of its own; the default, unless it has a profile."`
+	Auth        string `json:"auth" doc:"A sequence whose sign-in it starts with."`
+}
+
+type emulation struct {
+	Viewport    Viewport `json:"viewport"`
+	Device      string   `json:"device" doc:"A device's name, such as iPhone X."`
+	Locale      string   `json:"locale" doc:"Such as en-GB."`
+	Timezone    string   `json:"timezone" doc:"Such as Europe/Berlin."`
+	ColorScheme string   `json:"colorScheme" enum:"light,dark,no-preference"`
+}
+
+// A Viewport is the size of a page.
+type Viewport struct {
+	Width  int `json:"width" required:"true" min:"1" max:"16384"`
+	Height int `json:"height" required:"true" min:"1" max:"16384"`
+}
+
+// A Command is a step of "commands" or "teardown".
+type Command struct {
+	Tool   string      `json:"tool" required:"true"`
+	Params jsonv.Value `json:"params" type:"object"`
+	Shared
+}
+
+// An Entry is a step of "steps". Unless its type is [ToolCall], the type is
+// the tool, whose parameters stand in place of "tool" and "input".
+type Entry struct {
+	Type  string      `json:"type" required:"true" enum:"script,command,llm-action,include,tool-call"`
+	Name  string      `json:"name"`
+	Tool  string      `json:"tool"`
+	Input jsonv.Value `json:"input" type:"object"`
+	Shared
+}
+
+// ToolCall is the type of an [Entry] that names its tool.
+const ToolCall = "tool-call"
+
+// Shared is what a step of any shape may have.
+type Shared struct {
+	Delay   float64 `json:"delay" min:"0" doc:"Milliseconds to wait first, at the recorded pace."`
+	Comment string  `json:"comment"`
+}
+
+// Document writes the file, with what introduces it before its steps.
+func (f File) Document() jsonv.Value {
+	return Ordered(param.Encode(f), "id", "name", "description", "expectedOutcome", "tags", "startUrl", "emulate", Others)
+}
+
+// Others stands, for [Ordered], for the keys that are not listed.
+const Others = "*"
+
+// Ordered returns an object with its keys in this order.
+func Ordered(object jsonv.Value, keys ...string) jsonv.Value {
+	rank := func(m jsonv.Member) int {
+		if i := slices.Index(keys, m.Key); i >= 0 {
+			return i
+		}
+		return slices.Index(keys, Others)
+	}
+	members := slices.Clone(object.Members())
+	slices.SortStableFunc(members, func(a, b jsonv.Member) int { return rank(a) - rank(b) })
+	return jsonv.NewObject(members...)
+}
