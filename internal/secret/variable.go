@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -17,15 +18,36 @@ func UpperSnake(text string) string {
 	return strings.ToUpper(strings.Trim(wordBreak.ReplaceAllString(camelHump.ReplaceAllString(text, "${1}_$2"), "_"), "_"))
 }
 
-// Variable returns the environment variable that stands for the password in the field of
-// this name or id, which may be empty. It is numbered if another password has taken it.
-func Variable(field string, taken func(variable string) bool) string {
+// A Password is text that was typed into a password field, with the environment variable that stands for it.
+type Password struct{ Text, Variable string }
+
+// Passwords names the passwords of one recording, import or history. No two texts share a variable.
+type Passwords []Password
+
+// Add returns the variable that text has, in whichever field it was typed, or else gives it one as [Passwords.AddIn] does.
+func (all *Passwords) Add(text, field string) (variable string, isNew bool) {
+	if i := slices.IndexFunc(*all, func(p Password) bool { return p.Text == text }); i >= 0 {
+		return (*all)[i].Variable, false
+	}
+	return all.AddIn(text, field)
+}
+
+// AddIn returns the variable for text in the field of this name or id, which may
+// be empty. It is named after the field, and numbered if another text has taken it.
+func (all *Passwords) AddIn(text, field string) (variable string, isNew bool) {
 	base := "SEQTEST_SECRET_" + cmp.Or(UpperSnake(field), "PASSWORD")
-	variable := base
-	for n := 2; taken(variable); n++ {
+	variable = base
+	for n := 2; ; n++ {
+		i := slices.IndexFunc(*all, func(p Password) bool { return p.Variable == variable })
+		switch {
+		case i < 0:
+			*all = append(*all, Password{text, variable})
+			return variable, true
+		case (*all)[i].Text == text:
+			return variable, false
+		}
 		variable = fmt.Sprintf("%s_%d", base, n)
 	}
-	return variable
 }
 
 // Token returns what stands in a sequence for the password that a variable holds.

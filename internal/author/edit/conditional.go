@@ -5,6 +5,7 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/condition"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -28,10 +29,9 @@ func AddConditional(tree *suite.Suite, seq *suite.Sequence, b Branch) (jsonv.Val
 	case target.Name == seq.Name:
 		return jsonv.Value{}, fault.Coded(fault.InvalidParameter, "%q cannot branch to itself", seq.Name)
 	}
-	added := newStep("conditional", jsonv.NewObject().With("if", jsonv.NewString(b.Condition)).With("then", jsonv.NewString(target.Name)))
-	if b.Comment != "" {
-		added = added.With("comment", jsonv.NewString(b.Comment))
-	}
+	added := format.Command{Tool: "conditional"}
+	added.Params = jsonv.NewObject().With("if", jsonv.NewString(b.Condition)).With("then", jsonv.NewString(target.Name))
+	added.Comment = b.Comment
 	return splice(seq.Document, b.After, added)
 }
 

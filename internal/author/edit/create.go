@@ -4,6 +4,7 @@
 package edit
 
 import (
+	"cmp"
 	"crypto/rand"
 	"slices"
 	"strings"
@@ -12,7 +13,9 @@ import (
 	"github.com/seqtest/seqtest/internal/author/history"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -32,46 +35,44 @@ func Create(table *step.Table, header Header, calls []history.Entry) (Built, err
 		return Built{}, fault.Coded(fault.InvalidParameter, `"name" may not be empty`)
 	}
 	steps, built := stepsOf(table, calls, 0)
-	if header.StartURL == "" {
-		header.StartURL = firstURL(steps)
-	}
-	doc := jsonv.NewObject().With("id", newID())
-	for _, field := range [][2]string{
-		{"name", header.Name}, {"description", header.Description}, {"expectedOutcome", header.ExpectedOutcome}, {"startUrl", header.StartURL},
-	} {
-		if field[1] != "" {
-			doc = doc.With(field[0], jsonv.NewString(field[1]))
-		}
-	}
-	built.Document = doc.With("commands", jsonv.NewArray(steps...)).With("createdAt", jsonv.NewInt(time.Now().UnixMilli()))
+	built.Document = format.File{
+		ID:              newID(),
+		Name:            header.Name,
+		Description:     header.Description,
+		ExpectedOutcome: header.ExpectedOutcome,
+		StartURL:        cmp.Or(header.StartURL, firstURL(table, steps)),
+		Commands:        steps,
+		CreatedAt:       float64(time.Now().UnixMilli()),
+	}.Document()
 	built.hoist(table)
 	return built, nil
 }
 
-func newID() jsonv.Value { return jsonv.NewString("seq-" + strings.ToLower(rand.Text()[:12])) }
+func newID() string { return "seq-" + strings.ToLower(rand.Text()[:12]) }
 
 // firstURL leaves out a URL with a token, since startUrl is not interpolated.
-func firstURL(steps []jsonv.Value) string {
+func firstURL(table *step.Table, steps []format.Command) string {
 	for _, s := range steps {
-		if params := s.Get("params"); s.Get("tool").Str() == "navigate" && params.Get("action").Str() == "goto" {
-			if interp.HasToken(params.Get("url").Str()) {
+		if call := table.ResolveCall(s.Tool, s.Params); call.Is(step.Loads) {
+			if interp.HasToken(call.Text(param.URL)) {
 				break
 			}
-			return params.Get("url").Str()
+			return call.Text(param.URL)
 		}
 	}
 	return ""
 }
 
 // stepsOf turns calls into the steps that follow step number after.
-func stepsOf(table *step.Table, calls []history.Entry, after int) ([]jsonv.Value, Built) {
+func stepsOf(table *step.Table, calls []history.Entry, after int) ([]format.Command, Built) {
 	built := Built{Rewrites: []Rewrite{}, Warnings: []fault.Warning{}}
-	var steps []jsonv.Value
+	var steps []format.Command
 	var known captures
 	var secrets []string
 	for i, call := range calls {
 		params, rewrites := known.rewrite(table, call, after+i+1)
-		steps, built.Rewrites = append(steps, newStep(call.Tool, params)), append(built.Rewrites, rewrites...)
+		steps = append(steps, format.Command{Tool: call.Tool, Params: params})
+		built.Rewrites = append(built.Rewrites, rewrites...)
 		for _, saved := range call.Saved.Members() {
 			known = known.with(saved.Key, saved.Value)
 		}
@@ -90,8 +91,4 @@ func stepsOf(table *step.Table, calls []history.Entry, after int) ([]jsonv.Value
 		built.warn("NEEDS_ENVIRONMENT", "a run needs these environment variables: %s", strings.Join(secrets, ", "))
 	}
 	return steps, built
-}
-
-func newStep(tool string, params jsonv.Value) jsonv.Value {
-	return jsonv.NewObject().With("tool", jsonv.NewString(tool)).With("params", params)
 }

@@ -3,6 +3,7 @@ package edit
 import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/tags"
 )
 
@@ -27,10 +28,10 @@ func Declare(doc jsonv.Value, d Declaration) (jsonv.Value, error) {
 		doc = withList(doc, "requiredConnections", d.Connections)
 	}
 	if d.Sockets != nil {
-		doc = withList(doc, "requiredSockets", listOf(d.Sockets))
+		doc = withList(doc, "requiredSockets", param.Encode(d.Sockets))
 	}
 	if d.Tags != nil {
-		doc = withList(doc, "tags", listOf(normal))
+		doc = withList(doc, "tags", param.Encode(normal))
 	}
 	return doc, nil
 }
@@ -40,12 +41,4 @@ func withList(doc jsonv.Value, field string, list jsonv.Value) jsonv.Value {
 		return doc.Without(field)
 	}
 	return doc.With(field, list)
-}
-
-func listOf(texts []string) jsonv.Value {
-	items := make([]jsonv.Value, len(texts))
-	for i, text := range texts {
-		items[i] = jsonv.NewString(text)
-	}
-	return jsonv.NewArray(items...)
 }

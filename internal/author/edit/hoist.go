@@ -9,6 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/author/history"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -31,20 +32,19 @@ func usageOf(table *step.Table, doc jsonv.Value) usage {
 	var u usage
 	for _, field := range []string{"commands", "teardown"} {
 		for _, s := range doc.Get(field).Items() {
-			tool, params := s.Get("tool").Str(), s.Get("params")
-			name := suite.NormalizeReference(params.Get(step.ConnectionParam).Str())
-			switch {
+			call := table.ResolveCall(s.Get("tool").Str(), s.Get("params"))
+			switch name := call.Connection(); {
 			case name != "" && !slices.Contains(u.named, name):
 				u.named = append(u.named, name)
-			case name == "" && history.NeedsPage(table, tool, params):
+			case name == "" && history.NeedsPage(table, call.Tool, call.Params):
 				u.bare = true
 			}
-			if tool == "launchChrome" {
-				u.launched = cmp.Or(u.launched, suite.NormalizeReference(params.Get("reference").Str()), suite.DefaultReference)
+			if call.Is(step.Launches) {
+				u.launched = cmp.Or(u.launched, suite.NormalizeReference(call.Text(param.Connection)), suite.DefaultReference)
 				continue
 			}
-			for _, key := range []string{"reference", "newReference", "popup"} {
-				u.pinned = append(u.pinned, suite.NormalizeReference(params.Get(key).Str()))
+			for _, name := range call.Texts(param.Connection, param.NewName, param.Popup) {
+				u.pinned = append(u.pinned, suite.NormalizeReference(name))
 			}
 		}
 	}

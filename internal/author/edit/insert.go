@@ -7,6 +7,8 @@ import (
 	"github.com/seqtest/seqtest/internal/author/history"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -38,7 +40,7 @@ func Insert(table *step.Table, doc jsonv.Value, in Insertion) (Built, error) {
 		if strings.TrimSpace(in.CopyName) == "" {
 			return Built{}, fault.Coded(fault.InvalidParameter, `"newName" may not be blank`)
 		}
-		built.Document = built.Document.With("name", jsonv.NewString(in.CopyName)).With("id", newID())
+		built.Document = built.Document.With("name", jsonv.NewString(in.CopyName)).With("id", jsonv.NewString(newID()))
 	}
 	return built, nil
 }
@@ -68,7 +70,7 @@ func (in Insertion) renamed(table *step.Table, doc jsonv.Value, call history.Ent
 	return call.Params.Without(step.ConnectionParam)
 }
 
-func splice(doc jsonv.Value, after int, steps ...jsonv.Value) (jsonv.Value, error) {
+func splice(doc jsonv.Value, after int, steps ...format.Command) (jsonv.Value, error) {
 	commands := doc.Get("commands")
 	switch length := len(commands.Items()); {
 	case commands.Kind() != jsonv.Array:
@@ -76,7 +78,8 @@ func splice(doc jsonv.Value, after int, steps ...jsonv.Value) (jsonv.Value, erro
 	case after < 0 || after > length:
 		return doc, fault.Coded(fault.InvalidParameter, `"insertAfterStep" must be from 0 to %d, not %d`, length, after)
 	}
-	return doc.With("commands", jsonv.NewArray(slices.Insert(slices.Clone(commands.Items()), after, steps...)...)), nil
+	spliced := slices.Insert(slices.Clone(commands.Items()), after, param.Encode(steps).Items()...)
+	return doc.With("commands", jsonv.NewArray(spliced...)), nil
 }
 
 // PlaceOfPause returns the step of now that corresponds to a pause after step done of

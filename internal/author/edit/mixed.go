@@ -8,6 +8,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/author/history"
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -17,8 +18,9 @@ import (
 func MixedConnections(table *step.Table, seq *suite.Sequence) (warning *fault.Warning, line int) {
 	var named, popups, bare []string
 	for i, s := range slices.Concat(seq.Steps, seq.Teardown) {
-		popups = append(popups, suite.NormalizeReference(s.Params.Get("popup").Str()))
-		switch name := suite.NormalizeReference(s.Params.Get(step.ConnectionParam).Str()); {
+		call := table.Resolve(s)
+		popups = append(popups, suite.NormalizeReference(call.Text(param.Popup)))
+		switch name := call.Connection(); {
 		case !history.NeedsPage(table, s.Tool, s.Params):
 		case name == "":
 			bare, line = append(bare, seq.Place(i)), cmp.Or(line, s.Line)

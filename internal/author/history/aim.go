@@ -7,6 +7,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -17,9 +18,10 @@ func Aim(table *step.Table, calls []Entry, target string) ([]jsonv.Value, error)
 	var names []string
 	launched := ""
 	for _, e := range calls {
-		names = append(names, suite.NormalizeReference(e.Params.Get(step.ConnectionParam).Str()), suite.NormalizeReference(e.Params.Get("reference").Str()))
-		if e.Tool == "launchChrome" && launched == "" {
-			launched = cmp.Or(e.Params.Get("reference").Str(), suite.DefaultReference)
+		call := table.ResolveCall(e.Tool, e.Params)
+		names = append(names, call.Connection(), suite.NormalizeReference(call.Text(param.Connection)))
+		if call.Is(step.Launches) && launched == "" {
+			launched = cmp.Or(call.Text(param.Connection), suite.DefaultReference)
 		}
 	}
 	slices.Sort(names)
@@ -31,10 +33,13 @@ func Aim(table *step.Table, calls []Entry, target string) ([]jsonv.Value, error)
 	aimed := make([]jsonv.Value, len(calls))
 	for i, e := range calls {
 		params := e.Typed()
+		call := table.ResolveCall(e.Tool, params)
 		name := params.Get(step.ConnectionParam).Str()
 		switch {
-		case target != "" && (e.Tool == "launchChrome" || params.Get("reference").Str() != ""):
-			params = params.With("reference", jsonv.NewString(target))
+		case target != "" && (call.Is(step.Launches) || call.Text(param.Connection) != ""):
+			for _, key := range call.Keys(param.Connection) {
+				params = params.With(key, jsonv.NewString(target))
+			}
 		case name == "" && !NeedsPage(table, e.Tool, params):
 		case cmp.Or(target, name, launched) == "":
 			return nil, fault.Coded(fault.MissingParameter, "call %d (%s) names no connection, so %q is required", e.Index, e.Tool, step.ConnectionParam)

@@ -15,11 +15,9 @@ import (
 // minEmbedded is the length from which a password is also looked for inside longer text.
 const minEmbedded = 6
 
-type password struct{ text, variable string }
-
 type passwords struct {
-	known  []password     // longest first
-	masker *secret.Masker // for their encoded forms, which no token can stand for
+	known  secret.Passwords // longest first
+	masker *secret.Masker   // for their encoded forms, which no token can stand for
 }
 
 // AddPassword says that text was typed into the password field of this name or
@@ -28,14 +26,11 @@ func (h *History) AddPassword(text, field string) string {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	p := &h.passwords
-	if i := slices.IndexFunc(p.known, func(k password) bool { return k.text == text }); i >= 0 {
-		return p.known[i].variable
+	variable, isNew := p.known.Add(text, field)
+	if !isNew {
+		return variable
 	}
-	variable := secret.Variable(field, func(name string) bool {
-		return slices.ContainsFunc(p.known, func(k password) bool { return k.variable == name })
-	})
-	p.known = append(p.known, password{text, variable})
-	slices.SortStableFunc(p.known, func(a, b password) int { return len(b.text) - len(a.text) })
+	slices.SortStableFunc(p.known, func(a, b secret.Password) int { return len(b.Text) - len(a.Text) })
 	if len(text) >= minEmbedded {
 		p.masker = cmp.Or(p.masker, secret.New())
 		p.masker.Add(text)
@@ -96,12 +91,12 @@ func (h *History) hideIn(tool string, params jsonv.Value) jsonv.Value {
 func (p *passwords) replace(text string) string {
 	var pairs []string
 	for _, k := range p.known {
-		token := "{{env:" + k.variable + "}}"
-		if text == k.text {
+		token := secret.Token(k.Variable)
+		if text == k.Text {
 			return token
 		}
-		if len(k.text) >= minEmbedded {
-			pairs = append(pairs, k.text, token)
+		if len(k.Text) >= minEmbedded {
+			pairs = append(pairs, k.Text, token)
 		}
 	}
 	return interp.MapLiterals(interp.MapLiterals(text, strings.NewReplacer(pairs...).Replace), p.masker.Mask)

@@ -9,7 +9,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/author/draft"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 )
 
 // An Error is a fault at one place in a recording.
@@ -26,9 +29,15 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("line %d: step %d: %s", e.Line, e.Step, e.Cause)
 }
 
+type command struct {
+	draft.Step
+	navigates bool // the steps around it check that it does
+}
+
 // A converter holds the sequence so far, and what replay would know at that point.
 type converter struct {
-	file     sequenceFile
+	file     format.File
+	commands []*command
 	warnings []string
 	at       step // the step being converted
 	tabs     []*tab
@@ -57,17 +66,20 @@ func Convert(doc jsonv.Value) (sequence jsonv.Value, warnings []string, err erro
 		}
 	}
 	faults = append(faults, c.secrets.faults()...)
-	if len(faults) == 0 && len(c.file.Commands) == 0 {
+	if len(faults) == 0 && len(c.commands) == 0 {
 		faults = append(faults, &Error{Line: doc.Get("steps").Line(), Cause: "the recording has no step that does anything"})
 	}
 	if len(faults) > 0 {
 		return jsonv.Value{}, nil, errors.Join(faults...)
 	}
 	c.nameSecrets()
-	if first := c.file.Commands[0].Params; first.Action == "goto" {
+	if first, ok := c.commands[0].Params.(*builtin.Goto); ok {
 		c.file.StartURL = first.URL
 	}
-	sequence, err = jsonv.Of(c.file)
+	for _, s := range c.commands {
+		c.file.Commands = append(c.file.Commands, s.Command())
+	}
+	sequence, err = draft.Document(c.file)
 	return sequence, c.warnings, err
 }
 
@@ -77,7 +89,7 @@ func (c *converter) convert(s step) error {
 		return err
 	}
 	c.at = s
-	before := len(c.file.Commands)
+	before := len(c.commands)
 	switch s.Type {
 	case "navigate":
 		return c.navigate(s)
@@ -112,10 +124,10 @@ func (c *converter) convert(s step) error {
 }
 
 // add appends a step that runs in the current step's tab.
-func (c *converter) add(tool string, p params) *command {
-	p.Connection = c.at.tab.name
-	added := &command{Tool: tool, Params: p}
-	c.file.Commands = append(c.file.Commands, added)
+func (c *converter) add(s draft.Step) *command {
+	s.Connection = c.at.tab.name
+	added := &command{Step: s}
+	c.commands = append(c.commands, added)
 	return added
 }
 

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/author/draft"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 )
 
 // surface matches the end of a selector for an element on which the place of a click matters.
@@ -29,9 +31,13 @@ func (c *converter) point(s step) error {
 	if err != nil {
 		return err
 	}
-	p := params{Action: "hover", Selector: selector, TimeoutMs: s.timeoutMs()}
+	// A hover takes its selector and timeout as a click does.
+	action, p := "hover", &builtin.Click{}
+	p.Selector.Text = selector
+	p.TimeoutMs = s.timeoutMs()
 	if s.Type != "hover" {
-		p.Action, p.Modifiers = "click", c.keyboard.modifiers()
+		action = "click"
+		p.Modifiers = c.keyboard.modifiers()
 		if !c.secrets.inField(selector) {
 			c.secrets.leave()
 		}
@@ -54,7 +60,7 @@ func (c *converter) point(s step) error {
 	if s.Duration > 0 {
 		c.warnf("the button was held for %v ms; the click releases it at once", s.Duration)
 	}
-	c.add("input", p)
+	c.add(draft.Input(action, p))
 	return nil
 }
 
@@ -64,22 +70,34 @@ func (c *converter) change(s step) error {
 		return err
 	}
 	c.keyboard.used = true
-	p := params{Action: "type", Selector: selector, TimeoutMs: s.timeoutMs()}
 	switch {
 	case isCheckable(s):
-		p.Action, p.Checked = "check", new(s.Value != "")
-		c.add("input", p)
-	case !c.typeSecret(s, p):
+		p := &builtin.Check{Checked: new(s.Value != "")}
+		p.Selector.Text = selector
+		p.TimeoutMs = s.timeoutMs()
+		c.add(draft.Input("check", p))
+	case !c.typeSecret(s, selector):
 		pieces := interp.SplitTokens(s.Value)
 		for i, piece := range pieces {
-			p.Text, p.Append = &piece, i > 0
-			c.add("input", p)
+			c.typeInto(s, selector, &builtin.Type{Text: piece, Append: i > 0})
 		}
 		if len(pieces) > 1 {
 			c.warnf("its text looks like a {{token}}, so it is typed in %d pieces to keep it literal", len(pieces))
 		}
 	}
 	return nil
+}
+
+func (c *converter) typeInto(s step, selector string, p *builtin.Type) {
+	p.Selector.Text = selector
+	p.TimeoutMs = s.timeoutMs()
+	c.add(draft.Input("type", p))
+}
+
+func (c *converter) press(chord []string) {
+	p := &builtin.Press{}
+	p.Key.Text = strings.Join(chord, "+")
+	c.add(draft.Input("press", p))
 }
 
 func isCheckable(s step) bool {
@@ -116,7 +134,7 @@ func (c *converter) keyDown(s step) error {
 	}
 	chord := append(k.modifiers(), key)
 	if !c.secrets.swallows(s, chord) {
-		c.add("input", params{Action: "press", Key: strings.Join(chord, "+")})
+		c.press(chord)
 	}
 	return nil
 }
@@ -129,7 +147,7 @@ func (c *converter) keyUp(s step) {
 		return
 	}
 	if !k.used && c.secrets.typing == nil {
-		c.add("input", params{Action: "press", Key: strings.Join(k.modifiers(), "+")})
+		c.press(k.modifiers())
 	}
 	k.held = slices.Delete(k.held, i, i+1)
 }
@@ -143,8 +161,9 @@ func (c *converter) scroll(s step) error {
 			return err
 		}
 		target = elements + "[0]"
-		c.add("wait", params{Expression: elements + ".length > 0", TimeoutMs: s.Timeout})
+		c.add(waitUntil(elements+".length > 0", s.Timeout))
 	}
-	c.add("inspect", params{Action: "evaluateExpression", Expression: fmt.Sprintf("%s.scroll(%v, %v)", target, s.X, s.Y)})
+	p := &builtin.Evaluate{Expression: fmt.Sprintf("%s.scroll(%v, %v)", target, s.X, s.Y)}
+	c.add(draft.Step{Tool: "inspect", Action: "evaluateExpression", Params: p})
 	return nil
 }

@@ -6,7 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/author/draft"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/param"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 )
 
 // A tab is a page of the recording, which steps address by its URL.
@@ -27,18 +31,18 @@ func (c *converter) tabFor(target string) (*tab, error) {
 	if i := slices.IndexFunc(c.tabs, func(t *tab) bool { return t.url == target && !t.closed }); i >= 0 {
 		return c.tabs[i], nil
 	}
-	for _, earlier := range slices.Backward(c.file.Commands) {
-		p := &earlier.Params
-		if p.Action != "click" && p.Action != "press" {
+	for _, earlier := range slices.Backward(c.commands) {
+		if earlier.Action != "click" && earlier.Action != "press" {
 			continue
 		}
-		if p.Popup != "" {
+		if earlier.Causing.Popup != nil {
 			break
 		}
-		p.Popup = fmt.Sprintf("popup-%d", len(c.tabs))
-		c.tabs = append(c.tabs, &tab{name: p.Popup, url: target})
+		name := fmt.Sprintf("popup-%d", len(c.tabs))
+		earlier.Causing.Popup = &name
+		c.tabs = append(c.tabs, &tab{name: name, url: target})
 		c.warnf("its target is taken to be a tab that the %s before it opens; if it is a frame, "+
-			`remove "popup" and "connectionReason" and start the selectors with "iframe >> "`, p.Action)
+			`remove "popup" and "connectionReason" and start the selectors with "iframe >> "`, earlier.Action)
 		return c.tabs[len(c.tabs)-1], nil
 	}
 	return nil, errors.New("its target is another page, and no click or key before it can have opened that")
@@ -46,8 +50,10 @@ func (c *converter) tabFor(target string) (*tab, error) {
 
 // close leaves the run's own tab to be closed with the run.
 func (c *converter) close(t *tab) {
-	if t.closed = true; t.name != "" {
-		c.file.Commands = append(c.file.Commands, &command{Tool: "tab", Params: params{Action: "close", Reference: t.name}})
+	t.closed = true
+	if t.name != "" {
+		closing := draft.Step{Tool: "tab", Action: "close", Params: &builtin.CloseTab{Reference: t.name}}
+		c.commands = append(c.commands, &command{Step: closing})
 	}
 }
 
@@ -62,7 +68,7 @@ func (c *converter) navigate(s step) error {
 		return nil
 	}
 	c.secrets.leave()
-	c.add("navigate", params{Action: "goto", URL: s.URL})
+	c.add(draft.Step{Tool: "navigate", Action: "goto", Params: &builtin.Goto{URL: s.URL}})
 	s.tab.arrive(s)
 	return nil
 }
@@ -83,7 +89,7 @@ func (c *converter) expectNavigation(s step, first int) {
 		return
 	}
 	s.tab.arrive(s)
-	commands := c.file.Commands
+	commands := c.commands
 	if first == len(commands) {
 		// The wait for an earlier navigation follows the step that caused it.
 		if first--; first < 0 || first > 0 && commands[first-1].navigates {
@@ -92,21 +98,19 @@ func (c *converter) expectNavigation(s step, first int) {
 	}
 	commands[len(commands)-1].navigates = true
 	const here = `history.length + " " + location.href`
-	c.file.Commands = slices.Insert(commands, first, &command{
-		Tool:    "wait",
-		Params:  params{Expression: "window.seqtestLeft = " + here, Connection: s.tab.name},
-		Comment: "Mark this page",
-	})
-	c.add("wait", params{
-		Expression: "window.seqtestLeft !== " + here + ` && document.readyState === "complete"`,
-		TimeoutMs:  s.Timeout,
-	}).Comment = "The marked page must be left"
+	mark := waitUntil("window.seqtestLeft = "+here, 0)
+	mark.Connection = s.tab.name
+	mark.Comment = "Mark this page"
+	c.commands = slices.Insert(commands, first, &command{Step: mark})
+	left := waitUntil("window.seqtestLeft !== "+here+` && document.readyState === "complete"`, s.Timeout)
+	left.Comment = "The marked page must be left"
+	c.add(left)
 }
 
 func (c *converter) setViewport(s step) error {
-	const maxSide = 16384
-	size, current := viewport{s.Width, s.Height}, &c.file.Emulate.Viewport
-	started := slices.ContainsFunc(c.file.Commands, func(x *command) bool { return x.Tool != "navigate" && x.Tool != "network" })
+	maxSide := int(*param.Of[format.Viewport]()[0].Max)
+	size, current := format.Viewport{Width: s.Width, Height: s.Height}, &c.file.Emulate.Viewport
+	started := slices.ContainsFunc(c.commands, func(x *command) bool { return x.Tool != "navigate" && x.Tool != "network" })
 	switch {
 	case min(s.Width, s.Height) < 1 || max(s.Width, s.Height) > maxSide:
 		return fmt.Errorf("width and height must be from 1 to %d", maxSide)
@@ -140,6 +144,6 @@ func (c *converter) throttle(s step) error {
 	if s.Download > 0 {
 		c.warnf("the preset %s stands in for the recorded speeds, which differ from it", preset)
 	}
-	c.add("network", params{Action: "setConditions", Preset: preset})
+	c.add(draft.Step{Tool: "network", Action: "setConditions", Params: &builtin.SetConditions{Preset: preset}})
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	steps "github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/wording"
 )
 
@@ -18,15 +19,17 @@ const (
 	maxTimeout     = 30000
 )
 
+type millis = steps.Millis
+
 type recording struct {
 	Title   string
-	Timeout int
+	Timeout millis
 }
 
 // A step holds the fields of every type of recorded step.
 type step struct {
 	Type           string
-	Timeout        int
+	Timeout        millis
 	Target         string
 	Frame          []uint16
 	AssertedEvents []struct{ Type, URL string }
@@ -50,7 +53,7 @@ type step struct {
 func (s step) place() string { return fmt.Sprintf("line %d: step %d: ", s.line, s.number) }
 
 // timeoutMs returns the timeout, or 0 where the default says the same.
-func (s step) timeoutMs() int {
+func (s step) timeoutMs() millis {
 	if s.Timeout == defaultTimeout {
 		return 0
 	}
@@ -82,7 +85,7 @@ func readRecording(doc jsonv.Value) (flow recording, err error) {
 	return flow, nil
 }
 
-func readStep(item jsonv.Value, number, flowTimeout int) (s step, err error) {
+func readStep(item jsonv.Value, number int, flowTimeout millis) (s step, err error) {
 	s = step{number: number, line: item.Line(), Count: 1, Operator: ">=", Visible: true}
 	if item.Kind() != jsonv.Object {
 		return s, errors.New("a step must be an object")
@@ -150,7 +153,7 @@ func lowerFirst(name string) string {
 	return string(name[0]|0x20) + name[1:]
 }
 
-func checkTimeout(ms int) error {
+func checkTimeout(ms millis) error {
 	if ms < 0 || ms > maxTimeout {
 		return fmt.Errorf(`"timeout" must be from 1 to %d ms, not %d`, maxTimeout, ms)
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seqtest/seqtest/internal/secret"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 )
 
 var (
@@ -23,8 +24,8 @@ var (
 type password struct {
 	field, text string
 	at          step
-	command     *command
-	stray       *step // a key that changed the field after text was recorded
+	params      *builtin.Type // of the step that types it
+	stray       *step         // a key that changed the field after text was recorded
 }
 
 // secrets keeps passwords out of the sequence (REC-7).
@@ -38,7 +39,7 @@ func (s *secrets) leave() { s.typing = nil }
 
 // inField reports whether selector is that of the password field that has focus.
 func (s *secrets) inField(selector string) bool {
-	return s.typing != nil && s.typing.command.Params.Selector == selector
+	return s.typing != nil && s.typing.params.Selector.Text == selector
 }
 
 func (s *secrets) holds(text string) bool {
@@ -76,10 +77,10 @@ func (s *secrets) faults() []error {
 
 // typeSecret converts a change if it is to a password field, or repeats the
 // password that was just typed, as a field for confirming it does.
-func (c *converter) typeSecret(s step, p params) bool {
+func (c *converter) typeSecret(s step, selector string) bool {
 	k := &c.secrets
 	field, isSecret := secretField(s.selectors)
-	if k.inField(p.Selector) {
+	if k.inField(selector) {
 		k.typing.text, k.typing.stray = s.Value, nil // the Recorder saves partial text too
 		return true
 	}
@@ -87,21 +88,24 @@ func (c *converter) typeSecret(s step, p params) bool {
 		k.typing, k.previous = nil, nil
 		return false
 	}
-	k.typing = &password{field: field, text: s.Value, at: s, command: c.add("input", p)}
+	k.typing = &password{field: field, text: s.Value, at: s, params: &builtin.Type{}}
+	c.typeInto(s, selector, k.typing.params)
 	k.all, k.previous = append(k.all, k.typing), k.typing
 	return true
 }
 
 // nameSecrets gives each distinct password a variable of its own.
 func (c *converter) nameSecrets() {
-	tokens, taken := map[string]string{"": ""}, map[string]bool{}
+	var named secret.Passwords
 	for _, x := range c.secrets.all {
-		if _, named := tokens[x.text]; !named {
-			variable := secret.Variable(x.field, func(name string) bool { return taken[name] })
-			tokens[x.text], taken[variable] = "{{env:"+variable+"}}", true
+		if x.text == "" {
+			continue
+		}
+		variable, isNew := named.Add(x.text, x.field)
+		if isNew {
 			c.warnings = append(c.warnings, x.at.place()+"the password was left out; set "+variable+" to run the sequence")
 		}
-		x.command.Params.Text = new(tokens[x.text])
+		x.params.Text = secret.Token(variable)
 	}
 }
 

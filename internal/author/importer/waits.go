@@ -7,14 +7,20 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/author/draft"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 )
 
 //go:embed matches.js
 var matchesScript string
 
 var asynchronous = regexp.MustCompile(`\b(Promise|await|async)\b|\.then\(|\bfetch\(`)
+
+func waitUntil(expression string, timeout millis) draft.Step {
+	return draft.Step{Tool: "wait", Params: &builtin.Wait{Expression: &expression, TimeoutMs: timeout}}
+}
 
 // waitForElement counts matches, visible or not. To replay, "visible": false
 // means that the whole check must fail.
@@ -30,14 +36,15 @@ func (c *converter) waitForElement(s step) error {
 	if err != nil {
 		return err
 	}
-	p := params{Selector: selector, Condition: "count", Operator: operators[0], Right: &s.Count, TimeoutMs: s.timeoutMs()}
+	p := &builtin.Assert{Condition: "count", Operator: operators[0], Right: jsonv.NewInt(s.Count), TimeoutMs: s.timeoutMs()}
+	p.Selector.Text = selector
 	if !s.Visible {
 		p.Operator = operators[1]
 	}
 	if condition := map[string]string{"gte": "present", "lt": "absent"}[p.Operator]; condition != "" && s.Count == 1 {
-		p.Condition, p.Operator, p.Right = condition, "", nil
+		p.Condition, p.Operator, p.Right = condition, "", jsonv.Value{}
 	}
-	c.add("assert", p)
+	c.add(draft.Step{Tool: "assert", Params: p})
 	return nil
 }
 
@@ -59,7 +66,7 @@ func (c *converter) waitForDetails(s step) error {
 	if !s.Visible {
 		check = "!" + check
 	}
-	c.add("wait", params{Expression: check, TimeoutMs: s.Timeout})
+	c.add(waitUntil(check, s.Timeout))
 	return nil
 }
 
@@ -75,6 +82,6 @@ func (c *converter) waitForExpression(s step) error {
 	if asynchronous.MatchString(s.Expression) {
 		c.warnf("a wait fails on a promise; make the expression synchronous if it gives one")
 	}
-	c.add("wait", params{Expression: expression, TimeoutMs: s.Timeout})
+	c.add(waitUntil(expression, s.Timeout))
 	return nil
 }

@@ -7,10 +7,18 @@ import (
 	"strings"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/author/draft"
+	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 )
 
 const maxDelay = time.Second
+
+type command struct {
+	draft.Step
+	last Event // the latest of the events that it stands for
+}
 
 // A converter turns events into steps, one event at a time.
 type converter struct {
@@ -55,10 +63,10 @@ func (c *converter) convert(events []Event) {
 	c.spellOutEdits()
 }
 
-func (c *converter) add(tool string, p params, e Event) *command {
-	added := &command{Tool: tool, Params: p, last: e}
+func (c *converter) add(s draft.Step, e Event) *command {
+	added := &command{s, e}
 	if len(c.commands) > 0 {
-		added.Delay = min(e.Time.Sub(c.lastTime), maxDelay).Milliseconds()
+		added.Delay = float64(min(e.Time.Sub(c.lastTime), maxDelay).Milliseconds())
 	}
 	c.commands = append(c.commands, added)
 	return added
@@ -110,11 +118,11 @@ func (c *converter) comment(text string) {
 }
 
 func (c *converter) navigate(e Event) {
-	p := params{Action: e.How}
+	s := draft.Step{Tool: "navigate", Action: e.How}
 	if e.How == "goto" {
-		p.URL = literalURL(e.URL)
+		s.Params = &builtin.Goto{URL: literalURL(e.URL)}
 	}
-	c.add("navigate", p, e)
+	c.add(s, e)
 }
 
 func literalURL(url string) string {
@@ -130,8 +138,8 @@ func (c *converter) answer(e Event) {
 	if opener == nil {
 		opener = c.lastOf("key")
 	}
-	if opener != nil && opener.Params.Dialog == nil && e.Time.After(opener.last.Time) {
-		opener.Params.Dialog = &dialog{e.How, e.Value}
+	if opener != nil && opener.Causing.Dialog == nil && e.Time.After(opener.last.Time) {
+		opener.Causing.Dialog = &builtin.Dialog{Action: e.How, Text: e.Value}
 		if e.Value != nil {
 			c.warnOfToken(*e.Value)
 		}
@@ -151,7 +159,8 @@ func checkedText(text string) string {
 }
 
 func (c *converter) check(e Event) {
-	p := params{Selector: e.Selector, Condition: e.How}
+	p := &builtin.Assert{Condition: e.How}
+	p.Selector.Text = e.Selector
 	if e.How != "visible" {
 		want, end := e.Text, "$"
 		if p.Operator = "equals"; e.How == "text" && checkedText(want) != want {
@@ -160,7 +169,7 @@ func (c *converter) check(e Event) {
 		if interp.HasToken(want) { // escaping its braces keeps it literal
 			want, p.Operator = "^"+regexp.QuoteMeta(want)+end, "matches"
 		}
-		p.Right = &want
+		p.Right = jsonv.NewString(want)
 	}
-	c.add("assert", p, e)
+	c.add(draft.Step{Tool: "assert", Params: p}, e)
 }

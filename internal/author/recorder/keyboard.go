@@ -4,8 +4,12 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/author/draft"
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/param"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 )
 
 // caretKey matches the keys that, in a field, only move the caret or use the selection.
@@ -16,18 +20,33 @@ func (c *converter) key(e Event) {
 		c.warn("the key %s cannot be replayed, and is not recorded", e.Key)
 		return
 	}
-	p := params{Action: "press", Key: e.Key}
-	if !e.Hidden {
-		p.Selector = e.Selector
+	selector := e.Selector
+	if e.Hidden {
+		selector = ""
 	}
-	c.add("input", p, e)
+	c.add(press(e.Key, selector, false), e)
+}
+
+func press(key, selector string, force bool) draft.Step {
+	p := &builtin.Press{}
+	p.Key.Text = key
+	p.Selector.Text = selector
+	p.Force = force
+	return draft.Input("press", p)
+}
+
+// typeInto types into the event's element.
+func typeInto(e Event, p *builtin.Type) draft.Step {
+	p.Selector.Text = e.Selector
+	p.Force = e.Hidden
+	return draft.Input("type", p)
 }
 
 func (c *converter) edit(e Event) {
 	if !c.named(e) {
 		return
 	}
-	if enter := c.lastOf("key"); e.ByEnter && enter != nil && strings.HasSuffix(enter.Params.Key, "Enter") {
+	if enter := c.lastOf("key"); e.ByEnter && enter != nil && strings.HasSuffix(enter.last.Key, "Enter") {
 		c.dropFrom(len(c.commands) - 1)
 	}
 	for i := len(c.commands) - 1; i >= 0; i-- {
@@ -41,13 +60,13 @@ func (c *converter) edit(e Event) {
 			break
 		}
 	}
-	c.add("input", params{Action: "type", Selector: e.Selector, Force: e.Hidden}, e)
+	c.add(typeInto(e, &builtin.Type{}), e)
 }
 
 // staysIn reports whether a step is only part of editing a field.
 func (s *command) staysIn(field string) bool {
 	e := s.last
-	return e.Kind == "move" || e.Selector == field && s.Params.Dialog == nil &&
+	return e.Kind == "move" || e.Selector == field && s.Causing.Dialog == nil &&
 		(e.Kind == "click" || e.Kind == "key" && caretKey.MatchString(e.Key))
 }
 
@@ -55,24 +74,24 @@ func (s *command) staysIn(field string) bool {
 func (c *converter) spellOutEdits() {
 	var all []*command
 	for _, s := range c.commands {
-		var steps []params
+		var steps []draft.Step
 		switch e := s.last; {
 		case e.Kind != "edit", e.Password != "":
 			all = append(all, s)
 			continue
 		case e.Text == "":
 			for _, key := range []string{"Control+a", "Delete"} {
-				steps = append(steps, params{Action: "press", Selector: e.Selector, Key: key, Force: e.Hidden})
+				steps = append(steps, press(key, e.Selector, e.Hidden))
 			}
 		default:
 			for i, piece := range interp.SplitTokens(e.Text) {
-				steps = append(steps, params{Action: "type", Selector: e.Selector, Text: piece, Append: i > 0, Force: e.Hidden})
+				steps = append(steps, typeInto(e, &builtin.Type{Text: piece, Append: i > 0}))
 			}
 		}
-		s.Params = steps[0]
+		s.Action, s.Params = steps[0].Action, steps[0].Params
 		all = append(all, s)
-		for _, p := range steps[1:] {
-			all = append(all, &command{Tool: "input", Params: p})
+		for _, next := range steps[1:] {
+			all = append(all, &command{Step: next})
 		}
 	}
 	c.commands = all
@@ -83,11 +102,16 @@ func (c *converter) choose(e Event) {
 		return
 	}
 	step := c.lastOf("select")
-	if step == nil || step.Params.Selector != e.Selector {
-		step = c.add("input", params{Action: "select", Selector: e.Selector, Force: e.Hidden}, e)
+	if step == nil || step.last.Selector != e.Selector {
+		p := &builtin.Select{}
+		p.Selector.Text = e.Selector
+		p.Force = e.Hidden
+		step = c.add(draft.Input("select", p), e)
 	}
-	if step.Params.Value = append([]string{}, e.Values...); !e.Multiple && len(e.Values) == 1 {
-		step.Params.Value = e.Values[0]
+	p := step.Params.(*builtin.Select)
+	p.Value = param.Encode(e.Values)
+	if !e.Multiple && len(e.Values) == 1 {
+		p.Value = jsonv.NewString(e.Values[0])
 	}
 	for _, value := range e.Values {
 		c.warnOfToken(value)
@@ -102,7 +126,12 @@ func (c *converter) upload(e Event) {
 		}
 	}
 	if c.named(e) {
-		c.add("input", params{Action: "upload", Selector: e.Selector, Files: e.Files}, e)
+		p := &builtin.Upload{}
+		p.Selector.Text = e.Selector
+		if len(e.Files) > 0 {
+			p.Files = param.Encode(e.Files)
+		}
+		c.add(draft.Input("upload", p), e)
 		c.warn("put %s beside the sequence's file, where its upload step looks", strings.Join(e.Files, " and "))
 	}
 }

@@ -4,7 +4,9 @@ import (
 	"math"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/author/draft"
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 )
 
 const (
@@ -17,54 +19,64 @@ func whole(at *browser.Point) *browser.Point {
 	return &browser.Point{X: math.Floor(at.X), Y: math.Floor(at.Y)}
 }
 
-func (p *params) place(at *browser.Point) {
+// coordinates returns a point, rounded down, as a step's x and y.
+func coordinates(at *browser.Point) (x, y *float64) {
 	at = whole(at)
-	p.X, p.Y = &at.X, &at.Y
+	return &at.X, &at.Y
 }
 
 func (c *converter) click(e Event) {
-	if last := c.lastOf("click"); last != nil && e.Count > 1 && e.Count <= maxClickCount &&
-		max(1, last.Params.ClickCount) == e.Count-1 && last.last.Button == e.Button && last.Params.Dialog == nil {
-		last.Params.ClickCount, last.last.Time = e.Count, e.Time
-		return
+	if last := c.lastOf("click"); last != nil && e.Count > 1 && e.Count <= maxClickCount {
+		p := last.Params.(*builtin.Click)
+		if max(1, p.ClickCount) == e.Count-1 && last.last.Button == e.Button && last.Causing.Dialog == nil {
+			p.ClickCount = e.Count
+			last.last.Time = e.Time
+			return
+		}
 	}
-	p := params{Action: "click", Modifiers: e.Modifiers}
+	p := &builtin.Click{Modifiers: e.Modifiers}
 	if e.Button != "left" {
 		p.Button = e.Button
 	}
 	switch {
 	case !c.PreferSelectors && (c.PreferCoordinates || e.Canvas):
-		p.place(e.At)
+		p.X, p.Y = coordinates(e.At)
 	case e.Selector == "":
 		c.fallbacks++
-		p.place(e.At)
+		p.X, p.Y = coordinates(e.At)
 	default:
-		p.Selector, p.Force = e.Selector, e.Hidden
+		p.Selector.Text = e.Selector
+		p.Force = e.Hidden
 	}
-	c.add("input", p, e)
+	c.add(draft.Input("click", p), e)
 }
 
 func (c *converter) drag(e Event) {
-	p := params{Action: "drag", From: whole(e.At), To: whole(e.To)}
+	p := &builtin.Drag{}
 	if e.Selector != "" && e.ToSelector != "" && (c.PreferSelectors || !c.PreferCoordinates) {
-		p = params{Action: "drag", Selector: e.Selector, ToSelector: e.ToSelector}
+		p.Selector.Text, p.ToSelector.Text = e.Selector, e.ToSelector
+	} else {
+		p.From, p.To = whole(e.At), whole(e.To)
 	}
-	c.add("input", p, e)
+	c.add(draft.Input("drag", p), e)
 }
 
 func (c *converter) wheel(e Event) {
 	if e.DeltaX == 0 && e.DeltaY == 0 {
 		return
 	}
-	// A turn the other way starts a new step: the first may have reached the end.
-	if last := c.lastOf("wheel"); last != nil && !c.KeepBursts && e.Time.Sub(last.last.Time) <= burstGap &&
-		last.Params.DeltaX*e.DeltaX >= 0 && last.Params.DeltaY*e.DeltaY >= 0 {
-		last.Params.DeltaX, last.Params.DeltaY, last.last = last.Params.DeltaX+e.DeltaX, last.Params.DeltaY+e.DeltaY, e
-		return
+	if last := c.lastOf("wheel"); last != nil && !c.KeepBursts && e.Time.Sub(last.last.Time) <= burstGap {
+		// A turn the other way starts a new step: the first may have reached the end.
+		if p := last.Params.(*builtin.Scroll); p.DeltaX*e.DeltaX >= 0 && p.DeltaY*e.DeltaY >= 0 {
+			p.DeltaX += e.DeltaX
+			p.DeltaY += e.DeltaY
+			last.last = e
+			return
+		}
 	}
-	p := params{Action: "scroll", DeltaX: e.DeltaX, DeltaY: e.DeltaY}
-	p.place(e.At)
-	c.add("input", p, e)
+	p := &builtin.Scroll{DeltaX: e.DeltaX, DeltaY: e.DeltaY}
+	p.X, p.Y = coordinates(e.At)
+	c.add(draft.Input("scroll", p), e)
 }
 
 func (c *converter) move(e Event) {
@@ -74,8 +86,9 @@ func (c *converter) move(e Event) {
 	// Where the mouse came to rest is kept, since a menu may have opened there.
 	step := c.lastOf("move")
 	if step == nil || c.KeepBursts || e.Time.Sub(step.last.Time) > burstGap {
-		step = c.add("input", params{Action: "mousemove"}, e)
+		step = c.add(draft.Input("mousemove", nil), e)
 	}
-	step.Params.place(e.At)
+	at := whole(e.At)
+	step.Params = &builtin.MouseMove{X: at.X, Y: at.Y}
 	step.last = e
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/secret"
 )
 
@@ -18,7 +20,7 @@ var quotedContent = regexp.MustCompile(`(has-text\(|\[href=|label=|role=[a-z-]+\
 // passwords gives each typed password a variable, and puts that wherever the password turns up.
 type passwords struct {
 	variables []string
-	texts     map[string]string // by variable
+	named     secret.Passwords
 	hidden    []hiddenText
 }
 
@@ -30,10 +32,10 @@ type hiddenText struct {
 
 // token returns the token for a password in a field, whose variable no other password has.
 func (p *passwords) token(e Event) string {
-	variable := secret.Variable(e.Field, func(name string) bool { return p.texts[name] != "" && p.texts[name] != e.Password })
-	token := "{{env:" + variable + "}}"
-	if p.texts[variable] == "" {
-		p.texts[variable], p.variables = e.Password, append(p.variables, variable)
+	variable, isNew := p.named.AddIn(e.Password, e.Field)
+	token := secret.Token(variable)
+	if isNew {
+		p.variables = append(p.variables, variable)
 		p.hide(e.Password, token)
 	}
 	return token
@@ -98,23 +100,33 @@ func (p *passwords) scrubList(list []string) []string {
 	return list
 }
 
-func (p *passwords) scrubStep(s *command) {
-	q := &s.Params
-	if s.last.Password == "" {
-		p.scrub(&q.Text)
+func (p *passwords) scrubValue(v jsonv.Value) jsonv.Value {
+	v, _ = v.MapStrings(func(s jsonv.Value) (jsonv.Value, error) { // it returns no error
+		return jsonv.NewString(without(s.Str(), p.hidden)), nil
+	})
+	return v
+}
+
+// scrubStep writes a step with no password in what came from the page or the person.
+func (p *passwords) scrubStep(s *command) format.Command {
+	if dialog := s.Causing.Dialog; dialog != nil && dialog.Text != nil {
+		dialog.Text = new(without(*dialog.Text, p.hidden))
 	}
-	if q.Dialog != nil && q.Dialog.Text != nil {
-		q.Dialog.Text = new(without(*q.Dialog.Text, p.hidden))
+	written := s.Command()
+	p.scrub(&written.Comment)
+	for _, m := range written.Params.Members() {
+		switch m.Key {
+		case "selector", "toSelector":
+			selector := m.Value.Str()
+			p.scrubSelectors(&selector)
+			written.Params = written.Params.With(m.Key, jsonv.NewString(selector))
+		case "text", "value", "files", "url", "right":
+			if m.Key != "text" || s.last.Password == "" { // a password's own step holds its token already
+				written.Params = written.Params.With(m.Key, p.scrubValue(m.Value))
+			}
+		}
 	}
-	switch value := q.Value.(type) {
-	case string:
-		q.Value = without(value, p.hidden)
-	case []string:
-		q.Value = p.scrubList(value)
-	}
-	q.Files = p.scrubList(q.Files)
-	p.scrub(&s.Comment, &q.URL, q.Right)
-	p.scrubSelectors(&q.Selector, &q.ToSelector)
+	return written
 }
 
 func (p *passwords) scrubEvent(e *Event) {

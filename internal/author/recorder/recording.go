@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/author/draft"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 	"github.com/seqtest/seqtest/internal/wording"
 )
 
@@ -26,32 +29,34 @@ type Recording struct {
 // ErrEmpty is the error for a recording that has no step.
 var ErrEmpty = errors.New("nothing was recorded")
 
+// defaultViewport is what a sequence gets when it names none.
+var defaultViewport = format.Viewport{Width: 1280, Height: 720}
+
 func (t *take) recording(options Options) (*Recording, error) {
 	c := converter{Conversion: options.Conversion, warnings: t.warnings}
 	if c.convert(t.events); len(c.commands) == 0 && c.description == "" {
 		return nil, ErrEmpty
 	}
-	file := sequenceFile{Name: options.Name, Description: c.description, Tags: options.Tags}
+	file := format.File{Name: options.Name, Description: c.description, Tags: options.Tags}
 	if t.startURL != blank {
 		file.StartURL = literalURL(t.startURL)
 	}
 	if len(c.commands) == 0 { // only a comment, about the page as it opens
 		c.navigate(Event{How: "goto", URL: t.startURL})
 	}
-	file.Commands = c.commands
-	if size := (viewport{t.start.Width, t.start.Height}); size != defaultViewport && size.Width > 0 && size.Height > 0 {
+	if size := (format.Viewport{Width: t.start.Width, Height: t.start.Height}); size != defaultViewport && size.Width > 0 && size.Height > 0 {
 		file.Emulate.Viewport = size
 	}
 
-	p := passwords{texts: map[string]string{}}
+	var p passwords
 	for _, s := range c.commands {
-		if s.last.Password != "" {
-			s.Params.Text = p.token(s.last)
+		if typing, ok := s.Params.(*builtin.Type); ok && s.last.Password != "" {
+			typing.Text = p.token(s.last)
 		}
 	}
 	p.hideFinal(t.unrecorded)
 	for _, s := range c.commands {
-		p.scrubStep(s)
+		file.Commands = append(file.Commands, p.scrubStep(s))
 	}
 	p.scrub(&file.StartURL, &file.Description)
 	r := &Recording{Steps: len(c.commands), CoordinateClicks: c.fallbacks, Secrets: p.variables, Warnings: p.scrubList(c.warnings), Events: t.events}
@@ -62,7 +67,7 @@ func (t *take) recording(options Options) (*Recording, error) {
 		r.Warnings = append(r.Warnings, "the recording checks nothing; use the Assert button, or add an assert step")
 	}
 	var err error
-	r.Document, err = jsonv.Of(file)
+	r.Document, err = draft.Document(file)
 	return r, err
 }
 

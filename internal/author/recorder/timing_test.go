@@ -8,7 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seqtest/seqtest/internal/browser"
-	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
+	"github.com/seqtest/seqtest/internal/param"
 )
 
 func TestREC4_REC5_GapsAndBursts(t *testing.T) {
@@ -27,8 +28,11 @@ func TestREC4_REC5_GapsAndBursts(t *testing.T) {
 	} {
 		c := converter{Conversion: how}
 		c.convert(events)
-		doc, err := jsonv.Of(c.commands)
-		require.NoError(t, err)
+		var written []format.Command
+		for _, s := range c.commands {
+			written = append(written, s.Command())
+		}
+		doc := param.Encode(written)
 		var steps []step
 		require.NoError(t, doc.Decode(&steps))
 		var got [][3]int

@@ -7,9 +7,11 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/seqtest/seqtest/internal/author/draft"
 	"github.com/seqtest/seqtest/internal/author/issues"
 	"github.com/seqtest/seqtest/internal/fault"
-	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"
@@ -108,8 +110,7 @@ func (r Replayer) sequenceOf(issue issues.Issue) (*suite.Sequence, error) {
 	case issue.StartURL == "":
 		return nil, nil
 	}
-	params := jsonv.NewObject().With("action", jsonv.NewString("goto")).With("url", jsonv.NewString(issue.StartURL))
-	visit := jsonv.NewObject().With("tool", jsonv.NewString("navigate")).With("params", params)
-	doc = jsonv.NewObject().With("name", jsonv.NewString(issue.ReproName())).With("commands", jsonv.NewArray(visit))
+	visit := draft.Step{Tool: "navigate", Action: "goto", Params: &builtin.Goto{URL: issue.StartURL}}
+	doc = format.File{Name: issue.ReproName(), Commands: []format.Command{visit.Command()}}.Document()
 	return suite.Parse("", doc, r.Engine.Table()), nil
 }
