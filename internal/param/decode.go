@@ -82,11 +82,13 @@ func unfit(path, format string, args ...any) *fault.Error {
 func (d *Decoder) fields(fields []Param, prefix string, object jsonv.Value, into reflect.Value) error {
 	for i := range fields {
 		p := &fields[i]
-		v := object.Get(p.Name)
-		if d.asWritten && (v.IsZero() || v.Kind() == jsonv.Null && len(p.Kinds) > 0) {
+		v, field := object.Get(p.Name), into.FieldByIndex(p.index)
+		isNull := v.Kind() == jsonv.Null
+		switch {
+		case d.asWritten && (v.IsZero() || isNull && field.Type() != valueType):
 			continue
-		}
-		if v.IsZero() || v.Kind() == jsonv.Null && len(p.Kinds) > 0 && !p.Required && !p.Check { // a null must not switch a check off
+		case d.asWritten:
+		case v.IsZero(), isNull && len(p.Kinds) > 0 && !p.Required && !p.Check: // a null must not switch a check off
 			v = p.Default
 		}
 		if v.IsZero() {
@@ -97,7 +99,7 @@ func (d *Decoder) fields(fields []Param, prefix string, object jsonv.Value, into
 			}
 			continue
 		}
-		if err := d.value(p, prefix+p.Name, v, into.FieldByIndex(p.index)); err != nil {
+		if err := d.value(p, prefix+p.Name, v, field); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/seqtest/seqtest/internal/step/builtin"
 )
 
 const waitTimeoutMs = 15000
@@ -18,32 +20,37 @@ func (g *generator) holds(matches string, o options) {
 	g.emit("await %s;", call("holds", matches, o.String()))
 }
 
-func (g *generator) wait(page string, p params) error {
+func (g *generator) wait(page string) error {
+	p := read[builtin.Wait](g)
+	expression := *cmp.Or(p.Expression, new(""))
 	forms := 0
-	for _, given := range []bool{p.Selector != "", p.SelectorGone != "", p.Expression != "", p.Ms != 0} {
+	for _, given := range []bool{!p.Selector.IsZero(), !p.SelectorGone.IsZero(), expression != "", p.Ms != 0} {
 		if given {
 			forms++
 		}
 	}
-	p.TimeoutMs = cmp.Or(p.TimeoutMs, waitTimeoutMs)
+	check := read[builtin.Assert](g)
+	check.TimeoutMs = cmp.Or(p.TimeoutMs, waitTimeoutMs)
 	switch {
 	case forms != 1:
 		return missing("exactly one of selector, selectorGone, expression and ms")
 	case p.Ms != 0:
 		return errors.New("exported tests do not sleep; wait for a selector or an expression")
-	case p.Expression != "":
-		expression := strings.TrimRight(p.Expression, "; \t\r\n")
-		g.emit("await %s;", call("becomesTrue", page, g.tokens.text(expression), fmt.Sprint(p.TimeoutMs)))
+	case expression != "":
+		expression = strings.TrimRight(expression, "; \t\r\n")
+		g.emit("await %s;", call("becomesTrue", page, g.tokens.text(expression), fmt.Sprint(check.TimeoutMs)))
 		return nil
-	case p.Selector != "":
-		p.Condition = "present"
+	case !p.Selector.IsZero():
+		check.Condition = "present"
 	default:
-		p.Selector, p.Condition = p.SelectorGone, "absent"
+		check.Selector, check.Condition = p.SelectorGone, "absent"
 	}
-	return g.assert(page, p)
+	return g.assertThat(page, check)
 }
 
-func (g *generator) assert(page string, p params) error {
+func (g *generator) assert(page string) error { return g.assertThat(page, read[builtin.Assert](g)) }
+
+func (g *generator) assertThat(page string, p builtin.Assert) error {
 	o := options{}.word("condition", p.Condition)
 	switch p.Condition {
 	case "":
@@ -65,22 +72,22 @@ func (g *generator) assert(page string, p params) error {
 	if p.Message != "" {
 		o = o.code("message", g.tokens.text(p.Message))
 	}
-	o = o.number("timeout", p.TimeoutMs)
+	o = o.millis("timeout", p.TimeoutMs)
 	if p.Condition == "url" || p.Condition == "title" {
 		g.emit("await %s;", call("pageHolds", page, o.String()))
 		return nil
 	}
-	if p.Selector == "" {
+	if p.Selector.IsZero() {
 		return missing("selector")
 	}
-	matches, err := g.matches(page, p.Selector, p)
+	matches, err := g.matches(page, p.Selector.Text, p.Strict, p.TimeoutMs)
 	if err == nil {
 		g.holds(matches, o)
 	}
 	return err
 }
 
-func checkComparison(p params) error {
+func checkComparison(p builtin.Assert) error {
 	binary := []string{"equals", "notEquals", "gt", "gte", "lt", "lte", "contains", "notContains", "matches"}
 	switch {
 	case p.Condition == "attribute" && p.Attribute == "":

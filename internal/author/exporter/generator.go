@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/selector"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -22,7 +25,7 @@ type dialect interface {
 	matches(g *generator, page string, sel selector.Selector) string
 	// element gives the match that an action goes to.
 	element(matches string, needs needs) string
-	clickOptions(p params) options
+	clickOptions(p builtin.Click) options
 	waitUntil(g *generator, state string) string
 	wheel(dx, dy float64) string
 }
@@ -32,7 +35,7 @@ type needs struct {
 	hidden    bool // it need not be visible
 	disabled  bool // it need not be enabled
 	pointer   bool // it must be still and not covered
-	timeoutMs int
+	timeoutMs step.Millis
 }
 
 type generator struct {
@@ -44,7 +47,8 @@ type generator struct {
 	pages     map[string]*page // by reference; "" is the run's own
 	variables []string         // that hold the other pages
 	lines     []string
-	place     string // of the current step
+	place     string      // of the current step
+	params    jsonv.Value // likewise, with its tokens marked
 	touch     bool
 }
 
@@ -111,11 +115,11 @@ func (g *generator) step(step suite.Step, o Omission) bool {
 	g.place = o.place()
 	o.Line, o.Name = step.Line, strings.TrimSpace(step.Tool+" "+step.Params.Get("action").Str())
 	before, used := g.take(), len(g.tokens.used)
-	p, err := g.translate(step)
+	err := g.translate(step)
 	lines := g.take()
 	g.lines = before
 	if err == nil {
-		g.connect(p.ConnectionReason, p.Action == "goto" && step.Tool == "navigate")
+		g.connect(g.connection(), g.action() == "goto" && step.Tool == "navigate")
 		g.lines = append(g.lines, append(comment(step.Comment), lines...)...)
 		return true
 	}
@@ -132,29 +136,28 @@ func (g *generator) step(step suite.Step, o Omission) bool {
 	return false
 }
 
-func (g *generator) translate(step suite.Step) (params, error) {
-	write, known := map[string]func(page string, p params) error{
+func (g *generator) translate(step suite.Step) error {
+	write, known := map[string]func(page string) error{
 		"navigate": g.navigate, "input": g.input, "wait": g.wait, "assert": g.assert,
 	}[step.Tool]
 	if !known {
-		return params{}, errNoEquivalent
+		return errNoEquivalent
 	}
-	p, err := g.readParams(step.Params)
-	if err != nil {
-		return p, err
+	if err := g.readParams(step.Params); err != nil {
+		return err
 	}
-	return p, write(g.page(p.ConnectionReason).variable, p)
+	return write(g.page(g.connection()).variable)
 }
 
 // matches translates a selector. With strict, it first writes the check that there is one match.
-func (g *generator) matches(page, text string, p params) (string, error) {
+func (g *generator) matches(page, text string, strict bool, timeout step.Millis) (string, error) {
 	sel, err := selector.Parse(text)
 	if err != nil {
 		return "", err
 	}
 	matches := g.dialect.matches(g, page, sel)
-	if p.Strict {
-		g.holds(matches, options{"condition: 'count'", "operator: 'equals'", "right: 1"}.number("timeout", p.TimeoutMs))
+	if strict {
+		g.holds(matches, options{"condition: 'count'", "operator: 'equals'", "right: 1"}.millis("timeout", timeout))
 	}
 	return matches, nil
 }

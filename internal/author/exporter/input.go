@@ -8,60 +8,73 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 )
 
-func (g *generator) input(page string, p params) error {
-	write, known := map[string]func(page string, p params) (string, error){
+func (g *generator) input(page string) error {
+	write, known := map[string]func(page string) (string, error){
 		"click": g.click, "type": g.typeText, "press": g.press, "hover": g.hover, "focus": g.focus,
 		"focusNext": g.tab, "focusPrevious": g.tab, "select": g.choose, "check": g.check, "upload": g.upload,
 		"mousemove": g.mousemove, "drag": g.drag, "scroll": g.scroll, "tap": g.tap, "swipe": g.swipe, "pinch": g.pinch,
-	}[p.Action]
+	}[g.action()]
 	if !known {
 		return errNoEquivalent
 	}
-	action, err := write(page, p)
+	action, err := write(page)
 	if err != nil {
 		return err
 	}
+	p := read[builtin.Click](g) // it has all that the actions share
+	popup := *cmp.Or(p.Popup, new(""))
 	if p.HandleModals {
 		g.warnf("%s: handleModals is not exported: the step fails if its element is covered", g.place)
 	}
 	o := options{}.
-		code("dialog", g.tokens.literal(p.Dialog)).
-		code("response", g.tokens.literal(p.Response.Without("saveAs"))).
-		flag("download", !p.Download.IsZero()).
-		flag("popup", p.Popup != "")
-	if len(o) > 0 && p.Action != "click" && p.Action != "press" {
+		code("dialog", g.tokens.literal(g.params.Get("dialog"))).
+		code("response", g.tokens.literal(g.params.Get("response").Without("saveAs"))).
+		flag("download", !g.params.Get("download").IsZero()).
+		flag("popup", popup != "")
+	if len(o) > 0 && g.action() != "click" && g.action() != "press" {
 		return errors.New("only click and press can say what they must cause")
 	}
 	if len(o) > 0 {
-		o = o.number("timeout", p.TimeoutMs)
+		o = o.millis("timeout", p.TimeoutMs)
 	}
 	if p.DetectChanges != nil && !*p.DetectChanges {
 		o = o.code("settle", "0")
-	} else {
-		o = o.number("settle", p.SettleTimeout)
+	} else if p.SettleTimeout != nil {
+		o = o.millis("settle", *p.SettleTimeout)
 	}
 	g.act(page, action, o)
-	if p.Popup != "" {
-		popup, last := g.page(p.Popup), &g.lines[len(g.lines)-1]
-		popup.open, *last = true, popup.variable+" = "+*last
+	if popup != "" {
+		opened, last := g.page(popup), &g.lines[len(g.lines)-1]
+		opened.open = true
+		*last = opened.variable + " = " + *last
 	}
 	return nil
 }
 
-// element gives the element of the step's selector, once it can take the action.
-func (g *generator) element(page string, p params, n needs) (string, error) {
-	if p.Selector == "" {
+// element gives the element of a selector, once it can take the action.
+func (g *generator) element(page string, sel browser.Selector, n needs) (string, error) {
+	if sel.IsZero() {
 		return "", missing("selector")
 	}
-	matches, err := g.matches(page, p.Selector, p)
+	p := read[builtin.Finding](g)
+	matches, err := g.matches(page, sel.Text, p.Strict, p.TimeoutMs)
 	if p.Force {
 		n = needs{hidden: true, disabled: true}
 	}
 	n.timeoutMs = p.TimeoutMs
 	return g.dialect.element(matches, n), err
+}
+
+// pointerOptions gives those of a click's options that a hover or a tap takes.
+func (g *generator) pointerOptions() string {
+	p := read[builtin.Click](g)
+	p.Button, p.ClickCount = "", 0
+	return g.dialect.clickOptions(p).String()
 }
 
 // argument drops the brackets that an awaited element needs only before a dot.
@@ -72,15 +85,16 @@ func argument(code string) string {
 	return code
 }
 
-func (g *generator) click(page string, p params) (action string, err error) {
+func (g *generator) click(page string) (action string, err error) {
+	p := read[builtin.Click](g)
 	if !slices.Contains([]string{"", "left", "right", "middle"}, p.Button) {
 		return "", fmt.Errorf("the button %q is unknown", p.Button)
 	}
-	if at := p.at(); at != nil {
+	if at := g.at(); at != nil {
 		p.Force, p.TimeoutMs = false, 0
 		action = call(page+".mouse.click", fmt.Sprint(at.X), fmt.Sprint(at.Y), g.dialect.clickOptions(p).String())
 	} else {
-		element, err := g.element(page, p, needs{pointer: true})
+		element, err := g.element(page, p.Selector, needs{pointer: true})
 		if err != nil {
 			return "", err
 		}
@@ -100,21 +114,23 @@ func holding(page string, modifiers []string, action string) string {
 	return call("holding", page, array(keys), thunk(action))
 }
 
-func (g *generator) typeText(page string, p params) (string, error) {
-	if p.Text == nil {
+func (g *generator) typeText(page string) (string, error) {
+	p := read[builtin.Type](g)
+	if g.params.Get("text").IsZero() {
 		return "", missing("text")
 	}
-	element, err := g.element(page, p, needs{})
-	o := options{}.flag("append", p.Append).number("delay", p.Delay)
-	return call("typeInto", page, argument(element), g.tokens.text(*p.Text), o.String()), err
+	element, err := g.element(page, p.Selector, needs{})
+	o := options{}.flag("append", p.Append).millis("delay", p.Delay)
+	return call("typeInto", page, argument(element), g.tokens.text(p.Text), o.String()), err
 }
 
-func (g *generator) press(page string, p params) (string, error) {
-	if p.Key == "" {
+func (g *generator) press(page string) (string, error) {
+	p := read[builtin.Press](g)
+	if p.Key.Text == "" {
 		return "", missing("key")
 	}
 	var modifiers []string
-	key := p.Key
+	key := p.Key.Text
 	for {
 		name, rest, _ := strings.Cut(key, "+")
 		if rest == "" || !slices.Contains([]string{"Control", "Alt", "Shift", "Meta"}, name) {
@@ -124,48 +140,54 @@ func (g *generator) press(page string, p params) (string, error) {
 	}
 	target := page + ".keyboard"
 	var err error
-	if p.Selector != "" {
-		target, err = g.element(page, p, needs{})
+	if !p.Selector.IsZero() {
+		target, err = g.element(page, p.Selector, needs{})
 	}
 	return holding(page, modifiers, call(target+".press", g.tokens.text(key))), err
 }
 
-func (g *generator) hover(page string, p params) (string, error) {
-	element, err := g.element(page, p, needs{pointer: true, disabled: true})
-	return call(element+".hover", g.dialect.clickOptions(params{Force: p.Force, TimeoutMs: p.TimeoutMs}).String()), err
+func (g *generator) hover(page string) (string, error) {
+	p := read[builtin.Hover](g)
+	element, err := g.element(page, p.Selector, needs{pointer: true, disabled: true})
+	return call(element+".hover", g.pointerOptions()), err
 }
 
-func (g *generator) focus(page string, p params) (string, error) {
-	element, err := g.element(page, p, needs{hidden: true, disabled: true})
+func (g *generator) focus(page string) (string, error) {
+	p := read[builtin.Place](g)
+	element, err := g.element(page, p.Selector, needs{hidden: true, disabled: true})
 	return call("focusOn", argument(element)), err
 }
 
-func (g *generator) tab(page string, p params) (string, error) {
+func (g *generator) tab(page string) (string, error) {
+	p := read[builtin.TabKey](g)
 	action := call("pressTab", page, fmt.Sprint(cmp.Or(p.Count, 1)))
-	if p.Action == "focusPrevious" {
+	if g.action() == "focusPrevious" {
 		action = holding(page, []string{"Shift"}, action)
 	}
 	return action, nil
 }
 
-func (g *generator) choose(page string, p params) (string, error) {
+func (g *generator) choose(page string) (string, error) {
+	p := read[builtin.Select](g)
 	if p.Value.IsZero() {
 		return "", missing("value")
 	}
-	element, err := g.element(page, p, needs{})
+	element, err := g.element(page, p.Selector, needs{})
 	return call("choose", argument(element), g.tokens.literal(asList(p.Value))), err
 }
 
-func (g *generator) check(page string, p params) (string, error) {
-	element, err := g.element(page, p, needs{hidden: true})
+func (g *generator) check(page string) (string, error) {
+	p := read[builtin.Check](g)
+	element, err := g.element(page, p.Selector, needs{hidden: true})
 	return call("setChecked", argument(element), fmt.Sprint(p.Checked == nil || *p.Checked)), err
 }
 
-func (g *generator) upload(page string, p params) (string, error) {
+func (g *generator) upload(page string) (string, error) {
+	p := read[builtin.Upload](g)
 	if p.Files.IsZero() {
 		return "", missing("files")
 	}
-	element, err := g.element(page, p, needs{hidden: true})
+	element, err := g.element(page, p.Selector, needs{hidden: true})
 	if err != nil {
 		return "", err
 	}

@@ -1,25 +1,31 @@
 package exporter
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/seqtest/seqtest/internal/step/builtin"
+)
 
 // act writes an action, and the wait for the work that it starts.
 func (g *generator) act(page, action string, o options) {
 	g.emit("await %s;", call("act", page, thunk(action), o.String()))
 }
 
-func (g *generator) navigate(page string, p params) error {
+func (g *generator) navigate(page string) error {
+	p := read[builtin.Reload](g)
 	switch p.WaitUntil {
 	case "", "load", "domcontentloaded", "networkidle0", "networkidle2":
 	default:
 		return fmt.Errorf("waitUntil %q is unknown", p.WaitUntil)
 	}
-	o := options{}.word("waitUntil", g.dialect.waitUntil(g, p.WaitUntil)).number("timeout", p.Timeout).String()
-	switch p.Action {
+	o := options{}.word("waitUntil", g.dialect.waitUntil(g, p.WaitUntil)).millis("timeout", p.Timeout).String()
+	switch g.action() {
 	case "goto":
-		if p.URL == "" {
+		address := read[builtin.Goto](g).URL
+		if address == "" {
 			return missing("url")
 		}
-		g.act(page, call(page+".goto", g.address(p.URL), o), nil)
+		g.act(page, call(page+".goto", g.address(address), o), nil)
 	case "reload":
 		if p.IgnoreCache {
 			g.emit("await (await devtools(%s)).send('Network.clearBrowserCache');", page)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/lang/selector"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 )
 
 type playwright struct{}
@@ -82,13 +83,13 @@ func (playwright) matches(g *generator, page string, sel selector.Selector) stri
 // element leaves the rest of the waiting to Playwright's actions.
 func (playwright) element(matches string, n needs) string {
 	if lazy := thunk(matches); n.hidden || !n.pointer && n.timeoutMs > 0 || strings.HasPrefix(lazy, "async") {
-		return "(await " + call("target", lazy, options{}.flag("hidden", n.hidden).number("timeout", n.timeoutMs).String()) + ")"
+		return "(await " + call("target", lazy, options{}.flag("hidden", n.hidden).millis("timeout", n.timeoutMs).String()) + ")"
 	}
 	return matches + ".filter({ visible: true }).first()"
 }
 
-func (playwright) clickOptions(p params) options {
-	return options{}.word("button", p.Button).number("clickCount", p.ClickCount).flag("force", p.Force).number("timeout", p.TimeoutMs)
+func (playwright) clickOptions(p builtin.Click) options {
+	return options{}.word("button", p.Button).number("clickCount", p.ClickCount).flag("force", p.Force).millis("timeout", p.TimeoutMs)
 }
 
 func (playwright) waitUntil(g *generator, state string) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/lang/selector"
+	"github.com/seqtest/seqtest/internal/step/builtin"
 )
 
 type puppeteer struct{}
@@ -45,11 +46,11 @@ func (puppeteer) matches(g *generator, page string, sel selector.Selector) strin
 }
 
 func (puppeteer) element(matches string, n needs) string {
-	o := options{}.flag("hidden", n.hidden).flag("disabled", n.disabled).flag("pointer", n.pointer).number("timeout", n.timeoutMs)
+	o := options{}.flag("hidden", n.hidden).flag("disabled", n.disabled).flag("pointer", n.pointer).millis("timeout", n.timeoutMs)
 	return "(await " + call("target", matches, o.String()) + ")"
 }
 
-func (puppeteer) clickOptions(p params) options {
+func (puppeteer) clickOptions(p builtin.Click) options {
 	return options{}.word("button", p.Button).number("count", p.ClickCount)
 }
 

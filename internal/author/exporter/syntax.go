@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/seqtest/seqtest/internal/step"
 )
 
 // quote returns s as a JavaScript string.
@@ -63,6 +65,8 @@ func (o options) number(key string, n int) options {
 	}
 	return o.code(key, fmt.Sprint(n))
 }
+
+func (o options) millis(key string, ms step.Millis) options { return o.number(key, int(ms)) }
 
 func (o options) flag(key string, set bool) options {
 	if !set {
