@@ -20,6 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seqtest/seqtest/internal/author/exporter"
+	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -89,6 +90,7 @@ func (p project) run(t *testing.T, seqs ...*suite.Sequence) (string, error) {
 }
 
 func TestEXP4_FilesRunUnedited(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	var broken, toreDown atomic.Bool
 	mux := http.NewServeMux()
 	mux.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/page.html") })

@@ -55,6 +55,7 @@ func runImported(t *testing.T, env *runtest.Env, recording string) *result.Seque
 }
 
 func TestIM1_DoesWhatReplayDoes(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env := runtest.New(t, runner.Options{})
 	for _, name := range []string{"form.html", "inner.html", "done.html", "log.js"} {
 		env.Page("/"+name, read(t, name))

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 	"testing/fstest"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -240,13 +241,15 @@ func TestProcessesShareAStore(t *testing.T) {
 }
 
 func TestWaitingForTheLockCanBeCancelled(t *testing.T) {
-	s := newStore(t)
-	unlock, err := s.lock(t.Context())
-	require.NoError(t, err)
-	defer unlock()
-	ctx, cancel := context.WithTimeout(t.Context(), 2*lockPoll)
-	defer cancel()
-	_, err = s.Create(ctx, Draft{Type: Bug, Title: "x", NoRepro: true})
-	requireCode(t, err, "ISSUES_WRITE_FAILED")
-	assert.ErrorIs(t, err, context.DeadlineExceeded)
+	synctest.Test(t, func(t *testing.T) {
+		s := newStore(t)
+		unlock, err := s.lock(t.Context())
+		require.NoError(t, err)
+		defer unlock()
+		ctx, cancel := context.WithTimeout(t.Context(), 2*lockPoll)
+		defer cancel()
+		_, err = s.Create(ctx, Draft{Type: Bug, Title: "x", NoRepro: true})
+		requireCode(t, err, "ISSUES_WRITE_FAILED")
+		assert.ErrorIs(t, err, context.DeadlineExceeded)
+	})
 }

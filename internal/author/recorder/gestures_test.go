@@ -8,9 +8,11 @@ import (
 
 	"github.com/seqtest/seqtest/internal/author/recorder"
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/testkit/runtest"
 )
 
 func TestREC4_Gestures(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	s := ownStudio(t) // only there can a test choose a file as a person does
 	s.Write(t, "a.txt", "a")
 	s.Page("/pad", `<body style="margin: 0"><canvas width="200" height="80"></canvas>`)

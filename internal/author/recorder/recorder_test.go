@@ -106,6 +106,7 @@ func replaysGreen(t *testing.T, env *runtest.Env, r *recorder.Recording) {
 const strictPolicy = "default-src 'none'; script-src 'self'; frame-src *; require-trusted-types-for 'script'; trusted-types 'none'"
 
 func TestREC1_REC3_REC6_REC7_HeadedAcrossANavigationAndFrames(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	runtest.StartDisplay(t)
 	env := runtest.New(t, runner.Options{})
 	env.Page("/sign-in", `<title>Sign in</title><form action="/shop" method="post"><input name="user"> <input name="userPass" type="password"></form>
@@ -202,6 +203,7 @@ func (s studio) eval(t *testing.T, script string) string {
 }
 
 func TestRecording(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	s := studio{Env: runtest.New(t, runner.Options{}), address: runtest.StartBrowser(t, "about:blank")}
 	s.page, s.theirs = runtest.Attach(t, s.address, "about:blank"), runtest.Attach(t, s.address, "about:blank")
 	for _, test := range []struct {
@@ -217,6 +219,7 @@ func TestRecording(t *testing.T) {
 }
 
 func TestREC3_ClosingTheTabIsDone(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	s := ownStudio(t)
 	page, k := s.page, s.begin(t, `<button id="a">A</button>`, recorder.Options{HideOverlay: true})
 	k.Click("#a")

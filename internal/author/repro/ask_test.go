@@ -19,6 +19,7 @@ import (
 )
 
 func TestISS5_TheQuestionInABrowser(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	session := runtest.New(t, runner.Options{}).Engine.NewSession(true)
 	defer session.Close()
 	issue := issues.Issue{ID: 7, Type: issues.Bug, Title: `<button>Fixed</button> "');`}
