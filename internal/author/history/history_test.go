@@ -56,3 +56,30 @@ func TestREC7_PasswordsBecomeTokens(t *testing.T) {
 		assert.JSONEq(t, given, entry.Typed().String())
 	}
 }
+
+func TestAConnectionNamedLikeAPasswordKeepsItsName(t *testing.T) {
+	h := history.New(builtinTable(t), "")
+	h.AddPassword("admin", "")
+	params, err := jsonv.Parse(`{"action":"rename","reference":"admin","newReference":"admin"}`)
+	require.NoError(t, err)
+	index, err := h.Add(history.Entry{Tool: "tab", Params: params})
+	require.NoError(t, err)
+	assert.Equal(t, params.String(), h.Since(index)[0].Params.String())
+}
+
+func TestAimPutsCallsOnTheLaunchedConnectionOrTheTarget(t *testing.T) {
+	calls := []history.Entry{
+		{Tool: "launchChrome", Params: jsonv.NewObject()},
+		{Tool: "navigate", Params: jsonv.NewObject().With("action", jsonv.NewString("back"))},
+	}
+	for target, want := range map[string]string{
+		"":  `[{},{"action":"back","connectionReason":"unnamed-connection-default"}]`,
+		"b": `[{"reference":"b"},{"action":"back","connectionReason":"b"}]`,
+	} {
+		aimed, err := history.Aim(builtinTable(t), calls, target)
+		require.NoError(t, err)
+		assert.Equal(t, want, jsonv.NewArray(aimed...).String())
+	}
+	_, err := history.Aim(builtinTable(t), calls[1:], "")
+	assert.Equal(t, fault.MissingParameter, fault.CodeOf(err))
+}
