@@ -124,11 +124,9 @@ func (c *converter) convert(s step) error {
 }
 
 // add appends a step that runs in the current step's tab.
-func (c *converter) add(s draft.Step) *command {
+func (c *converter) add(s draft.Step) {
 	s.Connection = c.at.tab.name
-	added := &command{Step: s}
-	c.commands = append(c.commands, added)
-	return added
+	c.commands = append(c.commands, &command{Step: s})
 }
 
 func (c *converter) warnf(format string, args ...any) {
