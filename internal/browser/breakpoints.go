@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -108,7 +109,7 @@ func (d *Debugger) onLine(owner *Owner, kind, prefix string, line Line, action f
 	pattern := "^" + regexp.QuoteMeta(withoutQuery(line.URL)) + "([?#].*)?$|" + b.mark
 	b.set = proto.DebuggerSetBreakpointByURL{
 		URLRegex: pattern, LineNumber: line.Line - 1, ColumnNumber: new(max(0, line.Column-1)),
-		Condition: fmt.Sprintf("(%s\n) && (%s)\n//# sourceURL=seqtest://condition.js", cmp.Or(trimScript(line.Condition), "true"), action(b.mark)),
+		Condition: fmt.Sprintf("(%s\n) && (%s)\n//# sourceURL=seqtest://condition.js", cmp.Or(pagejs.Trim(line.Condition), "true"), action(b.mark)),
 	}
 	return b
 }
@@ -166,8 +167,8 @@ func (d *Debugger) checkSyntax(ctx context.Context, expression string) error {
 	if expression == "" {
 		return nil
 	}
-	_, err := d.page.main.evaluate(ctx, proto.RuntimeCompileScript{Expression: "(" + trimScript(expression) + "\n)"})
-	if _, thrown := errors.AsType[*ScriptError](err); thrown {
+	_, err := d.page.main.evaluate(ctx, proto.RuntimeCompileScript{Expression: "(" + pagejs.Trim(expression) + "\n)"})
+	if _, thrown := errors.AsType[*pagejs.ScriptError](err); thrown {
 		return fmt.Errorf("%q is not a JavaScript expression: %w", expression, err)
 	}
 	return err

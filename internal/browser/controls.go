@@ -2,15 +2,12 @@ package browser
 
 import (
 	"context"
-	_ "embed" // the select script
 	"errors"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
-
-//go:embed js/select.js
-var selectJS string
 
 // A Choice names options of a <select>.
 type Choice struct {
@@ -28,13 +25,13 @@ func (p *Page) Select(ctx context.Context, t Target, c Choice) (*Element, error)
 			return nil, err
 		}
 		var problem string
-		if err = el.run(ctx, selectJS, &problem, c, false); err == nil && problem == "" {
+		if err = el.run(ctx, pagejs.Select, &problem, c, false); err == nil && problem == "" {
 			t.sending()
-			if err = el.run(ctx, selectJS, &problem, c, true); problem == "" {
+			if err = el.run(ctx, pagejs.Select, &problem, c, true); problem == "" {
 				return el, unlessPaused(err)
 			}
 		}
-		if err != nil && !errors.Is(err, errStale) {
+		if err != nil && !errors.Is(err, pagejs.ErrStale) {
 			return el, err
 		}
 		t.Timeout = max(0, time.Until(deadline))
@@ -67,8 +64,8 @@ func (p *Page) Check(ctx context.Context, t Target, checked bool, settle func() 
 	}
 	err = p.Poll(ctx, min(t.Timeout, toggleTime), readyInterval, func(ctx context.Context) (bool, error) {
 		var state *bool
-		err := el.frame.api(ctx, "toggled", &state)
-		if errors.Is(err, errStale) || err == nil && state == nil {
+		err := el.frame.api(ctx, pagejs.Toggled, &state)
+		if errors.Is(err, pagejs.ErrStale) || err == nil && state == nil {
 			if p.update(func() { state, err = last, nil }); state == nil {
 				return false, errors.New("the box went away before its state could be confirmed")
 			}

@@ -2,11 +2,9 @@ package browser
 
 import (
 	"context"
-	_ "embed" // the script that describes elements
-)
 
-//go:embed js/describe.js
-var describeJS string
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
+)
 
 // A Detail is what [Page.Describe] reads besides an element's tag and box.
 type Detail string
@@ -56,7 +54,7 @@ func (p *Page) Describe(ctx context.Context, sel Selector, detail Detail, limit 
 				Point *Point // where it can be hit
 			}
 		}
-		err := s.run(ctx, describeJS, &found, s.parts, detail, limit-len(all.Elements))
+		err := s.run(ctx, pagejs.Describe, &found, s.parts, detail, limit-len(all.Elements))
 		for i := 0; i < len(found.Elements) && err == nil; i++ {
 			el := &found.Elements[i]
 			err = s.seenFromTop(ctx, &el.Description, el.Point)

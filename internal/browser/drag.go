@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -132,8 +133,8 @@ func (p *Page) letGo(ctx context.Context, events ...proto.Request) {
 
 // rest waits for input that the browser passes on with its frames, and for any scrolling to stop.
 func (p *Page) rest(ctx context.Context) error {
-	err := p.top().api(ctx, "rest", nil)
-	if errors.Is(err, errStale) || errors.Is(err, errDetached) {
+	err := p.top().api(ctx, pagejs.Rest, nil)
+	if errors.Is(err, pagejs.ErrStale) || errors.Is(err, errDetached) {
 		return nil // the input left the page
 	}
 	return unlessPaused(err)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/selector"
 )
@@ -55,7 +56,7 @@ type Element struct {
 
 // run calls script, a function expression, with the page script's api, the element, and then args.
 func (e *Element) run(ctx context.Context, script string, out any, args ...any) error {
-	return e.frame.run(ctx, "(api, id, ...args) => (\n"+trimScript(script)+"\n)(api, api.held(id), ...args)", out, append([]any{e.id}, args...)...)
+	return e.frame.run(ctx, "(api, id, ...args) => "+pagejs.Operand(script)+"(api, api.held(id), ...args)", out, append([]any{e.id}, args...)...)
 }
 
 // object returns a protocol handle on the element, for its frame's session to use and release.
@@ -64,7 +65,7 @@ func (e *Element) object(ctx context.Context) (remoteObject, error) {
 		Expression: fmt.Sprintf("__seqtest.peek(%q)", e.id), ContextID: proto.RuntimeExecutionContextID(e.frame.context),
 	})
 	if err == nil && o.ObjectID == "" {
-		err = errStale
+		err = pagejs.ErrStale
 	}
 	return o, err
 }
@@ -76,7 +77,7 @@ type scope struct {
 }
 
 // scopes returns each document in which sel could match, the top one first.
-// It is [errStale] while an iframe on the way has no document.
+// It is [pagejs.ErrStale] while an iframe on the way has no document.
 func (p *Page) scopes(ctx context.Context, sel Selector) ([]scope, error) {
 	scopes := []scope{{p.top(), sel.parts}}
 	for i := 0; i < len(scopes); i++ {
@@ -88,7 +89,7 @@ func (p *Page) scopes(ctx context.Context, sel Selector) ([]scope, error) {
 			ID   string
 			Rest int
 		}
-		if err := s.api(ctx, "frames", &hops, s.parts); err != nil {
+		if err := s.api(ctx, pagejs.Frames, &hops, s.parts); err != nil {
 			return nil, err
 		}
 		for _, hop := range hops {
@@ -122,7 +123,7 @@ func (e *Element) contentFrame(ctx context.Context) (frame, error) {
 		}
 	}
 	if !ok || inner.session.ctx.Err() != nil {
-		return frame{}, errStale
+		return frame{}, pagejs.ErrStale
 	}
 	inner.owner = e
 	return inner, nil
@@ -135,7 +136,7 @@ func readMatches[T any](ctx context.Context, p *Page, sel Selector, script strin
 		scopes, err := p.scopes(ctx, sel)
 		results = make([]T, len(scopes))
 		for i := 0; i < len(scopes) && err == nil; i++ {
-			err = scopes[i].run(ctx, "(api, parts, ...args) => (\n"+trimScript(script)+"\n)(api, api.query(parts), ...args)",
+			err = scopes[i].run(ctx, "(api, parts, ...args) => "+pagejs.Operand(script)+"(api, api.query(parts), ...args)",
 				&results[i], append([]any{scopes[i].parts}, args...)...)
 		}
 		return err
@@ -173,7 +174,7 @@ func (p *Page) Probe(ctx context.Context, sel Selector, question, attribute stri
 			Blank   bool
 			Point   Point
 		}
-		if err := s.api(ctx, "probe", &found, s.parts, question, attribute); err != nil {
+		if err := s.api(ctx, pagejs.Probe, &found, s.parts, question, attribute); err != nil {
 			return Probe{}, err
 		}
 		if found.Visible && s.owner != nil {
@@ -241,7 +242,7 @@ func (f frame) toTop(ctx context.Context, point Point, reachable bool) (placemen
 	at := placement{Point: point}
 	for ; f.owner != nil && at.Lacks == ""; f = f.owner.frame {
 		at.through = f.owner
-		if err := f.owner.frame.api(ctx, "through", &at, f.owner.id, at.Point, reachable); err != nil {
+		if err := f.owner.frame.api(ctx, pagejs.Through, &at, f.owner.id, at.Point, reachable); err != nil {
 			return at, err
 		}
 	}

@@ -3,20 +3,16 @@ package browser
 import (
 	"cmp"
 	"context"
-	_ "embed" // the serializer
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
-
-//go:embed js/serialize.js
-var serializeJS string
 
 // A remoteObject is a JavaScript value, or a handle on one.
 type remoteObject struct {
@@ -53,11 +49,8 @@ func (o *remoteObject) String() string {
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
-	return cmp.Or(ownFrames.ReplaceAllString(o.Description, ""), string(o.Value), o.Type)
+	return cmp.Or(pagejs.WithoutOwnFrames(o.Description), string(o.Value), o.Type)
 }
-
-// ownFrames are the lines of a stack that the page script's wrappers add.
-var ownFrames = regexp.MustCompile(`\n    at [^\n]*` + regexp.QuoteMeta(pageScriptURL) + `[^\n]*`)
 
 func (o *remoteObject) truthy() bool {
 	switch cmp.Or(o.UnserializableValue, string(o.Value)) {
@@ -87,7 +80,7 @@ func (s *session) valueOf(ctx context.Context, o remoteObject) (jsonv.Value, err
 	}
 	defer s.release(o)
 	text, err := s.evaluate(ctx, proto.RuntimeCallFunctionOn{
-		FunctionDeclaration: serializeJS, ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID), ReturnByValue: true,
+		FunctionDeclaration: pagejs.Serialize, ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID), ReturnByValue: true,
 	})
 	if err != nil {
 		return jsonv.Value{}, err
@@ -190,7 +183,7 @@ func (s *session) settledValue(ctx context.Context, promise remoteObject) (remot
 	case err != nil || status.String() == "fulfilled":
 		return outcome, err
 	case status.String() == "rejected":
-		return outcome, &ScriptError{outcome.String()}
+		return outcome, &pagejs.ScriptError{Text: outcome.String()}
 	}
 	return outcome, ErrUnsettled
 }

@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"context"
-	_ "embed" // the evidence script
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -11,10 +10,9 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
-)
 
-//go:embed js/evidence.js
-var evidenceJS string
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
+)
 
 const (
 	maxEvidenceHTML   = 2 << 20 // characters, of the top document; a frame gets an eighth
@@ -57,7 +55,7 @@ func (p *Page) Evidence(ctx context.Context) (e Evidence) {
 			Requests  []Request
 		}
 		value, err := f.session.evaluate(ctx, proto.RuntimeEvaluate{
-			Expression: fmt.Sprintf("(\n%s\n)(__seqtest, %d)", trimScript(evidenceJS), limit),
+			Expression: fmt.Sprintf("%s(__seqtest, %d)", pagejs.Operand(pagejs.Evidence), limit),
 			ContextID:  proto.RuntimeExecutionContextID(f.context), ReturnByValue: true, DisableBreaks: true,
 		})
 		if err = cmp.Or(err, json.Unmarshal(value.Value, &dump)); err != nil {

@@ -2,12 +2,10 @@ package browser
 
 import (
 	"context"
-	_ "embed" // the request script
 	"errors"
-)
 
-//go:embed js/fetch.js
-var fetchJS string
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
+)
 
 // MaxBody is the size in bytes of the largest response body that is read.
 const MaxBody = 64 << 20
@@ -37,7 +35,7 @@ func (p *Page) Fetch(ctx context.Context, req Fetch) (Response, error) {
 		Response
 		TooLarge bool
 	}
-	err := p.top().run(ctx, fetchJS, &answer, req, MaxBody)
+	err := p.top().run(ctx, pagejs.Fetch, &answer, req, MaxBody)
 	if answer.TooLarge {
 		err = ErrBodyTooLarge
 	}

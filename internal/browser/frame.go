@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	_ "embed" // the page script
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,32 +10,9 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
-
-var (
-	//go:embed js/settle.js
-	settleJS string
-	//go:embed js/aria.js
-	ariaJS string
-	//go:embed js/query.js
-	queryJS string
-	//go:embed js/element.js
-	elementJS string
-	//go:embed js/action.js
-	actionJS string
-	//go:embed js/doubt.js
-	doubtJS string
-	//go:embed js/credentials.js
-	credentialsJS string
-)
-
-// pageScript runs in every document before the page's own scripts. Its parts
-// share one scope, and each adds to api what Go and other scripts may call.
-var pageScript = "(() => { 'use strict'; if (Object.hasOwn(window, '__seqtest')) return; const api = {};\n" +
-	settleJS + ariaJS + queryJS + elementJS + actionJS + doubtJS + credentialsJS +
-	"Object.defineProperty(window, '__seqtest', {value: api}); })();\n//# sourceURL=" + pageScriptURL
-
-const pageScriptURL = "seqtest://page.js"
 
 // A frame is a document in which scripts can be run.
 type frame struct {
@@ -75,23 +51,6 @@ func (p *Page) trackFrames(s *session, e *event) {
 	})
 }
 
-// A ScriptError is an exception in the page.
-type ScriptError struct{ Text string }
-
-func (e *ScriptError) Error() string {
-	line, _, _ := strings.Cut(e.Text, "\n    at ")
-	return line
-}
-
-// Stack returns where it was thrown, if that is known.
-func (e *ScriptError) Stack() string {
-	_, stack, _ := strings.Cut(e.Text, "\n    at ")
-	return strings.ReplaceAll(stack, "\n    at ", "\n")
-}
-
-// errStale says that a document or element was replaced while it was in use. Looking again may help.
-var errStale = errors.New("the page navigated or changed while it was being read")
-
 type evaluation struct {
 	Result           remoteObject
 	ExceptionDetails *exceptionDetails
@@ -104,15 +63,15 @@ func (s *session) evaluate(ctx context.Context, req proto.Request) (remoteObject
 	if refusal, ok := errors.AsType[*protocolError](err); ok {
 		for _, sign := range []string{"context was destroyed", "Cannot find context", "navigated or closed", "Cannot find default", "Promise was collected", "Could not find object", "Not attached to an active page"} {
 			if strings.Contains(refusal.message, sign) {
-				return e.Result, errStale
+				return e.Result, pagejs.ErrStale
 			}
 		}
 	}
 	if errors.Is(err, errDetached) && s.parent != s.conn.root && s.parent.ctx.Err() == nil {
-		return e.Result, errStale // only a frame went
+		return e.Result, pagejs.ErrStale // only a frame went
 	}
 	if err == nil && e.ExceptionDetails != nil {
-		err = &ScriptError{e.ExceptionDetails.String()}
+		err = &pagejs.ScriptError{Text: e.ExceptionDetails.String()}
 	}
 	return e.Result, err
 }
@@ -129,10 +88,10 @@ func (f frame) invoke(ctx context.Context, function string, out any, args ...any
 		Expression: fmt.Sprintf("%s(%s)", function, encoded[1:len(encoded)-1]),
 		ContextID:  proto.RuntimeExecutionContextID(f.context), AwaitPromise: true, ReturnByValue: true,
 	})
-	if thrown, ok := errors.AsType[*ScriptError](err); ok {
+	if thrown, ok := errors.AsType[*pagejs.ScriptError](err); ok {
 		if message, ours := strings.CutPrefix(thrown.Error(), "SeqtestError: "); ours {
 			if message == "stale" {
-				return errStale
+				return pagejs.ErrStale
 			}
 			return errors.New(message)
 		}
@@ -144,14 +103,14 @@ func (f frame) invoke(ctx context.Context, function string, out any, args ...any
 }
 
 // api calls a function of the page script.
-func (f frame) api(ctx context.Context, name string, out any, args ...any) error {
-	return f.invoke(ctx, "__seqtest."+name, out, args...)
+func (f frame) api(ctx context.Context, fn pagejs.Func, out any, args ...any) error {
+	return f.invoke(ctx, fn.String(), out, args...)
 }
 
 // run calls script, which is a function expression, with the page script's api and then args.
 // It can give up with api.fail(message), which becomes an error with just that text.
 func (f frame) run(ctx context.Context, script string, out any, args ...any) error {
-	return f.invoke(ctx, "((...args) => (\n"+trimScript(script)+"\n)(__seqtest, ...args))", out, args...)
+	return f.invoke(ctx, "((...args) => "+pagejs.Operand(script)+"(__seqtest, ...args))", out, args...)
 }
 
 // read is [frame.run] in the top document, for a script that changes nothing and so can be tried again.
@@ -162,7 +121,7 @@ func (p *Page) read(ctx context.Context, script string, out any, args ...any) er
 // retrying repeats a read that a navigation cut short.
 func (p *Page) retrying(ctx context.Context, read func() error) error {
 	for tries := 1; ; tries++ {
-		if err := read(); !errors.Is(err, errStale) || tries == 50 {
+		if err := read(); !errors.Is(err, pagejs.ErrStale) || tries == 50 {
 			return err
 		}
 		if err := Sleep(ctx, 10*time.Millisecond); err != nil {
@@ -182,5 +141,3 @@ func Sleep(ctx context.Context, d time.Duration) error {
 		return context.Cause(ctx)
 	}
 }
-
-func trimScript(script string) string { return strings.TrimRight(script, "; \r\n") }

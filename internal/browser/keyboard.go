@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -84,7 +85,7 @@ func (p *Page) Type(ctx context.Context, t Target, how Typing, settle func() err
 	t.sending()
 	want := strings.ReplaceAll(how.Text, "\r\n", "\n")
 	if ready.Field.Kind == "select" || ready.Field.Kind == "value" {
-		err = unlessPaused(el.frame.api(ctx, "setValue", &want, el.id, want))
+		err = unlessPaused(el.frame.api(ctx, pagejs.SetValue, &want, el.id, want))
 	} else {
 		err = p.sendText(ctx, ready.Field, want, how)
 	}
@@ -93,8 +94,8 @@ func (p *Page) Type(ctx context.Context, t Target, how Typing, settle func() err
 	}
 	confirm := func() error {
 		var value *string
-		err := el.frame.api(ctx, "typed", &value, el.id)
-		if errors.Is(err, errStale) {
+		err := el.frame.api(ctx, pagejs.Typed, &value, el.id)
+		if errors.Is(err, pagejs.ErrStale) {
 			if p.update(func() { value = got }); value == nil {
 				return errors.New("the field went away before its value could be confirmed")
 			}

@@ -2,18 +2,15 @@ package browser
 
 import (
 	"context"
-	_ "embed" // the logpoint's condition
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
-
-//go:embed js/logpoint.js
-var logpointJS string
 
 // A Logpoint logs a message each time that a line runs.
 type Logpoint struct {
@@ -37,7 +34,7 @@ func (l Logpoint) parts() (array string, expressions []string) {
 		case c == '}' && depth > 0:
 			if depth--; depth == 0 && strings.TrimSpace(l.Message[from+1:i]) != "" {
 				expression := l.Message[from+1 : i]
-				parts = append(parts, fmt.Sprintf("[%s, () => (%s\n)]", jsonv.NewString(expression), trimScript(expression)))
+				parts = append(parts, fmt.Sprintf("[%s, () => (%s\n)]", jsonv.NewString(expression), pagejs.Trim(expression)))
 				expressions, from = append(expressions, expression), i+1
 			}
 		}
@@ -48,7 +45,7 @@ func (l Logpoint) parts() (array string, expressions []string) {
 func (l Logpoint) action(mark string) string {
 	options, _ := json.Marshal(l) // it holds only numbers and booleans
 	parts, _ := l.parts()
-	return fmt.Sprintf("(\n%s\n)(%q, %s, %s)", trimScript(logpointJS), mark, options, parts)
+	return fmt.Sprintf("%s(%q, %s, %s)", pagejs.Operand(pagejs.Logpoint), mark, options, parts)
 }
 
 // SetLogpoint is [Debugger.SetBreakpoint] for a logpoint.
@@ -94,7 +91,7 @@ func (d *Debugger) TryLogpoint(ctx context.Context, place Place, message string,
 	for _, expression := range expressions {
 		tried := TriedExpression{Expression: expression}
 		if err := d.checkSyntax(ctx, expression); err != nil {
-			thrown, ok := errors.AsType[*ScriptError](err)
+			thrown, ok := errors.AsType[*pagejs.ScriptError](err)
 			if !ok {
 				return trial, err
 			}

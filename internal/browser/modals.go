@@ -2,17 +2,14 @@ package browser
 
 import (
 	"context"
-	_ "embed" // the modal script
 	"errors"
 	"slices"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/lang/selector"
 )
-
-//go:embed js/modals.js
-var modalsJS string
 
 // A ModalFilter says what counts as a modal.
 type ModalFilter struct {
@@ -58,7 +55,7 @@ func (m foundModal) in(f frame) Modal {
 // Modals returns the top document's modals, highest z-index first.
 func (p *Page) Modals(ctx context.Context, filter ModalFilter, fitting Selector) ([]Modal, error) {
 	var found []foundModal
-	if err := p.read(ctx, modalsJS, &found, modalRequest{Detect: &filter, Only: fitting.parts}); err != nil {
+	if err := p.read(ctx, pagejs.Modals, &found, modalRequest{Detect: &filter, Only: fitting.parts}); err != nil {
 		return nil, err
 	}
 	modals := make([]Modal, len(found))
@@ -71,7 +68,7 @@ func (p *Page) Modals(ctx context.Context, filter ModalFilter, fitting Selector)
 // modalOver returns the floating element that cover is part of, or nil.
 func modalOver(ctx context.Context, cover *Element, coveredID string) (*Modal, error) {
 	var found *foundModal
-	if err := cover.frame.run(ctx, modalsJS, &found, modalRequest{ID: cover.id, Covered: coveredID}); err != nil || found == nil {
+	if err := cover.frame.run(ctx, pagejs.Modals, &found, modalRequest{ID: cover.id, Covered: coveredID}); err != nil || found == nil {
 		return nil, err
 	}
 	return new(found.in(cover.frame)), nil
@@ -111,7 +108,7 @@ func (p *Page) Dismiss(ctx context.Context, m Modal, strategy string, attempts i
 		return stays
 	}
 	var buttons []struct{ ID, Preview string }
-	if err := el.frame.run(ctx, modalsJS, &buttons, modalRequest{ID: el.id, Buttons: strategy}); errors.Is(err, errStale) {
+	if err := el.frame.run(ctx, pagejs.Modals, &buttons, modalRequest{ID: el.id, Buttons: strategy}); errors.Is(err, pagejs.ErrStale) {
 		return nil // it went with its document
 	} else if err != nil {
 		return err
@@ -138,8 +135,8 @@ func (p *Page) Dismiss(ctx context.Context, m Modal, strategy string, attempts i
 }
 
 func (m Modal) shown(ctx context.Context, remove bool) (shown bool, err error) {
-	err = m.element.frame.run(ctx, modalsJS, &shown, modalRequest{ID: m.element.id, Remove: remove})
-	if errors.Is(err, errStale) {
+	err = m.element.frame.run(ctx, pagejs.Modals, &shown, modalRequest{ID: m.element.id, Remove: remove})
+	if errors.Is(err, pagejs.ErrStale) {
 		return false, nil
 	}
 	return shown, err

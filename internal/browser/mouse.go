@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -156,9 +157,9 @@ func (p *Page) press(ctx context.Context, el *Element, c Click, guarded bool) (l
 func (p *Page) enterFrame(ctx context.Context, el *Element) (arrived bool, err error) {
 	for range 20 {
 		if err = p.sendMouse(ctx, el.Point, mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, el.Point)); err == nil {
-			err = el.frame.api(ctx, "pointerAt", &arrived, el.local)
+			err = el.frame.api(ctx, pagejs.PointerAt, &arrived, el.local)
 		}
-		if errors.Is(err, errStale) {
+		if errors.Is(err, pagejs.ErrStale) {
 			return false, nil
 		} else if arrived || err != nil {
 			break
@@ -178,7 +179,7 @@ func (p *Page) ClickAt(ctx context.Context, at Point, c Click) error {
 // armAt is arm for input at a point, which must be in the viewport.
 func (p *Page) armAt(ctx context.Context, at Point) error {
 	var size viewport
-	if err := p.retrying(ctx, func() error { return p.top().api(ctx, "arm", &size) }); err != nil {
+	if err := p.retrying(ctx, func() error { return p.top().api(ctx, pagejs.Arm, &size) }); err != nil {
 		return err
 	}
 	return size.holds(at)

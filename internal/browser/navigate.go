@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
 // navigationState follows the main frame's documents, and which frames are loading.
@@ -149,7 +151,7 @@ func (p *Page) LastLocation() Location {
 // Location reads the URL and title from the page.
 func (p *Page) Location(ctx context.Context) (Location, error) {
 	var at Location
-	err := p.retrying(ctx, func() error { return p.top().api(ctx, "location", &at) })
+	err := p.retrying(ctx, func() error { return p.top().api(ctx, pagejs.Location, &at) })
 	if p.ErrorPage() != nil {
 		at.URL = p.URL()
 	}
@@ -182,7 +184,7 @@ func (p *Page) Goto(ctx context.Context, url, waitUntil string) error {
 		case started.ErrorText != "" && started.ErrorText != emptyErrorResponse:
 			return &LoadError{url, started.ErrorText}
 		case started.LoaderID == "": // within the document
-			return p.top().api(ctx, "location", nil)
+			return p.top().api(ctx, pagejs.Location, nil)
 		}
 		if err := p.awaitDocument(ctx, from, waitUntil); err != nil {
 			return err

@@ -2,12 +2,10 @@ package browser
 
 import (
 	"context"
-	_ "embed" // the search for near misses
 	"slices"
-)
 
-//go:embed js/nearmiss.js
-var nearMissJS string
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
+)
 
 // A NearMiss is an element that a selector may have meant.
 type NearMiss struct {
@@ -32,7 +30,7 @@ func (p *Page) NearMisses(ctx context.Context, sel Selector) (NearMisses, error)
 	s, prefix := scopes[len(scopes)-1], ""
 	for owner := s.owner; owner != nil; owner = owner.frame.owner {
 		var name string
-		if err := owner.run(ctx, suggestJS, &name); err != nil {
+		if err := owner.run(ctx, pagejs.Suggest, &name); err != nil {
 			return NearMisses{}, err
 		}
 		prefix = name + " >> " + prefix
@@ -41,7 +39,7 @@ func (p *Page) NearMisses(ctx context.Context, sel Selector) (NearMisses, error)
 		NearMisses
 		Containers []NearMiss
 	}
-	script := "(api, parts) => (\n" + trimScript(nearMissJS) + "\n)(api, (\n" + trimScript(suggestJS) + "\n), parts)"
+	script := "(api, parts) => " + pagejs.Operand(pagejs.NearMiss) + "(api, " + pagejs.Operand(pagejs.Suggest) + ", parts)"
 	if err := s.run(ctx, script, &found, s.parts); err != nil {
 		return NearMisses{}, err
 	}

@@ -2,13 +2,11 @@ package browser
 
 import (
 	"context"
-	_ "embed" // the outline script
 	"errors"
 	"strings"
-)
 
-//go:embed js/outline.js
-var outlineJS string
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
+)
 
 // OutlineOptions say what an outline shows.
 type OutlineOptions struct {
@@ -76,7 +74,7 @@ func (o *outliner) read(ctx context.Context, f frame, path string, depth int) er
 		Total int
 		Cut   bool
 	}
-	script := "(api, options) => (\n" + trimScript(outlineJS) + "\n)(api, (\n" + trimScript(suggestJS) + "\n), options)"
+	script := "(api, options) => " + pagejs.Operand(pagejs.Outline) + "(api, " + pagejs.Operand(pagejs.Suggest) + ", options)"
 	if err := f.run(ctx, script, &found, options); err != nil {
 		return err
 	}
@@ -96,7 +94,7 @@ func (o *outliner) read(ctx context.Context, f frame, path string, depth int) er
 			err = o.read(ctx, inner, path+line.Selector+" >> ", depth+line.Depth+1)
 		}
 		// An iframe that is loading, or that allows no scripts, shows nothing.
-		if _, threw := errors.AsType[*ScriptError](err); threw || errors.Is(err, errStale) {
+		if _, threw := errors.AsType[*pagejs.ScriptError](err); threw || errors.Is(err, pagejs.ErrStale) {
 			f.page.remark("the frame %s cannot be read now", path+line.Selector)
 		} else if err != nil {
 			return err

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
 // A Page is one tab, with its frames and workers. Its methods are safe for concurrent use.
@@ -79,7 +81,7 @@ func (p *Page) setUp(s *session) error {
 	reqs := []proto.Request{proto.RuntimeEnable{}}
 	if s.hasDocument() {
 		reqs = append(reqs, proto.PageEnable{},
-			proto.PageAddScriptToEvaluateOnNewDocument{Source: pageScript, RunImmediately: true},
+			proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.Script, RunImmediately: true},
 			proto.EmulationSetFocusEmulationEnabled{Enabled: true})
 	}
 	p.mu.Lock()

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
 // ErrNotYet is returned by [Page.Poll] when the time ran out.
@@ -25,7 +27,7 @@ func (p *Page) Poll(ctx context.Context, limit, interval time.Duration, look fun
 	for looked := false; ; {
 		began := time.Now()
 		done, err := look(bounded)
-		stale := errors.Is(err, errStale)
+		stale := errors.Is(err, pagejs.ErrStale)
 		if done && err == nil || err != nil && !stale {
 			return err
 		}
@@ -49,7 +51,7 @@ func (p *Page) Holdup(ctx context.Context) string {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, time.Second, errUnresponsive)
 	defer cancel()
-	switch err := p.top().api(ctx, "location", nil); {
+	switch err := p.top().api(ctx, pagejs.Location, nil); {
 	case errors.Is(err, errUnresponsive):
 		return "the page does not answer: a script is running without end"
 	case err == nil && loading && committed:
@@ -65,6 +67,6 @@ func (p *Page) awaitChange(ctx context.Context, limit time.Duration) error {
 	began := time.Now()
 	waiting, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	_ = p.top().api(waiting, "changed", nil, limit.Milliseconds()) // the next look meets any fault again
+	_ = p.top().api(waiting, pagejs.Changed, nil, limit.Milliseconds()) // the next look meets any fault again
 	return Sleep(ctx, minPollGap-time.Since(began))
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -65,7 +66,7 @@ func (p *Page) WatchResponse(ctx context.Context, filter ResponseFilter) (*Respo
 		frames := slices.Collect(maps.Values(p.frames))
 		p.mu.Unlock()
 		for _, f := range frames {
-			_ = f.api(ctx, "drain", nil, filter.URL) // a frame that has gone requests nothing
+			_ = f.api(ctx, pagejs.Drain, nil, filter.URL) // a frame that has gone requests nothing
 		}
 	}
 	w := &ResponseWatch{page: p, filter: filter, open: map[string]time.Time{}, raw: map[string]wireResponse{}}

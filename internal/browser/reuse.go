@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
 // Making a context, with its renderer, is the largest cost of a short sequence.
@@ -94,7 +96,7 @@ func (i *Instance) wipe(ctx context.Context, page *Page) error {
 // that the old one opens inherits its origin, and has none of its code to write there again.
 func (p *Page) wipeSession(ctx context.Context, origin string) error {
 	from := p.Mark()
-	if _, err := p.main.evaluate(ctx, proto.RuntimeEvaluate{Expression: `location.replace('about:blank?wiping')`}); err != nil && !errors.Is(err, errStale) {
+	if _, err := p.main.evaluate(ctx, proto.RuntimeEvaluate{Expression: `location.replace('about:blank?wiping')`}); err != nil && !errors.Is(err, pagejs.ErrStale) {
 		return err
 	}
 	if err := p.awaitDocument(ctx, from, "load"); err != nil {

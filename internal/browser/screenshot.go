@@ -2,17 +2,15 @@ package browser
 
 import (
 	"context"
-	_ "embed" // the script that stills a page
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
-)
 
-//go:embed js/still.js
-var stillJS string
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
+)
 
 // A Box is a rectangle, in CSS pixels.
 type Box struct {
@@ -157,10 +155,10 @@ func (p *Page) HoldStill(ctx context.Context, still bool) error {
 	p.mu.Unlock()
 	for _, f := range frames {
 		if f.id != p.id() {
-			_ = f.run(ctx, stillJS, nil, still) // a frame may go, or allow no scripts
+			_ = f.run(ctx, pagejs.Still, nil, still) // a frame may go, or allow no scripts
 		}
 	}
-	return p.read(ctx, stillJS, nil, still)
+	return p.read(ctx, pagejs.Still, nil, still)
 }
 
 // Paper says how to print. A side that is 0 is that of US Letter.

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
 var errSettleLimit = errors.New("the page did not settle")
@@ -28,7 +30,7 @@ func (p *Page) Settle(ctx context.Context, since Mark, limit time.Duration) (cha
 	for {
 		before := p.Mark()
 		pending, err = p.settleFrames(bounded, frames, deadline, &changed)
-		if err == nil || errors.Is(err, errStale) {
+		if err == nil || errors.Is(err, pagejs.ErrStale) {
 			stale := err != nil
 			if err = p.wait(bounded, func() bool { return !p.loadingSince(since, frames) }); err == nil && len(pending) == 0 {
 				if now := p.Mark(); stale || now.commits != before.commits || now.starts != before.starts {
@@ -82,7 +84,7 @@ func (p *Page) CatchUp(ctx context.Context, since Mark) {
 		}
 	}()
 	for _, f := range frames {
-		_ = f.api(ctx, "flush", nil) // the next step meets any fault again
+		_ = f.api(ctx, pagejs.Flush, nil) // the next step meets any fault again
 	}
 }
 
@@ -111,7 +113,7 @@ func (p *Page) settleFrames(ctx context.Context, frames []frame, deadline time.T
 			Changed bool
 			Title   string
 		}
-		if err := f.api(ctx, "settle", &outcome, max(0, time.Until(deadline).Milliseconds())); err != nil {
+		if err := f.api(ctx, pagejs.Settle, &outcome, max(0, time.Until(deadline).Milliseconds())); err != nil {
 			return nil, err
 		}
 		p.update(func() { p.nav.title = outcome.Title }) // the top frame is last

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	_ "embed" // the storage scripts
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,13 +11,8 @@ import (
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
-)
 
-var (
-	//go:embed js/statesave.js
-	stateSaveJS string
-	//go:embed js/staterestore.js
-	stateRestoreJS string
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
 // A SignIn is a copy of an instance's cookies, localStorage and IndexedDB.
@@ -93,10 +87,10 @@ func (p *Page) SaveSignIn(ctx context.Context) (saved *SignIn, err error) {
 			Lost []string
 		}
 		if webOrigin(p.URL()) == origin && !p.Paused() {
-			err = p.read(ctx, stateSaveJS, &read, origin)
+			err = p.read(ctx, pagejs.StateSave, &read, origin)
 		}
 		if err == nil && read == nil {
-			err = visitor.run(ctx, origin, stateSaveJS, &read, origin)
+			err = visitor.run(ctx, origin, pagejs.StateSave, &read, origin)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the storage of %s: %w", origin, err)
@@ -153,7 +147,7 @@ func (p *Page) RestoreSignIn(ctx context.Context, s *SignIn) error {
 	visitor := offlineTab{instance: p.instance}
 	defer visitor.close(ctx)
 	for _, o := range s.origins {
-		if err := visitor.run(ctx, o.origin, stateRestoreJS, nil, o.data); err != nil {
+		if err := visitor.run(ctx, o.origin, pagejs.StateRestore, nil, o.data); err != nil {
 			return fmt.Errorf("cannot write the storage of %s: %w", o.origin, err)
 		}
 	}

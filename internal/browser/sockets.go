@@ -2,15 +2,13 @@ package browser
 
 import (
 	"context"
-	_ "embed" // the socket watcher
 	"errors"
 	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
-)
 
-//go:embed js/sockets.js
-var socketsJS string
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
+)
 
 // The states of a socket.
 const (
@@ -42,9 +40,9 @@ func (p *Page) socketSetup() sessionSetup {
 	}
 	return func(s *session) []proto.Request {
 		if s.hasDocument() {
-			return []proto.Request{proto.PageAddScriptToEvaluateOnNewDocument{Source: socketsJS, RunImmediately: true}}
+			return []proto.Request{proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.Sockets, RunImmediately: true}}
 		}
-		return []proto.Request{proto.RuntimeEvaluate{Expression: socketsJS}}
+		return []proto.Request{proto.RuntimeEvaluate{Expression: pagejs.Sockets}}
 	}
 }
 
@@ -117,5 +115,5 @@ func (p *Page) Sockets(ctx context.Context, until func([]Socket) bool) (sockets 
 func (p *Page) Flush(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, 2*lookGrace, errUnresponsive)
 	defer cancel()
-	return unlessPaused(p.retrying(ctx, func() error { return p.top().api(ctx, "flush", nil) }))
+	return unlessPaused(p.retrying(ctx, func() error { return p.top().api(ctx, pagejs.Flush, nil) }))
 }

@@ -1,6 +1,10 @@
 package browser
 
-import "context"
+import (
+	"context"
+
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
+)
 
 // AfterMove calls moved, in a goroutine of its own, once the page has had a new
 // document or URL since the mark. It gives up when ctx ends.
@@ -14,5 +18,5 @@ func (p *Page) AfterMove(ctx context.Context, since Mark, moved func()) {
 
 // CheckSelector refuses a selector whose CSS or XPath the browser cannot read. It matches nothing.
 func (p *Page) CheckSelector(ctx context.Context, sel Selector) error {
-	return p.retrying(ctx, func() error { return p.top().api(ctx, "validate", nil, sel.parts) })
+	return p.retrying(ctx, func() error { return p.top().api(ctx, pagejs.Validate, nil, sel.parts) })
 }

@@ -2,13 +2,10 @@ package browser
 
 import (
 	"context"
-	_ "embed" // the storage script
 
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
-
-//go:embed js/storage.js
-var storageJS string
 
 // An Area is one of the two kinds of Web Storage.
 type Area string
@@ -37,7 +34,7 @@ func (p *Page) readStorage(ctx context.Context, operation string, args storageAr
 	if err := p.ErrorPage(); err != nil {
 		return err
 	}
-	return p.read(ctx, storageJS, out, operation, args)
+	return p.read(ctx, pagejs.Storage, out, operation, args)
 }
 
 // changeStorage is never tried again: after a navigation it could reach another origin.
@@ -45,7 +42,7 @@ func (p *Page) changeStorage(ctx context.Context, operation string, args storage
 	if err := p.ErrorPage(); err != nil {
 		return err
 	}
-	return p.top().run(ctx, storageJS, out, operation, args)
+	return p.top().run(ctx, pagejs.Storage, out, operation, args)
 }
 
 // StorageItem returns a key's value, or nil if it has none.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -137,8 +138,8 @@ func (p *Page) lookAt(ctx context.Context, t Target, wants Wants) (*Element, rea
 		}
 		which = s.parts
 	}
-	if err := s.api(ctx, "ready", &r, which, wants, t.Force, t.Strict); err != nil {
-		if t.element != nil && errors.Is(err, errStale) {
+	if err := s.api(ctx, pagejs.Ready, &r, which, wants, t.Force, t.Strict); err != nil {
+		if t.element != nil && errors.Is(err, pagejs.ErrStale) {
 			err = errors.New("the element went away")
 		}
 		return nil, r, err
@@ -167,7 +168,7 @@ func pickScope(ctx context.Context, scopes []scope) (picked scope, others int, e
 	}
 	for _, s := range scopes {
 		found := best
-		if err := s.api(ctx, "survey", &found, s.parts); err != nil {
+		if err := s.api(ctx, pagejs.Survey, &found, s.parts); err != nil {
 			return picked, 0, err
 		}
 		if others += found.Count; found.Count > 0 && (best.Count == 0 || found.Visible && !best.Visible) {
@@ -220,7 +221,7 @@ func (e *NoMatchError) Unwrap() error { return ErrNoMatch }
 
 // arm starts a new round of settling in the top frame, for input that has no target.
 func (p *Page) arm(ctx context.Context) error {
-	return p.retrying(ctx, func() error { return p.top().api(ctx, "arm", nil) })
+	return p.retrying(ctx, func() error { return p.top().api(ctx, pagejs.Arm, nil) })
 }
 
 func (t Target) sending() {

@@ -3,15 +3,12 @@ package browser
 import (
 	"cmp"
 	"context"
-	_ "embed" // the text script
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/wording"
 )
-
-//go:embed js/text.js
-var textJS string
 
 // TextOptions say which of a page's text to read.
 type TextOptions struct {
@@ -37,7 +34,7 @@ func (p *Page) Text(ctx context.Context, options TextOptions) (Text, error) {
 		Missing  bool
 		Headings []string
 	}
-	err := p.read(ctx, textJS, &found, options)
+	err := p.read(ctx, pagejs.Text, &found, options)
 	if err == nil {
 		err = p.ErrorPage()
 	}

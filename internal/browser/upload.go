@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	_ "embed" // the script that sets files
 	"errors"
 	"fmt"
 	"mime"
@@ -12,11 +11,9 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
-
-//go:embed js/files.js
-var filesJS string
 
 // Upload gives files, by absolute path, to a file input, which may be hidden.
 // Any other target is clicked, and must open a file chooser.
@@ -104,7 +101,7 @@ func (p *Page) setFiles(ctx context.Context, s *session, input remoteObject, mul
 	if err != nil {
 		return err
 	}
-	return unlessPaused(callOn(ctx, s, input, filesJS, files))
+	return unlessPaused(callOn(ctx, s, input, pagejs.Files, files))
 }
 
 func callOn(ctx context.Context, s *session, o remoteObject, function string, files []upload) error {

@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"crypto/rand"
-	_ "embed" // the recorder's scripts
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,13 +11,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
-)
 
-var (
-	//go:embed js/recorder.js
-	recorderJS string
-	//go:embed js/overlay.js
-	overlayJS string
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
 const watchFeature = "recorder"
@@ -69,8 +63,8 @@ type report struct {
 // Watch starts watching. The first interaction is an arrive, which says where the page is.
 func (p *Page) Watch(ctx context.Context, options WatchOptions) (*Watch, error) {
 	w := &Watch{page: p, binding: "__seqtest_" + rand.Text(), overlay: Overlay{Mode: "recording"}, documents: map[string]*watchedDocument{}}
-	script := fmt.Sprintf("(\n%s\n)(__seqtest, (\n%s\n), (\n%s\n), {binding: %q, overlay: %t, moves: %t});\n//# sourceURL=seqtest://recorder.js",
-		trimScript(recorderJS), trimScript(suggestJS), trimScript(overlayJS), w.binding, options.Overlay, options.Moves)
+	script := fmt.Sprintf("%s(__seqtest, %s, %s, {binding: %q, overlay: %t, moves: %t});\n//# sourceURL=seqtest://recorder.js",
+		pagejs.Operand(pagejs.Recorder), pagejs.Operand(pagejs.Suggest), pagejs.Operand(pagejs.Overlay), w.binding, options.Overlay, options.Moves)
 	w.script = script
 	taken := false
 	p.update(func() {
@@ -164,7 +158,7 @@ func (w *Watch) interpret(ctx context.Context, h heard) Interaction {
 		// A page that the history kept from before the watch is no new document, so it has not had the script.
 		if h.decode(&e); e.Type == "BackForwardCacheRestore" {
 			for _, f := range w.page.allFrames() {
-				f.session.start(proto.RuntimeEvaluate{Expression: pageScript + "\n" + w.script, ContextID: proto.RuntimeExecutionContextID(f.context), Silent: true})
+				f.session.start(proto.RuntimeEvaluate{Expression: pagejs.Script + "\n" + w.script, ContextID: proto.RuntimeExecutionContextID(f.context), Silent: true})
 			}
 		}
 	case "Page.windowOpen":
@@ -237,12 +231,13 @@ func (w *Watch) showIn(fits func(frame) bool) {
 			shown.Picked = nil // it may be another origin's text
 		}
 		encoded, _ := json.Marshal(shown) // it holds only strings and numbers
-		f.tellRecorder("show(" + string(encoded) + ")")
+		f.tell("__seqtest.recorder?.show(" + string(encoded) + ")")
 	}
 }
 
-func (f frame) tellRecorder(call string) *reply {
-	return f.session.start(proto.RuntimeEvaluate{Expression: "__seqtest.recorder?." + call, ContextID: proto.RuntimeExecutionContextID(f.context), Silent: true})
+// tell evaluates an expression without waiting for it.
+func (f frame) tell(expression string) *reply {
+	return f.session.start(proto.RuntimeEvaluate{Expression: expression, ContextID: proto.RuntimeExecutionContextID(f.context), Silent: true})
 }
 
 // Stop removes the overlay and ends the reports. What has happened until now is still returned by [Watch.Next].
@@ -253,7 +248,7 @@ func (w *Watch) Stop() {
 	defer cancel()
 	var replies []*reply
 	for _, f := range p.allFrames() {
-		replies = append(replies, f.tellRecorder("stop()"))
+		replies = append(replies, f.tell("__seqtest.recorder?.stop()"))
 	}
 	for _, s := range p.sessions() {
 		if s.hasDocument() { // without the binding, the script that each new document gets does nothing

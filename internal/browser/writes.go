@@ -2,15 +2,13 @@ package browser
 
 import (
 	"context"
-	_ "embed" // the form watcher
 	"net/http"
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
-)
 
-//go:embed js/submits.js
-var submitsJS string
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
+)
 
 // A writeCount is guarded by its page's lock.
 type writeCount struct{ n int }
@@ -34,7 +32,7 @@ func (p *Page) CountWrites(ctx context.Context) error {
 		if !s.hasDocument() {
 			return nil
 		}
-		return []proto.Request{proto.PageAddScriptToEvaluateOnNewDocument{Source: submitsJS, RunImmediately: true}}
+		return []proto.Request{proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.Submits, RunImmediately: true}}
 	})
 }
 

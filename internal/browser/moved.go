@@ -1,0 +1,6 @@
+package browser
+
+import "github.com/seqtest/seqtest/internal/browser/pagejs"
+
+// ScriptError is [pagejs.ScriptError].
+type ScriptError = pagejs.ScriptError

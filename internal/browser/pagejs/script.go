@@ -1,0 +1,73 @@
+// Package pagejs is the JavaScript that runs in pages: the page script, which
+// every document gets before its own scripts, and the scripts that are sent when
+// a step needs them. It builds source text and sends nothing.
+//
+// Go calls a function of the page script only through a [Func], and a test checks
+// that each one exists.
+package pagejs
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/browser/js"
+)
+
+const scriptURL = "seqtest://page.js"
+
+// Script is the page script. Its parts share one scope, and each adds to api
+// what Go and other scripts may call.
+var Script = "(() => { 'use strict'; if (Object.hasOwn(window, '__seqtest')) return; const api = {};\n" +
+	source("settle.js", "aria.js", "query.js", "element.js", "action.js", "doubt.js", "credentials.js") +
+	"Object.defineProperty(window, '__seqtest', {value: api}); })();\n//# sourceURL=" + scriptURL
+
+// Each of these is a function expression.
+var (
+	Describe     = source("describe.js")
+	Evidence     = source("evidence.js")
+	Fetch        = source("fetch.js")
+	Files        = source("files.js")
+	Logpoint     = source("logpoint.js")
+	Modals       = source("modals.js")
+	NearMiss     = source("nearmiss.js")
+	Outline      = source("outline.js")
+	Overlay      = source("overlay.js")
+	Recorder     = source("recorder.js")
+	Select       = source("select.js")
+	Serialize    = source("serialize.js")
+	StateRestore = source("staterestore.js")
+	StateSave    = source("statesave.js")
+	Still        = source("still.js")
+	Storage      = source("storage.js")
+	Suggest      = source("suggest.js") // gives an element a selector of its own
+	Text         = source("text.js")
+)
+
+// Each of these is a whole script, for the start of a document.
+var (
+	Sockets = source("sockets.js")
+	Submits = source("submits.js")
+)
+
+func source(names ...string) string {
+	var joined strings.Builder
+	for _, name := range names {
+		data, err := js.Files.ReadFile(name)
+		if err != nil {
+			panic(err) // a misspelt name, which stops every test
+		}
+		joined.Write(data)
+	}
+	return joined.String()
+}
+
+// Trim drops the semicolon and space that end a script, so that it can be part of an expression.
+func Trim(script string) string { return strings.TrimRight(script, "; \r\n") }
+
+// Operand returns an expression in parentheses. It may start or end with a comment.
+func Operand(script string) string { return "(\n" + Trim(script) + "\n)" }
+
+var ownFrames = regexp.MustCompile(`\n    at [^\n]*` + regexp.QuoteMeta(scriptURL) + `[^\n]*`)
+
+// WithoutOwnFrames drops the lines of a stack that the page script's wrappers add.
+func WithoutOwnFrames(stack string) string { return ownFrames.ReplaceAllString(stack, "") }
