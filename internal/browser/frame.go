@@ -2,9 +2,7 @@ package browser
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"strings"
 	"time"
@@ -78,28 +76,19 @@ func (s *session) evaluate(ctx context.Context, req proto.Request) (remoteObject
 
 // invoke calls a JavaScript function and decodes what it returns or resolves to into out, unless that is nil.
 func (f frame) invoke(ctx context.Context, function string, out any, args ...any) error {
-	encoded, err := json.Marshal(append([]any{}, args...))
+	expression, err := pagejs.Call(function, args...)
 	if err != nil {
 		return err
 	}
 	ctx, cancel := f.page.whileRunning(ctx)
 	defer cancel()
-	value, err := f.session.evaluate(ctx, proto.RuntimeEvaluate{
-		Expression: fmt.Sprintf("%s(%s)", function, encoded[1:len(encoded)-1]),
-		ContextID:  proto.RuntimeExecutionContextID(f.context), AwaitPromise: true, ReturnByValue: true,
+	outcome, err := f.session.evaluate(ctx, proto.RuntimeEvaluate{
+		Expression: expression, ContextID: proto.RuntimeExecutionContextID(f.context), AwaitPromise: true, ReturnByValue: true,
 	})
-	if thrown, ok := errors.AsType[*pagejs.ScriptError](err); ok {
-		if message, ours := strings.CutPrefix(thrown.Error(), "SeqtestError: "); ours {
-			if message == "stale" {
-				return pagejs.ErrStale
-			}
-			return errors.New(message)
-		}
-	}
-	if err != nil || out == nil || value.Value == nil {
+	if err != nil {
 		return err
 	}
-	return json.Unmarshal(value.Value, out)
+	return pagejs.Decode(outcome.Value, out)
 }
 
 // api calls a function of the page script.

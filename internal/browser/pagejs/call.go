@@ -1,7 +1,9 @@
 package pagejs
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 )
 
@@ -33,6 +35,42 @@ var (
 
 // String returns the expression by which a page reaches the function.
 func (f Func) String() string { return "__seqtest." + f.name }
+
+// callFormat resolves to {value}, or to {failure} if the function gives up with api.fail.
+const callFormat = `(async () => { try { return {value: await %s(%s)}; } catch (error) {
+if (error?.name === 'SeqtestError') return {failure: error.message}; throw error; } })()`
+
+// Call returns an expression that calls function with args. What it resolves to is for [Decode].
+func Call(function string, args ...any) (string, error) {
+	encoded, err := json.Marshal(append([]any{}, args...))
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf(callFormat, function, encoded[1:len(encoded)-1]), nil
+}
+
+// Decode reads what the function of a [Call] returned into out, unless that is nil.
+// If the function gave up with api.fail(message), the error has just that text.
+func Decode(data []byte, out any) error {
+	var outcome struct {
+		Value   json.RawMessage
+		Failure *string
+	}
+	if data != nil {
+		if err := json.Unmarshal(data, &outcome); err != nil {
+			return err
+		}
+	}
+	switch {
+	case outcome.Failure != nil && *outcome.Failure == "stale": // the code that api.held fails with
+		return ErrStale
+	case outcome.Failure != nil:
+		return errors.New(*outcome.Failure)
+	case out == nil || outcome.Value == nil:
+		return nil
+	}
+	return json.Unmarshal(outcome.Value, out)
+}
 
 // A ScriptError is an exception in the page.
 type ScriptError struct{ Text string }
