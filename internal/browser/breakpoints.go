@@ -35,7 +35,7 @@ type Breakpoint struct {
 	owner      *Owner
 	set, unset proto.Request
 	cause      pauseCause // by which the browser reports it, unless it is on a line
-	session    *session   // the only one that it is in, for one on an element
+	session    *Session   // the only one that it is in, for one on an element
 	line       Line       // as it was asked for
 	log        *Logpoint
 	mark       string // ends the browser's id of it
@@ -48,8 +48,8 @@ type Line struct {
 	Condition string
 }
 
-func (b *Breakpoint) appliesTo(s *session) bool {
-	return b.mark != "" || s.hasDocument() && cmp.Or(b.session, s) == s
+func (b *Breakpoint) appliesTo(s *Session) bool {
+	return b.mark != "" || s.HasDocument() && cmp.Or(b.session, s) == s
 }
 
 func (b *Breakpoint) resolve(at scriptLocation) {
@@ -74,8 +74,8 @@ func (d *debugger) marked(id string) *Breakpoint {
 
 // Breakpoints returns those that are set, oldest first.
 func (d *Debugger) Breakpoints() []Breakpoint {
-	d.page.mu.Lock()
-	defer d.page.mu.Unlock()
+	d.page.state.Lock()
+	defer d.page.state.Unlock()
 	list := []Breakpoint{}
 	for _, b := range d.state.breakpoints {
 		list = append(list, *b)
@@ -96,7 +96,7 @@ func (d *Debugger) onLine(owner *Owner, kind, prefix string, line Line, action f
 		place += fmt.Sprintf(":%d", line.Column)
 	}
 	b.ID = prefix + pathOf(line.URL) + place
-	d.page.update(func() {
+	d.page.state.Update(func() {
 		d.state.serial++
 		b.mark = fmt.Sprintf("^seqtest-%d$", d.state.serial)
 		if slices.ContainsFunc(d.state.breakpoints, func(other *Breakpoint) bool {
@@ -125,10 +125,10 @@ func (d *Debugger) install(ctx context.Context, b *Breakpoint, expressions ...st
 		d.remove(ctx, old)
 	}
 	loaded := b.mark != "" && len(matchScripts(d.Scripts(), b.At.URL)) > 0
-	d.page.update(func() { d.state.breakpoints = append(d.state.breakpoints, b) })
+	d.page.state.Update(func() { d.state.breakpoints = append(d.state.breakpoints, b) })
 	err := d.send(ctx, b)
 	var set Breakpoint
-	if d.page.update(func() { set = *b }); err == nil && set.Pending && loaded {
+	if d.page.state.Update(func() { set = *b }); err == nil && set.Pending && loaded {
 		err = fmt.Errorf("there is no code to stop at on or after line %d of %s", set.At.Line, set.At.URL)
 	}
 	if err != nil {
@@ -138,7 +138,7 @@ func (d *Debugger) install(ctx context.Context, b *Breakpoint, expressions ...st
 }
 
 func (d *Debugger) send(ctx context.Context, b *Breakpoint) error {
-	sessions := slices.DeleteFunc(d.page.sessions(), func(s *session) bool { return !b.appliesTo(s) })
+	sessions := slices.DeleteFunc(d.page.sessions(), func(s *Session) bool { return !b.appliesTo(s) })
 	if len(sessions) == 0 {
 		return errors.New("such a breakpoint needs a page, and this is a Node process")
 	}
@@ -148,10 +148,10 @@ func (d *Debugger) send(ctx context.Context, b *Breakpoint) error {
 			Locations    []scriptLocation
 		}
 		// A frame or worker that has gone, or that was given it as it started, is no fault.
-		if err := s.call(ctx, b.set, &set); err != nil && (i == 0 || ctx.Err() != nil) {
+		if err := s.Call(ctx, b.set, &set); err != nil && (i == 0 || ctx.Err() != nil) {
 			return err
 		}
-		d.page.update(func() {
+		d.page.state.Update(func() {
 			if set.BreakpointID != "" {
 				b.unset = proto.DebuggerRemoveBreakpoint{BreakpointID: set.BreakpointID}
 			}
@@ -167,7 +167,7 @@ func (d *Debugger) checkSyntax(ctx context.Context, expression string) error {
 	if expression == "" {
 		return nil
 	}
-	_, err := d.page.main.evaluate(ctx, proto.RuntimeCompileScript{Expression: "(" + pagejs.Trim(expression) + "\n)"})
+	_, err := d.page.main.Evaluate(ctx, proto.RuntimeCompileScript{Expression: "(" + pagejs.Trim(expression) + "\n)"})
 	if _, thrown := errors.AsType[*pagejs.ScriptError](err); thrown {
 		return fmt.Errorf("%q is not a JavaScript expression: %w", expression, err)
 	}
@@ -178,8 +178,8 @@ func (d *Debugger) checkSyntax(ctx context.Context, expression string) error {
 var recordedID = regexp.MustCompile(`^\d+:(\d+):\d+:(.+)$`)
 
 func (d *Debugger) find(id string) (*Breakpoint, error) {
-	d.page.mu.Lock()
-	defer d.page.mu.Unlock()
+	d.page.state.Lock()
+	defer d.page.state.Unlock()
 	recorded := recordedID.FindStringSubmatch(id)
 	var ids []string
 	for _, b := range d.state.breakpoints {
@@ -204,12 +204,12 @@ func (d *Debugger) Remove(ctx context.Context, id string) error {
 // remove takes effect even if ctx has ended, since a breakpoint that is not listed must not stop the page.
 func (d *Debugger) remove(ctx context.Context, b *Breakpoint) {
 	var unset proto.Request
-	d.page.update(func() {
+	d.page.state.Update(func() {
 		unset, d.state.breakpoints = b.unset, slices.DeleteFunc(d.state.breakpoints, func(other *Breakpoint) bool { return other == b })
 	})
 	for _, s := range d.page.sessions() {
 		if unset != nil && b.appliesTo(s) {
-			_ = s.start(unset).wait(ctx, nil) // it is refused only where the breakpoint is gone already
+			_ = s.Start(unset).Wait(ctx, nil) // it is refused only where the breakpoint is gone already
 		}
 	}
 }
@@ -244,12 +244,12 @@ func (d *Debugger) SetDOMBreakpoint(ctx context.Context, owner *Owner, sel Selec
 		return Breakpoint{}, err
 	}
 	s := el.frame.session
-	defer s.release(o)
+	defer s.Release(o)
 	var node struct{ NodeID proto.DOMNodeID }
 	request := proto.DOMRequestNode{ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID)}
 	// Asking for the document again would void the ids of the earlier breakpoints' nodes.
-	if s.call(ctx, request, &node) != nil || node.NodeID == 0 {
-		if err := cmp.Or(s.call(ctx, proto.DOMGetDocument{}, nil), s.call(ctx, request, &node)); err != nil {
+	if s.Call(ctx, request, &node) != nil || node.NodeID == 0 {
+		if err := cmp.Or(s.Call(ctx, proto.DOMGetDocument{}, nil), s.Call(ctx, request, &node)); err != nil {
 			return Breakpoint{}, err
 		}
 	}

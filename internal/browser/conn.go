@@ -8,52 +8,54 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/go-rod/rod/lib/cdp"
+	rodcdp "github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 	"github.com/go-rod/rod/lib/utils"
 
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
+// Why a session ends.
 var (
-	errBrowserGone = fault.New("the browser exited or its connection was lost").OfKind(fault.Infrastructure)
-	errDetached    = errors.New("the page was closed")
-	errCrashed     = errors.New("the page crashed")
+	ErrBrowserGone = fault.New("the browser exited or its connection was lost").OfKind(fault.Infrastructure)
+	ErrDetached    = errors.New("the page was closed")
+	ErrCrashed     = errors.New("the page crashed")
 )
 
-// An event is a notification from the browser.
-type event struct {
+// An Event is a notification from the browser.
+type Event struct {
 	ID        int             `json:"id"`
 	SessionID string          `json:"sessionId"`
 	Method    string          `json:"method"`
 	Params    json.RawMessage `json:"params"`
 
-	context int // of the document that sent a signal
+	ContextID int // of the document that sent a signal
 }
 
-// decode reads the fields that into has. One whose type has changed stays zero.
-func (e *event) decode(into any) { _ = json.Unmarshal(e.Params, into) }
+// Decode reads the fields that into has. One whose type has changed stays zero.
+func (e *Event) Decode(into any) { _ = json.Unmarshal(e.Params, into) }
 
 // A conn is the connection to one browser. It handles each event before it
 // reads the next message, so a caller who gets a reply sees the effect of every
 // event that preceded it. Handlers therefore must not wait for the browser.
 type conn struct {
-	client *cdp.Client
-	wire   wire
+	client *rodcdp.Client
+	wire   Wire
 	turn   chan struct{} // held from a call's start until it is written, which keeps calls in order
-	root   *session      // the browser's own
+	root   *Session      // the browser's own
 
 	mu       sync.Mutex
-	sessions map[string]*session
+	sessions map[string]*Session
 }
 
-func newConn(w wire, handle func(*session, *event)) *conn {
+// Open starts to read a wire, and returns the browser's own session, whose events go to handle.
+func Open(w Wire, handle func(*Session, *Event)) *Session {
 	c := &conn{wire: w, turn: make(chan struct{}, 1)}
-	c.root = &session{conn: c, handle: handle}
+	c.root = &Session{conn: c, handle: handle}
 	c.root.ctx, c.root.end = context.WithCancelCause(context.Background())
-	c.sessions = map[string]*session{"": c.root}
-	c.client = cdp.New().Logger(utils.LoggerQuiet).Start(c)
-	return c
+	c.sessions = map[string]*Session{"": c.root}
+	c.client = rodcdp.New().Logger(utils.LoggerQuiet).Start(c)
+	return c.root
 }
 
 // Send is for the client.
@@ -61,7 +63,7 @@ func (c *conn) Send(data []byte) error {
 	defer func() { <-c.turn }()
 	err := c.wire.Send(data)
 	if err != nil {
-		c.root.end(errBrowserGone)
+		c.root.end(ErrBrowserGone)
 	}
 	return err
 }
@@ -71,13 +73,13 @@ func (c *conn) Read() ([]byte, error) {
 	for {
 		data, err := c.wire.Read()
 		if err != nil {
-			c.root.end(errBrowserGone)
+			c.root.end(ErrBrowserGone)
 			return nil, err
 		}
 		if bytes.HasPrefix(data, []byte(`{"id":`)) && json.Valid(data) {
 			return data, nil
 		}
-		var e event
+		var e Event
 		if json.Unmarshal(data, &e) != nil {
 			continue
 		}
@@ -88,30 +90,30 @@ func (c *conn) Read() ([]byte, error) {
 	}
 }
 
-func (c *conn) dispatch(e *event) {
+func (c *conn) dispatch(e *Event) {
 	s := c.session(e.SessionID)
 	if s == nil {
 		return
 	}
 	if e.Method == "Target.detachedFromTarget" {
 		var detached struct{ SessionID string }
-		e.decode(&detached)
+		e.Decode(&detached)
 		if gone := c.session(detached.SessionID); gone != nil && gone != c.root {
-			gone.end(errDetached)
+			gone.end(ErrDetached)
 			c.forget(gone)
 		}
 	}
 	s.handle(s, e)
 }
 
-func (c *conn) session(id string) *session {
+func (c *conn) session(id string) *Session {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.sessions[id]
 }
 
 // forget drops a session and those attached through it, whose end is not always announced.
-func (c *conn) forget(gone *session) {
+func (c *conn) forget(gone *Session) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for id, s := range c.sessions {
@@ -123,30 +125,39 @@ func (c *conn) forget(gone *session) {
 	}
 }
 
-// A target is something that a session can attach to.
-type target struct {
-	TargetID         string `json:"targetId"`
-	Type             string `json:"type"`
-	URL              string `json:"url"`
-	Title            string `json:"title"`
-	OpenerID         string `json:"openerId"`
-	BrowserContextID string `json:"browserContextId"`
-}
-
-// A session talks to one target: the browser, a page, a frame in another process, or a worker.
-type session struct {
+// A Session talks to one target: the browser, a page, a frame in another process, or a worker.
+type Session struct {
 	conn   *conn
-	parent *session
-	id     string
-	target target
-	handle func(*session, *event)
-	sent   func(method string) // if set, told of every call
-	ctx    context.Context     // ends when the target does, with the reason as its cause
+	parent *Session
+	ID     string
+	Target TargetInfo
+	handle func(*Session, *Event)
+	OnSend func(method string) // if set, told of every call
+	ctx    context.Context
 	end    context.CancelCauseFunc
 }
 
-func (s *session) child(id string, t target, handle func(*session, *event)) *session {
-	child := &session{conn: s.conn, parent: s, id: id, target: t, handle: handle, sent: s.sent}
+// Root returns the browser's own session.
+func (s *Session) Root() *Session { return s.conn.root }
+
+// Context ends when the target does, with the reason as its cause.
+func (s *Session) Context() context.Context { return s.ctx }
+
+// Err returns why the session has ended, or nil.
+func (s *Session) Err() error { return context.Cause(s.ctx) }
+
+// End fails the calls of the session, and of those attached through it, with cause.
+func (s *Session) End(cause error) { s.end(cause) }
+
+// Disconnect ends every session of the browser, and closes the wire.
+func (s *Session) Disconnect() {
+	s.conn.root.end(ErrBrowserGone)
+	_ = s.conn.wire.Close()
+}
+
+// Child returns a session that was attached through s. It takes the place of any other with its id.
+func (s *Session) Child(id string, t TargetInfo, handle func(*Session, *Event)) *Session {
+	child := &Session{conn: s.conn, parent: s, ID: id, Target: t, handle: handle, OnSend: s.OnSend}
 	child.ctx, child.end = context.WithCancelCause(s.ctx)
 	s.conn.mu.Lock()
 	defer s.conn.mu.Unlock()
@@ -154,7 +165,9 @@ func (s *session) child(id string, t target, handle func(*session, *event)) *ses
 	return child
 }
 
-// A command is a request that rod has no type for, or none that can send a zero.
+// Command returns a request that rod has no type for, or none that can send a zero.
+func Command(method string, params any) proto.Request { return command{method, params} }
+
 type command struct {
 	method string
 	params any
@@ -162,8 +175,8 @@ type command struct {
 
 func (c command) ProtoReq() string { return c.method }
 
-// A reply is a call under way.
-type reply struct {
+// A Reply is a call under way.
+type Reply struct {
 	method string
 	done   chan struct{}
 	cancel context.CancelFunc
@@ -171,10 +184,10 @@ type reply struct {
 	err    error
 }
 
-// start sends a request without waiting for its reply. Requests reach the browser in the order of starting.
-func (s *session) start(req proto.Request) *reply {
+// Start sends a request without waiting for its reply. Requests reach the browser in the order of starting.
+func (s *Session) Start(req proto.Request) *Reply {
 	ctx, cancel := context.WithCancel(s.ctx)
-	r := &reply{method: req.ProtoReq(), done: make(chan struct{}), cancel: cancel}
+	r := &Reply{method: req.ProtoReq(), done: make(chan struct{}), cancel: cancel}
 	var params any = req
 	if c, ok := req.(command); ok {
 		params = c.params
@@ -186,11 +199,11 @@ func (s *session) start(req proto.Request) *reply {
 	if err == nil && ctx.Err() == nil {
 		select {
 		case s.conn.turn <- struct{}{}:
-			if s.sent != nil {
-				s.sent(r.method)
+			if s.OnSend != nil {
+				s.OnSend(r.method)
 			}
 			go func() {
-				data, err := s.conn.client.Call(ctx, s.id, r.method, json.RawMessage(encoded))
+				data, err := s.conn.client.Call(ctx, s.ID, r.method, json.RawMessage(encoded))
 				r.finish(s, data, err)
 			}()
 			return r
@@ -201,10 +214,10 @@ func (s *session) start(req proto.Request) *reply {
 	return r
 }
 
-func (r *reply) finish(s *session, data []byte, err error) {
+func (r *Reply) finish(s *Session, data []byte, err error) {
 	r.data, r.err = data, err
-	if refusal, ok := errors.AsType[*cdp.Error](err); ok {
-		r.err = &protocolError{r.method, refusal.Message, refusal.Data}
+	if refusal, ok := errors.AsType[*rodcdp.Error](err); ok {
+		r.err = &ProtocolError{r.method, refusal.Message, refusal.Data}
 	}
 	if err != nil && s.ctx.Err() != nil {
 		r.err = context.Cause(s.ctx)
@@ -213,8 +226,8 @@ func (r *reply) finish(s *session, data []byte, err error) {
 	close(r.done)
 }
 
-// wait decodes the reply into out, unless that is nil.
-func (r *reply) wait(ctx context.Context, out any) error {
+// Wait decodes the reply into out, unless that is nil.
+func (r *Reply) Wait(ctx context.Context, out any) error {
 	select {
 	case <-r.done:
 	case <-ctx.Done():
@@ -230,43 +243,43 @@ func (r *reply) wait(ctx context.Context, out any) error {
 	return nil
 }
 
-// call sends nothing if ctx has ended.
-func (s *session) call(ctx context.Context, req proto.Request, out any) error {
+// Call sends nothing if ctx has ended.
+func (s *Session) Call(ctx context.Context, req proto.Request, out any) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return s.start(req).wait(ctx, out)
+	return s.Start(req).Wait(ctx, out)
 }
 
-// callAll sends the requests together, and returns the first error.
-func (s *session) callAll(ctx context.Context, reqs ...proto.Request) error {
+// CallAll sends the requests together, and returns the first error.
+func (s *Session) CallAll(ctx context.Context, reqs ...proto.Request) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	replies := make([]*reply, len(reqs))
+	replies := make([]*Reply, len(reqs))
 	for i, req := range reqs {
-		replies[i] = s.start(req)
+		replies[i] = s.Start(req)
 	}
 	var first error
 	for _, r := range replies {
-		if err := r.wait(ctx, nil); first == nil {
+		if err := r.Wait(ctx, nil); first == nil {
 			first = err
 		}
 	}
 	return first
 }
 
-// tell sends requests whose outcome does not matter. Event handlers may use it.
-func (s *session) tell(reqs ...proto.Request) {
-	go func() { _ = s.callAll(s.ctx, reqs...) }()
+// Tell sends requests whose outcome does not matter. Event handlers may use it.
+func (s *Session) Tell(reqs ...proto.Request) {
+	go func() { _ = s.CallAll(s.ctx, reqs...) }()
 }
 
-// A protocolError is the browser's refusal of a request.
-type protocolError struct{ method, message, data string }
+// A ProtocolError is the browser's refusal of a request.
+type ProtocolError struct{ method, Message, data string }
 
-func (e *protocolError) Error() string {
+func (e *ProtocolError) Error() string {
 	if e.data != "" {
-		return fmt.Sprintf("the browser refused %s: %s: %s", e.method, e.message, e.data)
+		return fmt.Sprintf("the browser refused %s: %s: %s", e.method, e.Message, e.data)
 	}
-	return fmt.Sprintf("the browser refused %s: %s", e.method, e.message)
+	return fmt.Sprintf("the browser refused %s: %s", e.method, e.Message)
 }

@@ -34,47 +34,22 @@ type consoleLog struct {
 	errors, warnings []Message
 }
 
-func keepLatest[T any](list []T, item T, limit int) []T {
-	if len(list) >= 2*limit {
-		list = slices.Delete(list, 0, limit)
-	}
-	return append(list, item)
-}
-
-type callFrame struct {
-	URL        string
-	LineNumber int
-}
-
-type exceptionDetails struct {
-	callFrame
-	Text      string
-	Exception *remoteObject
-}
-
-func (d *exceptionDetails) String() string {
-	if d.Exception == nil {
-		return d.Text
-	}
-	return d.Exception.String()
-}
-
-func (p *Page) trackConsole(s *session, e *event) {
+func (p *Page) trackConsole(s *Session, e *Event) {
 	var m Message
-	var at callFrame
+	var at CallFrame
 	switch e.Method {
 	case "Runtime.consoleAPICalled":
 		var call struct {
 			Type               string
 			ExecutionContextID int
-			Args               []remoteObject
-			StackTrace         struct{ CallFrames []callFrame }
+			Args               []RemoteObject
+			StackTrace         struct{ CallFrames []CallFrame }
 		}
-		e.decode(&call)
+		e.Decode(&call)
 		m.Type, m.Text = call.Type, formatConsole(call.Args)
 		if signal, ok := strings.CutPrefix(m.Text, signalPrefix); ok {
 			name, params, _ := strings.Cut(signal, " ")
-			p.notify(s, &event{Method: "seqtest." + name, Params: json.RawMessage(params), context: call.ExecutionContextID})
+			p.notify(s, &Event{Method: "seqtest." + name, Params: json.RawMessage(params), ContextID: call.ExecutionContextID})
 			return
 		}
 		switch call.Type {
@@ -87,37 +62,37 @@ func (p *Page) trackConsole(s *session, e *event) {
 			at = frame
 		}
 	case "Runtime.exceptionThrown":
-		var thrown struct{ ExceptionDetails exceptionDetails }
-		e.decode(&thrown)
+		var thrown struct{ ExceptionDetails ExceptionDetails }
+		e.Decode(&thrown)
 		m = Message{Type: "error", Text: "Uncaught " + thrown.ExceptionDetails.String(), Uncaught: true}
-		at = thrown.ExceptionDetails.callFrame
+		at = thrown.ExceptionDetails.CallFrame
 	default:
 		return
 	}
 	if m.URL = at.URL; m.URL != "" {
 		m.Line = at.LineNumber + 1
 	}
-	if !s.hasDocument() {
-		m.Worker = s.target.TargetID
+	if !s.HasDocument() {
+		m.Worker = s.Target.ID
 	}
 	m.Text = wording.Clip(m.Text, maxMessageSize)
-	p.update(func() { p.console.add(m) })
+	p.state.Update(func() { p.console.add(m) })
 }
 
 func (l *consoleLog) add(m Message) {
 	l.count++
 	m.Number = l.count
-	l.recent = keepLatest(l.recent, m, keptMessages)
+	l.recent = KeepLatest(l.recent, m, keptMessages)
 	switch m.Type {
 	case "error":
-		l.errors = keepLatest(l.errors, m, keptMessages)
+		l.errors = KeepLatest(l.errors, m, keptMessages)
 	case "warn":
-		l.warnings = keepLatest(l.warnings, m, keptMessages)
+		l.warnings = KeepLatest(l.warnings, m, keptMessages)
 	}
 }
 
 // formatConsole joins arguments as a console does, filling in %s and its kin.
-func formatConsole(args []remoteObject) string {
+func formatConsole(args []RemoteObject) string {
 	var b strings.Builder
 	if len(args) > 1 && args[0].Type == "string" {
 		format := args[0].String()
@@ -144,18 +119,18 @@ func formatConsole(args []remoteObject) string {
 
 // Console returns the latest messages, oldest first.
 func (p *Page) Console() []Message {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	return slices.Clone(p.console.recent)
 }
 
 // ClearConsole empties what [Page.Console] returns.
-func (p *Page) ClearConsole() { p.update(func() { p.console.recent = nil }) }
+func (p *Page) ClearConsole() { p.state.Update(func() { p.console.recent = nil }) }
 
 // Problems returns the errors, and if asked the warnings, that were logged after a mark.
 func (p *Page) Problems(since Mark, warnings bool) []Message {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	all := slices.Clone(p.console.errors)
 	if warnings {
 		all = append(all, p.console.warnings...)

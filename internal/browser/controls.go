@@ -45,9 +45,9 @@ func (p *Page) Select(ctx context.Context, t Target, c Choice) (*Element, error)
 // settle, if not nil, is called once the click is sent.
 func (p *Page) Check(ctx context.Context, t Target, checked bool, settle func() error) (*Element, error) {
 	var last *bool
-	defer p.listen(func(_ *session, e *event) {
+	defer p.listen(func(_ *Session, e *Event) {
 		if e.Method == "seqtest.toggled" { // the last state of a box whose page is about to go
-			p.update(func() { e.decode(&last) })
+			p.state.Update(func() { e.Decode(&last) })
 		}
 	})()
 	el, ready, err := p.click(ctx, t, Click{}, &checked)
@@ -66,7 +66,7 @@ func (p *Page) Check(ctx context.Context, t Target, checked bool, settle func() 
 		var state *bool
 		err := el.frame.api(ctx, pagejs.Toggled, &state)
 		if errors.Is(err, pagejs.ErrStale) || err == nil && state == nil {
-			if p.update(func() { state, err = last, nil }); state == nil {
+			if p.state.Update(func() { state, err = last, nil }); state == nil {
 				return false, errors.New("the box went away before its state could be confirmed")
 			}
 		}

@@ -29,7 +29,7 @@ type Cookie struct {
 // Cookies returns those that a request to url would carry; for "", to the page's own.
 func (p *Page) Cookies(ctx context.Context, url string) ([]Cookie, error) {
 	var found struct{ Cookies []Cookie }
-	err := p.main.call(ctx, proto.NetworkGetCookies{Urls: []string{cmp.Or(url, p.URL())}}, &found)
+	err := p.main.Call(ctx, proto.NetworkGetCookies{Urls: []string{cmp.Or(url, p.URL())}}, &found)
 	slices.SortStableFunc(found.Cookies, func(a, b Cookie) int { return strings.Compare(a.Name, b.Name) })
 	return found.Cookies, err
 }
@@ -55,9 +55,9 @@ func (p *Page) SetCookie(ctx context.Context, c Cookie) error {
 		}
 	}
 	answer := struct{ Success bool }{true}
-	err := p.main.call(ctx, req, &answer)
-	if refusal, ok := errors.AsType[*protocolError](err); ok {
-		return fmt.Errorf("the browser refused the cookie: %s", refusal.message)
+	err := p.main.Call(ctx, req, &answer)
+	if refusal, ok := errors.AsType[*ProtocolError](err); ok {
+		return fmt.Errorf("the browser refused the cookie: %s", refusal.Message)
 	}
 	if err == nil && !answer.Success {
 		return errors.New("the browser refused the cookie")
@@ -85,5 +85,5 @@ func (p *Page) ClearCookies(ctx context.Context) error {
 	for i, c := range cookies {
 		reqs[i] = cookieDeletion{c.Name, c.Domain, c.Path, c.PartitionKey}
 	}
-	return p.main.callAll(ctx, reqs...)
+	return p.main.CallAll(ctx, reqs...)
 }

@@ -1,6 +1,8 @@
 package browser
 
-import "strings"
+import (
+	"strings"
+)
 
 // A credentialLog holds the Authorization and Cookie headers that a page has sent: those
 // of logged requests, and those that its scripts set. It is guarded by its page's lock.
@@ -9,7 +11,7 @@ type credentialLog struct {
 	fresh [][2]string
 }
 
-func (p *Page) trackCredentials(e *event) {
+func (p *Page) trackCredentials(e *Event) {
 	if e.Method != "Network.requestWillBeSent" && e.Method != "Network.requestWillBeSentExtraInfo" && e.Method != "seqtest.credentials" {
 		return
 	}
@@ -17,9 +19,9 @@ func (p *Page) trackCredentials(e *event) {
 		Headers map[string]string // as they go out, cookies included
 		Request struct{ Headers map[string]string }
 	}
-	e.decode(&sent)
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	e.Decode(&sent)
+	p.state.Lock()
+	defer p.state.Unlock()
 	log := &p.credentials
 	for _, headers := range []map[string]string{sent.Headers, sent.Request.Headers} {
 		for name, value := range headers {
@@ -36,10 +38,10 @@ func (p *Page) trackCredentials(e *event) {
 
 // TakeCredentials gives add the Authorization and Cookie headers that the page has newly been seen to send.
 func (p *Page) TakeCredentials(add func(name, value string)) {
-	p.mu.Lock()
+	p.state.Lock()
 	fresh := p.credentials.fresh
 	p.credentials.fresh = nil
-	p.mu.Unlock()
+	p.state.Unlock()
 	for _, header := range fresh {
 		add(header[0], header[1])
 	}

@@ -41,7 +41,7 @@ func (p *Page) Debugger(ctx context.Context) (*Debugger, error) {
 	state, created := featureOf[debugger](p)
 	d := &Debugger{p, state}
 	if created {
-		p.update(func() { p.pause.debugger = state })
+		p.state.Update(func() { p.pause.debugger = state })
 		p.listen(d.track)
 	}
 	if p.DebuggerStatus().Enabled {
@@ -50,20 +50,20 @@ func (p *Page) Debugger(ctx context.Context) (*Debugger, error) {
 	if err := p.everySession(ctx, "debugger", d.setup); err != nil {
 		return nil, fmt.Errorf("cannot turn the debugger on: %w", err)
 	}
-	p.update(func() { state.enabled = true })
+	p.state.Update(func() { state.enabled = true })
 	return d, nil
 }
 
-func (d *Debugger) setup(s *session) []proto.Request {
+func (d *Debugger) setup(s *Session) []proto.Request {
 	reqs := []proto.Request{
 		proto.DebuggerEnable{}, proto.RuntimeAddBinding{Name: debugBinding},
-		command{"Debugger.setBlackboxPatterns", struct {
+		Command("Debugger.setBlackboxPatterns", struct {
 			Patterns      []string `json:"patterns"`
 			SkipAnonymous bool     `json:"skipAnonymous"`
-		}{[]string{"^seqtest://"}, true}},
+		}{[]string{"^seqtest://"}, true}),
 	}
-	d.page.mu.Lock()
-	defer d.page.mu.Unlock()
+	d.page.state.Lock()
+	defer d.page.state.Unlock()
 	for _, b := range d.state.breakpoints {
 		if b.appliesTo(s) && b.Kind != kindDOM {
 			reqs = append(reqs, b.set)
@@ -72,7 +72,7 @@ func (d *Debugger) setup(s *session) []proto.Request {
 	return reqs
 }
 
-func (d *Debugger) track(s *session, e *event) {
+func (d *Debugger) track(s *Session, e *Event) {
 	var at struct {
 		ScriptID, URL, BreakpointID, Name, Payload string
 		StartLine, ExecutionContextID              int
@@ -81,30 +81,30 @@ func (d *Debugger) track(s *session, e *event) {
 	state := d.state
 	switch e.Method {
 	case "Debugger.scriptParsed":
-		if e.decode(&at); at.URL != "" && !strings.HasPrefix(at.URL, "seqtest:") && at.URL != "seqtest-idle" {
-			d.page.update(func() {
+		if e.Decode(&at); at.URL != "" && !strings.HasPrefix(at.URL, "seqtest:") && at.URL != "seqtest-idle" {
+			d.page.state.Update(func() {
 				state.scripts = append(state.scripts, &script{s, at.ExecutionContextID, at.ScriptID, at.URL, at.StartLine})
 			})
 		}
 	case "Runtime.executionContextDestroyed", "Runtime.executionContextsCleared":
-		e.decode(&at)
-		d.page.update(func() {
+		e.Decode(&at)
+		d.page.state.Update(func() {
 			state.scripts = slices.DeleteFunc(state.scripts, func(old *script) bool {
-				return old.session.ctx.Err() != nil || old.session == s && (at.ExecutionContextID == 0 || old.context == at.ExecutionContextID)
+				return old.session.Err() != nil || old.session == s && (at.ExecutionContextID == 0 || old.context == at.ExecutionContextID)
 			})
 			state.breakpoints = slices.DeleteFunc(state.breakpoints, func(b *Breakpoint) bool { return b.session == s && at.ExecutionContextID == 0 })
 		})
 	case "Debugger.breakpointResolved":
-		e.decode(&at)
-		d.page.update(func() {
+		e.Decode(&at)
+		d.page.state.Update(func() {
 			if b := state.marked(at.BreakpointID); b != nil {
 				b.resolve(at.Location)
 			}
 		})
 	case "Runtime.bindingCalled":
-		if e.decode(&at); at.Name == debugBinding {
+		if e.Decode(&at); at.Name == debugBinding {
 			mark, report, _ := strings.Cut(at.Payload, " ")
-			d.page.update(func() {
+			d.page.state.Update(func() {
 				if b := state.marked(mark); b != nil {
 					b.Hits, b.report = b.Hits+1, report
 				}
@@ -114,7 +114,7 @@ func (d *Debugger) track(s *session, e *event) {
 }
 
 // describe keeps the app's frames of a pause, and finds who expects it.
-func (d *debugger) describe(s *session, e *pausedEvent) *stop {
+func (d *debugger) describe(s *Session, e *pausedEvent) *stop {
 	at := &stop{session: s, hit: e.HitBreakpoints, Pause: Pause{CallStack: []StackFrame{}}}
 	for _, f := range e.CallFrames {
 		at.frameID = cmp.Or(at.frameID, f.CallFrameID)
@@ -169,10 +169,10 @@ type DebuggerStatus struct {
 
 // DebuggerStatus does not turn the debugger on.
 func (p *Page) DebuggerStatus() DebuggerStatus {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	status := DebuggerStatus{Runtime: "chrome", URL: p.nav.url}
-	if p.main.target.Type == nodeTarget {
+	if p.main.Target.Type == nodeTarget {
 		status.Runtime = nodeTarget
 	}
 	if d := p.pause.debugger; d != nil {

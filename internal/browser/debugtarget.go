@@ -15,18 +15,16 @@ import (
 
 const nodeTarget = "node"
 
-type listedTarget struct{ Type, URL, WebSocketDebuggerURL string }
-
 // AttachDebugger borrows what listens at host:port, which is a Node process or
 // the first tab of a browser, and turns its debugger on.
 func AttachDebugger(ctx context.Context, hostPort string, owner *Owner) (page *Page, err error) {
 	base := &url.URL{Scheme: "http", Host: hostPort}
-	var targets []listedTarget
-	if err := getJSON(ctx, base.JoinPath("json", "list"), &targets); err != nil {
+	targets, err := ListTargets(ctx, base)
+	if err != nil {
 		return nil, fault.New("cannot reach a debugger at %s: %w", hostPort, err).
 			With("hint", "start Chrome with --remote-debugging-port, or Node with --inspect")
 	}
-	if i := slices.IndexFunc(targets, func(t listedTarget) bool { return t.Type == nodeTarget }); i >= 0 {
+	if i := slices.IndexFunc(targets, func(t ListedTarget) bool { return t.Type == nodeTarget }); i >= 0 {
 		page, err = attachNode(ctx, hostPort, targets[i])
 	} else {
 		page, err = Attach(ctx, base.String(), InstanceOptions{}, firstAppTab)
@@ -35,7 +33,7 @@ func AttachDebugger(ctx context.Context, hostPort string, owner *Owner) (page *P
 		return nil, err
 	}
 	d, err := page.Debugger(ctx)
-	if err == nil && page.main.target.Type == nodeTarget {
+	if err == nil && page.main.Target.Type == nodeTarget {
 		err = d.startNode(ctx, owner)
 	}
 	if err != nil {
@@ -54,7 +52,7 @@ func firstAppTab(tabs []Tab) (Tab, error) {
 }
 
 // attachNode makes a page of a connection that is to one target, and so has no sessions.
-func attachNode(ctx context.Context, hostPort string, listed listedTarget) (*Page, error) {
+func attachNode(ctx context.Context, hostPort string, listed ListedTarget) (*Page, error) {
 	socket, err := url.Parse(listed.WebSocketDebuggerURL)
 	if err != nil || socket.Host == "" {
 		return nil, fmt.Errorf("the Node process at %s takes no more debuggers", hostPort)
@@ -66,15 +64,15 @@ func attachNode(ctx context.Context, hostPort string, listed listedTarget) (*Pag
 	}
 	instance := newInstance(nil, b, "", InstanceOptions{})
 	instance.closed = b.close
-	page := blankPage(instance, b.conn.root, attachment{TargetInfo: target{Type: nodeTarget, URL: listed.URL}})
+	page := blankPage(instance, b.root, Attachment{TargetInfo: TargetInfo{Type: nodeTarget, URL: listed.URL}})
 	close(page.ready)
-	page.listen(func(_ *session, e *event) {
+	page.listen(func(_ *Session, e *Event) {
 		if e.Method == "NodeRuntime.waitingForDisconnect" { // it cannot exit while we hold on
-			page.main.end(errDetached)
+			page.main.End(ErrDetached)
 			go instance.Close()
 		}
 	})
-	err = page.main.callAll(ctx, proto.RuntimeEnable{}, command{"NodeRuntime.notifyWhenWaitingForDisconnect", map[string]bool{"enabled": true}})
+	err = page.main.CallAll(ctx, proto.RuntimeEnable{}, Command("NodeRuntime.notifyWhenWaitingForDisconnect", map[string]bool{"enabled": true}))
 	if err != nil {
 		instance.Close()
 		return nil, err
@@ -84,6 +82,6 @@ func attachNode(ctx context.Context, hostPort string, listed listedTarget) (*Pag
 
 // startNode lets a process that waits for a debugger run to its first line, where owner expects it to stop.
 func (d *Debugger) startNode(ctx context.Context, owner *Owner) error {
-	d.page.update(func() { d.state.starter = owner })
-	return d.page.main.call(ctx, proto.RuntimeRunIfWaitingForDebugger{}, nil)
+	d.page.state.Update(func() { d.state.starter = owner })
+	return d.page.main.Call(ctx, proto.RuntimeRunIfWaitingForDebugger{}, nil)
 }

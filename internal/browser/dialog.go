@@ -24,8 +24,8 @@ type DialogAnswer struct {
 // AnswerDialogs has answer decide each dialog until restore is called. It must return at once.
 // Otherwise dialogs are accepted.
 func (p *Page) AnswerDialogs(answer func(Dialog) DialogAnswer) (restore func()) {
-	p.update(func() { p.answer = answer })
-	return func() { p.update(func() { p.answer = nil }) }
+	p.state.Update(func() { p.answer = answer })
+	return func() { p.state.Update(func() { p.answer = nil }) }
 }
 
 // AwaitDialog waits until answered, which is asked again after each dialog. Past the limit it returns [ErrNotYet].
@@ -33,15 +33,15 @@ func (p *Page) AwaitDialog(ctx context.Context, limit time.Duration, answered fu
 	return p.expect(ctx, limit, answered)
 }
 
-func (p *Page) answerDialog(s *session, e *event) {
+func (p *Page) answerDialog(s *Session, e *Event) {
 	if p.instance.attended.Load() > 0 {
 		return
 	}
 	var d Dialog
-	e.decode(&d)
-	p.mu.Lock()
+	e.Decode(&d)
+	p.state.Lock()
 	decide := p.answer
-	p.mu.Unlock()
+	p.state.Unlock()
 	answer := DialogAnswer{true, d.DefaultPrompt}
 	if decide != nil {
 		answer = decide(d)
@@ -50,9 +50,9 @@ func (p *Page) answerDialog(s *session, e *event) {
 	if !answer.Accept {
 		verb = "dismissed"
 		if d.Type == "beforeunload" { // the navigation that asked is off, which is not announced
-			p.update(func() { maps.DeleteFunc(p.nav.loading, func(_ string, l load) bool { return !l.started }) })
+			p.state.Update(func() { maps.DeleteFunc(p.nav.loading, func(_ string, l load) bool { return !l.started }) })
 		}
 	}
 	p.remark("%s the %s dialog %q", verb, d.Type, d.Message)
-	s.tell(proto.PageHandleJavaScriptDialog{Accept: answer.Accept, PromptText: answer.Text})
+	s.Tell(proto.PageHandleJavaScriptDialog{Accept: answer.Accept, PromptText: answer.Text})
 }

@@ -57,7 +57,7 @@ func (p *Page) WatchDownload(ctx context.Context) (*DownloadWatch, error) {
 	p.instance.usage.spoil()
 	w := &DownloadWatch{page: p, dir: dir}
 	w.deaf = p.listen(w.hear)
-	if err := p.main.conn.root.call(ctx, p.instance.downloadsTo(dir.path), nil); err != nil {
+	if err := p.main.Root().Call(ctx, p.instance.downloadsTo(dir.path), nil); err != nil {
 		w.Stop()
 		return nil, err
 	}
@@ -65,23 +65,23 @@ func (p *Page) WatchDownload(ctx context.Context) (*DownloadWatch, error) {
 }
 
 // Begin says that the next download is the one.
-func (w *DownloadWatch) Begin() { w.page.update(func() { w.armed = true }) }
+func (w *DownloadWatch) Begin() { w.page.state.Update(func() { w.armed = true }) }
 
-func (w *DownloadWatch) hear(_ *session, e *event) {
+func (w *DownloadWatch) hear(_ *Session, e *Event) {
 	var d downloadEvent
 	switch e.Method {
 	case "Browser.downloadWillBegin": // of any instance
-		e.decode(&d)
+		e.Decode(&d)
 		if slices.ContainsFunc(w.page.instance.Pages(), func(p *Page) bool { return p.hasFrame(d.FrameID) }) {
-			w.page.update(func() {
+			w.page.state.Update(func() {
 				if w.armed && w.seen.GUID == "" {
 					w.seen = d
 				}
 			})
 		}
 	case "Browser.downloadProgress":
-		e.decode(&d)
-		w.page.update(func() {
+		e.Decode(&d)
+		w.page.state.Update(func() {
 			if d.GUID == w.seen.GUID {
 				w.seen.State, w.seen.ReceivedBytes = d.State, d.ReceivedBytes
 			}
@@ -90,8 +90,8 @@ func (w *DownloadWatch) hear(_ *session, e *event) {
 }
 
 func (p *Page) hasFrame(id string) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	_, running := p.frames[id]
 	_, loading := p.nav.loading[id]
 	return running || loading || p.nav.downloader == id || id == p.id()
@@ -139,13 +139,13 @@ func (w *DownloadWatch) Stop() {
 	w.deaf()
 	i := w.page.instance
 	reqs := []proto.Request{i.downloadsTo("")}
-	w.page.update(func() {
+	w.page.state.Update(func() {
 		if w.seen.GUID != "" && w.seen.State != "completed" {
 			reqs = append(reqs, proto.BrowserCancelDownload{GUID: w.seen.GUID, BrowserContextID: proto.BrowserBrowserContextID(i.contextID)})
 		}
 	})
 	ctx, cancel := context.WithTimeout(context.Background(), releaseTime)
 	defer cancel()
-	_ = i.process.conn.root.callAll(ctx, reqs...) // a browser that has gone downloads nothing
+	_ = i.process.root.CallAll(ctx, reqs...) // a browser that has gone downloads nothing
 	w.dir.remove()
 }

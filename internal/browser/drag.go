@@ -57,7 +57,7 @@ func (p *Page) Drag(ctx context.Context, from, to DragEnd, steps int) error {
 	release := leftButton(proto.InputDispatchMouseEventTypeMouseReleased, p.Pointer())
 	if err != nil {
 		// The browser crashes if a drag is called off while one of its moves is on the way, so one more is waited for first.
-		p.letGo(ctx, leftButton(proto.InputDispatchMouseEventTypeMouseMoved, p.Pointer()), command{"Input.cancelDragging", nil}, release)
+		p.letGo(ctx, leftButton(proto.InputDispatchMouseEventTypeMouseMoved, p.Pointer()), Command("Input.cancelDragging", nil), release)
 		return err
 	}
 	if err = p.send(ctx, release); err != nil {
@@ -127,14 +127,14 @@ func (p *Page) letGo(ctx context.Context, events ...proto.Request) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTime)
 	defer cancel()
 	for _, e := range events {
-		_ = p.main.call(ctx, e, nil) // the gesture's own error is the one to report
+		_ = p.main.Call(ctx, e, nil) // the gesture's own error is the one to report
 	}
 }
 
 // rest waits for input that the browser passes on with its frames, and for any scrolling to stop.
 func (p *Page) rest(ctx context.Context) error {
 	err := p.top().api(ctx, pagejs.Rest, nil)
-	if errors.Is(err, pagejs.ErrStale) || errors.Is(err, errDetached) {
+	if errors.Is(err, pagejs.ErrStale) || errors.Is(err, ErrDetached) {
 		return nil // the input left the page
 	}
 	return unlessPaused(err)

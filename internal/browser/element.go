@@ -60,8 +60,8 @@ func (e *Element) run(ctx context.Context, script string, out any, args ...any) 
 }
 
 // object returns a protocol handle on the element, for its frame's session to use and release.
-func (e *Element) object(ctx context.Context) (remoteObject, error) {
-	o, err := e.frame.session.evaluate(ctx, proto.RuntimeEvaluate{
+func (e *Element) object(ctx context.Context) (RemoteObject, error) {
+	o, err := e.frame.session.Evaluate(ctx, proto.RuntimeEvaluate{
 		Expression: fmt.Sprintf("__seqtest.peek(%q)", e.id), ContextID: proto.RuntimeExecutionContextID(e.frame.context),
 	})
 	if err == nil && o.ObjectID == "" {
@@ -108,21 +108,21 @@ func (e *Element) contentFrame(ctx context.Context) (frame, error) {
 	if err != nil {
 		return frame{}, err
 	}
-	defer e.frame.session.release(o)
+	defer e.frame.session.Release(o)
 	var described struct{ Node struct{ FrameID string } }
-	if err := e.frame.session.call(ctx, proto.DOMDescribeNode{ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID)}, &described); err != nil && ctx.Err() != nil {
+	if err := e.frame.session.Call(ctx, proto.DOMDescribeNode{ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID)}, &described); err != nil && ctx.Err() != nil {
 		return frame{}, err
 	}
 	p := e.frame.page
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	inner, ok := p.frames[described.Node.FrameID]
 	for _, s := range p.children { // one in a process of its own, where no script has run, as in a sandbox
-		if !ok && s.target.TargetID == described.Node.FrameID && s.ctx.Err() == nil {
-			inner, ok = frame{page: p, session: s, id: s.target.TargetID}, true
+		if !ok && s.Target.ID == described.Node.FrameID && s.Err() == nil {
+			inner, ok = frame{page: p, session: s, id: s.Target.ID}, true
 		}
 	}
-	if !ok || inner.session.ctx.Err() != nil {
+	if !ok || inner.session.Err() != nil {
 		return frame{}, pagejs.ErrStale
 	}
 	inner.owner = e
@@ -198,8 +198,8 @@ func (p *Page) Probe(ctx context.Context, sel Selector, question, attribute stri
 
 // awaitsDocument reports whether the frame is loading, which for a blank one means that its real document is yet to come.
 func (f frame) awaitsDocument() bool {
-	f.page.mu.Lock()
-	defer f.page.mu.Unlock()
+	f.page.state.Lock()
+	defer f.page.state.Unlock()
 	return f.page.nav.loading[f.id].started
 }
 

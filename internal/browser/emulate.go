@@ -93,10 +93,10 @@ func (e Emulation) requests(viewport bool) []proto.Request {
 // SetViewport resizes the page. A zero keeps that side.
 func (p *Page) SetViewport(ctx context.Context, width, height int) error {
 	var e Emulation
-	p.update(func() {
+	p.state.Update(func() {
 		p.emulation.Width, p.emulation.Height = cmp.Or(width, p.emulation.Width), cmp.Or(height, p.emulation.Height)
 		e = p.emulation
 	})
 	p.instance.usage.spoil()
-	return p.main.call(ctx, e.metrics(), nil)
+	return p.main.Call(ctx, e.metrics(), nil)
 }

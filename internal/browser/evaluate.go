@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -13,80 +12,6 @@ import (
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
-
-// A remoteObject is a JavaScript value, or a handle on one.
-type remoteObject struct {
-	Type, Subtype       string
-	Value               json.RawMessage
-	UnserializableValue string
-	Description         string
-	ObjectID            string
-	Preview             *struct {
-		Overflow   bool
-		Properties []struct{ Name, Value string }
-	}
-}
-
-// String returns the value as a console shows it.
-func (o *remoteObject) String() string {
-	var text string
-	switch {
-	case o.Type == "string" && json.Unmarshal(o.Value, &text) == nil:
-		return text
-	case o.Preview != nil && (o.Subtype == "" || o.Subtype == "array"):
-		var parts []string
-		for _, p := range o.Preview.Properties {
-			if o.Subtype == "" {
-				p.Value = p.Name + ": " + p.Value
-			}
-			parts = append(parts, p.Value)
-		}
-		if o.Preview.Overflow {
-			parts = append(parts, "…")
-		}
-		if o.Subtype == "array" {
-			return "[" + strings.Join(parts, ", ") + "]"
-		}
-		return "{" + strings.Join(parts, ", ") + "}"
-	}
-	return cmp.Or(pagejs.WithoutOwnFrames(o.Description), string(o.Value), o.Type)
-}
-
-func (o *remoteObject) truthy() bool {
-	switch cmp.Or(o.UnserializableValue, string(o.Value)) {
-	case "false", "0", `""`, "null", "NaN", "-0", "0n":
-		return false
-	}
-	return o.Type != "undefined"
-}
-
-func (s *session) release(o remoteObject) {
-	if o.ObjectID != "" {
-		s.tell(proto.RuntimeReleaseObject{ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID)})
-	}
-}
-
-// valueOf copies a value out of the page and releases its handle.
-func (s *session) valueOf(ctx context.Context, o remoteObject) (jsonv.Value, error) {
-	switch {
-	case o.Type == "undefined":
-		return jsonv.Value{}, nil
-	case o.UnserializableValue == "-0":
-		return jsonv.NewInt(0), nil
-	case o.Value != nil:
-		return jsonv.Parse(string(o.Value))
-	case o.ObjectID == "" || o.Type == "symbol":
-		return jsonv.NewString(o.String()), nil
-	}
-	defer s.release(o)
-	text, err := s.evaluate(ctx, proto.RuntimeCallFunctionOn{
-		FunctionDeclaration: pagejs.Serialize, ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID), ReturnByValue: true,
-	})
-	if err != nil {
-		return jsonv.Value{}, err
-	}
-	return jsonv.Parse(text.String())
-}
 
 // A Worker is a dedicated, shared or service worker.
 type Worker struct {
@@ -99,8 +24,8 @@ type Worker struct {
 func (p *Page) Workers() []Worker {
 	workers := []Worker{}
 	for _, s := range p.sessions() {
-		if !s.hasDocument() && s != p.main {
-			workers = append(workers, Worker{s.target.TargetID, s.target.Type, s.target.URL})
+		if !s.HasDocument() && s != p.main {
+			workers = append(workers, Worker{s.Target.ID, s.Target.Type, s.Target.URL})
 		}
 	}
 	return workers
@@ -134,7 +59,7 @@ func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise
 			return jsonv.Value{}, err
 		}
 		for _, child := range p.sessions() {
-			if child.target.TargetID == worker.ID {
+			if child.Target.ID == worker.ID {
 				s = child
 			}
 		}
@@ -146,35 +71,35 @@ func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise
 	} else if target == "" || at.session == s { // a worker runs on while its page is paused
 		return p.evaluatePaused(ctx, at, script, awaitPromise)
 	}
-	o, err := s.evaluate(ctx, proto.RuntimeEvaluate{Expression: script, AwaitPromise: awaitPromise})
+	o, err := s.Evaluate(ctx, proto.RuntimeEvaluate{Expression: script, AwaitPromise: awaitPromise})
 	if err != nil {
 		return jsonv.Value{}, err
 	}
-	return s.valueOf(ctx, o)
+	return s.ValueOf(ctx, o)
 }
 
 func (p *Page) evaluatePaused(ctx context.Context, at *stop, script string, awaitPromise bool) (jsonv.Value, error) {
 	s := at.session
-	o, err := s.evaluate(ctx, proto.DebuggerEvaluateOnCallFrame{CallFrameID: proto.DebuggerCallFrameID(at.frameID), Expression: script})
+	o, err := s.Evaluate(ctx, proto.DebuggerEvaluateOnCallFrame{CallFrameID: proto.DebuggerCallFrameID(at.frameID), Expression: script})
 	if err == nil && o.Subtype == "promise" && awaitPromise {
-		o, err = s.settledValue(ctx, o)
+		o, err = settledValue(ctx, s, o)
 	}
 	if err != nil {
 		return jsonv.Value{}, err
 	}
-	return s.valueOf(ctx, o)
+	return s.ValueOf(ctx, o)
 }
 
 // settledValue reads a promise's outcome without letting the page run.
-func (s *session) settledValue(ctx context.Context, promise remoteObject) (remoteObject, error) {
+func settledValue(ctx context.Context, s *Session, promise RemoteObject) (RemoteObject, error) {
 	var found struct {
 		InternalProperties []struct {
 			Name  string
-			Value remoteObject
+			Value RemoteObject
 		}
 	}
-	err := s.call(ctx, proto.RuntimeGetProperties{ObjectID: proto.RuntimeRemoteObjectID(promise.ObjectID), OwnProperties: true}, &found)
-	slots := map[string]remoteObject{}
+	err := s.Call(ctx, proto.RuntimeGetProperties{ObjectID: proto.RuntimeRemoteObjectID(promise.ObjectID), OwnProperties: true}, &found)
+	slots := map[string]RemoteObject{}
 	for _, p := range found.InternalProperties {
 		slots[p.Name] = p.Value
 	}
@@ -200,16 +125,16 @@ var errUncalled = errors.New("the expression is a function, which would count as
 func (p *Page) Truthy(ctx context.Context, expression string) (holds bool, value string, err error) {
 	ctx, cancel := p.whileRunning(ctx)
 	defer cancel()
-	o, err := p.main.evaluate(ctx, proto.RuntimeEvaluate{Expression: expression})
+	o, err := p.main.Evaluate(ctx, proto.RuntimeEvaluate{Expression: expression})
 	if err != nil {
 		return false, "", err
 	}
-	p.main.release(o)
+	p.main.Release(o)
 	if o.Subtype == "promise" {
 		return false, "", ErrPromise
 	}
 	if o.Type == "function" && strings.Contains(expression, o.Description) { // one of the page's may be waited for
 		return false, "", errUncalled
 	}
-	return o.truthy(), cmp.Or(string(o.Value), o.String()), nil
+	return o.Truthy(), cmp.Or(string(o.Value), o.String()), nil
 }

@@ -31,7 +31,7 @@ type Evidence struct {
 // Evidence takes what it can within ctx, from a page that may be paused, hung or crashed.
 func (p *Page) Evidence(ctx context.Context) (e Evidence) {
 	var logged bool
-	if e.Requests, logged = p.Requests(); !p.main.hasDocument() {
+	if e.Requests, logged = p.Requests(); !p.main.HasDocument() {
 		return e
 	}
 	if err := p.answers(ctx); err != nil {
@@ -54,7 +54,7 @@ func (p *Page) Evidence(ctx context.Context) (e Evidence) {
 			Passwords []string
 			Requests  []Request
 		}
-		value, err := f.session.evaluate(ctx, proto.RuntimeEvaluate{
+		value, err := f.session.Evaluate(ctx, proto.RuntimeEvaluate{
 			Expression: fmt.Sprintf("%s(__seqtest, %d)", pagejs.Operand(pagejs.Evidence), limit),
 			ContextID:  proto.RuntimeExecutionContextID(f.context), ReturnByValue: true, DisableBreaks: true,
 		})
@@ -81,26 +81,26 @@ func (p *Page) Evidence(ctx context.Context) (e Evidence) {
 func (p *Page) answers(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, lookGrace, errUnresponsive)
 	defer cancel()
-	return p.main.call(ctx, proto.RuntimeEvaluate{Expression: "0", DisableBreaks: true}, nil)
+	return p.main.Call(ctx, proto.RuntimeEvaluate{Expression: "0", DisableBreaks: true}, nil)
 }
 
 // documents returns the top frame, and some of the others.
 func (p *Page) documents() []frame {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	var inner []frame
 	for id, f := range p.frames {
-		if id != p.id() && f.session.hasDocument() {
+		if id != p.id() && f.session.HasDocument() {
 			inner = append(inner, f)
 		}
 	}
-	slices.SortFunc(inner, func(a, b frame) int { return cmp.Or(strings.Compare(a.session.id, b.session.id), a.context-b.context) })
+	slices.SortFunc(inner, func(a, b frame) int { return cmp.Or(strings.Compare(a.session.ID, b.session.ID), a.context-b.context) })
 	return append([]frame{p.top()}, inner[:min(len(inner), maxEvidenceFrames)]...)
 }
 
 // Glimpse returns a JPEG of the viewport, or nil if the target has nothing to show.
 func (p *Page) Glimpse(ctx context.Context) ([]byte, error) {
-	if !p.main.hasDocument() {
+	if !p.main.HasDocument() {
 		return nil, nil
 	}
 	if err := p.answers(ctx); err != nil {
@@ -117,9 +117,9 @@ func (p *Page) picture(ctx context.Context, req proto.PageCaptureScreenshot) (da
 		defer cancel()
 	}
 	var shot struct{ Data []byte }
-	p.main.tell(proto.PageBringToFront{}) // full Chromium may never draw a tab that is behind another
+	p.main.Tell(proto.PageBringToFront{}) // full Chromium may never draw a tab that is behind another
 	for range 10 {
-		if err = p.main.call(ctx, req, &shot); err == nil || p.Err() != nil || Sleep(ctx, readyInterval) != nil {
+		if err = p.main.Call(ctx, req, &shot); err == nil || p.Err() != nil || Sleep(ctx, readyInterval) != nil {
 			break
 		}
 	}

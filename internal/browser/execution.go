@@ -17,23 +17,23 @@ func (d *Debugger) Pause(ctx context.Context, owner *Owner) error {
 	if p.Paused() {
 		return nil
 	}
-	p.update(func() { d.state.asker, d.state.pausing = owner, true })
-	defer p.update(func() { d.state.asker, d.state.pausing = nil, false })
+	p.state.Update(func() { d.state.asker, d.state.pausing = owner, true })
+	defer p.state.Update(func() { d.state.asker, d.state.pausing = nil, false })
 	// The first interrupts a script that is running, and the second is for when none is.
-	if err := p.main.call(ctx, proto.DebuggerPause{}, nil); err != nil && !p.Paused() {
+	if err := p.main.Call(ctx, proto.DebuggerPause{}, nil); err != nil && !p.Paused() {
 		return err
 	}
-	p.main.tell(proto.RuntimeEvaluate{Expression: idleScript})
+	p.main.Tell(proto.RuntimeEvaluate{Expression: idleScript})
 	return p.wait(ctx, func() bool { return p.pause.current() != nil })
 }
 
 // leave sends a request that ends a pause, and waits until it has.
 func (p *Page) leave(ctx context.Context, at *stop, req proto.Request) error {
-	if err := at.session.call(ctx, req, nil); err != nil && at.session.ctx.Err() == nil {
+	if err := at.session.Call(ctx, req, nil); err != nil && at.session.Err() == nil {
 		return err
 	}
-	err := p.until(ctx, at.session.ctx, func() bool { return !slices.Contains(p.pause.stops, at) })
-	if at.session.ctx.Err() != nil {
+	err := p.state.Until(ctx, at.session.Context(), func() bool { return !slices.Contains(p.pause.stops, at) })
+	if at.session.Err() != nil {
 		return nil //nolint:nilerr // its script ran to the end
 	}
 	return err
@@ -53,14 +53,14 @@ func (d *Debugger) runOn(ctx context.Context, at *stop, req proto.Request, settl
 	if err := p.leave(ctx, at, req); err != nil {
 		return err
 	}
-	if at.session.hasDocument() {
+	if at.session.HasDocument() {
 		_, err := p.Settle(ctx, mark, settle)
 		return err
 	}
 	// This is answered once the task has ended or stopped again.
 	ctx, cancel := context.WithTimeout(ctx, settle)
 	defer cancel()
-	_ = at.session.call(ctx, proto.RuntimeEvaluate{Expression: "0", DisableBreaks: true}, nil) // running on is no fault
+	_ = at.session.Call(ctx, proto.RuntimeEvaluate{Expression: "0", DisableBreaks: true}, nil) // running on is no fault
 	return nil
 }
 
@@ -70,14 +70,14 @@ func (d *Debugger) Step(ctx context.Context, owner *Owner, kind string, settle t
 	if at == nil {
 		return errNotPaused
 	}
-	p.update(func() { d.state.asker, d.state.stepper = owner, owner })
-	if err := d.runOn(ctx, at, command{"Debugger." + kind, nil}, settle); err != nil || p.Paused() {
+	p.state.Update(func() { d.state.asker, d.state.stepper = owner, owner })
+	if err := d.runOn(ctx, at, Command("Debugger."+kind, nil), settle); err != nil || p.Paused() {
 		return err
 	}
 	// The browser would carry the step over to whichever script runs next, so that is to be ours.
 	running, cancel := p.whileRunning(ctx)
 	defer cancel()
-	if err := at.session.call(running, proto.RuntimeEvaluate{Expression: idleScript}, nil); ctx.Err() != nil {
+	if err := at.session.Call(running, proto.RuntimeEvaluate{Expression: idleScript}, nil); ctx.Err() != nil {
 		return err
 	}
 	return nil
@@ -115,12 +115,12 @@ func (d *Debugger) AwaitPause(ctx context.Context, owner *Owner, line Line) (Pau
 // IgnorePauses lets a paused page go on, and keeps it from stopping until heed is called.
 func (p *Page) IgnorePauses(ctx context.Context) (heed func(), err error) {
 	var was bool
-	p.update(func() { was, p.pause.ignoring = p.pause.ignoring, true })
+	p.state.Update(func() { was, p.pause.ignoring = p.pause.ignoring, true })
 	for at := p.stopped(); at != nil && err == nil; at = p.stopped() {
 		err = p.leave(ctx, at, proto.DebuggerResume{})
 	}
-	if _, refused := errors.AsType[*protocolError](err); refused && !p.Paused() {
+	if _, refused := errors.AsType[*ProtocolError](err); refused && !p.Paused() {
 		err = nil // somebody else resumed it
 	}
-	return func() { p.update(func() { p.pause.ignoring = was }) }, err
+	return func() { p.state.Update(func() { p.pause.ignoring = was }) }, err
 }

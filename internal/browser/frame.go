@@ -15,7 +15,7 @@ import (
 // A frame is a document in which scripts can be run.
 type frame struct {
 	page    *Page
-	session *session
+	session *Session
 	id      string
 	context int      // 0 for whichever document the session's own frame has
 	owner   *Element // the iframe element that holds it, if it was reached through one
@@ -23,7 +23,7 @@ type frame struct {
 
 func (p *Page) top() frame { return frame{page: p, session: p.main, id: p.id()} }
 
-func (p *Page) trackFrames(s *session, e *event) {
+func (p *Page) trackFrames(s *Session, e *Event) {
 	var at struct {
 		ExecutionContextID int
 		Context            struct {
@@ -37,41 +37,16 @@ func (p *Page) trackFrames(s *session, e *event) {
 	if !strings.HasPrefix(e.Method, "Runtime.executionContext") {
 		return
 	}
-	e.decode(&at)
-	p.update(func() {
+	e.Decode(&at)
+	p.state.Update(func() {
 		if e.Method != "Runtime.executionContextCreated" {
 			maps.DeleteFunc(p.frames, func(_ string, f frame) bool {
-				return f.session.ctx.Err() != nil || f.session == s && (at.ExecutionContextID == 0 || f.context == at.ExecutionContextID)
+				return f.session.Err() != nil || f.session == s && (at.ExecutionContextID == 0 || f.context == at.ExecutionContextID)
 			})
 		} else if aux := at.Context.AuxData; aux.IsDefault {
 			p.frames[aux.FrameID] = frame{page: p, session: s, id: aux.FrameID, context: at.Context.ID}
 		}
 	})
-}
-
-type evaluation struct {
-	Result           remoteObject
-	ExceptionDetails *exceptionDetails
-}
-
-// evaluate sends a request that is answered with a value or an exception.
-func (s *session) evaluate(ctx context.Context, req proto.Request) (remoteObject, error) {
-	var e evaluation
-	err := s.call(ctx, req, &e)
-	if refusal, ok := errors.AsType[*protocolError](err); ok {
-		for _, sign := range []string{"context was destroyed", "Cannot find context", "navigated or closed", "Cannot find default", "Promise was collected", "Could not find object", "Not attached to an active page"} {
-			if strings.Contains(refusal.message, sign) {
-				return e.Result, pagejs.ErrStale
-			}
-		}
-	}
-	if errors.Is(err, errDetached) && s.parent != s.conn.root && s.parent.ctx.Err() == nil {
-		return e.Result, pagejs.ErrStale // only a frame went
-	}
-	if err == nil && e.ExceptionDetails != nil {
-		err = &pagejs.ScriptError{Text: e.ExceptionDetails.String()}
-	}
-	return e.Result, err
 }
 
 // invoke calls a JavaScript function and decodes what it returns or resolves to into out, unless that is nil.
@@ -82,7 +57,7 @@ func (f frame) invoke(ctx context.Context, function string, out any, args ...any
 	}
 	ctx, cancel := f.page.whileRunning(ctx)
 	defer cancel()
-	outcome, err := f.session.evaluate(ctx, proto.RuntimeEvaluate{
+	outcome, err := f.session.Evaluate(ctx, proto.RuntimeEvaluate{
 		Expression: expression, ContextID: proto.RuntimeExecutionContextID(f.context), AwaitPromise: true, ReturnByValue: true,
 	})
 	if err != nil {

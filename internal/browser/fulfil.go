@@ -35,13 +35,13 @@ func (r *pausedRequest) fulfil(answer Response) proto.Request {
 	}
 	// The browser refuses a status whose phrase it neither knows nor is given.
 	phrase := cmp.Or(answer.StatusText, http.StatusText(answer.Status), "Unknown")
-	return command{"Fetch.fulfillRequest", struct {
+	return Command("Fetch.fulfillRequest", struct {
 		RequestID string        `json:"requestId"`
 		Status    int           `json:"responseCode"`
 		Phrase    string        `json:"responsePhrase"`
 		Headers   []headerEntry `json:"responseHeaders"`
 		Body      string        `json:"body"`
-	}{r.RequestID, answer.Status, phrase, headers, base64.StdEncoding.EncodeToString([]byte(answer.Body))}}
+	}{r.RequestID, answer.Status, phrase, headers, base64.StdEncoding.EncodeToString([]byte(answer.Body))})
 }
 
 // leave is the answer to a preflight that allows what it asks for, this once.

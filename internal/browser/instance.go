@@ -35,7 +35,7 @@ type Instance struct {
 	origins   sync.Map // of the documents that it has shown
 	uses      int      // earlier ones, of its context
 
-	state
+	state State // guards the rest
 	pages []*Page
 	spare *Page // a blank page from an earlier use, for NewPage to hand out
 }
@@ -43,7 +43,7 @@ type Instance struct {
 func newInstance(pool *Pool, b *process, contextID string, options InstanceOptions) *Instance {
 	i := &Instance{pool: pool, process: b, contextID: contextID, options: options}
 	if pool != nil {
-		b.conn.root.start(i.downloadsTo("")) // else one that no step asked for lands in the user's own folder
+		b.root.Start(i.downloadsTo("")) // else one that no step asked for lands in the user's own folder
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -56,14 +56,14 @@ func (i *Instance) Alive() bool { return i.process.alive() }
 
 // Pages returns the open tabs, popups included, oldest first.
 func (i *Instance) Pages() []*Page {
-	i.mu.Lock()
-	defer i.mu.Unlock()
+	i.state.Lock()
+	defer i.state.Unlock()
 	i.pages = slices.DeleteFunc(i.pages, (*Page).Closed)
 	return slices.Clone(i.pages)
 }
 
 // attach takes a new tab or shared worker, and reports whether it did.
-func (i *Instance) attach(root *session, a attachment) bool {
+func (i *Instance) attach(root *Session, a Attachment) bool {
 	if a.TargetInfo.Type != "page" {
 		pages := i.Pages()
 		for _, page := range pages[:min(1, len(pages))] {
@@ -72,7 +72,7 @@ func (i *Instance) attach(root *session, a attachment) bool {
 		return len(pages) > 0
 	}
 	page := newPage(i, root, a)
-	i.update(func() {
+	i.state.Update(func() {
 		if len(i.pages) > 0 {
 			i.usage.spoil()
 		}
@@ -84,7 +84,7 @@ func (i *Instance) attach(root *session, a attachment) bool {
 // NewPage opens a blank tab.
 func (i *Instance) NewPage(ctx context.Context) (*Page, error) {
 	var page *Page
-	i.update(func() { page, i.spare = i.spare, nil })
+	i.state.Update(func() { page, i.spare = i.spare, nil })
 	if page != nil {
 		return page, nil
 	}
@@ -100,7 +100,7 @@ func (i *Instance) NewPage(ctx context.Context) (*Page, error) {
 func (i *Instance) createPage(ctx context.Context) (*Page, error) {
 	var created struct{ TargetID string }
 	req := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: proto.BrowserBrowserContextID(i.contextID)}
-	if err := i.process.conn.root.call(ctx, req, &created); err != nil {
+	if err := i.process.root.Call(ctx, req, &created); err != nil {
 		return nil, err
 	}
 	return i.awaitPage(ctx, func(p *Page) bool { return p.id() == created.TargetID })
@@ -109,7 +109,7 @@ func (i *Instance) createPage(ctx context.Context) (*Page, error) {
 // awaitPage waits for a tab that fits, and for it to be set up.
 func (i *Instance) awaitPage(ctx context.Context, fits func(*Page) bool) (*Page, error) {
 	var page *Page
-	err := i.until(ctx, i.process.conn.root.ctx, func() bool {
+	err := i.state.Until(ctx, i.process.root.Context(), func() bool {
 		if at := slices.IndexFunc(i.pages, fits); at >= 0 {
 			page = i.pages[at]
 		}
@@ -140,12 +140,12 @@ func (i *Instance) Close() {
 func (i *Instance) dispose() {
 	ctx, cancel := context.WithTimeoutCause(i.pool.ctx, closeTimeout, errStuck)
 	defer cancel()
-	err := i.process.conn.root.call(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)}, nil)
+	err := i.process.root.Call(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)}, nil)
 	if errors.Is(err, errStuck) {
 		i.process.close() // the pool starts another
 	}
 	for _, page := range i.Pages() {
-		page.main.end(errDetached)
+		page.main.End(ErrDetached)
 	}
 	i.process.mu.Lock()
 	defer i.process.mu.Unlock()

@@ -67,7 +67,7 @@ func (p *Page) Intercept(ctx context.Context, rule Interceptor) (remove func(), 
 func (p *Page) interception() *interception {
 	in, created := featureOf[interception](p)
 	if created {
-		p.listen(func(s *session, e *event) {
+		p.listen(func(s *Session, e *Event) {
 			switch e.Method {
 			case "Fetch.requestPaused":
 				in.handle(s, e)
@@ -80,8 +80,8 @@ func (p *Page) interception() *interception {
 }
 
 // holdRequests turns the cache off too, since what comes from memory is never held.
-func holdRequests(s *session) []proto.Request {
-	if s.target.Type == "worker" {
+func holdRequests(s *Session) []proto.Request {
+	if s.Target.Type == "worker" {
 		return []proto.Request{proto.NetworkEnable{}} // its document holds its requests
 	}
 	return []proto.Request{proto.FetchEnable{}, proto.NetworkEnable{}, proto.NetworkSetCacheDisabled{CacheDisabled: true}}
@@ -95,16 +95,16 @@ func (p *Page) removeInterceptor(in *interception, rule *Interceptor) {
 	if !idle {
 		return
 	}
-	p.update(func() { delete(p.extras, interceptFeature) })
+	p.state.Update(func() { delete(p.extras, interceptFeature) })
 	for _, s := range p.sessions() {
-		s.start(proto.FetchDisable{})
-		s.start(proto.NetworkSetCacheDisabled{})
+		s.Start(proto.FetchDisable{})
+		s.Start(proto.NetworkSetCacheDisabled{})
 	}
 }
 
 // inheritInterception puts a popup that is not yet set up under its opener's interceptors.
 func (p *Page) inheritInterception() {
-	openerID := p.main.target.OpenerID
+	openerID := p.main.Target.OpenerID
 	if openerID == "" {
 		return
 	}
@@ -112,7 +112,7 @@ func (p *Page) inheritInterception() {
 		if opener.id() == openerID && opener.has(interceptFeature) {
 			in := p.interception()
 			in.opener = opener.interception()
-			p.update(func() { p.extras[interceptFeature] = holdRequests })
+			p.state.Update(func() { p.extras[interceptFeature] = holdRequests })
 		}
 	}
 }
@@ -154,14 +154,14 @@ func (r *pausedRequest) header(name string) string {
 	return ""
 }
 
-func (in *interception) handle(s *session, e *event) {
+func (in *interception) handle(s *Session, e *Event) {
 	var paused pausedRequest
-	e.decode(&paused)
+	e.Decode(&paused)
 	id := proto.FetchRequestID(paused.RequestID)
 	if paused.ResponseStatusCode != 0 || paused.ResponseErrorReason != "" {
 		go func() {
 			in.observe(s, &paused)
-			s.tell(proto.FetchContinueRequest{RequestID: id})
+			s.Tell(proto.FetchContinueRequest{RequestID: id})
 		}()
 		return
 	}
@@ -171,15 +171,15 @@ func (in *interception) handle(s *session, e *event) {
 	}
 	switch ruling := in.rule(req); {
 	case req.Preflight && (ruling.Answer != nil || ruling.Abort):
-		s.tell(paused.fulfil(paused.leave()))
+		s.Tell(paused.fulfil(paused.leave()))
 	case ruling.Answer != nil:
-		s.tell(paused.fulfil(*ruling.Answer))
+		s.Tell(paused.fulfil(*ruling.Answer))
 	case ruling.Abort:
-		s.tell(proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReasonFailed})
+		s.Tell(proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReasonFailed})
 	default:
 		if ruling.Observe != nil {
 			in.expect(&paused, ruling.Observe)
 		}
-		s.tell(proto.FetchContinueRequest{RequestID: id, InterceptResponse: ruling.Observe != nil})
+		s.Tell(proto.FetchContinueRequest{RequestID: id, InterceptResponse: ruling.Observe != nil})
 	}
 }

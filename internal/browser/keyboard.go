@@ -18,7 +18,7 @@ import (
 // Focus gives the target the focus.
 func (p *Page) Focus(ctx context.Context, t Target) (*Element, error) {
 	var given atomic.Bool
-	defer p.listen(func(_ *session, e *event) {
+	defer p.listen(func(_ *Session, e *Event) {
 		if e.Method == "seqtest.focused" {
 			given.Store(true)
 		}
@@ -77,9 +77,9 @@ func (p *Page) Type(ctx context.Context, t Target, how Typing, settle func() err
 		how.OnPassword()
 	}
 	var got *string
-	defer p.listen(func(_ *session, e *event) {
+	defer p.listen(func(_ *Session, e *Event) {
 		if e.Method == "seqtest.typed" { // the last value of a field whose page is about to go
-			p.update(func() { e.decode(&got) })
+			p.state.Update(func() { e.Decode(&got) })
 		}
 	})()
 	t.sending()
@@ -96,7 +96,7 @@ func (p *Page) Type(ctx context.Context, t Target, how Typing, settle func() err
 		var value *string
 		err := el.frame.api(ctx, pagejs.Typed, &value, el.id)
 		if errors.Is(err, pagejs.ErrStale) {
-			if p.update(func() { value = got }); value == nil {
+			if p.state.Update(func() { value = got }); value == nil {
 				return errors.New("the field went away before its value could be confirmed")
 			}
 		} else if err != nil {

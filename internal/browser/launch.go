@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -46,7 +45,7 @@ func (l launch) start(ctx context.Context) (*process, error) {
 	if err == nil {
 		return b, nil
 	}
-	if errors.Is(err, errBrowserGone) {
+	if errors.Is(err, ErrBrowserGone) {
 		select {
 		case <-b.group.Done():
 			err = fmt.Errorf("it exited: %v", b.group.Err()) //nolint:errorlint // it may be nil
@@ -74,19 +73,19 @@ func (l launch) spawn(ctx context.Context, b *process, path string, output *tail
 	if len(b.temp.path) < 50 {
 		cmd.Env = append(os.Environ(), "TMPDIR="+b.temp.path)
 	}
-	var w wire
+	var w Wire
 	if runtime.GOOS == "windows" {
 		w, err = startOnPort(ctx, b, cmd, dataDir)
 	} else {
 		w, err = startOnPipe(b, cmd)
 	}
 	if err == nil {
-		b.conn = newConn(w, b.handle)
+		b.root = Open(w, b.handle)
 	}
 	return err
 }
 
-func startOnPipe(b *process, cmd *exec.Cmd) (wire, error) {
+func startOnPipe(b *process, cmd *exec.Cmd) (Wire, error) {
 	itsIn, to, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -97,7 +96,7 @@ func startOnPipe(b *process, cmd *exec.Cmd) (wire, error) {
 		return nil, errors.Join(err, to.Close())
 	}
 	defer itsOut.Close()
-	w := &pipeWire{to, from, bufio.NewReaderSize(from, 64<<10)}
+	w := Pipe(to, from)
 	cmd.Args, cmd.ExtraFiles = append(cmd.Args, "--remote-debugging-pipe"), []*os.File{itsIn, itsOut}
 	if b.group, err = proc.StartTied(cmd); err != nil {
 		return nil, errors.Join(err, w.Close())
@@ -106,7 +105,7 @@ func startOnPipe(b *process, cmd *exec.Cmd) (wire, error) {
 }
 
 // startOnPort is for Windows, where a child cannot be given more descriptors.
-func startOnPort(ctx context.Context, b *process, cmd *exec.Cmd, dataDir string) (w wire, err error) {
+func startOnPort(ctx context.Context, b *process, cmd *exec.Cmd, dataDir string) (w Wire, err error) {
 	portFile := filepath.Join(dataDir, "DevToolsActivePort")
 	_ = os.Remove(portFile) // an earlier run's
 	cmd.Args = append(cmd.Args, "--remote-debugging-port=0")
@@ -116,12 +115,12 @@ func startOnPort(ctx context.Context, b *process, cmd *exec.Cmd, dataDir string)
 	for {
 		data, _ := os.ReadFile(portFile)
 		if lines := strings.Fields(string(data)); len(lines) == 2 {
-			return dial(ctx, "ws://127.0.0.1:"+lines[0]+lines[1])
+			return Dial(ctx, "ws://127.0.0.1:"+lines[0]+lines[1])
 		}
 		select {
 		case <-time.After(10 * time.Millisecond):
 		case <-b.group.Done():
-			return nil, errBrowserGone
+			return nil, ErrBrowserGone
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
 		}

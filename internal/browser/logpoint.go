@@ -64,7 +64,7 @@ func (d *Debugger) ResetCounter(ctx context.Context, id string) error {
 	case b.log != nil:
 		_, err = d.SetLogpoint(ctx, b.owner, b.line, *b.log)
 	default:
-		d.page.update(func() { b.Hits = 0 })
+		d.page.state.Update(func() { b.Hits = 0 })
 	}
 	return err
 }

@@ -63,15 +63,15 @@ func (p *Page) send(ctx context.Context, events ...proto.Request) error {
 	}
 	ctx, cancel := p.whileRunning(ctx)
 	defer cancel()
-	err := p.main.callAll(ctx, events...)
-	if errors.Is(err, errDetached) || err != nil && ctx.Err() == nil && errors.Is(p.Err(), errDetached) {
+	err := p.main.CallAll(ctx, events...)
+	if errors.Is(err, ErrDetached) || err != nil && ctx.Err() == nil && errors.Is(p.Err(), ErrDetached) {
 		return nil // the input closed the tab
 	}
 	return unlessPaused(err)
 }
 
 func (p *Page) sendMouse(ctx context.Context, at Point, events ...proto.Request) error {
-	p.update(func() { p.pointer.at = at })
+	p.state.Update(func() { p.pointer.at = at })
 	return p.send(ctx, events...)
 }
 
@@ -84,8 +84,8 @@ func (p *Page) sendClick(ctx context.Context, at Point, c Click) error {
 
 // Pointer returns where the mouse is.
 func (p *Page) Pointer() Point {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	return p.pointer.at
 }
 
@@ -131,9 +131,9 @@ func (p *Page) press(ctx context.Context, el *Element, c Click, guarded bool) (l
 		}
 	}
 	var landed landing
-	defer p.listen(func(_ *session, e *event) {
+	defer p.listen(func(_ *Session, e *Event) {
 		if e.Method == "seqtest.landed" {
-			p.update(func() { e.decode(&landed) })
+			p.state.Update(func() { e.Decode(&landed) })
 		}
 	})()
 	if err := p.sendClick(ctx, el.Point, c); err != nil || !guarded || p.Paused() || p.Closed() {
@@ -144,7 +144,7 @@ func (p *Page) press(ctx context.Context, el *Element, c Click, guarded bool) (l
 	defer cancel()
 	var seen landing
 	err := p.wait(waiting, func() bool { seen = landed; return seen != landing{} })
-	if errors.Is(err, errDetached) {
+	if errors.Is(err, ErrDetached) {
 		return landing{Hit: true}, nil // the click closed the tab
 	} else if errors.Is(err, ErrNotYet) {
 		err = nil

@@ -40,22 +40,22 @@ type Mark struct{ starts, commits, moves, messages int }
 
 // Mark returns the present moment.
 func (p *Page) Mark() Mark {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	return Mark{p.nav.starts, p.nav.commits, p.nav.moves, p.console.count}
 }
 
 // Moved reports whether the page has had a new document or URL since the mark.
 func (p *Page) Moved(since Mark) bool { return p.Mark().moves != since.moves }
 
-func (p *Page) trackNavigation(s *session, e *event) {
+func (p *Page) trackNavigation(s *Session, e *Event) {
 	var at struct {
 		FrameID, URL, Disposition, Reason string
 		Frame                             struct{ ID, ParentID, URL, URLFragment, UnreachableURL string }
 	}
-	e.decode(&at)
+	e.Decode(&at)
 	n := &p.nav
-	p.update(func() {
+	p.state.Update(func() {
 		switch e.Method {
 		case "Page.frameRequestedNavigation":
 			if at.Disposition == "currentTab" && loadsInTab(at.URL) {
@@ -115,8 +115,8 @@ func loadsInTab(url string) bool {
 
 // URL returns where the page is; for an error page, where it failed to go.
 func (p *Page) URL() string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	return p.nav.url
 }
 
@@ -125,8 +125,8 @@ var ErrErrorPage = errors.New("the browser shows its error page")
 
 // ErrorPage returns an error if the page is the browser's error page.
 func (p *Page) ErrorPage() error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	if p.nav.unreachable {
 		return fmt.Errorf("%w for %s", ErrErrorPage, p.nav.url)
 	}
@@ -143,8 +143,8 @@ type Location struct {
 
 // LastLocation returns where the page was when it last settled, without asking it.
 func (p *Page) LastLocation() Location {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	return Location{p.nav.url, p.nav.title, p.nav.emptyAnswer}
 }
 
@@ -175,7 +175,7 @@ func (p *Page) Goto(ctx context.Context, url, waitUntil string) error {
 			LoaderID, ErrorText string
 			IsDownload          bool
 		}
-		if err := p.main.call(ctx, proto.PageNavigate{URL: url}, &started); err != nil {
+		if err := p.main.Call(ctx, proto.PageNavigate{URL: url}, &started); err != nil {
 			return err
 		}
 		switch {
@@ -206,11 +206,11 @@ const emptyErrorResponse = "net::ERR_HTTP_RESPONSE_CODE_FAILURE"
 func (p *Page) Reload(ctx context.Context, waitUntil string, ignoreCache bool) error {
 	return p.navigation(ctx, waitUntil, func(ctx context.Context, from Mark) error {
 		if ignoreCache {
-			if err := p.main.call(ctx, proto.NetworkClearBrowserCache{}, nil); err != nil {
+			if err := p.main.Call(ctx, proto.NetworkClearBrowserCache{}, nil); err != nil {
 				return err
 			}
 		}
-		if err := p.main.call(ctx, proto.PageReload{IgnoreCache: ignoreCache}, nil); err != nil {
+		if err := p.main.Call(ctx, proto.PageReload{IgnoreCache: ignoreCache}, nil); err != nil {
 			return err
 		}
 		return p.awaitDocument(ctx, from, waitUntil)
@@ -227,7 +227,7 @@ func (p *Page) Go(ctx context.Context, delta int) error {
 				URL string
 			}
 		}
-		if err := p.main.call(ctx, proto.PageGetNavigationHistory{}, &history); err != nil {
+		if err := p.main.Call(ctx, proto.PageGetNavigationHistory{}, &history); err != nil {
 			return err
 		}
 		// The blank page that a tab starts on is not somewhere that the sequence has been.
@@ -237,16 +237,16 @@ func (p *Page) Go(ctx context.Context, delta int) error {
 		}
 		// An entry that keeps the page's URL may be one that only a frame made.
 		arrived, sameURL, inner := false, history.Entries[to].URL == history.Entries[history.CurrentIndex].URL, ""
-		defer p.listen(func(s *session, e *event) {
+		defer p.listen(func(s *Session, e *Event) {
 			if e.Method == "Page.navigatedWithinDocument" && (s == p.main || sameURL) {
-				p.update(func() { arrived = true })
+				p.state.Update(func() { arrived = true })
 			} else if e.Method == "Page.frameNavigated" && sameURL {
 				var at struct{ Frame struct{ ID string } }
-				e.decode(&at)
-				p.update(func() { inner = at.Frame.ID })
+				e.Decode(&at)
+				p.state.Update(func() { inner = at.Frame.ID })
 			}
 		})()
-		if err := p.main.call(ctx, proto.PageNavigateToHistoryEntry{EntryID: history.Entries[to].ID}, nil); err != nil {
+		if err := p.main.Call(ctx, proto.PageNavigateToHistoryEntry{EntryID: history.Entries[to].ID}, nil); err != nil {
 			return err
 		}
 		return p.wait(ctx, func() bool {
@@ -294,7 +294,7 @@ func (p *Page) findEmptyAnswer(ctx context.Context) {
 // acceptEmptyAnswer lets an error page pass: the server did answer, and any status passes.
 func (p *Page) acceptEmptyAnswer() {
 	p.remark("the server answered with an error status and no content")
-	p.update(func() { p.nav.emptyAnswer = true })
+	p.state.Update(func() { p.nav.emptyAnswer = true })
 }
 
 func (p *Page) awaitDocument(ctx context.Context, from Mark, waitUntil string) error {

@@ -32,17 +32,17 @@ type requestLog struct {
 
 type openRequest struct {
 	*Request
-	session *session
+	session *Session
 	loader  string
 }
 
 func (p *Page) networkSetup() sessionSetup {
 	if log, created := featureOf[requestLog](p); created {
-		p.listen(func(s *session, e *event) {
+		p.listen(func(s *Session, e *Event) {
 			p.trackRequests(log, s, e)
 		})
 	}
-	return func(*session) []proto.Request { return []proto.Request{proto.NetworkEnable{}} }
+	return func(*Session) []proto.Request { return []proto.Request{proto.NetworkEnable{}} }
 }
 
 // LogRequests starts the log of requests, if it is not on yet.
@@ -53,7 +53,7 @@ func (p *Page) LogRequests(ctx context.Context) error {
 	return p.everySession(ctx, "network", p.networkSetup())
 }
 
-func (p *Page) trackRequests(log *requestLog, s *session, e *event) {
+func (p *Page) trackRequests(log *requestLog, s *Session, e *Event) {
 	var at struct {
 		RequestID, LoaderID, Type, ErrorText string
 		Request                              struct{ Method, URL string }
@@ -62,11 +62,11 @@ func (p *Page) trackRequests(log *requestLog, s *session, e *event) {
 	}
 	switch e.Method {
 	case "Network.requestWillBeSent", "Network.responseReceived", "Network.loadingFinished", "Network.loadingFailed", "Page.frameNavigated":
-		e.decode(&at)
+		e.Decode(&at)
 	default:
 		return
 	}
-	p.update(func() {
+	p.state.Update(func() {
 		open, known := log.open[at.RequestID]
 		switch {
 		case e.Method == "Page.frameNavigated":
@@ -96,13 +96,13 @@ func (l *requestLog) add(id string, r openRequest) {
 	}
 	l.count++
 	r.Number = l.count
-	l.open[id], l.recent = r, keepLatest(l.recent, r.Request, keptRequests)
+	l.open[id], l.recent = r, KeepLatest(l.recent, r.Request, keptRequests)
 }
 
 // Requests returns the latest logged requests, oldest first, and whether they are being logged.
 func (p *Page) Requests() (requests []Request, logged bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	log, logged := p.features[(*requestLog)(nil)].(*requestLog)
 	if !logged {
 		return nil, false
@@ -123,7 +123,7 @@ func (p *Page) awaitNetworkIdle(ctx context.Context, limit int) error {
 	busy := func() bool {
 		open := 0
 		for _, r := range log.open {
-			if r.session.ctx.Err() == nil {
+			if r.session.Err() == nil {
 				open++
 			}
 		}

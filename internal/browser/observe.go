@@ -32,14 +32,14 @@ func (in *interception) expect(r *pausedRequest, tell func(Response)) {
 	in.observed = append(in.observed, &observation{r.RequestID, r.NetworkID, tell, make(chan rawHeaders, 4)})
 }
 
-func (in *interception) noteRawHeaders(e *event) {
+func (in *interception) noteRawHeaders(e *Event) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if len(in.observed) == 0 {
 		return
 	}
 	var raw rawHeaders
-	e.decode(&raw)
+	e.Decode(&raw)
 	for _, o := range in.observed {
 		if o.networkID == raw.RequestID && len(o.raw) < cap(o.raw) {
 			o.raw <- raw
@@ -48,7 +48,7 @@ func (in *interception) noteRawHeaders(e *event) {
 }
 
 // observe passes on a held response, if it is expected and can be read whole.
-func (in *interception) observe(s *session, r *pausedRequest) {
+func (in *interception) observe(s *Session, r *pausedRequest) {
 	fits := func(o *observation) bool { return o.requestID == r.RequestID }
 	in.mu.Lock()
 	expecting := slices.Clone(in.observed)
@@ -85,7 +85,7 @@ func (o *observation) cookies(status int) (headers [][2]string) {
 }
 
 // read returns the held response, decoded and without its cookies. A stream of events is never whole.
-func (r *pausedRequest) read(s *session) (answer Response, whole bool) {
+func (r *pausedRequest) read(s *Session) (answer Response, whole bool) {
 	answer = Response{Status: r.ResponseStatusCode, StatusText: r.ResponseStatusText}
 	redirects := false
 	for _, header := range r.ResponseHeaders {
@@ -104,7 +104,7 @@ func (r *pausedRequest) read(s *session) (answer Response, whole bool) {
 		Body          string
 		Base64Encoded bool
 	}
-	err := s.call(s.ctx, proto.FetchGetResponseBody{RequestID: proto.FetchRequestID(r.RequestID)}, &read)
+	err := s.Call(s.Context(), proto.FetchGetResponseBody{RequestID: proto.FetchRequestID(r.RequestID)}, &read)
 	if answer.Body = read.Body; read.Base64Encoded {
 		var decoded []byte
 		decoded, err = base64.StdEncoding.DecodeString(read.Body)

@@ -16,13 +16,13 @@ import (
 // A Page is one tab, with its frames and workers. Its methods are safe for concurrent use.
 type Page struct {
 	instance *Instance
-	main     *session
+	main     *Session
 	ready    chan struct{} // closed once set up
 	setupErr error
 
-	state
+	state       State // guards the rest
 	emulation   Emulation
-	children    []*session                // frames in other processes, and workers
+	children    []*Session                // frames in other processes, and workers
 	frames      map[string]frame          // by frame id
 	extras      map[string]sessionSetup   // what every session is given, by feature
 	listeners   map[*listener]bool        // told of every event
@@ -36,14 +36,14 @@ type Page struct {
 	pointer     pointerState
 }
 
-func blankPage(instance *Instance, root *session, a attachment) *Page {
+func blankPage(instance *Instance, root *Session, a Attachment) *Page {
 	p := &Page{
 		instance: instance, ready: make(chan struct{}), emulation: instance.options.Emulation,
 		frames: map[string]frame{}, extras: map[string]sessionSetup{}, listeners: map[*listener]bool{}, features: map[any]any{},
 		nav: navigationState{url: a.TargetInfo.URL, loading: map[string]load{}},
 	}
-	p.main = root.child(a.SessionID, a.TargetInfo, p.handle)
-	p.main.sent = func(method string) {
+	p.main = root.Child(a.SessionID, a.TargetInfo, p.handle)
+	p.main.OnSend = func(method string) {
 		select {
 		case <-p.ready:
 			instance.usage.sent(method)
@@ -53,7 +53,7 @@ func blankPage(instance *Instance, root *session, a attachment) *Page {
 	return p
 }
 
-func newPage(instance *Instance, root *session, a attachment) *Page {
+func newPage(instance *Instance, root *Session, a Attachment) *Page {
 	p := blankPage(instance, root, a)
 	if instance.options.Network {
 		p.extras["network"] = p.networkSetup()
@@ -69,38 +69,36 @@ func newPage(instance *Instance, root *session, a attachment) *Page {
 	return p
 }
 
-func (p *Page) id() string { return p.main.target.TargetID }
+func (p *Page) id() string { return p.main.Target.ID }
 
 // Instance returns the instance that holds the page's storage.
 func (p *Page) Instance() *Instance { return p.instance }
 
-func (s *session) hasDocument() bool { return s.target.Type == "page" || s.target.Type == "iframe" }
-
 // setUp prepares a new target, and then lets it run.
-func (p *Page) setUp(s *session) error {
+func (p *Page) setUp(s *Session) error {
 	reqs := []proto.Request{proto.RuntimeEnable{}}
-	if s.hasDocument() {
+	if s.HasDocument() {
 		reqs = append(reqs, proto.PageEnable{},
 			proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.Script, RunImmediately: true},
 			proto.EmulationSetFocusEmulationEnabled{Enabled: true})
 	}
-	p.mu.Lock()
-	if s.hasDocument() && p.instance.pool != nil {
+	p.state.Lock()
+	if s.HasDocument() && p.instance.pool != nil {
 		reqs = append(reqs, p.emulation.requests(s == p.main)...)
 	}
 	extras := slices.Collect(maps.Values(p.extras))
-	p.mu.Unlock()
+	p.state.Unlock()
 	for _, extra := range extras {
 		reqs = append(reqs, extra(s)...)
 	}
-	reqs = append(reqs, autoAttach("iframe", "worker", "service_worker"), proto.RuntimeRunIfWaitingForDebugger{})
-	var replies []*reply
+	reqs = append(reqs, AutoAttach("iframe", "worker", "service_worker"), proto.RuntimeRunIfWaitingForDebugger{})
+	var replies []*Reply
 	for _, req := range reqs {
-		replies = append(replies, s.start(req))
+		replies = append(replies, s.Start(req))
 	}
 	for _, r := range replies {
 		// Locale and time zone belong to a process, which a popup or frame may share with its page.
-		if err := r.wait(s.ctx, nil); err != nil && !strings.Contains(err.Error(), "already in effect") {
+		if err := r.Wait(s.Context(), nil); err != nil && !strings.Contains(err.Error(), "already in effect") {
 			return fmt.Errorf("cannot set up the page: %w", err)
 		}
 	}
@@ -108,16 +106,16 @@ func (p *Page) setUp(s *session) error {
 }
 
 // A sessionSetup returns what to send to a page, frame or worker before it runs.
-type sessionSetup func(*session) []proto.Request
+type sessionSetup func(*Session) []proto.Request
 
 // everySession applies setup to the page's sessions, those to come included. It replaces the feature's earlier one.
 func (p *Page) everySession(ctx context.Context, feature string, setup sessionSetup) error {
 	p.instance.usage.spoil()
-	p.update(func() { p.extras[feature] = setup })
+	p.state.Update(func() { p.extras[feature] = setup })
 	for _, s := range p.sessions() {
-		if s != p.main && !s.hasDocument() {
-			s.tell(setup(s)...) // a worker that is busy or stopped would keep us waiting
-		} else if err := s.callAll(ctx, setup(s)...); err != nil && (s == p.main || ctx.Err() != nil) {
+		if s != p.main && !s.HasDocument() {
+			s.Tell(setup(s)...) // a worker that is busy or stopped would keep us waiting
+		} else if err := s.CallAll(ctx, setup(s)...); err != nil && (s == p.main || ctx.Err() != nil) {
 			return err
 		}
 	}
@@ -126,35 +124,35 @@ func (p *Page) everySession(ctx context.Context, feature string, setup sessionSe
 
 // has reports whether a feature was given to [Page.everySession].
 func (p *Page) has(feature string) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	return p.extras[feature] != nil
 }
 
 // sessions returns the page's own, then those of its frames and workers.
-func (p *Page) sessions() []*session {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.children = slices.DeleteFunc(p.children, func(s *session) bool { return s.ctx.Err() != nil })
-	return append([]*session{p.main}, p.children...)
+func (p *Page) sessions() []*Session {
+	p.state.Lock()
+	defer p.state.Unlock()
+	p.children = slices.DeleteFunc(p.children, func(s *Session) bool { return s.Err() != nil })
+	return append([]*Session{p.main}, p.children...)
 }
 
-func (p *Page) attachChild(parent *session, a attachment) {
+func (p *Page) attachChild(parent *Session, a Attachment) {
 	p.instance.usage.spoil()
-	s := parent.child(a.SessionID, a.TargetInfo, p.handle)
-	p.update(func() { p.children = append(p.children, s) })
+	s := parent.Child(a.SessionID, a.TargetInfo, p.handle)
+	p.state.Update(func() { p.children = append(p.children, s) })
 	go func() { _ = p.setUp(s) }() // one that has gone needs no setting up, and any other fails when it is used
 }
 
-func (p *Page) handle(s *session, e *event) {
+func (p *Page) handle(s *Session, e *Event) {
 	domain, _, _ := strings.Cut(e.Method, ".")
 	switch {
 	case e.Method == "Target.attachedToTarget":
-		var a attachment
-		e.decode(&a)
+		var a Attachment
+		e.Decode(&a)
 		p.attachChild(s, a)
-	case e.Method == "Inspector.targetCrashed" && s.hasDocument():
-		s.end(errCrashed)
+	case e.Method == "Inspector.targetCrashed" && s.HasDocument():
+		s.End(ErrCrashed)
 	case e.Method == "Page.javascriptDialogOpening":
 		p.answerDialog(s, e)
 	case domain == "Page":
@@ -168,22 +166,24 @@ func (p *Page) handle(s *session, e *event) {
 	p.notify(s, e)
 }
 
-type listener struct{ hear func(*session, *event) }
+type listener struct {
+	hear func(*Session, *Event)
+}
 
 // listen calls hear for each event of the page's sessions and of the browser, until stop.
 // It is called while messages wait, so it must not wait for the browser.
-func (p *Page) listen(hear func(*session, *event)) (stop func()) {
+func (p *Page) listen(hear func(*Session, *Event)) (stop func()) {
 	l := &listener{hear}
-	p.update(func() { p.listeners[l] = true })
-	return func() { p.update(func() { delete(p.listeners, l) }) }
+	p.state.Update(func() { p.listeners[l] = true })
+	return func() { p.state.Update(func() { delete(p.listeners, l) }) }
 }
 
-func (p *Page) notify(s *session, e *event) {
+func (p *Page) notify(s *Session, e *Event) {
 	p.instance.usage.heard(e.Method)
 	p.trackCredentials(e)
-	p.mu.Lock()
+	p.state.Lock()
 	listeners := slices.Collect(maps.Keys(p.listeners))
-	p.mu.Unlock()
+	p.state.Unlock()
 	for _, l := range listeners {
 		l.hear(s, e)
 	}
@@ -191,8 +191,8 @@ func (p *Page) notify(s *session, e *event) {
 
 // featureOf returns the page's one T, in which a feature keeps its state, and whether it is new.
 func featureOf[T any](p *Page) (feature *T, created bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	if feature, ok := p.features[(*T)(nil)]; ok {
 		return feature.(*T), false
 	}
@@ -202,19 +202,19 @@ func featureOf[T any](p *Page) (feature *T, created bool) {
 	return feature, true
 }
 
-// wait is [state.until] for as long as the page lives.
+// wait is [State.Until] for as long as the page lives.
 func (p *Page) wait(ctx context.Context, holds func() bool) error {
-	return p.until(ctx, p.main.ctx, holds)
+	return p.state.Until(ctx, p.main.Context(), holds)
 }
 
 // Err returns why the page can no longer be used, or nil.
-func (p *Page) Err() error { return context.Cause(p.main.ctx) }
+func (p *Page) Err() error { return p.main.Err() }
 
 // Done is closed once the page can no longer be used.
-func (p *Page) Done() <-chan struct{} { return p.main.ctx.Done() }
+func (p *Page) Done() <-chan struct{} { return p.main.Context().Done() }
 
 // Closed reports whether the tab is gone. One that crashed is not.
-func (p *Page) Closed() bool { return p.Err() != nil && !errors.Is(p.Err(), errCrashed) }
+func (p *Page) Closed() bool { return p.Err() != nil && !errors.Is(p.Err(), ErrCrashed) }
 
 // Close closes the tab without asking it. Of somebody else's tab it only lets go.
 func (p *Page) Close(ctx context.Context) error {
@@ -226,7 +226,7 @@ func (p *Page) Close(ctx context.Context) error {
 	if p.Closed() {
 		return nil
 	}
-	err := p.main.conn.root.call(ctx, proto.TargetCloseTarget{TargetID: proto.TargetTargetID(p.id())}, nil)
+	err := p.main.Root().Call(ctx, proto.TargetCloseTarget{TargetID: proto.TargetTargetID(p.id())}, nil)
 	if err != nil {
 		return err
 	}
@@ -240,13 +240,13 @@ func (p *Page) Close(ctx context.Context) error {
 
 // BringToFront makes the tab the one that is shown.
 func (p *Page) BringToFront(ctx context.Context) error {
-	return p.main.call(ctx, proto.PageBringToFront{}, nil)
+	return p.main.Call(ctx, proto.PageBringToFront{}, nil)
 }
 
 const maxRemarks = 20
 
 func (p *Page) remark(format string, args ...any) {
-	p.update(func() {
+	p.state.Update(func() {
 		if len(p.remarks) < maxRemarks {
 			p.remarks = append(p.remarks, fmt.Sprintf(format, args...))
 		}
@@ -255,6 +255,6 @@ func (p *Page) remark(format string, args ...any) {
 
 // TakeRemarks returns what happened since the last call that a step should mention, such as dialogs.
 func (p *Page) TakeRemarks() (remarks []string) {
-	p.update(func() { remarks, p.remarks = p.remarks, nil })
+	p.state.Update(func() { remarks, p.remarks = p.remarks, nil })
 	return remarks
 }

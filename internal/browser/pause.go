@@ -30,7 +30,7 @@ type pauseState struct {
 // A stop is one pause of one session.
 type stop struct {
 	Pause
-	session *session
+	session *Session
 	frameID string   // of the innermost frame that is the app's, or else of any
 	hit     []string // the browser's ids of the breakpoints
 	owners  []*Owner
@@ -91,12 +91,12 @@ type pausedEvent struct {
 	}
 }
 
-func (p *Page) trackPause(s *session, e *event) {
+func (p *Page) trackPause(s *Session, e *Event) {
 	switch e.Method {
 	case "Debugger.paused":
 		var paused pausedEvent
-		e.decode(&paused)
-		p.update(func() {
+		e.Decode(&paused)
+		p.state.Update(func() {
 			d := p.pause.debugger
 			if d == nil {
 				return
@@ -104,14 +104,14 @@ func (p *Page) trackPause(s *session, e *event) {
 			// Nobody wants to look at our own scripts, so a step that ends in one goes on.
 			if at := d.describe(s, &paused); p.pause.ignoring || len(at.CallStack) == 0 && !d.pausing {
 				d.asker = nil
-				s.tell(proto.DebuggerResume{})
+				s.Tell(proto.DebuggerResume{})
 			} else {
 				d.asker, d.pausing = nil, false
 				p.pause.add(at)
 			}
 		})
 	case "Debugger.resumed":
-		p.update(func() {
+		p.state.Update(func() {
 			p.pause.stops = slices.DeleteFunc(p.pause.stops, func(at *stop) bool { return at.session == s })
 		})
 	}
@@ -126,15 +126,15 @@ func (ps *pauseState) add(at *stop) {
 
 // current returns nil unless something is stopped.
 func (ps *pauseState) current() *stop {
-	if i := slices.IndexFunc(ps.stops, func(at *stop) bool { return at.session.ctx.Err() == nil }); i >= 0 {
+	if i := slices.IndexFunc(ps.stops, func(at *stop) bool { return at.session.Err() == nil }); i >= 0 {
 		return ps.stops[i]
 	}
 	return nil
 }
 
 func (p *Page) stopped() *stop {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	return p.pause.current()
 }
 
@@ -152,8 +152,8 @@ func (p *Page) CurrentPause() (Pause, error) {
 
 // ClaimPause makes the current pause one that owner expects, and reports whether it was news to it.
 func (p *Page) ClaimPause(owner *Owner) (pause Pause, unexpected bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	at := p.pause.current()
 	if at == nil {
 		return Pause{}, false
@@ -167,8 +167,8 @@ func (p *Page) ClaimPause(owner *Owner) (pause Pause, unexpected bool) {
 // whileRunning returns a context that ends with [ErrPaused] if the page is or becomes paused.
 func (p *Page) whileRunning(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	if p.pause.current() != nil {
 		cancel(ErrPaused)
 		return ctx, func() {}

@@ -16,7 +16,7 @@ import (
 // A scopeObject is one link of a frame's scope chain.
 type scopeObject struct {
 	Type   string
-	Object remoteObject
+	Object RemoteObject
 }
 
 // A Variable is one that a paused frame can see.
@@ -25,8 +25,8 @@ type Variable struct {
 	Scope string      `json:"scope"` // local, block, closure, script, module or global
 	Value jsonv.Value `json:"value"`
 
-	object  remoteObject
-	session *session
+	object  RemoteObject
+	session *Session
 }
 
 const (
@@ -47,7 +47,7 @@ func (p *Page) Variables(ctx context.Context, frameID string, global bool) ([]Va
 		if scope.Type == "global" && !global {
 			continue
 		}
-		properties, err := at.session.properties(ctx, scope.Object)
+		properties, err := ownProperties(ctx, at.session, scope.Object)
 		if err != nil {
 			return nil, err
 		}
@@ -62,24 +62,24 @@ func (p *Page) Variables(ctx context.Context, frameID string, global bool) ([]Va
 
 type property struct {
 	Name               string
-	Value, Get, Symbol *remoteObject
+	Value, Get, Symbol *RemoteObject
 	Enumerable         bool
 }
 
 // value runs no getter, since looking must not change the app.
-func (p property) value() remoteObject {
+func (p property) value() RemoteObject {
 	switch {
 	case p.Value != nil:
 		return *p.Value
 	case p.Get != nil:
-		return remoteObject{Description: "(getter)"}
+		return RemoteObject{Description: "(getter)"}
 	}
-	return remoteObject{Description: "(not yet set)"}
+	return RemoteObject{Description: "(not yet set)"}
 }
 
-func (s *session) properties(ctx context.Context, o remoteObject) ([]property, error) {
+func ownProperties(ctx context.Context, s *Session, o RemoteObject) ([]property, error) {
 	var found struct{ Result []property }
-	err := s.call(ctx, proto.RuntimeGetProperties{ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID), OwnProperties: true}, &found)
+	err := s.Call(ctx, proto.RuntimeGetProperties{ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID), OwnProperties: true}, &found)
 	return found.Result, err
 }
 
@@ -88,11 +88,11 @@ var ErrTooLarge = errors.New("the value is too large")
 
 // Read fills in the value, opening that many levels of objects, in about room bytes.
 func (v *Variable) Read(ctx context.Context, depth, room int) (err error) {
-	v.Value, err = v.session.expand(ctx, v.object, depth, &room)
+	v.Value, err = expand(ctx, v.session, v.object, depth, &room)
 	return err
 }
 
-func (s *session) expand(ctx context.Context, o remoteObject, depth int, room *int) (jsonv.Value, error) {
+func expand(ctx context.Context, s *Session, o RemoteObject, depth int, room *int) (jsonv.Value, error) {
 	if opens := depth > 0 && o.Type == "object" && (o.Subtype == "" || o.Subtype == "array") && o.ObjectID != ""; !opens {
 		value := brief(o)
 		if *room -= len(value.String()); *room < 0 {
@@ -100,7 +100,7 @@ func (s *session) expand(ctx context.Context, o remoteObject, depth int, room *i
 		}
 		return value, nil
 	}
-	properties, err := s.properties(ctx, o)
+	properties, err := ownProperties(ctx, s, o)
 	if err != nil {
 		return jsonv.Value{}, err
 	}
@@ -112,7 +112,7 @@ func (s *session) expand(ctx context.Context, o remoteObject, depth int, room *i
 			break
 		}
 		*room -= len(p.Name) + len(`"":,`)
-		value, err := s.expand(ctx, p.value(), depth-1, room)
+		value, err := expand(ctx, s, p.value(), depth-1, room)
 		if err != nil {
 			return value, err
 		}
@@ -125,7 +125,7 @@ func (s *session) expand(ctx context.Context, o remoteObject, depth int, room *i
 }
 
 // brief returns a primitive as it is, and of anything else a short description.
-func brief(o remoteObject) jsonv.Value {
+func brief(o RemoteObject) jsonv.Value {
 	if value, err := jsonv.Parse(string(o.Value)); err == nil && o.Type != "string" {
 		return value
 	}

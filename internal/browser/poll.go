@@ -42,10 +42,10 @@ func (p *Page) Poll(ctx context.Context, limit, interval time.Duration, look fun
 
 // Holdup says what the page is busy with, for a step that ran out of time on it, or is empty.
 func (p *Page) Holdup(ctx context.Context) string {
-	p.mu.Lock()
+	p.state.Lock()
 	load, loading := p.nav.loading[p.id()]
 	committed := load.number == p.nav.startsAtCommit
-	p.mu.Unlock()
+	p.state.Unlock()
 	if loading && load.started && !committed {
 		return "the server has not answered the page's navigation"
 	}

@@ -66,7 +66,7 @@ func (p *Pool) Version(ctx context.Context) (string, error) {
 		return "", err
 	}
 	var version struct{ Product string }
-	err = b.conn.root.call(ctx, proto.BrowserGetVersion{}, &version)
+	err = b.root.Call(ctx, proto.BrowserGetVersion{}, &version)
 	return version.Product, err
 }
 
@@ -156,7 +156,7 @@ func (p *Pool) NewInstance(ctx context.Context, options InstanceOptions) (*Insta
 		return nil, err
 	}
 	var created struct{ BrowserContextID string }
-	if err := b.conn.root.call(ctx, proto.TargetCreateBrowserContext{DisposeOnDetach: true}, &created); err != nil {
+	if err := b.root.Call(ctx, proto.TargetCreateBrowserContext{DisposeOnDetach: true}, &created); err != nil {
 		return nil, err
 	}
 	return newInstance(p, b, created.BrowserContextID, options), nil

@@ -31,11 +31,11 @@ type PopupWatch struct {
 // WatchPopup starts to watch; [PopupWatch.Begin] must follow.
 func (p *Page) WatchPopup() *PopupWatch {
 	w := &PopupWatch{page: p}
-	w.Stop = p.listen(func(_ *session, e *event) {
+	w.Stop = p.listen(func(_ *Session, e *Event) {
 		if e.Method == "Page.windowOpen" {
 			var opened struct{ URL string }
-			e.decode(&opened)
-			p.update(func() { w.blank = opened.URL == "" || strings.HasPrefix(opened.URL, "about:") })
+			e.Decode(&opened)
+			p.state.Update(func() { w.blank = opened.URL == "" || strings.HasPrefix(opened.URL, "about:") })
 		}
 	})
 	return w
@@ -55,7 +55,7 @@ func (w *PopupWatch) Wait(ctx context.Context, limit time.Duration) (*Page, erro
 	var found *Page
 	_, err := p.instance.awaitPage(opening, func(tab *Page) bool {
 		// A click with a modifier opens a tab that has no opener.
-		if opener := tab.main.target.OpenerID; (opener == p.id() || opener == "") && !slices.Contains(w.before, tab) {
+		if opener := tab.main.Target.OpenerID; (opener == p.id() || opener == "") && !slices.Contains(w.before, tab) {
 			found = tab
 		}
 		return found != nil
@@ -73,9 +73,9 @@ func (w *PopupWatch) Wait(ctx context.Context, limit time.Duration) (*Page, erro
 }
 
 func (w *PopupWatch) awaitLoad(ctx context.Context, tab *Page, limit time.Duration) error {
-	w.page.mu.Lock()
+	w.page.state.Lock()
 	blank := w.blank
-	w.page.mu.Unlock()
+	w.page.state.Unlock()
 	if blank {
 		return nil
 	}

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"net/url"
 	"sync"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 
 // A process is one running browser: one that we started, or a remote one.
 type process struct {
-	conn    *conn
+	root    *Session
 	group   *proc.Group // nil for a remote browser
 	temp    *tempDir
 	durable bool // it has a profile, which it must be given time to save
@@ -29,54 +30,31 @@ func newProcess() *process { return &process{instances: map[string]*Instance{}} 
 func connect(ctx context.Context, address string) (*process, error) {
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
-	w, err := dial(ctx, address)
+	w, err := Dial(ctx, address)
 	if err != nil {
 		return nil, fault.New("cannot connect to the browser at %s: %w", displayAddress(address), err).OfKind(fault.Infrastructure).
 			With("hint", "start it with --remote-debugging-port")
 	}
 	b := newProcess()
-	b.conn = newConn(w, b.handle)
+	b.root = Open(w, b.handle)
 	return b, nil
 }
 
-func (b *process) alive() bool { return b.conn.root.ctx.Err() == nil }
-
-type targetFilter struct {
-	Type string `json:"type"`
-}
-
-// autoAttach holds each new target of these types until we have set it up.
-func autoAttach(types ...string) proto.Request {
-	params := struct {
-		AutoAttach bool           `json:"autoAttach"`
-		Wait       bool           `json:"waitForDebuggerOnStart"`
-		Flatten    bool           `json:"flatten"`
-		Filter     []targetFilter `json:"filter"`
-	}{true, true, true, nil}
-	for _, t := range types {
-		params.Filter = append(params.Filter, targetFilter{t})
-	}
-	return command{"Target.setAutoAttach", params}
-}
+func (b *process) alive() bool { return b.root.Err() == nil }
 
 func (b *process) watchTargets(ctx context.Context) error {
-	return b.conn.root.call(ctx, autoAttach("page", "shared_worker"), nil)
+	return b.root.Call(ctx, AutoAttach("page", "shared_worker"), nil)
 }
 
-type attachment struct {
-	SessionID  string
-	TargetInfo target
-}
-
-func (b *process) handle(root *session, e *event) {
+func (b *process) handle(root *Session, e *Event) {
 	if e.Method != "Target.attachedToTarget" {
 		for _, page := range b.pages() {
 			page.notify(root, e)
 		}
 		return
 	}
-	var a attachment
-	e.decode(&a)
+	var a Attachment
+	e.Decode(&a)
 	b.mu.Lock()
 	instance := b.instances[a.TargetInfo.BrowserContextID]
 	if instance == nil {
@@ -89,11 +67,11 @@ func (b *process) handle(root *session, e *event) {
 }
 
 // release lets a target that is not ours run on.
-func release(parent *session, a attachment) {
-	s := parent.child(a.SessionID, a.TargetInfo, func(*session, *event) {})
+func release(parent *Session, a Attachment) {
+	s := parent.Child(a.SessionID, a.TargetInfo, func(*Session, *Event) {})
 	go func() {
-		_ = s.call(s.ctx, proto.RuntimeRunIfWaitingForDebugger{}, nil)
-		parent.tell(proto.TargetDetachFromTarget{SessionID: proto.TargetSessionID(s.id)})
+		_ = s.Call(s.Context(), proto.RuntimeRunIfWaitingForDebugger{}, nil)
+		parent.Tell(proto.TargetDetachFromTarget{SessionID: proto.TargetSessionID(s.ID)})
 	}()
 }
 
@@ -110,16 +88,15 @@ func (b *process) pages() []*Page {
 // close ends a browser that we started, and lets go of a remote one.
 func (b *process) close() {
 	b.closing.Do(func() {
-		if b.conn != nil {
+		if b.root != nil {
 			if b.durable {
-				b.conn.root.tell(proto.BrowserClose{})
+				b.root.Tell(proto.BrowserClose{})
 				select {
 				case <-b.group.Done():
 				case <-time.After(closeTimeout):
 				}
 			}
-			b.conn.root.end(errBrowserGone)
-			_ = b.conn.wire.Close()
+			b.root.Disconnect()
 		}
 		if b.group != nil {
 			b.group.Kill()
@@ -132,3 +109,11 @@ func (b *process) close() {
 
 // closeTimeout is how long a browser gets to close something.
 const closeTimeout = 10 * time.Second
+
+// displayAddress returns a debugging address without any credentials.
+func displayAddress(address string) string {
+	if u, err := url.Parse(address); err == nil && u.Host != "" {
+		return u.Scheme + "://" + u.Host
+	}
+	return address
+}

@@ -25,13 +25,13 @@ func Attach(ctx context.Context, address string, options InstanceOptions, choose
 }
 
 func attachTab(ctx context.Context, b *process, options InstanceOptions, choose func([]Tab) (Tab, error)) (*Page, error) {
-	var found struct{ TargetInfos []target }
-	if err := b.conn.root.call(ctx, proto.TargetGetTargets{}, &found); err != nil {
+	var found struct{ TargetInfos []TargetInfo }
+	if err := b.root.Call(ctx, proto.TargetGetTargets{}, &found); err != nil {
 		return nil, err
 	}
 	var tabs []Tab
-	for _, t := range slices.DeleteFunc(found.TargetInfos, func(t target) bool { return t.Type != "page" }) {
-		tabs = append(tabs, Tab{t.TargetID, t.URL, t.Title})
+	for _, t := range slices.DeleteFunc(found.TargetInfos, func(t TargetInfo) bool { return t.Type != "page" }) {
+		tabs = append(tabs, Tab{t.ID, t.URL, t.Title})
 	}
 	tab, err := choose(tabs)
 	if err != nil {
@@ -39,7 +39,7 @@ func attachTab(ctx context.Context, b *process, options InstanceOptions, choose 
 	}
 	instance := newInstance(nil, b, "", options)
 	instance.closed = b.close
-	if err := b.conn.root.call(ctx, proto.TargetAttachToTarget{TargetID: proto.TargetTargetID(tab.ID), Flatten: true}, nil); err != nil {
+	if err := b.root.Call(ctx, proto.TargetAttachToTarget{TargetID: proto.TargetTargetID(tab.ID), Flatten: true}, nil); err != nil {
 		return nil, err
 	}
 	return instance.awaitPage(ctx, func(p *Page) bool { return p.id() == tab.ID })

@@ -40,7 +40,7 @@ type ResponseWatch struct {
 	id      string                  // of the one that was answered
 	head    wireResponse
 	took    time.Duration
-	source  *session // that has its body
+	source  *Session // that has its body
 	failure string
 	done    bool
 }
@@ -58,13 +58,13 @@ func (p *Page) WatchResponse(ctx context.Context, filter ResponseFilter) (*Respo
 	}
 	if filter.Body {
 		// Bodies are then kept outside the page, which may navigate as soon as it has its answer. An older browser refuses.
-		_ = p.main.call(ctx, command{"Network.configureDurableMessages", struct {
+		_ = p.main.Call(ctx, Command("Network.configureDurableMessages", struct {
 			Total    int `json:"maxTotalBufferSize"`
 			Resource int `json:"maxResourceBufferSize"`
-		}{2 * MaxBody, MaxBody}}, nil)
-		p.mu.Lock()
+		}{2 * MaxBody, MaxBody}), nil)
+		p.state.Lock()
 		frames := slices.Collect(maps.Values(p.frames))
-		p.mu.Unlock()
+		p.state.Unlock()
 		for _, f := range frames {
 			_ = f.api(ctx, pagejs.Drain, nil, filter.URL) // a frame that has gone requests nothing
 		}
@@ -75,7 +75,7 @@ func (p *Page) WatchResponse(ctx context.Context, filter ResponseFilter) (*Respo
 }
 
 // Begin says that requests count from now on.
-func (w *ResponseWatch) Begin() { w.page.update(func() { w.armed = true }) }
+func (w *ResponseWatch) Begin() { w.page.state.Update(func() { w.armed = true }) }
 
 type networkEvent struct {
 	RequestID, Type, ErrorText string
@@ -87,13 +87,13 @@ type networkEvent struct {
 
 const maxOthers = 10
 
-func (w *ResponseWatch) hear(s *session, e *event) {
+func (w *ResponseWatch) hear(s *Session, e *Event) {
 	if !strings.HasPrefix(e.Method, "Network.") {
 		return
 	}
 	var n networkEvent
-	e.decode(&n)
-	w.page.update(func() {
+	e.Decode(&n)
+	w.page.state.Update(func() {
 		if !w.armed {
 			return
 		}
@@ -144,8 +144,8 @@ func (w *ResponseWatch) Wait(ctx context.Context, limit time.Duration) (Response
 	if err != nil {
 		return Response{}, 0, fmt.Errorf("the response came, but its body cannot be read: %w", err)
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	resp := Response{Status: w.head.Status, StatusText: cmp.Or(w.head.StatusText, http.StatusText(w.head.Status)), Body: body}
 	headers := w.head.Headers
 	if raw, ok := w.raw[fmt.Sprint(w.id, " ", w.head.Status)]; ok {
@@ -160,7 +160,7 @@ func (w *ResponseWatch) Wait(ctx context.Context, limit time.Duration) (Response
 }
 
 func (w *ResponseWatch) awaitBody(ctx context.Context) (string, error) {
-	var source *session
+	var source *Session
 	var failure string
 	if err := w.page.wait(ctx, func() bool { source, failure = w.source, w.failure; return w.done }); err != nil || source == nil {
 		return "", err
@@ -172,7 +172,7 @@ func (w *ResponseWatch) awaitBody(ctx context.Context) (string, error) {
 		Body          string
 		Base64Encoded bool
 	}
-	if err := source.call(ctx, proto.NetworkGetResponseBody{RequestID: proto.NetworkRequestID(w.id)}, &got); err != nil || !got.Base64Encoded {
+	if err := source.Call(ctx, proto.NetworkGetResponseBody{RequestID: proto.NetworkRequestID(w.id)}, &got); err != nil || !got.Base64Encoded {
 		return got.Body, err
 	}
 	data, err := base64.StdEncoding.DecodeString(got.Body)

@@ -39,7 +39,7 @@ func (i *Instance) recycle() bool {
 	ctx, cancel := context.WithTimeout(i.pool.ctx, i.pool.patience)
 	defer cancel()
 	// No timer or handler runs from here on, not even for unloading, as if the page had been disposed of.
-	if page.main.call(ctx, scriptsDisabled(true), nil) != nil || i.usage.doubtful() || page.busy() {
+	if page.main.Call(ctx, scriptsDisabled(true), nil) != nil || i.usage.doubtful() || page.busy() {
 		return false
 	}
 	s := &spare{emulation: i.options.Emulation, done: make(chan struct{})}
@@ -61,16 +61,16 @@ func scriptsDisabled(disabled bool) proto.Request {
 
 // busy reports whether a frame is still loading, so that more may yet arrive.
 func (p *Page) busy() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	return len(p.nav.loading) > 0 || p.nav.unreachable
 }
 
 var errSessionStorage = errors.New("the session storage may not be empty")
 
 func (i *Instance) wipe(ctx context.Context, page *Page) error {
-	s, root, origin := page.main, i.process.conn.root, i.usage.onlyOrigin()
-	s.start(mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, Point{-1, -1}))
+	s, root, origin := page.main, i.process.root, i.usage.onlyOrigin()
+	s.Start(mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, Point{-1, -1}))
 	usedSession := i.usage.session.Load()
 	if usedSession {
 		if err := page.wipeSession(ctx, origin); err != nil {
@@ -83,26 +83,26 @@ func (i *Instance) wipe(ctx context.Context, page *Page) error {
 	if !usedSession && i.usage.session.Load() {
 		return errSessionStorage
 	}
-	cookies := root.start(proto.StorageClearCookies{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)})
-	return errors.Join(s.callAll(ctx,
+	cookies := root.Start(proto.StorageClearCookies{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)})
+	return errors.Join(s.CallAll(ctx,
 		proto.StorageClearDataForOrigin{Origin: origin, StorageTypes: "all"}, proto.PageResetNavigationHistory{},
 		proto.NetworkClearBrowserCache{},
 		proto.NetworkSetCacheDisabled{CacheDisabled: true}, proto.NetworkSetCacheDisabled{}, // which empties the renderer's own
 		proto.RuntimeEvaluate{Expression: `name = ''`}, scriptsDisabled(false),
-	), cookies.wait(ctx, nil))
+	), cookies.Wait(ctx, nil))
 }
 
 // wipeSession empties the session storage, which no protocol call can. A blank page
 // that the old one opens inherits its origin, and has none of its code to write there again.
 func (p *Page) wipeSession(ctx context.Context, origin string) error {
 	from := p.Mark()
-	if _, err := p.main.evaluate(ctx, proto.RuntimeEvaluate{Expression: `location.replace('about:blank?wiping')`}); err != nil && !errors.Is(err, pagejs.ErrStale) {
+	if _, err := p.main.Evaluate(ctx, proto.RuntimeEvaluate{Expression: `location.replace('about:blank?wiping')`}); err != nil && !errors.Is(err, pagejs.ErrStale) {
 		return err
 	}
 	if err := p.awaitDocument(ctx, from, "load"); err != nil {
 		return err
 	}
-	at, err := p.main.evaluate(ctx, proto.RuntimeEvaluate{Expression: `sessionStorage.clear(); origin`})
+	at, err := p.main.Evaluate(ctx, proto.RuntimeEvaluate{Expression: `sessionStorage.clear(); origin`})
 	if err == nil && at.String() != origin {
 		return errSessionStorage
 	}
@@ -114,10 +114,10 @@ func (p *Page) wipeSession(ctx context.Context, origin string) error {
 func (i *Instance) successor(old *Page) *Instance {
 	next := newInstance(i.pool, i.process, i.contextID, i.options)
 	next.uses = i.uses + 1
-	page := blankPage(next, i.process.conn.root, attachment{old.main.id, old.main.target})
+	page := blankPage(next, i.process.root, Attachment{SessionID: old.main.ID, TargetInfo: old.main.Target})
 	close(page.ready)
-	next.update(func() { next.pages, next.spare = []*Page{page}, page })
-	old.main.end(errDetached)
+	next.state.Update(func() { next.pages, next.spare = []*Page{page}, page })
+	old.main.End(ErrDetached)
 	return next
 }
 

@@ -64,7 +64,7 @@ type layout struct {
 // shotArea returns the part of the page to capture, and whether it reaches beyond the viewport.
 func (p *Page) shotArea(ctx context.Context, shot Shot) (area Box, beyond bool, err error) {
 	var l layout
-	if err := p.main.call(ctx, proto.PageGetLayoutMetrics{}, &l); err != nil {
+	if err := p.main.Call(ctx, proto.PageGetLayoutMetrics{}, &l); err != nil {
 		return area, false, err
 	}
 	size, view := l.CSSContentSize, l.CSSVisualViewport
@@ -150,9 +150,9 @@ func (p *Page) Boxes(ctx context.Context, sel Selector) (boxes []Box, err error)
 
 // HoldStill hides the caret and stops the animations of every frame or, given false, lets them go on.
 func (p *Page) HoldStill(ctx context.Context, still bool) error {
-	p.mu.Lock()
+	p.state.Lock()
 	frames := slices.Collect(maps.Values(p.frames))
-	p.mu.Unlock()
+	p.state.Unlock()
 	for _, f := range frames {
 		if f.id != p.id() {
 			_ = f.run(ctx, pagejs.Still, nil, still) // a frame may go, or allow no scripts
@@ -179,7 +179,7 @@ func (p *Page) PDF(ctx context.Context, paper Paper) ([]byte, error) {
 	ctx, cancel := p.whileRunning(ctx)
 	defer cancel()
 	var printed struct{ Data []byte }
-	err := p.main.call(ctx, proto.PagePrintToPDF{
+	err := p.main.Call(ctx, proto.PagePrintToPDF{
 		Landscape: paper.Landscape, PrintBackground: paper.Background, Scale: &paper.Scale,
 		PaperWidth: inches(paper.WidthCm), PaperHeight: inches(paper.HeightCm),
 	}, &printed)

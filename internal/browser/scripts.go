@@ -15,7 +15,7 @@ import (
 
 // A script is one that the app has loaded. The inline scripts of a document share its URL.
 type script struct {
-	session   *session
+	session   *Session
 	context   int
 	id, url   string
 	startLine int
@@ -26,15 +26,15 @@ var ErrNoScript = errors.New("no loaded script has the URL")
 
 // Scripts returns the URLs of the app's loaded scripts.
 func (d *Debugger) Scripts() []string {
-	d.page.mu.Lock()
-	defer d.page.mu.Unlock()
+	d.page.state.Lock()
+	defer d.page.state.Unlock()
 	return d.state.urls()
 }
 
 func (d *debugger) urls() (urls []string) {
 	seen := map[string]bool{}
 	for _, s := range d.scripts {
-		if !seen[s.url] && s.session.ctx.Err() == nil {
+		if !seen[s.url] && s.session.Err() == nil {
 			seen[s.url], urls = true, append(urls, s.url)
 		}
 	}
@@ -111,13 +111,13 @@ func (d *Debugger) AwaitScript(ctx context.Context, name string) (found string, 
 
 // Source returns the lines that are served at a script's URL. Of a document, all but its scripts are blank.
 func (d *Debugger) Source(ctx context.Context, address string) (lines []string, err error) {
-	d.page.mu.Lock()
-	scripts := slices.DeleteFunc(slices.Clone(d.state.scripts), func(s *script) bool { return s.url != address || s.session.ctx.Err() != nil })
-	d.page.mu.Unlock()
+	d.page.state.Lock()
+	scripts := slices.DeleteFunc(slices.Clone(d.state.scripts), func(s *script) bool { return s.url != address || s.session.Err() != nil })
+	d.page.state.Unlock()
 	for _, s := range scripts {
 		var got struct{ ScriptSource string }
-		err := s.session.call(ctx, proto.DebuggerGetScriptSource{ScriptID: proto.RuntimeScriptID(s.id)}, &got)
-		if _, collected := errors.AsType[*protocolError](err); collected {
+		err := s.session.Call(ctx, proto.DebuggerGetScriptSource{ScriptID: proto.RuntimeScriptID(s.id)}, &got)
+		if _, collected := errors.AsType[*ProtocolError](err); collected {
 			continue
 		} else if err != nil {
 			return nil, err

@@ -40,7 +40,7 @@ func (p *Page) Settle(ctx context.Context, since Mark, limit time.Duration) (cha
 		}
 		break
 	}
-	p.update(func() {
+	p.state.Update(func() {
 		if errors.Is(err, errSettleLimit) {
 			err, pending = nil, append(pending, "a script that was still running")
 			if p.loadingSince(since, frames) {
@@ -52,7 +52,7 @@ func (p *Page) Settle(ctx context.Context, since Mark, limit time.Duration) (cha
 			p.nav.unsettled = pending
 		}
 	})
-	if errors.Is(err, errDetached) {
+	if errors.Is(err, ErrDetached) {
 		return true, nil // closing its own tab is a thing that a click may do
 	}
 	return changed || p.Moved(since), unlessPaused(err)
@@ -60,9 +60,9 @@ func (p *Page) Settle(ctx context.Context, since Mark, limit time.Duration) (cha
 
 // SettleLoad is [Page.Settle] for a page that has just loaded, and may yet draw itself or move on.
 func (p *Page) SettleLoad(ctx context.Context, limit time.Duration) error {
-	p.mu.Lock()
+	p.state.Lock()
 	since := Mark{starts: p.nav.startsAtCommit}
-	p.mu.Unlock()
+	p.state.Unlock()
 	if _, err := p.Settle(ctx, since, limit); err != nil {
 		return err
 	}
@@ -90,8 +90,8 @@ func (p *Page) CatchUp(ctx context.Context, since Mark) {
 
 // actedFrames returns the frame that last took input, unless that is the top one, and then the top one.
 func (p *Page) actedFrames() []frame {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	if acted, ok := p.frames[p.pointer.frame]; ok && acted.id != p.id() {
 		return []frame{acted, p.top()}
 	}
@@ -100,9 +100,9 @@ func (p *Page) actedFrames() []frame {
 
 func (p *Page) settleFrames(ctx context.Context, frames []frame, deadline time.Time, changed *bool) (pending []string, err error) {
 	for _, f := range frames {
-		p.mu.Lock()
+		p.state.Lock()
 		now, present := p.frames[f.id]
-		p.mu.Unlock()
+		p.state.Unlock()
 		if f.id != p.id() {
 			if f = now; !present {
 				continue
@@ -116,7 +116,7 @@ func (p *Page) settleFrames(ctx context.Context, frames []frame, deadline time.T
 		if err := f.api(ctx, pagejs.Settle, &outcome, max(0, time.Until(deadline).Milliseconds())); err != nil {
 			return nil, err
 		}
-		p.update(func() { p.nav.title = outcome.Title }) // the top frame is last
+		p.state.Update(func() { p.nav.title = outcome.Title }) // the top frame is last
 		pending, *changed = append(pending, outcome.Pending...), *changed || outcome.Changed
 	}
 	return pending, nil
@@ -128,7 +128,7 @@ func (p *Page) loadingSince(since Mark, frames []frame) bool {
 
 // Unsettled returns the work that was still going when settling last ran out of time in this document.
 func (p *Page) Unsettled() []string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	return p.nav.unsettled
 }

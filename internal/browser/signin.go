@@ -62,7 +62,7 @@ func (p *Page) CookieValues(ctx context.Context) ([]string, error) {
 
 func (p *Page) savedCookies(ctx context.Context) ([]savedCookie, error) {
 	var jar struct{ Cookies []savedCookie }
-	err := p.main.conn.root.call(ctx, proto.StorageGetCookies{BrowserContextID: proto.BrowserBrowserContextID(p.instance.contextID)}, &jar)
+	err := p.main.Root().Call(ctx, proto.StorageGetCookies{BrowserContextID: proto.BrowserBrowserContextID(p.instance.contextID)}, &jar)
 	return jar.Cookies, err
 }
 
@@ -140,7 +140,7 @@ func (s *SignIn) Moved(from, to string) *SignIn {
 // RestoreSignIn writes a sign-in into the page's instance. It sends no request, and leaves the page and its history alone.
 func (p *Page) RestoreSignIn(ctx context.Context, s *SignIn) error {
 	if len(s.cookies) > 0 {
-		if err := p.main.call(ctx, command{"Network.setCookies", map[string][]savedCookie{"cookies": s.cookies}}, nil); err != nil {
+		if err := p.main.Call(ctx, Command("Network.setCookies", map[string][]savedCookie{"cookies": s.cookies}), nil); err != nil {
 			return err
 		}
 	}
@@ -167,18 +167,18 @@ func (t *offlineTab) open(ctx context.Context) (err error) {
 	if t.page, err = t.instance.NewPage(ctx); err != nil {
 		return err
 	}
-	t.page.listen(func(s *session, e *event) {
+	t.page.listen(func(s *Session, e *Event) {
 		if e.Method != "Fetch.requestPaused" {
 			return
 		}
 		var paused struct{ RequestID proto.FetchRequestID }
-		e.decode(&paused)
-		s.tell(proto.FetchFulfillRequest{
+		e.Decode(&paused)
+		s.Tell(proto.FetchFulfillRequest{
 			RequestID: paused.RequestID, ResponseCode: 200, Body: []byte(`<link rel="icon" href="data:,">`),
 			ResponseHeaders: []*proto.FetchHeaderEntry{{Name: "Content-Type", Value: "text/html"}, {Name: "Cache-Control", Value: "no-store"}},
 		})
 	})
-	return t.page.main.callAll(ctx, proto.NetworkEnable{}, proto.NetworkSetBypassServiceWorker{Bypass: true}, proto.FetchEnable{})
+	return t.page.main.CallAll(ctx, proto.NetworkEnable{}, proto.NetworkSetBypassServiceWorker{Bypass: true}, proto.FetchEnable{})
 }
 
 func (t *offlineTab) run(ctx context.Context, origin, script string, out any, args ...any) error {

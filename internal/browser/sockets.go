@@ -27,7 +27,7 @@ type Socket struct {
 	Code   int    `json:"code,omitempty"`
 	Reason string `json:"reason,omitempty"`
 
-	session *session
+	session *Session
 	context int
 }
 
@@ -36,10 +36,10 @@ type socketLog struct{ sockets []*Socket }
 
 func (p *Page) socketSetup() sessionSetup {
 	if log, created := featureOf[socketLog](p); created {
-		p.listen(func(s *session, e *event) { p.trackSockets(log, s, e) })
+		p.listen(func(s *Session, e *Event) { p.trackSockets(log, s, e) })
 	}
-	return func(s *session) []proto.Request {
-		if s.hasDocument() {
+	return func(s *Session) []proto.Request {
+		if s.HasDocument() {
 			return []proto.Request{proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.Sockets, RunImmediately: true}}
 		}
 		return []proto.Request{proto.RuntimeEvaluate{Expression: pagejs.Sockets}}
@@ -54,12 +54,12 @@ func (p *Page) WatchSockets(ctx context.Context) error {
 	return p.everySession(ctx, "sockets", p.socketSetup())
 }
 
-func (p *Page) trackSockets(log *socketLog, s *session, e *event) {
+func (p *Page) trackSockets(log *socketLog, s *Session, e *Event) {
 	switch e.Method {
 	case "seqtest.socket":
-		now := &Socket{session: s, context: e.context}
-		e.decode(now)
-		p.update(func() {
+		now := &Socket{session: s, context: e.ContextID}
+		e.Decode(now)
+		p.state.Update(func() {
 			at := slices.IndexFunc(log.sockets, func(old *Socket) bool { return old.ID == now.ID })
 			if at < 0 {
 				at, log.sockets = len(log.sockets), append(log.sockets, now)
@@ -69,8 +69,8 @@ func (p *Page) trackSockets(log *socketLog, s *session, e *event) {
 		})
 	case "Runtime.executionContextDestroyed", "Runtime.executionContextsCleared":
 		var gone struct{ ExecutionContextID int }
-		e.decode(&gone)
-		p.update(func() {
+		e.Decode(&gone)
+		p.state.Update(func() {
 			for _, socket := range log.sockets {
 				if socket.session == s && (gone.ExecutionContextID == 0 || gone.ExecutionContextID == socket.context) {
 					socket.tearDown()
@@ -89,7 +89,7 @@ func (s *Socket) tearDown() {
 func (l *socketLog) list() []Socket {
 	all := make([]Socket, len(l.sockets))
 	for i, socket := range l.sockets {
-		if socket.session.ctx.Err() != nil {
+		if socket.session.Err() != nil {
 			socket.tearDown()
 		}
 		all[i] = *socket

@@ -2,19 +2,20 @@ package browser
 
 import (
 	"context"
+	"slices"
 	"sync"
 )
 
-// A state guards fields that events change and callers wait on.
-type state struct {
-	mu      sync.Mutex
-	changed chan struct{} // closed at the next update, if anyone waits
+// A State guards fields that events change and callers wait on.
+type State struct {
+	sync.Mutex               // for reading; a change goes through Update
+	changed    chan struct{} // closed at the next update, if anyone waits
 }
 
-// update changes the fields and wakes whoever waits.
-func (s *state) update(change func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+// Update changes the fields and wakes whoever waits.
+func (s *State) Update(change func()) {
+	s.Lock()
+	defer s.Unlock()
 	change()
 	if s.changed != nil {
 		close(s.changed)
@@ -22,19 +23,19 @@ func (s *state) update(change func()) {
 	}
 }
 
-// until waits for holds, which is called under the lock, or for ctx or the owner's life to end.
-func (s *state) until(ctx, life context.Context, holds func() bool) error {
+// Until waits for holds, which is called under the lock, or for ctx or the owner's life to end.
+func (s *State) Until(ctx, life context.Context, holds func() bool) error {
 	for {
-		s.mu.Lock()
+		s.Lock()
 		if holds() {
-			s.mu.Unlock()
+			s.Unlock()
 			return nil
 		}
 		if s.changed == nil {
 			s.changed = make(chan struct{})
 		}
 		changed := s.changed
-		s.mu.Unlock()
+		s.Unlock()
 		select {
 		case <-changed:
 		case <-ctx.Done():
@@ -43,4 +44,12 @@ func (s *state) until(ctx, life context.Context, holds func() bool) error {
 			return context.Cause(life)
 		}
 	}
+}
+
+// KeepLatest appends to a log of events, of which it keeps at least the latest limit.
+func KeepLatest[T any](list []T, item T, limit int) []T {
+	if len(list) >= 2*limit {
+		list = slices.Delete(list, 0, limit)
+	}
+	return append(list, item)
 }

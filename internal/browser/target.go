@@ -111,7 +111,7 @@ func (p *Page) await(ctx context.Context, t Target, wants Wants) (el *Element, l
 		return nil, last, p.notReady(ctx, t, last)
 	}
 	if err == nil {
-		p.update(func() { p.pointer.frame = el.frame.id })
+		p.state.Update(func() { p.pointer.frame = el.frame.id })
 		if last.Count > 1 {
 			p.remark("%d elements match %s; used %s", last.Count, t.Selector.Text, last.Preview)
 		}

@@ -27,5 +27,5 @@ func (p *Page) SetNetworkConditions(ctx context.Context, c NetworkConditions) er
 	emulate := proto.NetworkEmulateNetworkConditions{
 		Offline: c.Offline, Latency: c.LatencyMs, DownloadThroughput: bytesPerSecond(c.DownKbit), UploadThroughput: bytesPerSecond(c.UpKbit),
 	}
-	return p.everySession(ctx, "conditions", func(*session) []proto.Request { return []proto.Request{proto.NetworkEnable{}, emulate} })
+	return p.everySession(ctx, "conditions", func(*Session) []proto.Request { return []proto.Request{proto.NetworkEnable{}, emulate} })
 }

@@ -38,22 +38,22 @@ func (p *Page) Upload(ctx context.Context, t Target, paths []string) (*Element, 
 }
 
 func (p *Page) answerChooser(ctx context.Context, t Target, paths []string) (*Element, error) {
-	var opener *session
+	var opener *Session
 	var chooser struct {
 		Mode          string
 		BackendNodeID proto.DOMBackendNodeID
 	}
-	defer p.listen(func(s *session, e *event) {
+	defer p.listen(func(s *Session, e *Event) {
 		if e.Method == "Page.fileChooserOpened" {
-			p.update(func() { opener = s; e.decode(&chooser) })
+			p.state.Update(func() { opener = s; e.Decode(&chooser) })
 		}
 	})()
 	for _, s := range p.sessions() {
-		if !s.hasDocument() {
+		if !s.HasDocument() {
 			continue
 		}
-		defer s.start(proto.PageSetInterceptFileChooserDialog{Enabled: false})
-		if err := s.call(ctx, proto.PageSetInterceptFileChooserDialog{Enabled: true}, nil); err != nil && s == p.main {
+		defer s.Start(proto.PageSetInterceptFileChooserDialog{Enabled: false})
+		if err := s.Call(ctx, proto.PageSetInterceptFileChooserDialog{Enabled: true}, nil); err != nil && s == p.main {
 			return nil, err
 		}
 	}
@@ -61,7 +61,7 @@ func (p *Page) answerChooser(ctx context.Context, t Target, paths []string) (*El
 	if err != nil {
 		return el, err
 	}
-	var s *session
+	var s *Session
 	var opened proto.DOMResolveNode
 	var multiple bool
 	err = p.expect(ctx, t.Timeout, func() bool {
@@ -76,16 +76,16 @@ func (p *Page) answerChooser(ctx context.Context, t Target, paths []string) (*El
 	case opened.BackendNodeID == 0:
 		return el, errors.New("the chooser that opened belongs to no file input, so it cannot be answered")
 	}
-	var input struct{ Object remoteObject }
-	if err := s.call(ctx, opened, &input); err != nil {
+	var input struct{ Object RemoteObject }
+	if err := s.Call(ctx, opened, &input); err != nil {
 		return el, err
 	}
 	return el, p.setFiles(ctx, s, input.Object, multiple, paths)
 }
 
 // setFiles releases input.
-func (p *Page) setFiles(ctx context.Context, s *session, input remoteObject, multiple bool, paths []string) error {
-	defer s.release(input)
+func (p *Page) setFiles(ctx context.Context, s *Session, input RemoteObject, multiple bool, paths []string) error {
+	defer s.Release(input)
 	if len(paths) > 1 && !multiple {
 		return fmt.Errorf("the input takes one file, not %d", len(paths))
 	}
@@ -95,7 +95,7 @@ func (p *Page) setFiles(ctx context.Context, s *session, input remoteObject, mul
 		if err := callOn(ctx, s, input, "function () { __seqtest.listenOn(this) }", nil); err != nil {
 			return err
 		}
-		return unlessPaused(s.call(ctx, proto.DOMSetFileInputFiles{Files: paths, ObjectID: proto.RuntimeRemoteObjectID(input.ObjectID)}, nil))
+		return unlessPaused(s.Call(ctx, proto.DOMSetFileInputFiles{Files: paths, ObjectID: proto.RuntimeRemoteObjectID(input.ObjectID)}, nil))
 	}
 	files, err := readUploads(paths)
 	if err != nil {
@@ -104,15 +104,15 @@ func (p *Page) setFiles(ctx context.Context, s *session, input remoteObject, mul
 	return unlessPaused(callOn(ctx, s, input, pagejs.Files, files))
 }
 
-func callOn(ctx context.Context, s *session, o remoteObject, function string, files []upload) error {
+func callOn(ctx context.Context, s *Session, o RemoteObject, function string, files []upload) error {
 	type argument struct {
 		Value []upload `json:"value"`
 	}
-	_, err := s.evaluate(ctx, command{"Runtime.callFunctionOn", struct {
+	_, err := s.Evaluate(ctx, Command("Runtime.callFunctionOn", struct {
 		Function  string     `json:"functionDeclaration"`
 		ObjectID  string     `json:"objectId"`
 		Arguments []argument `json:"arguments"`
-	}{function, o.ObjectID, []argument{{append([]upload{}, files...)}}}})
+	}{function, o.ObjectID, []argument{{append([]upload{}, files...)}}}))
 	return err
 }
 

@@ -34,7 +34,7 @@ type Watch struct {
 	script   string
 	unlisten func()
 
-	state
+	state State // guards heard
 	heard []heard
 
 	overlay   Overlay
@@ -45,8 +45,8 @@ type Watch struct {
 
 // heard is an event that has yet to be interpreted, which may take questions to the browser.
 type heard struct {
-	*event
-	session *session
+	*Event
+	session *Session
 	frameID string
 	time    time.Time
 }
@@ -67,9 +67,9 @@ func (p *Page) Watch(ctx context.Context, options WatchOptions) (*Watch, error) 
 		pagejs.Operand(pagejs.Recorder), pagejs.Operand(pagejs.Suggest), pagejs.Operand(pagejs.Overlay), w.binding, options.Overlay, options.Moves)
 	w.script = script
 	taken := false
-	p.update(func() {
+	p.state.Update(func() {
 		if taken = p.extras[watchFeature] != nil; !taken {
-			p.extras[watchFeature] = func(*session) []proto.Request { return nil }
+			p.extras[watchFeature] = func(*Session) []proto.Request { return nil }
 		}
 	})
 	if taken {
@@ -77,8 +77,8 @@ func (p *Page) Watch(ctx context.Context, options WatchOptions) (*Watch, error) 
 	}
 	p.instance.attended.Add(1)
 	w.unlisten = p.listen(w.hear)
-	err := p.everySession(ctx, watchFeature, func(s *session) []proto.Request {
-		if !s.hasDocument() {
+	err := p.everySession(ctx, watchFeature, func(s *Session) []proto.Request {
+		if !s.HasDocument() {
 			return nil
 		}
 		return []proto.Request{proto.RuntimeAddBinding{Name: w.binding}, proto.PageAddScriptToEvaluateOnNewDocument{Source: script, RunImmediately: true}}
@@ -90,18 +90,18 @@ func (p *Page) Watch(ctx context.Context, options WatchOptions) (*Watch, error) 
 	return w, nil
 }
 
-func (w *Watch) hear(s *session, e *event) {
-	h := heard{event: e, session: s, time: time.Now()}
+func (w *Watch) hear(s *Session, e *Event) {
+	h := heard{Event: e, session: s, time: time.Now()}
 	switch e.Method {
 	case "Runtime.bindingCalled":
 		var call struct {
 			Name, Payload      string
 			ExecutionContextID int
 		}
-		if e.decode(&call); call.Name != w.binding {
+		if e.Decode(&call); call.Name != w.binding {
 			return
 		}
-		h.event = &event{Method: e.Method, Params: json.RawMessage(call.Payload)}
+		h.Event = &Event{Method: e.Method, Params: json.RawMessage(call.Payload)}
 		for _, f := range w.page.allFrames() {
 			if f.session == s && f.context == call.ExecutionContextID {
 				h.frameID = f.id
@@ -112,13 +112,13 @@ func (w *Watch) hear(s *session, e *event) {
 	default:
 		return
 	}
-	w.update(func() { w.heard = append(w.heard, h) })
+	w.state.Update(func() { w.heard = append(w.heard, h) })
 }
 
 // allFrames has the top frame whether or not its document was announced, as one restored from the history may not be.
 func (p *Page) allFrames() []frame {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	inner := slices.DeleteFunc(slices.Collect(maps.Values(p.frames)), func(f frame) bool { return f.id == p.id() })
 	return append(inner, p.top())
 }
@@ -128,11 +128,11 @@ func (p *Page) allFrames() []frame {
 func (w *Watch) Next(ctx context.Context) (Interaction, error) {
 	for {
 		var h heard
-		err := w.until(ctx, w.page.main.ctx, func() bool {
+		err := w.state.Until(ctx, w.page.main.Context(), func() bool {
 			if len(w.heard) > 0 {
 				h, w.heard = w.heard[0], w.heard[1:]
 			}
-			return h.event != nil
+			return h.Event != nil
 		})
 		if err != nil {
 			return Interaction{}, err
@@ -156,19 +156,19 @@ func (w *Watch) interpret(ctx context.Context, h heard) Interaction {
 		return w.interpretReport(ctx, h)
 	case "Page.frameNavigated":
 		// A page that the history kept from before the watch is no new document, so it has not had the script.
-		if h.decode(&e); e.Type == "BackForwardCacheRestore" {
+		if h.Decode(&e); e.Type == "BackForwardCacheRestore" {
 			for _, f := range w.page.allFrames() {
-				f.session.start(proto.RuntimeEvaluate{Expression: pagejs.Script + "\n" + w.script, ContextID: proto.RuntimeExecutionContextID(f.context), Silent: true})
+				f.session.Start(proto.RuntimeEvaluate{Expression: pagejs.Script + "\n" + w.script, ContextID: proto.RuntimeExecutionContextID(f.context), Silent: true})
 			}
 		}
 	case "Page.windowOpen":
 		return Interaction{Kind: "popup"}
 	case "Page.javascriptDialogOpening":
-		h.decode(&e)
+		h.Decode(&e)
 		w.dialog = e.Type
 		return Interaction{}
 	case "Page.javascriptDialogClosed":
-		if h.decode(&e); w.dialog != "confirm" && w.dialog != "prompt" { // the others have no answer worth replaying
+		if h.Decode(&e); w.dialog != "confirm" && w.dialog != "prompt" { // the others have no answer worth replaying
 			return Interaction{}
 		}
 		answer := Interaction{Kind: "dialog", How: "dismiss"}
@@ -185,7 +185,7 @@ func (w *Watch) interpret(ctx context.Context, h heard) Interaction {
 
 func (w *Watch) interpretReport(ctx context.Context, h heard) Interaction {
 	var r report
-	h.decode(&r)
+	h.Decode(&r)
 	switch r.Kind {
 	case "hello":
 		if r.Top {
@@ -236,27 +236,27 @@ func (w *Watch) showIn(fits func(frame) bool) {
 }
 
 // tell evaluates an expression without waiting for it.
-func (f frame) tell(expression string) *reply {
-	return f.session.start(proto.RuntimeEvaluate{Expression: expression, ContextID: proto.RuntimeExecutionContextID(f.context), Silent: true})
+func (f frame) tell(expression string) *Reply {
+	return f.session.Start(proto.RuntimeEvaluate{Expression: expression, ContextID: proto.RuntimeExecutionContextID(f.context), Silent: true})
 }
 
 // Stop removes the overlay and ends the reports. What has happened until now is still returned by [Watch.Next].
 func (w *Watch) Stop() {
 	p := w.page
-	p.update(func() { delete(p.extras, watchFeature) })
-	ctx, cancel := context.WithTimeout(p.main.ctx, askTimeout)
+	p.state.Update(func() { delete(p.extras, watchFeature) })
+	ctx, cancel := context.WithTimeout(p.main.Context(), askTimeout)
 	defer cancel()
-	var replies []*reply
+	var replies []*Reply
 	for _, f := range p.allFrames() {
 		replies = append(replies, f.tell("__seqtest.recorder?.stop()"))
 	}
 	for _, s := range p.sessions() {
-		if s.hasDocument() { // without the binding, the script that each new document gets does nothing
-			replies = append(replies, s.start(proto.RuntimeRemoveBinding{Name: w.binding}))
+		if s.HasDocument() { // without the binding, the script that each new document gets does nothing
+			replies = append(replies, s.Start(proto.RuntimeRemoveBinding{Name: w.binding}))
 		}
 	}
 	for _, r := range replies {
-		_ = r.wait(ctx, nil) // a document that has gone has stopped
+		_ = r.Wait(ctx, nil) // a document that has gone has stopped
 	}
 	w.unlisten()
 	p.instance.attended.Add(-1)
@@ -267,13 +267,13 @@ func (p *Page) FitWindow(ctx context.Context) {
 	if p.instance.pool == nil {
 		return
 	}
-	p.mu.Lock()
+	p.state.Lock()
 	size := p.emulation.metrics()
-	p.mu.Unlock()
+	p.state.Unlock()
 	var window struct{ WindowID int }
-	if p.main.call(ctx, proto.BrowserGetWindowForTarget{}, &window) == nil {
+	if p.main.Call(ctx, proto.BrowserGetWindowForTarget{}, &window) == nil {
 		params := map[string]int{"windowId": window.WindowID, "width": size.Width, "height": size.Height}
-		_ = p.main.call(ctx, command{"Browser.setContentsSize", params}, nil) // an older browser keeps its size
+		_ = p.main.Call(ctx, Command("Browser.setContentsSize", params), nil) // an older browser keeps its size
 	}
 }
 

@@ -25,7 +25,7 @@ type frameOwner struct {
 func (w *Watch) locate(ctx context.Context, token string) {
 	for d := w.documents[token]; d != nil && !d.top; d = w.documents[d.owner.Doc] {
 		for _, s := range w.page.sessions() {
-			if owner := s.ownerOf(ctx, d.frameID); owner != nil {
+			if owner := ownerOf(ctx, s, d.frameID); owner != nil {
 				d.owner = owner
 				break
 			}
@@ -37,20 +37,20 @@ func (w *Watch) locate(ctx context.Context, token string) {
 }
 
 // ownerOf returns nil unless the frame's iframe element is in one of the session's documents.
-func (s *session) ownerOf(ctx context.Context, frameID string) (owner *frameOwner) {
-	if !s.hasDocument() || s.target.TargetID == frameID {
+func ownerOf(ctx context.Context, s *Session, frameID string) (owner *frameOwner) {
+	if !s.HasDocument() || s.Target.ID == frameID {
 		return nil
 	}
 	var node struct{ BackendNodeID proto.DOMBackendNodeID }
-	if s.call(ctx, proto.DOMGetFrameOwner{FrameID: proto.PageFrameID(frameID)}, &node) != nil {
+	if s.Call(ctx, proto.DOMGetFrameOwner{FrameID: proto.PageFrameID(frameID)}, &node) != nil {
 		return nil
 	}
-	var resolved struct{ Object remoteObject }
-	if s.call(ctx, proto.DOMResolveNode{BackendNodeID: node.BackendNodeID}, &resolved) != nil {
+	var resolved struct{ Object RemoteObject }
+	if s.Call(ctx, proto.DOMResolveNode{BackendNodeID: node.BackendNodeID}, &resolved) != nil {
 		return nil
 	}
-	defer s.release(resolved.Object)
-	described, err := s.evaluate(ctx, proto.RuntimeCallFunctionOn{
+	defer s.Release(resolved.Object)
+	described, err := s.Evaluate(ctx, proto.RuntimeCallFunctionOn{
 		FunctionDeclaration: "function () { return __seqtest.recorder.owner(this); }",
 		ObjectID:            proto.RuntimeRemoteObjectID(resolved.Object.ObjectID), ReturnByValue: true, Silent: true,
 	})

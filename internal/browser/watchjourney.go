@@ -49,7 +49,7 @@ func (j *journey) look(ctx context.Context, p *Page, url string) (entry historyE
 			CurrentIndex int
 			Entries      []historyEntry
 		}
-		err := p.main.call(ctx, proto.PageGetNavigationHistory{}, &history) // it is refused in the midst of a commit
+		err := p.main.Call(ctx, proto.PageGetNavigationHistory{}, &history) // it is refused in the midst of a commit
 		if err == nil && history.CurrentIndex >= 0 && history.CurrentIndex < len(history.Entries) {
 			index, entry = history.CurrentIndex, history.Entries[history.CurrentIndex]
 			if url == "" || entry.URL == url || p.URL() != url { // else the page has moved on
@@ -69,7 +69,7 @@ func (j *journey) follow(ctx context.Context, p *Page, h heard) Interaction {
 		FrameID, URL string
 		Frame        struct{ ID, URL, URLFragment, UnreachableURL string }
 	}
-	if h.decode(&e); cmp.Or(e.FrameID, e.Frame.ID) != p.id() || !j.begun {
+	if h.Decode(&e); cmp.Or(e.FrameID, e.Frame.ID) != p.id() || !j.begun {
 		return Interaction{}
 	}
 	switch h.Method {
@@ -77,7 +77,7 @@ func (j *journey) follow(ctx context.Context, p *Page, h heard) Interaction {
 		j.requested = e.URL
 		return Interaction{}
 	case "Page.frameStartedNavigating":
-		h.decode(&j.started)
+		h.Decode(&j.started)
 		j.started.time = h.time
 		return Interaction{}
 	}

@@ -17,8 +17,8 @@ import (
 	"github.com/coder/websocket"
 )
 
-// A wire carries whole protocol messages.
-type wire interface {
+// A Wire carries whole protocol messages.
+type Wire interface {
 	Send([]byte) error
 	Read() ([]byte, error)
 	Close() error
@@ -35,6 +35,9 @@ type pipeWire struct {
 	to, from *os.File
 	reader   *bufio.Reader
 }
+
+// Pipe returns the wire to a browser that reads what is written to to, and writes to from.
+func Pipe(to, from *os.File) Wire { return &pipeWire{to, from, bufio.NewReaderSize(from, 64<<10)} }
 
 func (w *pipeWire) Send(data []byte) error {
 	_ = w.to.SetWriteDeadline(time.Now().Add(pipeTimeout)) // a closed pipe fails the write too
@@ -67,8 +70,8 @@ func (w socketWire) Read() ([]byte, error) {
 
 func (w socketWire) Close() error { return w.socket.CloseNow() }
 
-// dial connects to a debugging address, which is http(s):// or ws(s)://.
-func dial(ctx context.Context, address string) (wire, error) {
+// Dial connects to a debugging address, which is http(s):// or ws(s)://.
+func Dial(ctx context.Context, address string) (Wire, error) {
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" || !slices.Contains([]string{"http", "https", "ws", "wss"}, u.Scheme) {
 		return nil, errors.New("a debugging address starts with http:// or ws://")
@@ -128,12 +131,4 @@ func withoutURL(err error) error {
 		return e.Err
 	}
 	return err
-}
-
-// displayAddress returns a debugging address without any credentials.
-func displayAddress(address string) string {
-	if u, err := url.Parse(address); err == nil && u.Host != "" {
-		return u.Scheme + "://" + u.Host
-	}
-	return address
 }

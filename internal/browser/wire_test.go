@@ -3,7 +3,6 @@
 package browser
 
 import (
-	"bufio"
 	"os"
 	"strings"
 	"testing"
@@ -20,9 +19,9 @@ func TestABrowserThatStopsReadingHangsNoCall(t *testing.T) {
 	from, silent, err := os.Pipe()
 	require.NoError(t, err)
 	defer silent.Close()
-	w := &pipeWire{to: to, from: from, reader: bufio.NewReader(from)}
+	w := Pipe(to, from)
 	defer w.Close()
-	root := newConn(w, func(*session, *event) {}).root
-	err = root.callAll(t.Context(), proto.RuntimeEvaluate{Expression: strings.Repeat("0", 2<<20)}, proto.RuntimeEnable{})
-	require.ErrorIs(t, err, errBrowserGone)
+	root := Open(w, func(*Session, *Event) {})
+	err = root.CallAll(t.Context(), proto.RuntimeEvaluate{Expression: strings.Repeat("0", 2<<20)}, proto.RuntimeEnable{})
+	require.ErrorIs(t, err, ErrBrowserGone)
 }

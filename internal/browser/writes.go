@@ -19,34 +19,34 @@ func (p *Page) CountWrites(ctx context.Context) error {
 		return nil
 	}
 	if count, created := featureOf[writeCount](p); created {
-		p.listen(func(_ *session, e *event) {
+		p.listen(func(_ *Session, e *Event) {
 			if isWrite(e) {
-				p.update(func() { count.n++ })
+				p.state.Update(func() { count.n++ })
 			}
 		})
 	}
 	if err := p.LogRequests(ctx); err != nil {
 		return err
 	}
-	return p.everySession(ctx, "writes", func(s *session) []proto.Request {
-		if !s.hasDocument() {
+	return p.everySession(ctx, "writes", func(s *Session) []proto.Request {
+		if !s.HasDocument() {
 			return nil
 		}
 		return []proto.Request{proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.Submits, RunImmediately: true}}
 	})
 }
 
-func isWrite(e *event) bool {
+func isWrite(e *Event) bool {
 	var at struct {
 		Reason  string
 		Request struct{ Method string }
 	}
 	switch e.Method {
 	case "Page.frameRequestedNavigation": // form.submit() fires no event
-		e.decode(&at)
+		e.Decode(&at)
 		return strings.HasPrefix(at.Reason, "formSubmission")
 	case "Network.requestWillBeSent": // OPTIONS is the browser's own preflight
-		e.decode(&at)
+		e.Decode(&at)
 		return at.Request.Method != http.MethodGet && at.Request.Method != http.MethodHead && at.Request.Method != http.MethodOptions
 	}
 	return e.Method == "seqtest.submit"
@@ -55,7 +55,7 @@ func isWrite(e *event) bool {
 // Writes returns a number that grows when the page submits a form or makes a request other than GET or HEAD.
 func (p *Page) Writes() int {
 	count, _ := featureOf[writeCount](p)
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.state.Lock()
+	defer p.state.Unlock()
 	return count.n
 }
