@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
@@ -34,9 +35,9 @@ type Breakpoint struct {
 
 	owner      *Owner
 	set, unset proto.Request
-	cause      pauseCause // by which the browser reports it, unless it is on a line
-	session    *Session   // the only one that it is in, for one on an element
-	line       Line       // as it was asked for
+	cause      pauseCause   // by which the browser reports it, unless it is on a line
+	session    *cdp.Session // the only one that it is in, for one on an element
+	line       Line         // as it was asked for
 	log        *Logpoint
 	mark       string // ends the browser's id of it
 	report     string // the last thing that its condition told us
@@ -48,7 +49,7 @@ type Line struct {
 	Condition string
 }
 
-func (b *Breakpoint) appliesTo(s *Session) bool {
+func (b *Breakpoint) appliesTo(s *cdp.Session) bool {
 	return b.mark != "" || s.HasDocument() && cmp.Or(b.session, s) == s
 }
 
@@ -138,7 +139,7 @@ func (d *Debugger) install(ctx context.Context, b *Breakpoint, expressions ...st
 }
 
 func (d *Debugger) send(ctx context.Context, b *Breakpoint) error {
-	sessions := slices.DeleteFunc(d.page.sessions(), func(s *Session) bool { return !b.appliesTo(s) })
+	sessions := slices.DeleteFunc(d.page.sessions(), func(s *cdp.Session) bool { return !b.appliesTo(s) })
 	if len(sessions) == 0 {
 		return errors.New("such a breakpoint needs a page, and this is a Node process")
 	}

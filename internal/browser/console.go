@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/wording"
 )
 
@@ -34,22 +35,22 @@ type consoleLog struct {
 	errors, warnings []Message
 }
 
-func (p *Page) trackConsole(s *Session, e *Event) {
+func (p *Page) trackConsole(s *cdp.Session, e *cdp.Event) {
 	var m Message
-	var at CallFrame
+	var at cdp.CallFrame
 	switch e.Method {
 	case "Runtime.consoleAPICalled":
 		var call struct {
 			Type               string
 			ExecutionContextID int
-			Args               []RemoteObject
-			StackTrace         struct{ CallFrames []CallFrame }
+			Args               []cdp.RemoteObject
+			StackTrace         struct{ CallFrames []cdp.CallFrame }
 		}
 		e.Decode(&call)
 		m.Type, m.Text = call.Type, formatConsole(call.Args)
 		if signal, ok := strings.CutPrefix(m.Text, signalPrefix); ok {
 			name, params, _ := strings.Cut(signal, " ")
-			p.notify(s, &Event{Method: "seqtest." + name, Params: json.RawMessage(params), ContextID: call.ExecutionContextID})
+			p.notify(s, &cdp.Event{Method: "seqtest." + name, Params: json.RawMessage(params), ContextID: call.ExecutionContextID})
 			return
 		}
 		switch call.Type {
@@ -62,7 +63,7 @@ func (p *Page) trackConsole(s *Session, e *Event) {
 			at = frame
 		}
 	case "Runtime.exceptionThrown":
-		var thrown struct{ ExceptionDetails ExceptionDetails }
+		var thrown struct{ ExceptionDetails cdp.ExceptionDetails }
 		e.Decode(&thrown)
 		m = Message{Type: "error", Text: "Uncaught " + thrown.ExceptionDetails.String(), Uncaught: true}
 		at = thrown.ExceptionDetails.CallFrame
@@ -82,17 +83,17 @@ func (p *Page) trackConsole(s *Session, e *Event) {
 func (l *consoleLog) add(m Message) {
 	l.count++
 	m.Number = l.count
-	l.recent = KeepLatest(l.recent, m, keptMessages)
+	l.recent = cdp.KeepLatest(l.recent, m, keptMessages)
 	switch m.Type {
 	case "error":
-		l.errors = KeepLatest(l.errors, m, keptMessages)
+		l.errors = cdp.KeepLatest(l.errors, m, keptMessages)
 	case "warn":
-		l.warnings = KeepLatest(l.warnings, m, keptMessages)
+		l.warnings = cdp.KeepLatest(l.warnings, m, keptMessages)
 	}
 }
 
 // formatConsole joins arguments as a console does, filling in %s and its kin.
-func formatConsole(args []RemoteObject) string {
+func formatConsole(args []cdp.RemoteObject) string {
 	var b strings.Builder
 	if len(args) > 1 && args[0].Type == "string" {
 		format := args[0].String()

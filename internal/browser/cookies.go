@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // A Cookie is one of the browser's cookies.
@@ -56,7 +58,7 @@ func (p *Page) SetCookie(ctx context.Context, c Cookie) error {
 	}
 	answer := struct{ Success bool }{true}
 	err := p.main.Call(ctx, req, &answer)
-	if refusal, ok := errors.AsType[*ProtocolError](err); ok {
+	if refusal, ok := errors.AsType[*cdp.ProtocolError](err); ok {
 		return fmt.Errorf("the browser refused the cookie: %s", refusal.Message)
 	}
 	if err == nil && !answer.Success {

@@ -2,6 +2,8 @@ package browser
 
 import (
 	"strings"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // A credentialLog holds the Authorization and Cookie headers that a page has sent: those
@@ -11,7 +13,7 @@ type credentialLog struct {
 	fresh [][2]string
 }
 
-func (p *Page) trackCredentials(e *Event) {
+func (p *Page) trackCredentials(e *cdp.Event) {
 	if e.Method != "Network.requestWillBeSent" && e.Method != "Network.requestWillBeSentExtraInfo" && e.Method != "seqtest.credentials" {
 		return
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // A Debugger is a page with its debugger on.
@@ -54,10 +56,10 @@ func (p *Page) Debugger(ctx context.Context) (*Debugger, error) {
 	return d, nil
 }
 
-func (d *Debugger) setup(s *Session) []proto.Request {
+func (d *Debugger) setup(s *cdp.Session) []proto.Request {
 	reqs := []proto.Request{
 		proto.DebuggerEnable{}, proto.RuntimeAddBinding{Name: debugBinding},
-		Command("Debugger.setBlackboxPatterns", struct {
+		cdp.Command("Debugger.setBlackboxPatterns", struct {
 			Patterns      []string `json:"patterns"`
 			SkipAnonymous bool     `json:"skipAnonymous"`
 		}{[]string{"^seqtest://"}, true}),
@@ -72,7 +74,7 @@ func (d *Debugger) setup(s *Session) []proto.Request {
 	return reqs
 }
 
-func (d *Debugger) track(s *Session, e *Event) {
+func (d *Debugger) track(s *cdp.Session, e *cdp.Event) {
 	var at struct {
 		ScriptID, URL, BreakpointID, Name, Payload string
 		StartLine, ExecutionContextID              int
@@ -114,7 +116,7 @@ func (d *Debugger) track(s *Session, e *Event) {
 }
 
 // describe keeps the app's frames of a pause, and finds who expects it.
-func (d *debugger) describe(s *Session, e *pausedEvent) *stop {
+func (d *debugger) describe(s *cdp.Session, e *pausedEvent) *stop {
 	at := &stop{session: s, hit: e.HitBreakpoints, Pause: Pause{CallStack: []StackFrame{}}}
 	for _, f := range e.CallFrames {
 		at.frameID = cmp.Or(at.frameID, f.CallFrameID)

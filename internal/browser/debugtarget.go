@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -19,12 +20,12 @@ const nodeTarget = "node"
 // the first tab of a browser, and turns its debugger on.
 func AttachDebugger(ctx context.Context, hostPort string, owner *Owner) (page *Page, err error) {
 	base := &url.URL{Scheme: "http", Host: hostPort}
-	targets, err := ListTargets(ctx, base)
+	targets, err := cdp.ListTargets(ctx, base)
 	if err != nil {
 		return nil, fault.New("cannot reach a debugger at %s: %w", hostPort, err).
 			With("hint", "start Chrome with --remote-debugging-port, or Node with --inspect")
 	}
-	if i := slices.IndexFunc(targets, func(t ListedTarget) bool { return t.Type == nodeTarget }); i >= 0 {
+	if i := slices.IndexFunc(targets, func(t cdp.ListedTarget) bool { return t.Type == nodeTarget }); i >= 0 {
 		page, err = attachNode(ctx, hostPort, targets[i])
 	} else {
 		page, err = Attach(ctx, base.String(), InstanceOptions{}, firstAppTab)
@@ -52,7 +53,7 @@ func firstAppTab(tabs []Tab) (Tab, error) {
 }
 
 // attachNode makes a page of a connection that is to one target, and so has no sessions.
-func attachNode(ctx context.Context, hostPort string, listed ListedTarget) (*Page, error) {
+func attachNode(ctx context.Context, hostPort string, listed cdp.ListedTarget) (*Page, error) {
 	socket, err := url.Parse(listed.WebSocketDebuggerURL)
 	if err != nil || socket.Host == "" {
 		return nil, fmt.Errorf("the Node process at %s takes no more debuggers", hostPort)
@@ -64,15 +65,15 @@ func attachNode(ctx context.Context, hostPort string, listed ListedTarget) (*Pag
 	}
 	instance := newInstance(nil, b, "", InstanceOptions{})
 	instance.closed = b.close
-	page := blankPage(instance, b.root, Attachment{TargetInfo: TargetInfo{Type: nodeTarget, URL: listed.URL}})
+	page := blankPage(instance, b.root, cdp.Attachment{TargetInfo: cdp.TargetInfo{Type: nodeTarget, URL: listed.URL}})
 	close(page.ready)
-	page.listen(func(_ *Session, e *Event) {
+	page.listen(func(_ *cdp.Session, e *cdp.Event) {
 		if e.Method == "NodeRuntime.waitingForDisconnect" { // it cannot exit while we hold on
-			page.main.End(ErrDetached)
+			page.main.End(cdp.ErrDetached)
 			go instance.Close()
 		}
 	})
-	err = page.main.CallAll(ctx, proto.RuntimeEnable{}, Command("NodeRuntime.notifyWhenWaitingForDisconnect", map[string]bool{"enabled": true}))
+	err = page.main.CallAll(ctx, proto.RuntimeEnable{}, cdp.Command("NodeRuntime.notifyWhenWaitingForDisconnect", map[string]bool{"enabled": true}))
 	if err != nil {
 		instance.Close()
 		return nil, err

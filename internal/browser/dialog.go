@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // A Dialog is an alert, confirm, prompt or beforeunload.
@@ -33,7 +35,7 @@ func (p *Page) AwaitDialog(ctx context.Context, limit time.Duration, answered fu
 	return p.expect(ctx, limit, answered)
 }
 
-func (p *Page) answerDialog(s *Session, e *Event) {
+func (p *Page) answerDialog(s *cdp.Session, e *cdp.Event) {
 	if p.instance.attended.Load() > 0 {
 		return
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // downloadsTo says where the instance's downloads go; with no folder they are refused.
@@ -67,7 +69,7 @@ func (p *Page) WatchDownload(ctx context.Context) (*DownloadWatch, error) {
 // Begin says that the next download is the one.
 func (w *DownloadWatch) Begin() { w.page.state.Update(func() { w.armed = true }) }
 
-func (w *DownloadWatch) hear(_ *Session, e *Event) {
+func (w *DownloadWatch) hear(_ *cdp.Session, e *cdp.Event) {
 	var d downloadEvent
 	switch e.Method {
 	case "Browser.downloadWillBegin": // of any instance

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
@@ -57,7 +58,7 @@ func (p *Page) Drag(ctx context.Context, from, to DragEnd, steps int) error {
 	release := leftButton(proto.InputDispatchMouseEventTypeMouseReleased, p.Pointer())
 	if err != nil {
 		// The browser crashes if a drag is called off while one of its moves is on the way, so one more is waited for first.
-		p.letGo(ctx, leftButton(proto.InputDispatchMouseEventTypeMouseMoved, p.Pointer()), Command("Input.cancelDragging", nil), release)
+		p.letGo(ctx, leftButton(proto.InputDispatchMouseEventTypeMouseMoved, p.Pointer()), cdp.Command("Input.cancelDragging", nil), release)
 		return err
 	}
 	if err = p.send(ctx, release); err != nil {
@@ -134,7 +135,7 @@ func (p *Page) letGo(ctx context.Context, events ...proto.Request) {
 // rest waits for input that the browser passes on with its frames, and for any scrolling to stop.
 func (p *Page) rest(ctx context.Context) error {
 	err := p.top().api(ctx, pagejs.Rest, nil)
-	if errors.Is(err, pagejs.ErrStale) || errors.Is(err, ErrDetached) {
+	if errors.Is(err, pagejs.ErrStale) || errors.Is(err, cdp.ErrDetached) {
 		return nil // the input left the page
 	}
 	return unlessPaused(err)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/selector"
@@ -60,7 +61,7 @@ func (e *Element) run(ctx context.Context, script string, out any, args ...any) 
 }
 
 // object returns a protocol handle on the element, for its frame's session to use and release.
-func (e *Element) object(ctx context.Context) (RemoteObject, error) {
+func (e *Element) object(ctx context.Context) (cdp.RemoteObject, error) {
 	o, err := e.frame.session.Evaluate(ctx, proto.RuntimeEvaluate{
 		Expression: fmt.Sprintf("__seqtest.peek(%q)", e.id), ContextID: proto.RuntimeExecutionContextID(e.frame.context),
 	})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
@@ -91,15 +92,15 @@ func (p *Page) evaluatePaused(ctx context.Context, at *stop, script string, awai
 }
 
 // settledValue reads a promise's outcome without letting the page run.
-func settledValue(ctx context.Context, s *Session, promise RemoteObject) (RemoteObject, error) {
+func settledValue(ctx context.Context, s *cdp.Session, promise cdp.RemoteObject) (cdp.RemoteObject, error) {
 	var found struct {
 		InternalProperties []struct {
 			Name  string
-			Value RemoteObject
+			Value cdp.RemoteObject
 		}
 	}
 	err := s.Call(ctx, proto.RuntimeGetProperties{ObjectID: proto.RuntimeRemoteObjectID(promise.ObjectID), OwnProperties: true}, &found)
-	slots := map[string]RemoteObject{}
+	slots := map[string]cdp.RemoteObject{}
 	for _, p := range found.InternalProperties {
 		slots[p.Name] = p.Value
 	}

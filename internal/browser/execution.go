@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -71,7 +72,7 @@ func (d *Debugger) Step(ctx context.Context, owner *Owner, kind string, settle t
 		return errNotPaused
 	}
 	p.state.Update(func() { d.state.asker, d.state.stepper = owner, owner })
-	if err := d.runOn(ctx, at, Command("Debugger."+kind, nil), settle); err != nil || p.Paused() {
+	if err := d.runOn(ctx, at, cdp.Command("Debugger."+kind, nil), settle); err != nil || p.Paused() {
 		return err
 	}
 	// The browser would carry the step over to whichever script runs next, so that is to be ours.
@@ -119,7 +120,7 @@ func (p *Page) IgnorePauses(ctx context.Context) (heed func(), err error) {
 	for at := p.stopped(); at != nil && err == nil; at = p.stopped() {
 		err = p.leave(ctx, at, proto.DebuggerResume{})
 	}
-	if _, refused := errors.AsType[*ProtocolError](err); refused && !p.Paused() {
+	if _, refused := errors.AsType[*cdp.ProtocolError](err); refused && !p.Paused() {
 		err = nil // somebody else resumed it
 	}
 	return func() { p.state.Update(func() { p.pause.ignoring = was }) }, err

@@ -9,13 +9,14 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
 // A frame is a document in which scripts can be run.
 type frame struct {
 	page    *Page
-	session *Session
+	session *cdp.Session
 	id      string
 	context int      // 0 for whichever document the session's own frame has
 	owner   *Element // the iframe element that holds it, if it was reached through one
@@ -23,7 +24,7 @@ type frame struct {
 
 func (p *Page) top() frame { return frame{page: p, session: p.main, id: p.id()} }
 
-func (p *Page) trackFrames(s *Session, e *Event) {
+func (p *Page) trackFrames(s *cdp.Session, e *cdp.Event) {
 	var at struct {
 		ExecutionContextID int
 		Context            struct {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 type headerEntry struct {
@@ -35,7 +37,7 @@ func (r *pausedRequest) fulfil(answer Response) proto.Request {
 	}
 	// The browser refuses a status whose phrase it neither knows nor is given.
 	phrase := cmp.Or(answer.StatusText, http.StatusText(answer.Status), "Unknown")
-	return Command("Fetch.fulfillRequest", struct {
+	return cdp.Command("Fetch.fulfillRequest", struct {
 		RequestID string        `json:"requestId"`
 		Status    int           `json:"responseCode"`
 		Phrase    string        `json:"responsePhrase"`

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -35,7 +36,7 @@ type Instance struct {
 	origins   sync.Map // of the documents that it has shown
 	uses      int      // earlier ones, of its context
 
-	state State // guards the rest
+	state cdp.State // guards the rest
 	pages []*Page
 	spare *Page // a blank page from an earlier use, for NewPage to hand out
 }
@@ -63,7 +64,7 @@ func (i *Instance) Pages() []*Page {
 }
 
 // attach takes a new tab or shared worker, and reports whether it did.
-func (i *Instance) attach(root *Session, a Attachment) bool {
+func (i *Instance) attach(root *cdp.Session, a cdp.Attachment) bool {
 	if a.TargetInfo.Type != "page" {
 		pages := i.Pages()
 		for _, page := range pages[:min(1, len(pages))] {
@@ -145,7 +146,7 @@ func (i *Instance) dispose() {
 		i.process.close() // the pool starts another
 	}
 	for _, page := range i.Pages() {
-		page.main.End(ErrDetached)
+		page.main.End(cdp.ErrDetached)
 	}
 	i.process.mu.Lock()
 	defer i.process.mu.Unlock()

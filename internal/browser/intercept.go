@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // A HeldRequest is a request that waits to be told what becomes of it.
@@ -67,7 +69,7 @@ func (p *Page) Intercept(ctx context.Context, rule Interceptor) (remove func(), 
 func (p *Page) interception() *interception {
 	in, created := featureOf[interception](p)
 	if created {
-		p.listen(func(s *Session, e *Event) {
+		p.listen(func(s *cdp.Session, e *cdp.Event) {
 			switch e.Method {
 			case "Fetch.requestPaused":
 				in.handle(s, e)
@@ -80,7 +82,7 @@ func (p *Page) interception() *interception {
 }
 
 // holdRequests turns the cache off too, since what comes from memory is never held.
-func holdRequests(s *Session) []proto.Request {
+func holdRequests(s *cdp.Session) []proto.Request {
 	if s.Target.Type == "worker" {
 		return []proto.Request{proto.NetworkEnable{}} // its document holds its requests
 	}
@@ -154,7 +156,7 @@ func (r *pausedRequest) header(name string) string {
 	return ""
 }
 
-func (in *interception) handle(s *Session, e *Event) {
+func (in *interception) handle(s *cdp.Session, e *cdp.Event) {
 	var paused pausedRequest
 	e.Decode(&paused)
 	id := proto.FetchRequestID(paused.RequestID)

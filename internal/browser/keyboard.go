@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
@@ -18,7 +19,7 @@ import (
 // Focus gives the target the focus.
 func (p *Page) Focus(ctx context.Context, t Target) (*Element, error) {
 	var given atomic.Bool
-	defer p.listen(func(_ *Session, e *Event) {
+	defer p.listen(func(_ *cdp.Session, e *cdp.Event) {
 		if e.Method == "seqtest.focused" {
 			given.Store(true)
 		}
@@ -77,7 +78,7 @@ func (p *Page) Type(ctx context.Context, t Target, how Typing, settle func() err
 		how.OnPassword()
 	}
 	var got *string
-	defer p.listen(func(_ *Session, e *Event) {
+	defer p.listen(func(_ *cdp.Session, e *cdp.Event) {
 		if e.Method == "seqtest.typed" { // the last value of a field whose page is about to go
 			p.state.Update(func() { e.Decode(&got) })
 		}

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/sys/proc"
 )
@@ -45,7 +46,7 @@ func (l launch) start(ctx context.Context) (*process, error) {
 	if err == nil {
 		return b, nil
 	}
-	if errors.Is(err, ErrBrowserGone) {
+	if errors.Is(err, cdp.ErrBrowserGone) {
 		select {
 		case <-b.group.Done():
 			err = fmt.Errorf("it exited: %v", b.group.Err()) //nolint:errorlint // it may be nil
@@ -73,19 +74,19 @@ func (l launch) spawn(ctx context.Context, b *process, path string, output *tail
 	if len(b.temp.path) < 50 {
 		cmd.Env = append(os.Environ(), "TMPDIR="+b.temp.path)
 	}
-	var w Wire
+	var w cdp.Wire
 	if runtime.GOOS == "windows" {
 		w, err = startOnPort(ctx, b, cmd, dataDir)
 	} else {
 		w, err = startOnPipe(b, cmd)
 	}
 	if err == nil {
-		b.root = Open(w, b.handle)
+		b.root = cdp.Open(w, b.handle)
 	}
 	return err
 }
 
-func startOnPipe(b *process, cmd *exec.Cmd) (Wire, error) {
+func startOnPipe(b *process, cmd *exec.Cmd) (cdp.Wire, error) {
 	itsIn, to, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -96,7 +97,7 @@ func startOnPipe(b *process, cmd *exec.Cmd) (Wire, error) {
 		return nil, errors.Join(err, to.Close())
 	}
 	defer itsOut.Close()
-	w := Pipe(to, from)
+	w := cdp.Pipe(to, from)
 	cmd.Args, cmd.ExtraFiles = append(cmd.Args, "--remote-debugging-pipe"), []*os.File{itsIn, itsOut}
 	if b.group, err = proc.StartTied(cmd); err != nil {
 		return nil, errors.Join(err, w.Close())
@@ -105,7 +106,7 @@ func startOnPipe(b *process, cmd *exec.Cmd) (Wire, error) {
 }
 
 // startOnPort is for Windows, where a child cannot be given more descriptors.
-func startOnPort(ctx context.Context, b *process, cmd *exec.Cmd, dataDir string) (w Wire, err error) {
+func startOnPort(ctx context.Context, b *process, cmd *exec.Cmd, dataDir string) (w cdp.Wire, err error) {
 	portFile := filepath.Join(dataDir, "DevToolsActivePort")
 	_ = os.Remove(portFile) // an earlier run's
 	cmd.Args = append(cmd.Args, "--remote-debugging-port=0")
@@ -115,12 +116,12 @@ func startOnPort(ctx context.Context, b *process, cmd *exec.Cmd, dataDir string)
 	for {
 		data, _ := os.ReadFile(portFile)
 		if lines := strings.Fields(string(data)); len(lines) == 2 {
-			return Dial(ctx, "ws://127.0.0.1:"+lines[0]+lines[1])
+			return cdp.Dial(ctx, "ws://127.0.0.1:"+lines[0]+lines[1])
 		}
 		select {
 		case <-time.After(10 * time.Millisecond):
 		case <-b.group.Done():
-			return nil, ErrBrowserGone
+			return nil, cdp.ErrBrowserGone
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
@@ -64,7 +65,7 @@ func (p *Page) send(ctx context.Context, events ...proto.Request) error {
 	ctx, cancel := p.whileRunning(ctx)
 	defer cancel()
 	err := p.main.CallAll(ctx, events...)
-	if errors.Is(err, ErrDetached) || err != nil && ctx.Err() == nil && errors.Is(p.Err(), ErrDetached) {
+	if errors.Is(err, cdp.ErrDetached) || err != nil && ctx.Err() == nil && errors.Is(p.Err(), cdp.ErrDetached) {
 		return nil // the input closed the tab
 	}
 	return unlessPaused(err)
@@ -131,7 +132,7 @@ func (p *Page) press(ctx context.Context, el *Element, c Click, guarded bool) (l
 		}
 	}
 	var landed landing
-	defer p.listen(func(_ *Session, e *Event) {
+	defer p.listen(func(_ *cdp.Session, e *cdp.Event) {
 		if e.Method == "seqtest.landed" {
 			p.state.Update(func() { e.Decode(&landed) })
 		}
@@ -144,7 +145,7 @@ func (p *Page) press(ctx context.Context, el *Element, c Click, guarded bool) (l
 	defer cancel()
 	var seen landing
 	err := p.wait(waiting, func() bool { seen = landed; return seen != landing{} })
-	if errors.Is(err, ErrDetached) {
+	if errors.Is(err, cdp.ErrDetached) {
 		return landing{Hit: true}, nil // the click closed the tab
 	} else if errors.Is(err, ErrNotYet) {
 		err = nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
@@ -48,7 +49,7 @@ func (p *Page) Mark() Mark {
 // Moved reports whether the page has had a new document or URL since the mark.
 func (p *Page) Moved(since Mark) bool { return p.Mark().moves != since.moves }
 
-func (p *Page) trackNavigation(s *Session, e *Event) {
+func (p *Page) trackNavigation(s *cdp.Session, e *cdp.Event) {
 	var at struct {
 		FrameID, URL, Disposition, Reason string
 		Frame                             struct{ ID, ParentID, URL, URLFragment, UnreachableURL string }
@@ -237,7 +238,7 @@ func (p *Page) Go(ctx context.Context, delta int) error {
 		}
 		// An entry that keeps the page's URL may be one that only a frame made.
 		arrived, sameURL, inner := false, history.Entries[to].URL == history.Entries[history.CurrentIndex].URL, ""
-		defer p.listen(func(s *Session, e *Event) {
+		defer p.listen(func(s *cdp.Session, e *cdp.Event) {
 			if e.Method == "Page.navigatedWithinDocument" && (s == p.main || sameURL) {
 				p.state.Update(func() { arrived = true })
 			} else if e.Method == "Page.frameNavigated" && sameURL {

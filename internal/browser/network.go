@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // A Request is one request that a page, its frames or its workers made.
@@ -32,17 +34,17 @@ type requestLog struct {
 
 type openRequest struct {
 	*Request
-	session *Session
+	session *cdp.Session
 	loader  string
 }
 
 func (p *Page) networkSetup() sessionSetup {
 	if log, created := featureOf[requestLog](p); created {
-		p.listen(func(s *Session, e *Event) {
+		p.listen(func(s *cdp.Session, e *cdp.Event) {
 			p.trackRequests(log, s, e)
 		})
 	}
-	return func(*Session) []proto.Request { return []proto.Request{proto.NetworkEnable{}} }
+	return func(*cdp.Session) []proto.Request { return []proto.Request{proto.NetworkEnable{}} }
 }
 
 // LogRequests starts the log of requests, if it is not on yet.
@@ -53,7 +55,7 @@ func (p *Page) LogRequests(ctx context.Context) error {
 	return p.everySession(ctx, "network", p.networkSetup())
 }
 
-func (p *Page) trackRequests(log *requestLog, s *Session, e *Event) {
+func (p *Page) trackRequests(log *requestLog, s *cdp.Session, e *cdp.Event) {
 	var at struct {
 		RequestID, LoaderID, Type, ErrorText string
 		Request                              struct{ Method, URL string }
@@ -96,7 +98,7 @@ func (l *requestLog) add(id string, r openRequest) {
 	}
 	l.count++
 	r.Number = l.count
-	l.open[id], l.recent = r, KeepLatest(l.recent, r.Request, keptRequests)
+	l.open[id], l.recent = r, cdp.KeepLatest(l.recent, r.Request, keptRequests)
 }
 
 // Requests returns the latest logged requests, oldest first, and whether they are being logged.

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // An observation is a request whose response someone wants to see.
@@ -32,7 +34,7 @@ func (in *interception) expect(r *pausedRequest, tell func(Response)) {
 	in.observed = append(in.observed, &observation{r.RequestID, r.NetworkID, tell, make(chan rawHeaders, 4)})
 }
 
-func (in *interception) noteRawHeaders(e *Event) {
+func (in *interception) noteRawHeaders(e *cdp.Event) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if len(in.observed) == 0 {
@@ -48,7 +50,7 @@ func (in *interception) noteRawHeaders(e *Event) {
 }
 
 // observe passes on a held response, if it is expected and can be read whole.
-func (in *interception) observe(s *Session, r *pausedRequest) {
+func (in *interception) observe(s *cdp.Session, r *pausedRequest) {
 	fits := func(o *observation) bool { return o.requestID == r.RequestID }
 	in.mu.Lock()
 	expecting := slices.Clone(in.observed)
@@ -85,7 +87,7 @@ func (o *observation) cookies(status int) (headers [][2]string) {
 }
 
 // read returns the held response, decoded and without its cookies. A stream of events is never whole.
-func (r *pausedRequest) read(s *Session) (answer Response, whole bool) {
+func (r *pausedRequest) read(s *cdp.Session) (answer Response, whole bool) {
 	answer = Response{Status: r.ResponseStatusCode, StatusText: r.ResponseStatusText}
 	redirects := false
 	for _, header := range r.ResponseHeaders {

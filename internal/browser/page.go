@@ -10,19 +10,20 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
 // A Page is one tab, with its frames and workers. Its methods are safe for concurrent use.
 type Page struct {
 	instance *Instance
-	main     *Session
+	main     *cdp.Session
 	ready    chan struct{} // closed once set up
 	setupErr error
 
-	state       State // guards the rest
+	state       cdp.State // guards the rest
 	emulation   Emulation
-	children    []*Session                // frames in other processes, and workers
+	children    []*cdp.Session            // frames in other processes, and workers
 	frames      map[string]frame          // by frame id
 	extras      map[string]sessionSetup   // what every session is given, by feature
 	listeners   map[*listener]bool        // told of every event
@@ -36,7 +37,7 @@ type Page struct {
 	pointer     pointerState
 }
 
-func blankPage(instance *Instance, root *Session, a Attachment) *Page {
+func blankPage(instance *Instance, root *cdp.Session, a cdp.Attachment) *Page {
 	p := &Page{
 		instance: instance, ready: make(chan struct{}), emulation: instance.options.Emulation,
 		frames: map[string]frame{}, extras: map[string]sessionSetup{}, listeners: map[*listener]bool{}, features: map[any]any{},
@@ -53,7 +54,7 @@ func blankPage(instance *Instance, root *Session, a Attachment) *Page {
 	return p
 }
 
-func newPage(instance *Instance, root *Session, a Attachment) *Page {
+func newPage(instance *Instance, root *cdp.Session, a cdp.Attachment) *Page {
 	p := blankPage(instance, root, a)
 	if instance.options.Network {
 		p.extras["network"] = p.networkSetup()
@@ -75,7 +76,7 @@ func (p *Page) id() string { return p.main.Target.ID }
 func (p *Page) Instance() *Instance { return p.instance }
 
 // setUp prepares a new target, and then lets it run.
-func (p *Page) setUp(s *Session) error {
+func (p *Page) setUp(s *cdp.Session) error {
 	reqs := []proto.Request{proto.RuntimeEnable{}}
 	if s.HasDocument() {
 		reqs = append(reqs, proto.PageEnable{},
@@ -91,8 +92,8 @@ func (p *Page) setUp(s *Session) error {
 	for _, extra := range extras {
 		reqs = append(reqs, extra(s)...)
 	}
-	reqs = append(reqs, AutoAttach("iframe", "worker", "service_worker"), proto.RuntimeRunIfWaitingForDebugger{})
-	var replies []*Reply
+	reqs = append(reqs, cdp.AutoAttach("iframe", "worker", "service_worker"), proto.RuntimeRunIfWaitingForDebugger{})
+	var replies []*cdp.Reply
 	for _, req := range reqs {
 		replies = append(replies, s.Start(req))
 	}
@@ -106,7 +107,7 @@ func (p *Page) setUp(s *Session) error {
 }
 
 // A sessionSetup returns what to send to a page, frame or worker before it runs.
-type sessionSetup func(*Session) []proto.Request
+type sessionSetup func(*cdp.Session) []proto.Request
 
 // everySession applies setup to the page's sessions, those to come included. It replaces the feature's earlier one.
 func (p *Page) everySession(ctx context.Context, feature string, setup sessionSetup) error {
@@ -130,29 +131,29 @@ func (p *Page) has(feature string) bool {
 }
 
 // sessions returns the page's own, then those of its frames and workers.
-func (p *Page) sessions() []*Session {
+func (p *Page) sessions() []*cdp.Session {
 	p.state.Lock()
 	defer p.state.Unlock()
-	p.children = slices.DeleteFunc(p.children, func(s *Session) bool { return s.Err() != nil })
-	return append([]*Session{p.main}, p.children...)
+	p.children = slices.DeleteFunc(p.children, func(s *cdp.Session) bool { return s.Err() != nil })
+	return append([]*cdp.Session{p.main}, p.children...)
 }
 
-func (p *Page) attachChild(parent *Session, a Attachment) {
+func (p *Page) attachChild(parent *cdp.Session, a cdp.Attachment) {
 	p.instance.usage.spoil()
 	s := parent.Child(a.SessionID, a.TargetInfo, p.handle)
 	p.state.Update(func() { p.children = append(p.children, s) })
 	go func() { _ = p.setUp(s) }() // one that has gone needs no setting up, and any other fails when it is used
 }
 
-func (p *Page) handle(s *Session, e *Event) {
+func (p *Page) handle(s *cdp.Session, e *cdp.Event) {
 	domain, _, _ := strings.Cut(e.Method, ".")
 	switch {
 	case e.Method == "Target.attachedToTarget":
-		var a Attachment
+		var a cdp.Attachment
 		e.Decode(&a)
 		p.attachChild(s, a)
 	case e.Method == "Inspector.targetCrashed" && s.HasDocument():
-		s.End(ErrCrashed)
+		s.End(cdp.ErrCrashed)
 	case e.Method == "Page.javascriptDialogOpening":
 		p.answerDialog(s, e)
 	case domain == "Page":
@@ -167,18 +168,18 @@ func (p *Page) handle(s *Session, e *Event) {
 }
 
 type listener struct {
-	hear func(*Session, *Event)
+	hear func(*cdp.Session, *cdp.Event)
 }
 
 // listen calls hear for each event of the page's sessions and of the browser, until stop.
 // It is called while messages wait, so it must not wait for the browser.
-func (p *Page) listen(hear func(*Session, *Event)) (stop func()) {
+func (p *Page) listen(hear func(*cdp.Session, *cdp.Event)) (stop func()) {
 	l := &listener{hear}
 	p.state.Update(func() { p.listeners[l] = true })
 	return func() { p.state.Update(func() { delete(p.listeners, l) }) }
 }
 
-func (p *Page) notify(s *Session, e *Event) {
+func (p *Page) notify(s *cdp.Session, e *cdp.Event) {
 	p.instance.usage.heard(e.Method)
 	p.trackCredentials(e)
 	p.state.Lock()
@@ -214,7 +215,7 @@ func (p *Page) Err() error { return p.main.Err() }
 func (p *Page) Done() <-chan struct{} { return p.main.Context().Done() }
 
 // Closed reports whether the tab is gone. One that crashed is not.
-func (p *Page) Closed() bool { return p.Err() != nil && !errors.Is(p.Err(), ErrCrashed) }
+func (p *Page) Closed() bool { return p.Err() != nil && !errors.Is(p.Err(), cdp.ErrCrashed) }
 
 // Close closes the tab without asking it. Of somebody else's tab it only lets go.
 func (p *Page) Close(ctx context.Context) error {

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // ErrPaused says that a page cannot run, because the debugger has stopped it.
@@ -30,7 +32,7 @@ type pauseState struct {
 // A stop is one pause of one session.
 type stop struct {
 	Pause
-	session *Session
+	session *cdp.Session
 	frameID string   // of the innermost frame that is the app's, or else of any
 	hit     []string // the browser's ids of the breakpoints
 	owners  []*Owner
@@ -91,7 +93,7 @@ type pausedEvent struct {
 	}
 }
 
-func (p *Page) trackPause(s *Session, e *Event) {
+func (p *Page) trackPause(s *cdp.Session, e *cdp.Event) {
 	switch e.Method {
 	case "Debugger.paused":
 		var paused pausedEvent

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/wording"
 )
@@ -16,7 +17,7 @@ import (
 // A scopeObject is one link of a frame's scope chain.
 type scopeObject struct {
 	Type   string
-	Object RemoteObject
+	Object cdp.RemoteObject
 }
 
 // A Variable is one that a paused frame can see.
@@ -25,8 +26,8 @@ type Variable struct {
 	Scope string      `json:"scope"` // local, block, closure, script, module or global
 	Value jsonv.Value `json:"value"`
 
-	object  RemoteObject
-	session *Session
+	object  cdp.RemoteObject
+	session *cdp.Session
 }
 
 const (
@@ -62,22 +63,22 @@ func (p *Page) Variables(ctx context.Context, frameID string, global bool) ([]Va
 
 type property struct {
 	Name               string
-	Value, Get, Symbol *RemoteObject
+	Value, Get, Symbol *cdp.RemoteObject
 	Enumerable         bool
 }
 
 // value runs no getter, since looking must not change the app.
-func (p property) value() RemoteObject {
+func (p property) value() cdp.RemoteObject {
 	switch {
 	case p.Value != nil:
 		return *p.Value
 	case p.Get != nil:
-		return RemoteObject{Description: "(getter)"}
+		return cdp.RemoteObject{Description: "(getter)"}
 	}
-	return RemoteObject{Description: "(not yet set)"}
+	return cdp.RemoteObject{Description: "(not yet set)"}
 }
 
-func ownProperties(ctx context.Context, s *Session, o RemoteObject) ([]property, error) {
+func ownProperties(ctx context.Context, s *cdp.Session, o cdp.RemoteObject) ([]property, error) {
 	var found struct{ Result []property }
 	err := s.Call(ctx, proto.RuntimeGetProperties{ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID), OwnProperties: true}, &found)
 	return found.Result, err
@@ -92,7 +93,7 @@ func (v *Variable) Read(ctx context.Context, depth, room int) (err error) {
 	return err
 }
 
-func expand(ctx context.Context, s *Session, o RemoteObject, depth int, room *int) (jsonv.Value, error) {
+func expand(ctx context.Context, s *cdp.Session, o cdp.RemoteObject, depth int, room *int) (jsonv.Value, error) {
 	if opens := depth > 0 && o.Type == "object" && (o.Subtype == "" || o.Subtype == "array") && o.ObjectID != ""; !opens {
 		value := brief(o)
 		if *room -= len(value.String()); *room < 0 {
@@ -125,7 +126,7 @@ func expand(ctx context.Context, s *Session, o RemoteObject, depth int, room *in
 }
 
 // brief returns a primitive as it is, and of anything else a short description.
-func brief(o RemoteObject) jsonv.Value {
+func brief(o cdp.RemoteObject) jsonv.Value {
 	if value, err := jsonv.Parse(string(o.Value)); err == nil && o.Type != "string" {
 		return value
 	}

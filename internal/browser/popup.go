@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // expectGrace is the least time that an event gets to follow the input that caused it.
@@ -31,7 +33,7 @@ type PopupWatch struct {
 // WatchPopup starts to watch; [PopupWatch.Begin] must follow.
 func (p *Page) WatchPopup() *PopupWatch {
 	w := &PopupWatch{page: p}
-	w.Stop = p.listen(func(_ *Session, e *Event) {
+	w.Stop = p.listen(func(_ *cdp.Session, e *cdp.Event) {
 		if e.Method == "Page.windowOpen" {
 			var opened struct{ URL string }
 			e.Decode(&opened)

@@ -8,13 +8,14 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/sys/proc"
 )
 
 // A process is one running browser: one that we started, or a remote one.
 type process struct {
-	root    *Session
+	root    *cdp.Session
 	group   *proc.Group // nil for a remote browser
 	temp    *tempDir
 	durable bool // it has a profile, which it must be given time to save
@@ -30,30 +31,30 @@ func newProcess() *process { return &process{instances: map[string]*Instance{}} 
 func connect(ctx context.Context, address string) (*process, error) {
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
-	w, err := Dial(ctx, address)
+	w, err := cdp.Dial(ctx, address)
 	if err != nil {
 		return nil, fault.New("cannot connect to the browser at %s: %w", displayAddress(address), err).OfKind(fault.Infrastructure).
 			With("hint", "start it with --remote-debugging-port")
 	}
 	b := newProcess()
-	b.root = Open(w, b.handle)
+	b.root = cdp.Open(w, b.handle)
 	return b, nil
 }
 
 func (b *process) alive() bool { return b.root.Err() == nil }
 
 func (b *process) watchTargets(ctx context.Context) error {
-	return b.root.Call(ctx, AutoAttach("page", "shared_worker"), nil)
+	return b.root.Call(ctx, cdp.AutoAttach("page", "shared_worker"), nil)
 }
 
-func (b *process) handle(root *Session, e *Event) {
+func (b *process) handle(root *cdp.Session, e *cdp.Event) {
 	if e.Method != "Target.attachedToTarget" {
 		for _, page := range b.pages() {
 			page.notify(root, e)
 		}
 		return
 	}
-	var a Attachment
+	var a cdp.Attachment
 	e.Decode(&a)
 	b.mu.Lock()
 	instance := b.instances[a.TargetInfo.BrowserContextID]
@@ -67,8 +68,8 @@ func (b *process) handle(root *Session, e *Event) {
 }
 
 // release lets a target that is not ours run on.
-func release(parent *Session, a Attachment) {
-	s := parent.Child(a.SessionID, a.TargetInfo, func(*Session, *Event) {})
+func release(parent *cdp.Session, a cdp.Attachment) {
+	s := parent.Child(a.SessionID, a.TargetInfo, func(*cdp.Session, *cdp.Event) {})
 	go func() {
 		_ = s.Call(s.Context(), proto.RuntimeRunIfWaitingForDebugger{}, nil)
 		parent.Tell(proto.TargetDetachFromTarget{SessionID: proto.TargetSessionID(s.ID)})

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // A Tab is a page that is open in somebody else's browser.
@@ -25,12 +27,12 @@ func Attach(ctx context.Context, address string, options InstanceOptions, choose
 }
 
 func attachTab(ctx context.Context, b *process, options InstanceOptions, choose func([]Tab) (Tab, error)) (*Page, error) {
-	var found struct{ TargetInfos []TargetInfo }
+	var found struct{ TargetInfos []cdp.TargetInfo }
 	if err := b.root.Call(ctx, proto.TargetGetTargets{}, &found); err != nil {
 		return nil, err
 	}
 	var tabs []Tab
-	for _, t := range slices.DeleteFunc(found.TargetInfos, func(t TargetInfo) bool { return t.Type != "page" }) {
+	for _, t := range slices.DeleteFunc(found.TargetInfos, func(t cdp.TargetInfo) bool { return t.Type != "page" }) {
 		tabs = append(tabs, Tab{t.ID, t.URL, t.Title})
 	}
 	tab, err := choose(tabs)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
@@ -40,7 +41,7 @@ type ResponseWatch struct {
 	id      string                  // of the one that was answered
 	head    wireResponse
 	took    time.Duration
-	source  *Session // that has its body
+	source  *cdp.Session // that has its body
 	failure string
 	done    bool
 }
@@ -58,7 +59,7 @@ func (p *Page) WatchResponse(ctx context.Context, filter ResponseFilter) (*Respo
 	}
 	if filter.Body {
 		// Bodies are then kept outside the page, which may navigate as soon as it has its answer. An older browser refuses.
-		_ = p.main.Call(ctx, Command("Network.configureDurableMessages", struct {
+		_ = p.main.Call(ctx, cdp.Command("Network.configureDurableMessages", struct {
 			Total    int `json:"maxTotalBufferSize"`
 			Resource int `json:"maxResourceBufferSize"`
 		}{2 * MaxBody, MaxBody}), nil)
@@ -87,7 +88,7 @@ type networkEvent struct {
 
 const maxOthers = 10
 
-func (w *ResponseWatch) hear(s *Session, e *Event) {
+func (w *ResponseWatch) hear(s *cdp.Session, e *cdp.Event) {
 	if !strings.HasPrefix(e.Method, "Network.") {
 		return
 	}
@@ -160,7 +161,7 @@ func (w *ResponseWatch) Wait(ctx context.Context, limit time.Duration) (Response
 }
 
 func (w *ResponseWatch) awaitBody(ctx context.Context) (string, error) {
-	var source *Session
+	var source *cdp.Session
 	var failure string
 	if err := w.page.wait(ctx, func() bool { source, failure = w.source, w.failure; return w.done }); err != nil || source == nil {
 		return "", err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
@@ -114,10 +115,10 @@ func (p *Page) wipeSession(ctx context.Context, origin string) error {
 func (i *Instance) successor(old *Page) *Instance {
 	next := newInstance(i.pool, i.process, i.contextID, i.options)
 	next.uses = i.uses + 1
-	page := blankPage(next, i.process.root, Attachment{SessionID: old.main.ID, TargetInfo: old.main.Target})
+	page := blankPage(next, i.process.root, cdp.Attachment{SessionID: old.main.ID, TargetInfo: old.main.Target})
 	close(page.ready)
 	next.state.Update(func() { next.pages, next.spare = []*Page{page}, page })
-	old.main.End(ErrDetached)
+	old.main.End(cdp.ErrDetached)
 	return next
 }
 

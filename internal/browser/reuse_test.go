@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // traces reads everything that an earlier sequence could have left.
@@ -146,7 +148,7 @@ func TestAWipedContextHoldsNothing(t *testing.T) {
 		assert.ErrorContains(t, next.Go(t.Context(), -1), "no such page")
 		assert.Zero(t, site.unloads.Load(), "the old page's code ran after its sequence")
 		_, err = page.Evaluate(t.Context(), "1", "", true)
-		assert.ErrorIs(t, err, ErrDetached, "the old page must not reach the new")
+		assert.ErrorIs(t, err, cdp.ErrDetached, "the old page must not reach the new")
 	})
 }
 

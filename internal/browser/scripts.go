@@ -10,12 +10,13 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
 // A script is one that the app has loaded. The inline scripts of a document share its URL.
 type script struct {
-	session   *Session
+	session   *cdp.Session
 	context   int
 	id, url   string
 	startLine int
@@ -117,7 +118,7 @@ func (d *Debugger) Source(ctx context.Context, address string) (lines []string, 
 	for _, s := range scripts {
 		var got struct{ ScriptSource string }
 		err := s.session.Call(ctx, proto.DebuggerGetScriptSource{ScriptID: proto.RuntimeScriptID(s.id)}, &got)
-		if _, collected := errors.AsType[*ProtocolError](err); collected {
+		if _, collected := errors.AsType[*cdp.ProtocolError](err); collected {
 			continue
 		} else if err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
@@ -52,7 +53,7 @@ func (p *Page) Settle(ctx context.Context, since Mark, limit time.Duration) (cha
 			p.nav.unsettled = pending
 		}
 	})
-	if errors.Is(err, ErrDetached) {
+	if errors.Is(err, cdp.ErrDetached) {
 		return true, nil // closing its own tab is a thing that a click may do
 	}
 	return changed || p.Moved(since), unlessPaused(err)

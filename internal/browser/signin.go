@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
@@ -140,7 +141,7 @@ func (s *SignIn) Moved(from, to string) *SignIn {
 // RestoreSignIn writes a sign-in into the page's instance. It sends no request, and leaves the page and its history alone.
 func (p *Page) RestoreSignIn(ctx context.Context, s *SignIn) error {
 	if len(s.cookies) > 0 {
-		if err := p.main.Call(ctx, Command("Network.setCookies", map[string][]savedCookie{"cookies": s.cookies}), nil); err != nil {
+		if err := p.main.Call(ctx, cdp.Command("Network.setCookies", map[string][]savedCookie{"cookies": s.cookies}), nil); err != nil {
 			return err
 		}
 	}
@@ -167,7 +168,7 @@ func (t *offlineTab) open(ctx context.Context) (err error) {
 	if t.page, err = t.instance.NewPage(ctx); err != nil {
 		return err
 	}
-	t.page.listen(func(s *Session, e *Event) {
+	t.page.listen(func(s *cdp.Session, e *cdp.Event) {
 		if e.Method != "Fetch.requestPaused" {
 			return
 		}

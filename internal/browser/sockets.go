@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
@@ -27,7 +28,7 @@ type Socket struct {
 	Code   int    `json:"code,omitempty"`
 	Reason string `json:"reason,omitempty"`
 
-	session *Session
+	session *cdp.Session
 	context int
 }
 
@@ -36,9 +37,9 @@ type socketLog struct{ sockets []*Socket }
 
 func (p *Page) socketSetup() sessionSetup {
 	if log, created := featureOf[socketLog](p); created {
-		p.listen(func(s *Session, e *Event) { p.trackSockets(log, s, e) })
+		p.listen(func(s *cdp.Session, e *cdp.Event) { p.trackSockets(log, s, e) })
 	}
-	return func(s *Session) []proto.Request {
+	return func(s *cdp.Session) []proto.Request {
 		if s.HasDocument() {
 			return []proto.Request{proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.Sockets, RunImmediately: true}}
 		}
@@ -54,7 +55,7 @@ func (p *Page) WatchSockets(ctx context.Context) error {
 	return p.everySession(ctx, "sockets", p.socketSetup())
 }
 
-func (p *Page) trackSockets(log *socketLog, s *Session, e *Event) {
+func (p *Page) trackSockets(log *socketLog, s *cdp.Session, e *cdp.Event) {
 	switch e.Method {
 	case "seqtest.socket":
 		now := &Socket{session: s, context: e.ContextID}

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // NetworkConditions are what a page's connection is made to be like. The zero value is the real one.
@@ -27,5 +29,5 @@ func (p *Page) SetNetworkConditions(ctx context.Context, c NetworkConditions) er
 	emulate := proto.NetworkEmulateNetworkConditions{
 		Offline: c.Offline, Latency: c.LatencyMs, DownloadThroughput: bytesPerSecond(c.DownKbit), UploadThroughput: bytesPerSecond(c.UpKbit),
 	}
-	return p.everySession(ctx, "conditions", func(*Session) []proto.Request { return []proto.Request{proto.NetworkEnable{}, emulate} })
+	return p.everySession(ctx, "conditions", func(*cdp.Session) []proto.Request { return []proto.Request{proto.NetworkEnable{}, emulate} })
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
@@ -38,12 +39,12 @@ func (p *Page) Upload(ctx context.Context, t Target, paths []string) (*Element, 
 }
 
 func (p *Page) answerChooser(ctx context.Context, t Target, paths []string) (*Element, error) {
-	var opener *Session
+	var opener *cdp.Session
 	var chooser struct {
 		Mode          string
 		BackendNodeID proto.DOMBackendNodeID
 	}
-	defer p.listen(func(s *Session, e *Event) {
+	defer p.listen(func(s *cdp.Session, e *cdp.Event) {
 		if e.Method == "Page.fileChooserOpened" {
 			p.state.Update(func() { opener = s; e.Decode(&chooser) })
 		}
@@ -61,7 +62,7 @@ func (p *Page) answerChooser(ctx context.Context, t Target, paths []string) (*El
 	if err != nil {
 		return el, err
 	}
-	var s *Session
+	var s *cdp.Session
 	var opened proto.DOMResolveNode
 	var multiple bool
 	err = p.expect(ctx, t.Timeout, func() bool {
@@ -76,7 +77,7 @@ func (p *Page) answerChooser(ctx context.Context, t Target, paths []string) (*El
 	case opened.BackendNodeID == 0:
 		return el, errors.New("the chooser that opened belongs to no file input, so it cannot be answered")
 	}
-	var input struct{ Object RemoteObject }
+	var input struct{ Object cdp.RemoteObject }
 	if err := s.Call(ctx, opened, &input); err != nil {
 		return el, err
 	}
@@ -84,7 +85,7 @@ func (p *Page) answerChooser(ctx context.Context, t Target, paths []string) (*El
 }
 
 // setFiles releases input.
-func (p *Page) setFiles(ctx context.Context, s *Session, input RemoteObject, multiple bool, paths []string) error {
+func (p *Page) setFiles(ctx context.Context, s *cdp.Session, input cdp.RemoteObject, multiple bool, paths []string) error {
 	defer s.Release(input)
 	if len(paths) > 1 && !multiple {
 		return fmt.Errorf("the input takes one file, not %d", len(paths))
@@ -104,11 +105,11 @@ func (p *Page) setFiles(ctx context.Context, s *Session, input RemoteObject, mul
 	return unlessPaused(callOn(ctx, s, input, pagejs.Files, files))
 }
 
-func callOn(ctx context.Context, s *Session, o RemoteObject, function string, files []upload) error {
+func callOn(ctx context.Context, s *cdp.Session, o cdp.RemoteObject, function string, files []upload) error {
 	type argument struct {
 		Value []upload `json:"value"`
 	}
-	_, err := s.Evaluate(ctx, Command("Runtime.callFunctionOn", struct {
+	_, err := s.Evaluate(ctx, cdp.Command("Runtime.callFunctionOn", struct {
 		Function  string     `json:"functionDeclaration"`
 		ObjectID  string     `json:"objectId"`
 		Arguments []argument `json:"arguments"`

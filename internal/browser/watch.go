@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
@@ -34,7 +35,7 @@ type Watch struct {
 	script   string
 	unlisten func()
 
-	state State // guards heard
+	state cdp.State // guards heard
 	heard []heard
 
 	overlay   Overlay
@@ -45,8 +46,8 @@ type Watch struct {
 
 // heard is an event that has yet to be interpreted, which may take questions to the browser.
 type heard struct {
-	*Event
-	session *Session
+	*cdp.Event
+	session *cdp.Session
 	frameID string
 	time    time.Time
 }
@@ -69,7 +70,7 @@ func (p *Page) Watch(ctx context.Context, options WatchOptions) (*Watch, error) 
 	taken := false
 	p.state.Update(func() {
 		if taken = p.extras[watchFeature] != nil; !taken {
-			p.extras[watchFeature] = func(*Session) []proto.Request { return nil }
+			p.extras[watchFeature] = func(*cdp.Session) []proto.Request { return nil }
 		}
 	})
 	if taken {
@@ -77,7 +78,7 @@ func (p *Page) Watch(ctx context.Context, options WatchOptions) (*Watch, error) 
 	}
 	p.instance.attended.Add(1)
 	w.unlisten = p.listen(w.hear)
-	err := p.everySession(ctx, watchFeature, func(s *Session) []proto.Request {
+	err := p.everySession(ctx, watchFeature, func(s *cdp.Session) []proto.Request {
 		if !s.HasDocument() {
 			return nil
 		}
@@ -90,7 +91,7 @@ func (p *Page) Watch(ctx context.Context, options WatchOptions) (*Watch, error) 
 	return w, nil
 }
 
-func (w *Watch) hear(s *Session, e *Event) {
+func (w *Watch) hear(s *cdp.Session, e *cdp.Event) {
 	h := heard{Event: e, session: s, time: time.Now()}
 	switch e.Method {
 	case "Runtime.bindingCalled":
@@ -101,7 +102,7 @@ func (w *Watch) hear(s *Session, e *Event) {
 		if e.Decode(&call); call.Name != w.binding {
 			return
 		}
-		h.Event = &Event{Method: e.Method, Params: json.RawMessage(call.Payload)}
+		h.Event = &cdp.Event{Method: e.Method, Params: json.RawMessage(call.Payload)}
 		for _, f := range w.page.allFrames() {
 			if f.session == s && f.context == call.ExecutionContextID {
 				h.frameID = f.id
@@ -236,7 +237,7 @@ func (w *Watch) showIn(fits func(frame) bool) {
 }
 
 // tell evaluates an expression without waiting for it.
-func (f frame) tell(expression string) *Reply {
+func (f frame) tell(expression string) *cdp.Reply {
 	return f.session.Start(proto.RuntimeEvaluate{Expression: expression, ContextID: proto.RuntimeExecutionContextID(f.context), Silent: true})
 }
 
@@ -246,7 +247,7 @@ func (w *Watch) Stop() {
 	p.state.Update(func() { delete(p.extras, watchFeature) })
 	ctx, cancel := context.WithTimeout(p.main.Context(), askTimeout)
 	defer cancel()
-	var replies []*Reply
+	var replies []*cdp.Reply
 	for _, f := range p.allFrames() {
 		replies = append(replies, f.tell("__seqtest.recorder?.stop()"))
 	}
@@ -273,7 +274,7 @@ func (p *Page) FitWindow(ctx context.Context) {
 	var window struct{ WindowID int }
 	if p.main.Call(ctx, proto.BrowserGetWindowForTarget{}, &window) == nil {
 		params := map[string]int{"windowId": window.WindowID, "width": size.Width, "height": size.Height}
-		_ = p.main.Call(ctx, Command("Browser.setContentsSize", params), nil) // an older browser keeps its size
+		_ = p.main.Call(ctx, cdp.Command("Browser.setContentsSize", params), nil) // an older browser keeps its size
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // A watchedDocument is where a document that reports interactions stands in the page.
@@ -37,7 +39,7 @@ func (w *Watch) locate(ctx context.Context, token string) {
 }
 
 // ownerOf returns nil unless the frame's iframe element is in one of the session's documents.
-func ownerOf(ctx context.Context, s *Session, frameID string) (owner *frameOwner) {
+func ownerOf(ctx context.Context, s *cdp.Session, frameID string) (owner *frameOwner) {
 	if !s.HasDocument() || s.Target.ID == frameID {
 		return nil
 	}
@@ -45,7 +47,7 @@ func ownerOf(ctx context.Context, s *Session, frameID string) (owner *frameOwner
 	if s.Call(ctx, proto.DOMGetFrameOwner{FrameID: proto.PageFrameID(frameID)}, &node) != nil {
 		return nil
 	}
-	var resolved struct{ Object RemoteObject }
+	var resolved struct{ Object cdp.RemoteObject }
 	if s.Call(ctx, proto.DOMResolveNode{BackendNodeID: node.BackendNodeID}, &resolved) != nil {
 		return nil
 	}

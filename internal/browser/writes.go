@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
@@ -19,7 +20,7 @@ func (p *Page) CountWrites(ctx context.Context) error {
 		return nil
 	}
 	if count, created := featureOf[writeCount](p); created {
-		p.listen(func(_ *Session, e *Event) {
+		p.listen(func(_ *cdp.Session, e *cdp.Event) {
 			if isWrite(e) {
 				p.state.Update(func() { count.n++ })
 			}
@@ -28,7 +29,7 @@ func (p *Page) CountWrites(ctx context.Context) error {
 	if err := p.LogRequests(ctx); err != nil {
 		return err
 	}
-	return p.everySession(ctx, "writes", func(s *Session) []proto.Request {
+	return p.everySession(ctx, "writes", func(s *cdp.Session) []proto.Request {
 		if !s.HasDocument() {
 			return nil
 		}
@@ -36,7 +37,7 @@ func (p *Page) CountWrites(ctx context.Context) error {
 	})
 }
 
-func isWrite(e *Event) bool {
+func isWrite(e *cdp.Event) bool {
 	var at struct {
 		Reason  string
 		Request struct{ Method string }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package browser
+package cdp
 
 import (
 	"os"
