@@ -64,8 +64,8 @@ func attachNode(ctx context.Context, hostPort string, listed cdp.ListedTarget) (
 		return nil, err
 	}
 	instance := newInstance(nil, b, "", InstanceOptions{})
-	instance.closed = b.close
-	page := blankPage(instance, b.root, cdp.Attachment{TargetInfo: cdp.TargetInfo{Type: nodeTarget, URL: listed.URL}})
+	instance.closed = b.Close
+	page := blankPage(instance, b.Root, cdp.Attachment{TargetInfo: cdp.TargetInfo{Type: nodeTarget, URL: listed.URL}})
 	close(page.ready)
 	page.listen(func(_ *cdp.Session, e *cdp.Event) {
 		if e.Method == "NodeRuntime.waitingForDisconnect" { // it cannot exit while we hold on

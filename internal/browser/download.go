@@ -39,7 +39,7 @@ type Download struct {
 // A DownloadWatch takes the first download that begins in a page's instance.
 type DownloadWatch struct {
 	page  *Page
-	dir   *tempDir
+	dir   *TempDir
 	deaf  func()
 	armed bool
 	seen  downloadEvent
@@ -52,14 +52,14 @@ type downloadEvent struct {
 
 // WatchDownload allows downloads until [DownloadWatch.Stop]; [DownloadWatch.Begin] must follow.
 func (p *Page) WatchDownload(ctx context.Context) (*DownloadWatch, error) {
-	dir, err := newTempDir()
+	dir, err := NewTempDir()
 	if err != nil {
 		return nil, err
 	}
 	p.instance.usage.spoil()
 	w := &DownloadWatch{page: p, dir: dir}
 	w.deaf = p.listen(w.hear)
-	if err := p.main.Root().Call(ctx, p.instance.downloadsTo(dir.path), nil); err != nil {
+	if err := p.main.Root().Call(ctx, p.instance.downloadsTo(dir.Path), nil); err != nil {
 		w.Stop()
 		return nil, err
 	}
@@ -126,8 +126,8 @@ func (w *DownloadWatch) Wait(ctx context.Context, limit time.Duration) (Download
 }
 
 func (w *DownloadWatch) read(guid string) ([]byte, error) {
-	file, err := os.OpenInRoot(w.dir.path, filepath.Base(guid))
-	if errors.Is(err, os.ErrNotExist) && w.page.instance.process.group == nil {
+	file, err := os.OpenInRoot(w.dir.Path, filepath.Base(guid))
+	if errors.Is(err, os.ErrNotExist) && !w.page.instance.process.Local() {
 		return nil, errors.New("it is on the remote browser's disk, which cannot be read from here")
 	} else if err != nil {
 		return nil, err
@@ -148,6 +148,6 @@ func (w *DownloadWatch) Stop() {
 	})
 	ctx, cancel := context.WithTimeout(context.Background(), releaseTime)
 	defer cancel()
-	_ = i.process.root.CallAll(ctx, reqs...) // a browser that has gone downloads nothing
-	w.dir.remove()
+	_ = i.process.Root.CallAll(ctx, reqs...) // a browser that has gone downloads nothing
+	w.dir.Remove()
 }

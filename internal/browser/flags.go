@@ -16,7 +16,7 @@ var disabledFeatures = []string{
 	"OverscrollHistoryNavigation", // else a swipe to the right goes back
 }
 
-func (l launch) flags(dataDir string) []string {
+func (o Options) flags(dataDir string) []string {
 	flags := []string{
 		"--user-data-dir=" + dataDir, "--no-startup-window", "--no-first-run", "--no-default-browser-check",
 		"--password-store=basic", "--use-mock-keychain", "--lang=en-US", "--accept-lang=en-US",
@@ -32,7 +32,7 @@ func (l launch) flags(dataDir string) []string {
 		"--disable-hang-monitor", "--disable-popup-blocking", "--disable-prompt-on-repost",
 		"--disable-back-forward-cache", "--disable-smooth-scrolling",
 	}
-	if !l.headed {
+	if !o.Headed {
 		flags = append(flags, "--headless", "--hide-scrollbars", "--disable-gpu", "--in-process-gpu", "--enable-unsafe-swiftshader",
 			// Without these a headless page is told that there is no mouse.
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
@@ -42,7 +42,7 @@ func (l launch) flags(dataDir string) []string {
 	}
 	// Only the last of each of these flags counts, so the user's join ours.
 	enabled, disabled := []string{"NetworkServiceInProcess2"}, slices.Clone(disabledFeatures)
-	for _, arg := range l.args {
+	for _, arg := range o.Args {
 		switch name, features, _ := strings.Cut(arg, "="); name {
 		case "--enable-features":
 			enabled = append(enabled, features)

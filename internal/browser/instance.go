@@ -44,7 +44,7 @@ type Instance struct {
 func newInstance(pool *Pool, b *process, contextID string, options InstanceOptions) *Instance {
 	i := &Instance{pool: pool, process: b, contextID: contextID, options: options}
 	if pool != nil {
-		b.root.Start(i.downloadsTo("")) // else one that no step asked for lands in the user's own folder
+		b.Root.Start(i.downloadsTo("")) // else one that no step asked for lands in the user's own folder
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -53,7 +53,7 @@ func newInstance(pool *Pool, b *process, contextID string, options InstanceOptio
 }
 
 // Alive reports whether the instance's browser is still running.
-func (i *Instance) Alive() bool { return i.process.alive() }
+func (i *Instance) Alive() bool { return i.process.Alive() }
 
 // Pages returns the open tabs, popups included, oldest first.
 func (i *Instance) Pages() []*Page {
@@ -89,11 +89,11 @@ func (i *Instance) NewPage(ctx context.Context) (*Page, error) {
 	if page != nil {
 		return page, nil
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, launchTimeout, errStuck)
+	ctx, cancel := context.WithTimeoutCause(ctx, OpenTimeout, errStuck)
 	defer cancel()
 	page, err := i.createPage(ctx)
 	if errors.Is(err, errStuck) {
-		i.process.close() // the pool starts another
+		i.process.Close() // the pool starts another
 	}
 	return page, err
 }
@@ -101,7 +101,7 @@ func (i *Instance) NewPage(ctx context.Context) (*Page, error) {
 func (i *Instance) createPage(ctx context.Context) (*Page, error) {
 	var created struct{ TargetID string }
 	req := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: proto.BrowserBrowserContextID(i.contextID)}
-	if err := i.process.root.Call(ctx, req, &created); err != nil {
+	if err := i.process.Root.Call(ctx, req, &created); err != nil {
 		return nil, err
 	}
 	return i.awaitPage(ctx, func(p *Page) bool { return p.id() == created.TargetID })
@@ -110,7 +110,7 @@ func (i *Instance) createPage(ctx context.Context) (*Page, error) {
 // awaitPage waits for a tab that fits, and for it to be set up.
 func (i *Instance) awaitPage(ctx context.Context, fits func(*Page) bool) (*Page, error) {
 	var page *Page
-	err := i.state.Until(ctx, i.process.root.Context(), func() bool {
+	err := i.state.Until(ctx, i.process.Root.Context(), func() bool {
 		if at := slices.IndexFunc(i.pages, fits); at >= 0 {
 			page = i.pages[at]
 		}
@@ -139,11 +139,11 @@ func (i *Instance) Close() {
 }
 
 func (i *Instance) dispose() {
-	ctx, cancel := context.WithTimeoutCause(i.pool.ctx, closeTimeout, errStuck)
+	ctx, cancel := context.WithTimeoutCause(i.pool.ctx, CloseTimeout, errStuck)
 	defer cancel()
-	err := i.process.root.Call(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)}, nil)
+	err := i.process.Root.Call(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)}, nil)
 	if errors.Is(err, errStuck) {
-		i.process.close() // the pool starts another
+		i.process.Close() // the pool starts another
 	}
 	for _, page := range i.Pages() {
 		page.main.End(cdp.ErrDetached)

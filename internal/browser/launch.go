@@ -17,31 +17,30 @@ import (
 	"github.com/seqtest/seqtest/internal/sys/proc"
 )
 
-const launchTimeout = 60 * time.Second
-
-// A launch says how to start a browser.
-type launch struct {
-	wanted  string // the user's choice of program, if any
-	headed  bool
-	args    []string
-	profile string // a folder that outlives the process, or "" for a temporary one
+// Options say how to start a browser.
+type Options struct {
+	Program string // the user's choice, if any
+	Headed  bool
+	Args    []string
+	Profile string // a folder that outlives the process, or "" for a temporary one
 }
 
-func (l launch) start(ctx context.Context) (*process, error) {
-	path, err := Find(l.wanted, l.headed)
+// Start starts a browser that already watches its targets, and gives its own events to handle.
+func Start(ctx context.Context, o Options, handle cdp.Handler) (*Process, error) {
+	path, err := Find(o.Program, o.Headed)
 	if err != nil {
 		return nil, err
 	}
-	if l.headed && !HasDisplay() {
+	if o.Headed && !HasDisplay() {
 		return nil, fault.New("cannot show a browser: there is no display").OfKind(fault.Infrastructure).
 			With("hint", "run without a window, or under xvfb-run")
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, launchTimeout, fmt.Errorf("it did not answer within %v", launchTimeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, OpenTimeout, fmt.Errorf("it did not answer within %v", OpenTimeout))
 	defer cancel()
 	output := &tail{}
-	b := newProcess()
-	if err = l.spawn(ctx, b, path, output); err == nil {
-		err = b.watchTargets(ctx)
+	b := &Process{}
+	if err = o.spawn(ctx, b, path, output, handle); err == nil {
+		err = b.WatchTargets(ctx)
 	}
 	if err == nil {
 		return b, nil
@@ -53,26 +52,26 @@ func (l launch) start(ctx context.Context) (*process, error) {
 		case <-time.After(time.Second): // it closed the pipe and lives on
 		}
 	}
-	b.close()
+	b.Close()
 	said := output.String()
 	return nil, fault.New("the browser %s did not start: %w", path, err).OfKind(fault.Infrastructure).
 		With("output", said).With("hint", launchHint(said))
 }
 
-func (l launch) spawn(ctx context.Context, b *process, path string, output *tail) (err error) {
-	if b.temp, err = newTempDir(); err != nil {
+func (o Options) spawn(ctx context.Context, b *Process, path string, output *tail, handle cdp.Handler) (err error) {
+	if b.temp, err = NewTempDir(); err != nil {
 		return err
 	}
-	dataDir := l.profile
+	dataDir := o.Profile
 	if dataDir == "" {
-		dataDir = filepath.Join(b.temp.path, "data")
+		dataDir = filepath.Join(b.temp.Path, "data")
 	}
-	b.durable = l.profile != ""
-	cmd := exec.Command(path, l.flags(dataDir)...)
+	b.durable = o.Profile != ""
+	cmd := exec.Command(path, o.flags(dataDir)...)
 	cmd.Stdout, cmd.Stderr = output, output
 	// The browser's own temporary files then go with ours, unless its socket's path would grow too long.
-	if len(b.temp.path) < 50 {
-		cmd.Env = append(os.Environ(), "TMPDIR="+b.temp.path)
+	if len(b.temp.Path) < 50 {
+		cmd.Env = append(os.Environ(), "TMPDIR="+b.temp.Path)
 	}
 	var w cdp.Wire
 	if runtime.GOOS == "windows" {
@@ -81,12 +80,12 @@ func (l launch) spawn(ctx context.Context, b *process, path string, output *tail
 		w, err = startOnPipe(b, cmd)
 	}
 	if err == nil {
-		b.root = cdp.Open(w, b.handle)
+		b.Root = cdp.Open(w, handle)
 	}
 	return err
 }
 
-func startOnPipe(b *process, cmd *exec.Cmd) (cdp.Wire, error) {
+func startOnPipe(b *Process, cmd *exec.Cmd) (cdp.Wire, error) {
 	itsIn, to, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -106,7 +105,7 @@ func startOnPipe(b *process, cmd *exec.Cmd) (cdp.Wire, error) {
 }
 
 // startOnPort is for Windows, where a child cannot be given more descriptors.
-func startOnPort(ctx context.Context, b *process, cmd *exec.Cmd, dataDir string) (w cdp.Wire, err error) {
+func startOnPort(ctx context.Context, b *Process, cmd *exec.Cmd, dataDir string) (w cdp.Wire, err error) {
 	portFile := filepath.Join(dataDir, "DevToolsActivePort")
 	_ = os.Remove(portFile) // an earlier run's
 	cmd.Args = append(cmd.Args, "--remote-debugging-port=0")

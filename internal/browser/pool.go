@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // Config says which browser a [Pool] uses.
@@ -29,12 +31,13 @@ type Pool struct {
 	work     sync.WaitGroup // starts, resets and the sweep
 	sweeper  sync.Once
 	patience time.Duration // for wiping
+	profiles Profiles
+	launch   func(context.Context, Options, cdp.Handler) (*Process, error) // a test gives a fake browser
 
-	mu       sync.Mutex
-	shared   *startup
-	own      map[*process]bool // those of single instances
-	profiles map[string]*profile
-	spares   []*spare
+	mu     sync.Mutex
+	shared *startup
+	own    map[*process]bool // those of single instances
+	spares []*spare
 }
 
 // A startup is a browser that may still be starting.
@@ -48,7 +51,8 @@ var errPoolClosed = errors.New("seqtest is shutting down")
 
 // NewPool starts nothing yet.
 func NewPool(config Config) *Pool {
-	p := &Pool{config: config, patience: wipePatience, own: map[*process]bool{}, profiles: map[string]*profile{}}
+	p := &Pool{config: config, patience: wipePatience, launch: Start, own: map[*process]bool{}}
+	p.profiles.Dir = config.ProfileDir
 	p.ctx, p.cancel = context.WithCancelCause(context.Background())
 	return p
 }
@@ -66,8 +70,23 @@ func (p *Pool) Version(ctx context.Context) (string, error) {
 		return "", err
 	}
 	var version struct{ Product string }
-	err = b.root.Call(ctx, proto.BrowserGetVersion{}, &version)
+	err = b.Root.Call(ctx, proto.BrowserGetVersion{}, &version)
 	return version.Product, err
+}
+
+// StartError returns why the shared browser did not start, or nil. It starts nothing.
+func (p *Pool) StartError() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.shared == nil || !p.shared.finished() {
+		return nil
+	}
+	return p.shared.err
+}
+
+// HoldProfile waits until no other process has the profile, and keeps them out until release is called.
+func (p *Pool) HoldProfile(ctx context.Context, name string) (release func(), err error) {
+	return p.profiles.Hold(ctx, name)
 }
 
 // Retry forgets that the shared browser failed to start. Until then it is not tried again.
@@ -92,7 +111,7 @@ func (p *Pool) startShared() *startup {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	old := p.shared
-	if old != nil && (!old.finished() || old.err != nil || old.process.alive()) {
+	if old != nil && (!old.finished() || old.err != nil || old.process.Alive()) {
 		return old
 	}
 	s := &startup{done: make(chan struct{})}
@@ -105,20 +124,24 @@ func (p *Pool) startShared() *startup {
 	p.work.Go(func() {
 		defer close(s.done)
 		if old != nil {
-			old.process.close()
+			old.process.Close()
 		}
 		if !p.Remote() {
-			s.process, s.err = p.start(p.ctx, launch{wanted: p.config.Path, headed: p.config.Headed})
+			s.process, s.err = p.start(p.ctx, Options{Program: p.config.Path, Headed: p.config.Headed})
 		} else if s.process, s.err = connect(p.ctx, p.config.Connect); s.err == nil {
-			s.err = s.process.watchTargets(p.ctx)
+			s.err = s.process.WatchTargets(p.ctx)
 		}
 	})
 	return s
 }
 
-func (p *Pool) start(ctx context.Context, l launch) (*process, error) {
-	p.sweeper.Do(func() { p.background(sweep) })
-	return l.start(ctx)
+func (p *Pool) start(ctx context.Context, how Options) (b *process, err error) {
+	p.sweeper.Do(func() { p.background(Sweep) })
+	b = newProcess()
+	if b.Process, err = p.launch(ctx, how, b.handle); err != nil {
+		return nil, err
+	}
+	return b, nil
 }
 
 // background runs work that Close waits for, and reports false if the pool is closed.
@@ -156,7 +179,7 @@ func (p *Pool) NewInstance(ctx context.Context, options InstanceOptions) (*Insta
 		return nil, err
 	}
 	var created struct{ BrowserContextID string }
-	if err := b.root.Call(ctx, proto.TargetCreateBrowserContext{DisposeOnDetach: true}, &created); err != nil {
+	if err := b.Root.Call(ctx, proto.TargetCreateBrowserContext{DisposeOnDetach: true}, &created); err != nil {
 		return nil, err
 	}
 	return newInstance(p, b, created.BrowserContextID, options), nil
@@ -166,22 +189,22 @@ func (p *Pool) newProcessInstance(ctx context.Context, options InstanceOptions) 
 	if p.Remote() && !options.Headed {
 		return nil, errors.New("a profile or chromeArgs needs a browser of its own, which --connect cannot start")
 	}
-	l := launch{wanted: p.config.Path, headed: p.config.Headed || options.Headed, args: options.Args}
+	how := Options{Program: p.config.Path, Headed: p.config.Headed || options.Headed, Args: options.Args}
 	release := func() {}
 	if options.Profile != "" {
 		var err error
-		if l.profile, release, err = p.useProfile(ctx, options.Profile); err != nil {
+		if how.Profile, release, err = p.profiles.Use(ctx, options.Profile); err != nil {
 			return nil, err
 		}
 	}
-	b, err := p.start(ctx, l)
+	b, err := p.start(ctx, how)
 	if err != nil {
 		release()
 		return nil, err
 	}
 	instance := newInstance(p, b, "", options)
 	instance.closed = func() {
-		b.close()
+		b.Close()
 		release()
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -210,6 +233,6 @@ func (p *Pool) Close() {
 	}
 	p.mu.Unlock()
 	for _, b := range all {
-		b.close()
+		b.Close()
 	}
 }

@@ -11,6 +11,14 @@ import (
 	"github.com/gofrs/flock"
 )
 
+// Profiles are the durable browser folders in one place. The zero value needs only Dir.
+type Profiles struct {
+	Dir string // holds a folder per profile
+
+	mu     sync.Mutex
+	byName map[string]*profile
+}
+
 // A profile is this process's hold on a durable browser folder.
 type profile struct {
 	dir     string
@@ -20,24 +28,27 @@ type profile struct {
 	browser chan struct{} // full while a browser has the folder open
 }
 
-func (p *Pool) profile(name string) (*profile, error) {
-	dir, err := filepath.Abs(filepath.Join(p.config.ProfileDir, name))
+func (p *Profiles) profile(name string) (*profile, error) {
+	dir, err := filepath.Abs(filepath.Join(p.Dir, name))
 	if err != nil {
 		return nil, err
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.profiles[name] == nil {
-		p.profiles[name] = &profile{
+	if p.byName == nil {
+		p.byName = map[string]*profile{}
+	}
+	if p.byName[name] == nil {
+		p.byName[name] = &profile{
 			dir: dir, lock: flock.New(filepath.Join(dir, "seqtest.lock")),
 			gate: make(chan struct{}, 1), browser: make(chan struct{}, 1),
 		}
 	}
-	return p.profiles[name], nil
+	return p.byName[name], nil
 }
 
-// HoldProfile waits until no other process has the profile, and keeps them out until release is called.
-func (p *Pool) HoldProfile(ctx context.Context, name string) (release func(), err error) {
+// Hold waits until no other process has the profile, and keeps them out until release is called.
+func (p *Profiles) Hold(ctx context.Context, name string) (release func(), err error) {
 	f, err := p.profile(name)
 	if err == nil {
 		err = f.hold(ctx)
@@ -77,9 +88,9 @@ func (f *profile) release() {
 	}
 }
 
-// useProfile takes a profile for one browser, and returns the browser's folder.
-func (p *Pool) useProfile(ctx context.Context, name string) (dir string, release func(), err error) {
-	unhold, err := p.HoldProfile(ctx, name)
+// Use takes a profile for one browser, and returns the browser's folder.
+func (p *Profiles) Use(ctx context.Context, name string) (dir string, release func(), err error) {
+	unhold, err := p.Hold(ctx, name)
 	if err != nil {
 		return "", nil, err
 	}

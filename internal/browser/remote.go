@@ -21,14 +21,14 @@ func Attach(ctx context.Context, address string, options InstanceOptions, choose
 	}
 	page, err := attachTab(ctx, b, options, choose)
 	if err != nil {
-		b.close()
+		b.Close()
 	}
 	return page, err
 }
 
 func attachTab(ctx context.Context, b *process, options InstanceOptions, choose func([]Tab) (Tab, error)) (*Page, error) {
 	var found struct{ TargetInfos []cdp.TargetInfo }
-	if err := b.root.Call(ctx, proto.TargetGetTargets{}, &found); err != nil {
+	if err := b.Root.Call(ctx, proto.TargetGetTargets{}, &found); err != nil {
 		return nil, err
 	}
 	var tabs []Tab
@@ -40,8 +40,8 @@ func attachTab(ctx context.Context, b *process, options InstanceOptions, choose 
 		return nil, err
 	}
 	instance := newInstance(nil, b, "", options)
-	instance.closed = b.close
-	if err := b.root.Call(ctx, proto.TargetAttachToTarget{TargetID: proto.TargetTargetID(tab.ID), Flatten: true}, nil); err != nil {
+	instance.closed = b.Close
+	if err := b.Root.Call(ctx, proto.TargetAttachToTarget{TargetID: proto.TargetTargetID(tab.ID), Flatten: true}, nil); err != nil {
 		return nil, err
 	}
 	return instance.awaitPage(ctx, func(p *Page) bool { return p.id() == tab.ID })

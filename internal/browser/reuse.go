@@ -70,7 +70,7 @@ func (p *Page) busy() bool {
 var errSessionStorage = errors.New("the session storage may not be empty")
 
 func (i *Instance) wipe(ctx context.Context, page *Page) error {
-	s, root, origin := page.main, i.process.root, i.usage.onlyOrigin()
+	s, root, origin := page.main, i.process.Root, i.usage.onlyOrigin()
 	s.Start(mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, Point{-1, -1}))
 	usedSession := i.usage.session.Load()
 	if usedSession {
@@ -115,7 +115,7 @@ func (p *Page) wipeSession(ctx context.Context, origin string) error {
 func (i *Instance) successor(old *Page) *Instance {
 	next := newInstance(i.pool, i.process, i.contextID, i.options)
 	next.uses = i.uses + 1
-	page := blankPage(next, i.process.root, cdp.Attachment{SessionID: old.main.ID, TargetInfo: old.main.Target})
+	page := blankPage(next, i.process.Root, cdp.Attachment{SessionID: old.main.ID, TargetInfo: old.main.Target})
 	close(page.ready)
 	next.state.Update(func() { next.pages, next.spare = []*Page{page}, page })
 	old.main.End(cdp.ErrDetached)

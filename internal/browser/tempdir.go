@@ -14,38 +14,40 @@ const (
 	tempLock   = "in-use"
 )
 
-// A tempDir is a browser's temporary folder. It is locked while in use, so
+// A TempDir is a browser's temporary folder. It is locked while in use, so
 // that a later run can tell one that a killed process left.
-type tempDir struct {
-	path string
+type TempDir struct {
+	Path string
 	lock *flock.Flock
 }
 
-func newTempDir() (*tempDir, error) {
+// NewTempDir makes a folder and locks it.
+func NewTempDir() (*TempDir, error) {
 	path, err := os.MkdirTemp("", tempPrefix)
 	if err != nil {
 		return nil, err
 	}
-	d := &tempDir{path, flock.New(filepath.Join(path, tempLock))}
+	d := &TempDir{path, flock.New(filepath.Join(path, tempLock))}
 	// The marker is written under the lock: without it, an unlocked folder may just be new.
 	if err = d.lock.Lock(); err == nil {
 		err = os.Mkdir(filepath.Join(path, "data"), 0o700)
 	}
 	if err != nil {
-		d.remove()
+		d.Remove()
 		return nil, errors.Join(errors.New("cannot make a temporary folder"), err)
 	}
 	return d, nil
 }
 
-func (d *tempDir) remove() {
-	_ = os.RemoveAll(d.path)
+// Remove deletes the folder with all that is in it.
+func (d *TempDir) Remove() {
+	_ = os.RemoveAll(d.Path)
 	_ = d.lock.Close()
-	_ = os.RemoveAll(d.path) // Windows cannot remove an open lock file; what still stays, sweep takes
+	_ = os.RemoveAll(d.Path) // Windows cannot remove an open lock file; what still stays, Sweep takes
 }
 
-// sweep removes the folders of processes that were killed.
-func sweep() {
+// Sweep removes the folders of processes that were killed.
+func Sweep() {
 	paths, _ := filepath.Glob(filepath.Join(os.TempDir(), tempPrefix+"*"))
 	for _, path := range paths {
 		info, err := os.Lstat(path)
@@ -55,9 +57,9 @@ func sweep() {
 		if _, err := os.Stat(filepath.Join(path, "data")); err != nil && time.Since(info.ModTime()) < time.Minute {
 			continue
 		}
-		d := &tempDir{path, flock.New(filepath.Join(path, tempLock))}
+		d := &TempDir{path, flock.New(filepath.Join(path, tempLock))}
 		if free, _ := d.lock.TryLock(); free {
-			d.remove()
+			d.Remove()
 		}
 	}
 }

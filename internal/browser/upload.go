@@ -92,7 +92,7 @@ func (p *Page) setFiles(ctx context.Context, s *cdp.Session, input cdp.RemoteObj
 	}
 	ctx, cancel := p.whileRunning(ctx)
 	defer cancel()
-	if p.instance.process.group != nil && len(paths) > 0 {
+	if p.instance.process.Local() && len(paths) > 0 {
 		if err := callOn(ctx, s, input, "function () { __seqtest.listenOn(this) }", nil); err != nil {
 			return err
 		}

@@ -35,6 +35,9 @@ type Event struct {
 // Decode reads the fields that into has. One whose type has changed stays zero.
 func (e *Event) Decode(into any) { _ = json.Unmarshal(e.Params, into) }
 
+// A Handler is given events, one at a time. Messages wait meanwhile, so it must not wait for the browser.
+type Handler func(*Session, *Event)
+
 // A conn is the connection to one browser. It handles each event before it
 // reads the next message, so a caller who gets a reply sees the effect of every
 // event that preceded it. Handlers therefore must not wait for the browser.
@@ -49,7 +52,7 @@ type conn struct {
 }
 
 // Open starts to read a wire, and returns the browser's own session, whose events go to handle.
-func Open(w Wire, handle func(*Session, *Event)) *Session {
+func Open(w Wire, handle Handler) *Session {
 	c := &conn{wire: w, turn: make(chan struct{}, 1)}
 	c.root = &Session{conn: c, handle: handle}
 	c.root.ctx, c.root.end = context.WithCancelCause(context.Background())
@@ -131,7 +134,7 @@ type Session struct {
 	parent *Session
 	ID     string
 	Target TargetInfo
-	handle func(*Session, *Event)
+	handle Handler
 	OnSend func(method string) // if set, told of every call
 	ctx    context.Context
 	end    context.CancelCauseFunc
@@ -156,7 +159,7 @@ func (s *Session) Disconnect() {
 }
 
 // Child returns a session that was attached through s. It takes the place of any other with its id.
-func (s *Session) Child(id string, t TargetInfo, handle func(*Session, *Event)) *Session {
+func (s *Session) Child(id string, t TargetInfo, handle Handler) *Session {
 	child := &Session{conn: s.conn, parent: s, ID: id, Target: t, handle: handle, OnSend: s.OnSend}
 	child.ctx, child.end = context.WithCancelCause(s.ctx)
 	s.conn.mu.Lock()
