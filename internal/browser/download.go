@@ -13,6 +13,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
+	"github.com/seqtest/seqtest/internal/browser/chromium"
 )
 
 // downloadsTo says where the instance's downloads go; with no folder they are refused.
@@ -39,7 +40,7 @@ type Download struct {
 // A DownloadWatch takes the first download that begins in a page's instance.
 type DownloadWatch struct {
 	page  *Page
-	dir   *TempDir
+	dir   *chromium.TempDir
 	deaf  func()
 	armed bool
 	seen  downloadEvent
@@ -52,7 +53,7 @@ type downloadEvent struct {
 
 // WatchDownload allows downloads until [DownloadWatch.Stop]; [DownloadWatch.Begin] must follow.
 func (p *Page) WatchDownload(ctx context.Context) (*DownloadWatch, error) {
-	dir, err := NewTempDir()
+	dir, err := chromium.NewTempDir()
 	if err != nil {
 		return nil, err
 	}

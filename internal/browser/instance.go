@@ -10,6 +10,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
+	"github.com/seqtest/seqtest/internal/browser/chromium"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -89,7 +90,7 @@ func (i *Instance) NewPage(ctx context.Context) (*Page, error) {
 	if page != nil {
 		return page, nil
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, OpenTimeout, errStuck)
+	ctx, cancel := context.WithTimeoutCause(ctx, chromium.OpenTimeout, errStuck)
 	defer cancel()
 	page, err := i.createPage(ctx)
 	if errors.Is(err, errStuck) {
@@ -139,7 +140,7 @@ func (i *Instance) Close() {
 }
 
 func (i *Instance) dispose() {
-	ctx, cancel := context.WithTimeoutCause(i.pool.ctx, CloseTimeout, errStuck)
+	ctx, cancel := context.WithTimeoutCause(i.pool.ctx, chromium.CloseTimeout, errStuck)
 	defer cancel()
 	err := i.process.Root.Call(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)}, nil)
 	if errors.Is(err, errStuck) {

@@ -11,6 +11,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
+	"github.com/seqtest/seqtest/internal/browser/chromium"
 )
 
 // Config says which browser a [Pool] uses.
@@ -31,8 +32,8 @@ type Pool struct {
 	work     sync.WaitGroup // starts, resets and the sweep
 	sweeper  sync.Once
 	patience time.Duration // for wiping
-	profiles Profiles
-	launch   func(context.Context, Options, cdp.Handler) (*Process, error) // a test gives a fake browser
+	profiles chromium.Profiles
+	launch   func(context.Context, chromium.Options, cdp.Handler) (*chromium.Process, error) // a test gives a fake browser
 
 	mu     sync.Mutex
 	shared *startup
@@ -51,7 +52,7 @@ var errPoolClosed = errors.New("seqtest is shutting down")
 
 // NewPool starts nothing yet.
 func NewPool(config Config) *Pool {
-	p := &Pool{config: config, patience: wipePatience, launch: Start, own: map[*process]bool{}}
+	p := &Pool{config: config, patience: wipePatience, launch: chromium.Start, own: map[*process]bool{}}
 	p.profiles.Dir = config.ProfileDir
 	p.ctx, p.cancel = context.WithCancelCause(context.Background())
 	return p
@@ -127,7 +128,7 @@ func (p *Pool) startShared() *startup {
 			old.process.Close()
 		}
 		if !p.Remote() {
-			s.process, s.err = p.start(p.ctx, Options{Program: p.config.Path, Headed: p.config.Headed})
+			s.process, s.err = p.start(p.ctx, chromium.Options{Program: p.config.Path, Headed: p.config.Headed})
 		} else if s.process, s.err = connect(p.ctx, p.config.Connect); s.err == nil {
 			s.err = s.process.WatchTargets(p.ctx)
 		}
@@ -135,8 +136,8 @@ func (p *Pool) startShared() *startup {
 	return s
 }
 
-func (p *Pool) start(ctx context.Context, how Options) (b *process, err error) {
-	p.sweeper.Do(func() { p.background(Sweep) })
+func (p *Pool) start(ctx context.Context, how chromium.Options) (b *process, err error) {
+	p.sweeper.Do(func() { p.background(chromium.Sweep) })
 	b = newProcess()
 	if b.Process, err = p.launch(ctx, how, b.handle); err != nil {
 		return nil, err
@@ -189,7 +190,7 @@ func (p *Pool) newProcessInstance(ctx context.Context, options InstanceOptions) 
 	if p.Remote() && !options.Headed {
 		return nil, errors.New("a profile or chromeArgs needs a browser of its own, which --connect cannot start")
 	}
-	how := Options{Program: p.config.Path, Headed: p.config.Headed || options.Headed, Args: options.Args}
+	how := chromium.Options{Program: p.config.Path, Headed: p.config.Headed || options.Headed, Args: options.Args}
 	release := func() {}
 	if options.Profile != "" {
 		var err error

@@ -7,11 +7,12 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
+	"github.com/seqtest/seqtest/internal/browser/chromium"
 )
 
 // A process is a running browser with its instances, to which it hands each new target.
 type process struct {
-	*Process
+	*chromium.Process
 
 	mu        sync.Mutex
 	instances map[string]*Instance // by context id; "" is the default context
@@ -21,7 +22,7 @@ func newProcess() *process { return &process{instances: map[string]*Instance{}} 
 
 func connect(ctx context.Context, address string) (b *process, err error) {
 	b = newProcess()
-	if b.Process, err = Connect(ctx, address, b.handle); err != nil {
+	if b.Process, err = chromium.Connect(ctx, address, b.handle); err != nil {
 		return nil, err
 	}
 	return b, nil

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
+	"github.com/seqtest/seqtest/internal/browser/chromium"
 )
 
 // traces reads everything that an earlier sequence could have left.
@@ -97,7 +98,7 @@ func evaluate(t *testing.T, page *Page, script string) string {
 func eachBrowser(t *testing.T, test func(*testing.T, *Pool)) {
 	for name, headed := range map[string]bool{"fastest": false, "full": true} {
 		t.Run(name, func(t *testing.T) {
-			path, err := Find("", headed)
+			path, err := chromium.Find("", headed)
 			require.NoError(t, err)
 			pool := NewPool(Config{Path: path})
 			pool.patience = time.Minute
