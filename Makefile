@@ -10,7 +10,7 @@ INTEROP := $(CURDIR)/bin/interop
 EXAMPLES := $(patsubst %/go.mod,%,$(wildcard examples/go.mod))
 MODULES := . bench $(EXAMPLES)
 
-.PHONY: build demo audit test lint vet cross dist bench interop conformance soak scale flakes fuzz browser test-browsers linter clean
+.PHONY: build demo audit test lint lint-go lint-js vet cross dist bench interop conformance soak scale flakes fuzz browser test-browsers linter clean
 
 # Builds the command as bin/seqtest.
 build:
@@ -73,10 +73,19 @@ bin/interop/node_modules/@puppeteer/replay:
 	mkdir -p "$(INTEROP)"
 	PUPPETEER_SKIP_DOWNLOAD=1 npm install --prefix "$(INTEROP)" --no-audit --no-fund @playwright/test@1 puppeteer@24 @puppeteer/replay@3
 
-lint: linter
+lint: lint-js lint-go
+
+lint-go: linter
 	for module in $(MODULES); do \
 		(cd $$module && "$(LINT)" run --config "$(CURDIR)/.golangci.yml" ./...) || exit; \
 	done
+
+# Runs ESLint and tsc on the JavaScript that .jslint/unchecked.txt does not list. Needs Node.js and npm.
+lint-js: .jslint/node_modules/.package-lock.json
+	.jslint/run
+
+.jslint/node_modules/.package-lock.json: .jslint/package.json .jslint/package-lock.json
+	cd .jslint && npm ci --ignore-scripts --no-audit --no-fund
 
 vet:
 	for module in $(MODULES) testdata/conformance; do $(GO) vet -C $$module ./... || exit; done
@@ -100,4 +109,4 @@ linter:
 		GOBIN="$(CURDIR)/bin" $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 
 clean:
-	rm -rf bin dist reports
+	rm -rf bin dist reports .jslint/node_modules
