@@ -66,7 +66,7 @@ func (b *Breakpoint) caused(hit []string, causes []pauseCause) bool {
 	})
 }
 
-func (d *debugger) marked(id string) *Breakpoint {
+func (d *Debugger) marked(id string) *Breakpoint {
 	if i := slices.IndexFunc(d.breakpoints, func(b *Breakpoint) bool { return b.mark != "" && strings.HasSuffix(id, b.mark) }); i >= 0 {
 		return d.breakpoints[i]
 	}
@@ -75,10 +75,10 @@ func (d *debugger) marked(id string) *Breakpoint {
 
 // Breakpoints returns those that are set, oldest first.
 func (d *Debugger) Breakpoints() []Breakpoint {
-	d.page.state.Lock()
-	defer d.page.state.Unlock()
+	d.state.Lock()
+	defer d.state.Unlock()
 	list := []Breakpoint{}
-	for _, b := range d.state.breakpoints {
+	for _, b := range d.breakpoints {
 		list = append(list, *b)
 	}
 	return list
@@ -97,10 +97,10 @@ func (d *Debugger) onLine(owner *Owner, kind, prefix string, line Line, action f
 		place += fmt.Sprintf(":%d", line.Column)
 	}
 	b.ID = prefix + pathOf(line.URL) + place
-	d.page.state.Update(func() {
-		d.state.serial++
-		b.mark = fmt.Sprintf("^seqtest-%d$", d.state.serial)
-		if slices.ContainsFunc(d.state.breakpoints, func(other *Breakpoint) bool {
+	d.state.Update(func() {
+		d.serial++
+		b.mark = fmt.Sprintf("^seqtest-%d$", d.serial)
+		if slices.ContainsFunc(d.breakpoints, func(other *Breakpoint) bool {
 			return other.ID == b.ID && withoutQuery(other.At.URL) != withoutQuery(line.URL)
 		}) {
 			b.ID = prefix + line.URL + place
@@ -126,10 +126,10 @@ func (d *Debugger) install(ctx context.Context, b *Breakpoint, expressions ...st
 		d.remove(ctx, old)
 	}
 	loaded := b.mark != "" && len(matchScripts(d.Scripts(), b.At.URL)) > 0
-	d.page.state.Update(func() { d.state.breakpoints = append(d.state.breakpoints, b) })
+	d.state.Update(func() { d.breakpoints = append(d.breakpoints, b) })
 	err := d.send(ctx, b)
 	var set Breakpoint
-	if d.page.state.Update(func() { set = *b }); err == nil && set.Pending && loaded {
+	if d.state.Update(func() { set = *b }); err == nil && set.Pending && loaded {
 		err = fmt.Errorf("there is no code to stop at on or after line %d of %s", set.At.Line, set.At.URL)
 	}
 	if err != nil {
@@ -139,7 +139,7 @@ func (d *Debugger) install(ctx context.Context, b *Breakpoint, expressions ...st
 }
 
 func (d *Debugger) send(ctx context.Context, b *Breakpoint) error {
-	sessions := slices.DeleteFunc(d.page.sessions(), func(s *cdp.Session) bool { return !b.appliesTo(s) })
+	sessions := slices.DeleteFunc(d.page.Sessions(), func(s *cdp.Session) bool { return !b.appliesTo(s) })
 	if len(sessions) == 0 {
 		return errors.New("such a breakpoint needs a page, and this is a Node process")
 	}
@@ -152,7 +152,7 @@ func (d *Debugger) send(ctx context.Context, b *Breakpoint) error {
 		if err := s.Call(ctx, b.set, &set); err != nil && (i == 0 || ctx.Err() != nil) {
 			return err
 		}
-		d.page.state.Update(func() {
+		d.state.Update(func() {
 			if set.BreakpointID != "" {
 				b.unset = proto.DebuggerRemoveBreakpoint{BreakpointID: set.BreakpointID}
 			}
@@ -168,7 +168,7 @@ func (d *Debugger) checkSyntax(ctx context.Context, expression string) error {
 	if expression == "" {
 		return nil
 	}
-	_, err := d.page.main.Evaluate(ctx, proto.RuntimeCompileScript{Expression: "(" + pagejs.Trim(expression) + "\n)"})
+	_, err := d.page.Session().Evaluate(ctx, proto.RuntimeCompileScript{Expression: "(" + pagejs.Trim(expression) + "\n)"})
 	if _, thrown := errors.AsType[*pagejs.ScriptError](err); thrown {
 		return fmt.Errorf("%q is not a JavaScript expression: %w", expression, err)
 	}
@@ -179,11 +179,11 @@ func (d *Debugger) checkSyntax(ctx context.Context, expression string) error {
 var recordedID = regexp.MustCompile(`^\d+:(\d+):\d+:(.+)$`)
 
 func (d *Debugger) find(id string) (*Breakpoint, error) {
-	d.page.state.Lock()
-	defer d.page.state.Unlock()
+	d.state.Lock()
+	defer d.state.Unlock()
 	recorded := recordedID.FindStringSubmatch(id)
 	var ids []string
-	for _, b := range d.state.breakpoints {
+	for _, b := range d.breakpoints {
 		if b.ID == id || recorded != nil && recorded[1] == fmt.Sprint(b.line.Line-1) && pathOf(recorded[2]) == pathOf(b.line.URL) {
 			return b, nil
 		}
@@ -205,10 +205,10 @@ func (d *Debugger) Remove(ctx context.Context, id string) error {
 // remove takes effect even if ctx has ended, since a breakpoint that is not listed must not stop the page.
 func (d *Debugger) remove(ctx context.Context, b *Breakpoint) {
 	var unset proto.Request
-	d.page.state.Update(func() {
-		unset, d.state.breakpoints = b.unset, slices.DeleteFunc(d.state.breakpoints, func(other *Breakpoint) bool { return other == b })
+	d.state.Update(func() {
+		unset, d.breakpoints = b.unset, slices.DeleteFunc(d.breakpoints, func(other *Breakpoint) bool { return other == b })
 	})
-	for _, s := range d.page.sessions() {
+	for _, s := range d.page.Sessions() {
 		if unset != nil && b.appliesTo(s) {
 			_ = s.Start(unset).Wait(ctx, nil) // it is refused only where the breakpoint is gone already
 		}
@@ -240,11 +240,11 @@ func (d *Debugger) SetDOMBreakpoint(ctx context.Context, owner *Owner, sel Selec
 	if err != nil {
 		return Breakpoint{}, err
 	}
-	o, err := el.object(ctx)
+	o, err := el.Object(ctx)
 	if err != nil {
 		return Breakpoint{}, err
 	}
-	s := el.frame.session
+	s := el.Document().Session
 	defer s.Release(o)
 	var node struct{ NodeID proto.DOMNodeID }
 	request := proto.DOMRequestNode{ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID)}

@@ -46,7 +46,7 @@ func (p *Page) Select(ctx context.Context, t Target, c Choice) (*Element, error)
 // settle, if not nil, is called once the click is sent.
 func (p *Page) Check(ctx context.Context, t Target, checked bool, settle func() error) (*Element, error) {
 	var last *bool
-	defer p.listen(func(_ *cdp.Session, e *cdp.Event) {
+	defer p.Listen(func(_ *cdp.Session, e *cdp.Event) {
 		if e.Method == "seqtest.toggled" { // the last state of a box whose page is about to go
 			p.state.Update(func() { e.Decode(&last) })
 		}
@@ -65,7 +65,7 @@ func (p *Page) Check(ctx context.Context, t Target, checked bool, settle func() 
 	}
 	err = p.Poll(ctx, min(t.Timeout, toggleTime), readyInterval, func(ctx context.Context) (bool, error) {
 		var state *bool
-		err := el.frame.api(ctx, pagejs.Toggled, &state)
+		err := el.frame.Call(ctx, pagejs.Toggled, &state)
 		if errors.Is(err, pagejs.ErrStale) || err == nil && state == nil {
 			if p.state.Update(func() { state, err = last, nil }); state == nil {
 				return false, errors.New("the box went away before its state could be confirmed")

@@ -31,7 +31,7 @@ type Cookie struct {
 // Cookies returns those that a request to url would carry; for "", to the page's own.
 func (p *Page) Cookies(ctx context.Context, url string) ([]Cookie, error) {
 	var found struct{ Cookies []Cookie }
-	err := p.main.Call(ctx, proto.NetworkGetCookies{Urls: []string{cmp.Or(url, p.URL())}}, &found)
+	err := p.Session().Call(ctx, proto.NetworkGetCookies{Urls: []string{cmp.Or(url, p.URL())}}, &found)
 	slices.SortStableFunc(found.Cookies, func(a, b Cookie) int { return strings.Compare(a.Name, b.Name) })
 	return found.Cookies, err
 }
@@ -57,7 +57,7 @@ func (p *Page) SetCookie(ctx context.Context, c Cookie) error {
 		}
 	}
 	answer := struct{ Success bool }{true}
-	err := p.main.Call(ctx, req, &answer)
+	err := p.Session().Call(ctx, req, &answer)
 	if refusal, ok := errors.AsType[*cdp.ProtocolError](err); ok {
 		return fmt.Errorf("the browser refused the cookie: %s", refusal.Message)
 	}
@@ -87,5 +87,5 @@ func (p *Page) ClearCookies(ctx context.Context) error {
 	for i, c := range cookies {
 		reqs[i] = cookieDeletion{c.Name, c.Domain, c.Path, c.PartitionKey}
 	}
-	return p.main.CallAll(ctx, reqs...)
+	return p.Session().CallAll(ctx, reqs...)
 }

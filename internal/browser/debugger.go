@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -15,20 +16,30 @@ import (
 
 // A Debugger is a page with its debugger on.
 type Debugger struct {
-	page  *Page
-	state *debugger
-}
+	page      *Page
+	listening sync.Once
 
-// debugger is guarded by its page's lock.
-type debugger struct {
+	state       cdp.State // guards the rest
 	enabled     bool
 	scripts     []*script // the app's, oldest first
 	breakpoints []*Breakpoint
 	serial      int
-	asker       *Owner // it has asked for the next pause
-	stepper     *Owner // it was the last to step, and a step may end long after, past an await
-	starter     *Owner // it let a Node process start
-	pausing     bool   // the next pause counts even if none of the app's code is running
+	stops       []*stop // a page's frames and workers stop apart; the first is the one that steps see
+	ignoring    bool    // every pause is resumed at once
+	asker       *Owner  // it has asked for the next pause
+	stepper     *Owner  // it was the last to step, and a step may end long after, past an await
+	starter     *Owner  // it let a Node process start
+	pausing     bool    // the next pause counts even if none of the app's code is running
+}
+
+// debuggerOf returns the page's debugger, which may be off.
+func debuggerOf(p *Page) *Debugger {
+	return StateOf(p, func(p *Page) *Debugger { return &Debugger{page: p} })
+}
+
+// wait waits for holds, which is called under the lock, for as long as the page lives.
+func (d *Debugger) wait(ctx context.Context, holds func() bool) error {
+	return d.state.Until(ctx, d.page.Session().Context(), holds)
 }
 
 const (
@@ -40,19 +51,15 @@ const (
 
 // Debugger turns the debugger on, for the rest of the page's life.
 func (p *Page) Debugger(ctx context.Context) (*Debugger, error) {
-	state, created := featureOf[debugger](p)
-	d := &Debugger{p, state}
-	if created {
-		p.state.Update(func() { p.pause.debugger = state })
-		p.listen(d.track)
-	}
+	d := debuggerOf(p)
+	d.listening.Do(func() { p.Listen(d.track) })
 	if p.DebuggerStatus().Enabled {
 		return d, nil
 	}
-	if err := p.everySession(ctx, "debugger", d.setup); err != nil {
+	if err := p.Enable(ctx, Feature{Name: "debugger", Setup: d.setup}); err != nil {
 		return nil, fmt.Errorf("cannot turn the debugger on: %w", err)
 	}
-	p.state.Update(func() { state.enabled = true })
+	d.state.Update(func() { d.enabled = true })
 	return d, nil
 }
 
@@ -64,9 +71,9 @@ func (d *Debugger) setup(s *cdp.Session) []proto.Request {
 			SkipAnonymous bool     `json:"skipAnonymous"`
 		}{[]string{"^seqtest://"}, true}),
 	}
-	d.page.state.Lock()
-	defer d.page.state.Unlock()
-	for _, b := range d.state.breakpoints {
+	d.state.Lock()
+	defer d.state.Unlock()
+	for _, b := range d.breakpoints {
 		if b.appliesTo(s) && b.Kind != kindDOM {
 			reqs = append(reqs, b.set)
 		}
@@ -80,34 +87,37 @@ func (d *Debugger) track(s *cdp.Session, e *cdp.Event) {
 		StartLine, ExecutionContextID              int
 		Location                                   scriptLocation
 	}
-	state := d.state
 	switch e.Method {
+	case "Debugger.paused":
+		d.onPause(s, e)
+	case "Debugger.resumed":
+		d.onResume(s)
 	case "Debugger.scriptParsed":
 		if e.Decode(&at); at.URL != "" && !strings.HasPrefix(at.URL, "seqtest:") && at.URL != "seqtest-idle" {
-			d.page.state.Update(func() {
-				state.scripts = append(state.scripts, &script{s, at.ExecutionContextID, at.ScriptID, at.URL, at.StartLine})
+			d.state.Update(func() {
+				d.scripts = append(d.scripts, &script{s, at.ExecutionContextID, at.ScriptID, at.URL, at.StartLine})
 			})
 		}
 	case "Runtime.executionContextDestroyed", "Runtime.executionContextsCleared":
 		e.Decode(&at)
-		d.page.state.Update(func() {
-			state.scripts = slices.DeleteFunc(state.scripts, func(old *script) bool {
+		d.state.Update(func() {
+			d.scripts = slices.DeleteFunc(d.scripts, func(old *script) bool {
 				return old.session.Err() != nil || old.session == s && (at.ExecutionContextID == 0 || old.context == at.ExecutionContextID)
 			})
-			state.breakpoints = slices.DeleteFunc(state.breakpoints, func(b *Breakpoint) bool { return b.session == s && at.ExecutionContextID == 0 })
+			d.breakpoints = slices.DeleteFunc(d.breakpoints, func(b *Breakpoint) bool { return b.session == s && at.ExecutionContextID == 0 })
 		})
 	case "Debugger.breakpointResolved":
 		e.Decode(&at)
-		d.page.state.Update(func() {
-			if b := state.marked(at.BreakpointID); b != nil {
+		d.state.Update(func() {
+			if b := d.marked(at.BreakpointID); b != nil {
 				b.resolve(at.Location)
 			}
 		})
 	case "Runtime.bindingCalled":
 		if e.Decode(&at); at.Name == debugBinding {
 			mark, report, _ := strings.Cut(at.Payload, " ")
-			d.page.state.Update(func() {
-				if b := state.marked(mark); b != nil {
+			d.state.Update(func() {
+				if b := d.marked(mark); b != nil {
 					b.Hits, b.report = b.Hits+1, report
 				}
 			})
@@ -116,7 +126,7 @@ func (d *Debugger) track(s *cdp.Session, e *cdp.Event) {
 }
 
 // describe keeps the app's frames of a pause, and finds who expects it.
-func (d *debugger) describe(s *cdp.Session, e *pausedEvent) *stop {
+func (d *Debugger) describe(s *cdp.Session, e *pausedEvent) *stop {
 	at := &stop{session: s, hit: e.HitBreakpoints, Pause: Pause{CallStack: []StackFrame{}}}
 	for _, f := range e.CallFrames {
 		at.frameID = cmp.Or(at.frameID, f.CallFrameID)
@@ -171,16 +181,16 @@ type DebuggerStatus struct {
 
 // DebuggerStatus does not turn the debugger on.
 func (p *Page) DebuggerStatus() DebuggerStatus {
-	p.state.Lock()
-	defer p.state.Unlock()
-	status := DebuggerStatus{Runtime: "chrome", URL: p.nav.url}
-	if p.main.Target.Type == nodeTarget {
-		status.Runtime = nodeTarget
+	status := DebuggerStatus{Runtime: "chrome", URL: p.URL()}
+	if p.Session().Target.Type == cdp.NodeTarget {
+		status.Runtime = cdp.NodeTarget
 	}
-	if d := p.pause.debugger; d != nil {
-		status.Enabled, status.Breakpoints = d.enabled, len(d.breakpoints)
-	}
-	if at := p.pause.current(); at != nil {
+	d := debuggerOf(p)
+	d.state.Lock()
+	defer d.state.Unlock()
+	status.Enabled = d.enabled
+	status.Breakpoints = len(d.breakpoints)
+	if at := d.current(); at != nil {
 		status.Paused, status.Pause = true, &at.Pause
 	}
 	return status

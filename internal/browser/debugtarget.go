@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -14,8 +13,6 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
-const nodeTarget = "node"
-
 // AttachDebugger borrows what listens at host:port, which is a Node process or
 // the first tab of a browser, and turns its debugger on.
 func AttachDebugger(ctx context.Context, hostPort string, owner *Owner) (page *Page, err error) {
@@ -25,8 +22,8 @@ func AttachDebugger(ctx context.Context, hostPort string, owner *Owner) (page *P
 		return nil, fault.New("cannot reach a debugger at %s: %w", hostPort, err).
 			With("hint", "start Chrome with --remote-debugging-port, or Node with --inspect")
 	}
-	if i := slices.IndexFunc(targets, func(t cdp.ListedTarget) bool { return t.Type == nodeTarget }); i >= 0 {
-		page, err = attachNode(ctx, hostPort, targets[i])
+	if i := slices.IndexFunc(targets, func(t cdp.ListedTarget) bool { return t.Type == cdp.NodeTarget }); i >= 0 {
+		page, err = AttachNode(ctx, hostPort, targets[i])
 	} else {
 		page, err = Attach(ctx, base.String(), InstanceOptions{}, firstAppTab)
 	}
@@ -34,11 +31,11 @@ func AttachDebugger(ctx context.Context, hostPort string, owner *Owner) (page *P
 		return nil, err
 	}
 	d, err := page.Debugger(ctx)
-	if err == nil && page.main.Target.Type == nodeTarget {
+	if err == nil && page.Session().Target.Type == cdp.NodeTarget {
 		err = d.startNode(ctx, owner)
 	}
 	if err != nil {
-		page.instance.Close()
+		page.Instance().Close()
 		return nil, err
 	}
 	return page, nil
@@ -49,40 +46,11 @@ func firstAppTab(tabs []Tab) (Tab, error) {
 	if len(tabs) == 0 {
 		return Tab{}, errors.New("the browser has no tab open")
 	}
-	return tabs[max(0, slices.IndexFunc(tabs, func(t Tab) bool { return webOrigin(t.URL) != "" || strings.HasPrefix(t.URL, "file:") }))], nil
-}
-
-// attachNode makes a page of a connection that is to one target, and so has no sessions.
-func attachNode(ctx context.Context, hostPort string, listed cdp.ListedTarget) (*Page, error) {
-	socket, err := url.Parse(listed.WebSocketDebuggerURL)
-	if err != nil || socket.Host == "" {
-		return nil, fmt.Errorf("the Node process at %s takes no more debuggers", hostPort)
-	}
-	socket.Host = hostPort
-	b, err := connect(ctx, socket.String())
-	if err != nil {
-		return nil, err
-	}
-	instance := newInstance(nil, b, "", InstanceOptions{})
-	instance.closed = b.Close
-	page := blankPage(instance, b.Root, cdp.Attachment{TargetInfo: cdp.TargetInfo{Type: nodeTarget, URL: listed.URL}})
-	close(page.ready)
-	page.listen(func(_ *cdp.Session, e *cdp.Event) {
-		if e.Method == "NodeRuntime.waitingForDisconnect" { // it cannot exit while we hold on
-			page.main.End(cdp.ErrDetached)
-			go instance.Close()
-		}
-	})
-	err = page.main.CallAll(ctx, proto.RuntimeEnable{}, cdp.Command("NodeRuntime.notifyWhenWaitingForDisconnect", map[string]bool{"enabled": true}))
-	if err != nil {
-		instance.Close()
-		return nil, err
-	}
-	return page, nil
+	return tabs[max(0, slices.IndexFunc(tabs, func(t Tab) bool { return WebOrigin(t.URL) != "" || strings.HasPrefix(t.URL, "file:") }))], nil
 }
 
 // startNode lets a process that waits for a debugger run to its first line, where owner expects it to stop.
 func (d *Debugger) startNode(ctx context.Context, owner *Owner) error {
-	d.page.state.Update(func() { d.state.starter = owner })
-	return d.page.main.Call(ctx, proto.RuntimeRunIfWaitingForDebugger{}, nil)
+	d.state.Update(func() { d.starter = owner })
+	return d.page.Session().Call(ctx, proto.RuntimeRunIfWaitingForDebugger{}, nil)
 }

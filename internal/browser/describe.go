@@ -54,7 +54,7 @@ func (p *Page) Describe(ctx context.Context, sel Selector, detail Detail, limit 
 				Point *Point // where it can be hit
 			}
 		}
-		err := s.run(ctx, pagejs.Describe, &found, s.parts, detail, limit-len(all.Elements))
+		err := s.Run(ctx, pagejs.Describe, &found, s.parts, detail, limit-len(all.Elements))
 		for i := 0; i < len(found.Elements) && err == nil; i++ {
 			el := &found.Elements[i]
 			err = s.seenFromTop(ctx, &el.Description, el.Point)
@@ -73,7 +73,7 @@ func (p *Page) Describe(ctx context.Context, sel Selector, detail Detail, limit 
 }
 
 // seenFromTop corrects a description for the iframes around the element.
-func (f frame) seenFromTop(ctx context.Context, d *Description, point *Point) (err error) {
+func (f Frame) seenFromTop(ctx context.Context, d *Description, point *Point) (err error) {
 	if f.owner == nil {
 		return nil
 	}
@@ -89,16 +89,4 @@ func (f frame) seenFromTop(ctx context.Context, d *Description, point *Point) (e
 	d.Box, err = f.boxInTop(ctx, d.Box)
 	d.Visible = d.Visible && d.Box != Box{}
 	return err
-}
-
-// eachScope reads each document in which sel could match. It calls begin first, and again if a navigation makes it start over.
-func (p *Page) eachScope(ctx context.Context, sel Selector, begin func(), read func(scope) error) error {
-	return p.retrying(ctx, func() error {
-		begin()
-		scopes, err := p.scopes(ctx, sel)
-		for i := 0; i < len(scopes) && err == nil; i++ {
-			err = read(scopes[i])
-		}
-		return err
-	})
 }

@@ -55,6 +55,6 @@ func (p *Page) answerDialog(s *cdp.Session, e *cdp.Event) {
 			p.state.Update(func() { maps.DeleteFunc(p.nav.loading, func(_ string, l load) bool { return !l.started }) })
 		}
 	}
-	p.remark("%s the %s dialog %q", verb, d.Type, d.Message)
+	p.Remark("%s the %s dialog %q", verb, d.Type, d.Message)
 	s.Tell(proto.PageHandleJavaScriptDialog{Accept: answer.Accept, PromptText: answer.Text})
 }

@@ -16,6 +16,12 @@ import (
 	"github.com/seqtest/seqtest/internal/browser/chromium"
 )
 
+// MaxBody is the size in bytes of the largest response body, download or upload that is read.
+const MaxBody = 64 << 20
+
+// ErrBodyTooLarge is for a body over [MaxBody].
+var ErrBodyTooLarge = errors.New("the body is larger than the limit of 64 MiB")
+
 // downloadsTo says where the instance's downloads go; with no folder they are refused.
 func (i *Instance) downloadsTo(dir string) proto.Request {
 	// Events are switched for the whole browser, so no instance may turn them off.
@@ -23,7 +29,7 @@ func (i *Instance) downloadsTo(dir string) proto.Request {
 	switch {
 	case dir != "":
 		req.Behavior = proto.BrowserSetDownloadBehaviorBehaviorAllowAndName
-	case i.pool == nil:
+	case i.Borrowed():
 		req.Behavior = proto.BrowserSetDownloadBehaviorBehaviorDefault
 	default:
 		req.Behavior = proto.BrowserSetDownloadBehaviorBehaviorDeny
@@ -39,11 +45,11 @@ type Download struct {
 
 // A DownloadWatch takes the first download that begins in a page's instance.
 type DownloadWatch struct {
-	page  *Page
-	dir   *chromium.TempDir
-	deaf  func()
-	armed bool
-	seen  downloadEvent
+	page     *Page
+	dir      *chromium.TempDir
+	unlisten func()
+	armed    bool
+	seen     downloadEvent
 }
 
 type downloadEvent struct {
@@ -59,7 +65,7 @@ func (p *Page) WatchDownload(ctx context.Context) (*DownloadWatch, error) {
 	}
 	p.instance.usage.spoil()
 	w := &DownloadWatch{page: p, dir: dir}
-	w.deaf = p.listen(w.hear)
+	w.unlisten = p.Listen(w.handle)
 	if err := p.main.Root().Call(ctx, p.instance.downloadsTo(dir.Path), nil); err != nil {
 		w.Stop()
 		return nil, err
@@ -70,7 +76,7 @@ func (p *Page) WatchDownload(ctx context.Context) (*DownloadWatch, error) {
 // Begin says that the next download is the one.
 func (w *DownloadWatch) Begin() { w.page.state.Update(func() { w.armed = true }) }
 
-func (w *DownloadWatch) hear(_ *cdp.Session, e *cdp.Event) {
+func (w *DownloadWatch) handle(_ *cdp.Session, e *cdp.Event) {
 	var d downloadEvent
 	switch e.Method {
 	case "Browser.downloadWillBegin": // of any instance
@@ -139,7 +145,7 @@ func (w *DownloadWatch) read(guid string) ([]byte, error) {
 
 // Stop refuses downloads again, and removes what was fetched.
 func (w *DownloadWatch) Stop() {
-	w.deaf()
+	w.unlisten()
 	i := w.page.instance
 	reqs := []proto.Request{i.downloadsTo("")}
 	w.page.state.Update(func() {

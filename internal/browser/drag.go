@@ -55,10 +55,10 @@ func (p *Page) Drag(ctx context.Context, from, to DragEnd, steps int) error {
 	if err == nil {
 		err = p.carry(ctx, at, to, steps)
 	}
-	release := leftButton(proto.InputDispatchMouseEventTypeMouseReleased, p.Pointer())
+	release := leftButton(proto.InputDispatchMouseEventTypeMouseReleased, p.pointerAt())
 	if err != nil {
 		// The browser crashes if a drag is called off while one of its moves is on the way, so one more is waited for first.
-		p.letGo(ctx, leftButton(proto.InputDispatchMouseEventTypeMouseMoved, p.Pointer()), cdp.Command("Input.cancelDragging", nil), release)
+		p.letGo(ctx, leftButton(proto.InputDispatchMouseEventTypeMouseMoved, p.pointerAt()), cdp.Command("Input.cancelDragging", nil), release)
 		return err
 	}
 	if err = p.send(ctx, release); err != nil {
@@ -76,7 +76,7 @@ func (p *Page) grip(ctx context.Context, from DragEnd) (Point, error) {
 	if err != nil {
 		return Point{}, err
 	}
-	if el.frame.session != p.main {
+	if el.frame.Session != p.main {
 		_, err = p.enterFrame(ctx, el)
 	}
 	return el.Point, err
@@ -134,7 +134,7 @@ func (p *Page) letGo(ctx context.Context, events ...proto.Request) {
 
 // rest waits for input that the browser passes on with its frames, and for any scrolling to stop.
 func (p *Page) rest(ctx context.Context) error {
-	err := p.top().api(ctx, pagejs.Rest, nil)
+	err := p.Top().Call(ctx, pagejs.Rest, nil)
 	if errors.Is(err, pagejs.ErrStale) || errors.Is(err, cdp.ErrDetached) {
 		return nil // the input left the page
 	}

@@ -50,20 +50,23 @@ type Element struct {
 	Matches  int    // how many the selector matched
 	Password bool
 
-	frame frame
+	frame Frame
 	id    string
 	local Point // its centre in its own frame
 }
 
+// Document returns the document that holds the element.
+func (e *Element) Document() Frame { return e.frame }
+
 // run calls script, a function expression, with the page script's api, the element, and then args.
 func (e *Element) run(ctx context.Context, script string, out any, args ...any) error {
-	return e.frame.run(ctx, "(api, id, ...args) => "+pagejs.Operand(script)+"(api, api.held(id), ...args)", out, append([]any{e.id}, args...)...)
+	return e.frame.Run(ctx, "(api, id, ...args) => "+pagejs.Operand(script)+"(api, api.held(id), ...args)", out, append([]any{e.id}, args...)...)
 }
 
-// object returns a protocol handle on the element, for its frame's session to use and release.
-func (e *Element) object(ctx context.Context) (cdp.RemoteObject, error) {
-	o, err := e.frame.session.Evaluate(ctx, proto.RuntimeEvaluate{
-		Expression: fmt.Sprintf("__seqtest.peek(%q)", e.id), ContextID: proto.RuntimeExecutionContextID(e.frame.context),
+// Object returns a protocol handle on the element, for its frame's session to use and release.
+func (e *Element) Object(ctx context.Context) (cdp.RemoteObject, error) {
+	o, err := e.frame.Session.Evaluate(ctx, proto.RuntimeEvaluate{
+		Expression: fmt.Sprintf("__seqtest.peek(%q)", e.id), ContextID: proto.RuntimeExecutionContextID(e.frame.ContextID),
 	})
 	if err == nil && o.ObjectID == "" {
 		err = pagejs.ErrStale
@@ -73,14 +76,14 @@ func (e *Element) object(ctx context.Context) (cdp.RemoteObject, error) {
 
 // A scope is a document, and the part of a selector that is searched in it.
 type scope struct {
-	frame
+	Frame
 	parts selector.Selector
 }
 
 // scopes returns each document in which sel could match, the top one first.
 // It is [pagejs.ErrStale] while an iframe on the way has no document.
 func (p *Page) scopes(ctx context.Context, sel Selector) ([]scope, error) {
-	scopes := []scope{{p.top(), sel.parts}}
+	scopes := []scope{{p.Top(), sel.parts}}
 	for i := 0; i < len(scopes); i++ {
 		s := scopes[i]
 		if len(s.parts) < 2 {
@@ -90,11 +93,11 @@ func (p *Page) scopes(ctx context.Context, sel Selector) ([]scope, error) {
 			ID   string
 			Rest int
 		}
-		if err := s.api(ctx, pagejs.Frames, &hops, s.parts); err != nil {
+		if err := s.Call(ctx, pagejs.Frames, &hops, s.parts); err != nil {
 			return nil, err
 		}
 		for _, hop := range hops {
-			inner, err := (&Element{frame: s.frame, id: hop.ID}).contentFrame(ctx)
+			inner, err := (&Element{frame: s.Frame, id: hop.ID}).contentFrame(ctx)
 			if err != nil {
 				return nil, err
 			}
@@ -104,15 +107,15 @@ func (p *Page) scopes(ctx context.Context, sel Selector) ([]scope, error) {
 	return scopes, nil
 }
 
-func (e *Element) contentFrame(ctx context.Context) (frame, error) {
-	o, err := e.object(ctx)
+func (e *Element) contentFrame(ctx context.Context) (Frame, error) {
+	o, err := e.Object(ctx)
 	if err != nil {
-		return frame{}, err
+		return Frame{}, err
 	}
-	defer e.frame.session.Release(o)
+	defer e.frame.Session.Release(o)
 	var described struct{ Node struct{ FrameID string } }
-	if err := e.frame.session.Call(ctx, proto.DOMDescribeNode{ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID)}, &described); err != nil && ctx.Err() != nil {
-		return frame{}, err
+	if err := e.frame.Session.Call(ctx, proto.DOMDescribeNode{ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID)}, &described); err != nil && ctx.Err() != nil {
+		return Frame{}, err
 	}
 	p := e.frame.page
 	p.state.Lock()
@@ -120,29 +123,26 @@ func (e *Element) contentFrame(ctx context.Context) (frame, error) {
 	inner, ok := p.frames[described.Node.FrameID]
 	for _, s := range p.children { // one in a process of its own, where no script has run, as in a sandbox
 		if !ok && s.Target.ID == described.Node.FrameID && s.Err() == nil {
-			inner, ok = frame{page: p, session: s, id: s.Target.ID}, true
+			inner, ok = Frame{page: p, Session: s, ID: s.Target.ID}, true
 		}
 	}
-	if !ok || inner.session.Err() != nil {
-		return frame{}, pagejs.ErrStale
+	if !ok || inner.Session.Err() != nil {
+		return Frame{}, pagejs.ErrStale
 	}
 	inner.owner = e
 	return inner, nil
 }
 
-// readMatches calls script, a function expression, in each document in which
-// sel could match, with the page script's api, the matches there, and then args.
-func readMatches[T any](ctx context.Context, p *Page, sel Selector, script string, args ...any) (results []T, err error) {
-	err = p.retrying(ctx, func() error {
+// eachScope reads each document in which sel could match. It calls begin first, and again if a navigation makes it start over.
+func (p *Page) eachScope(ctx context.Context, sel Selector, begin func(), read func(scope) error) error {
+	return p.retrying(ctx, func() error {
+		begin()
 		scopes, err := p.scopes(ctx, sel)
-		results = make([]T, len(scopes))
 		for i := 0; i < len(scopes) && err == nil; i++ {
-			err = scopes[i].run(ctx, "(api, parts, ...args) => "+pagejs.Operand(script)+"(api, api.query(parts), ...args)",
-				&results[i], append([]any{scopes[i].parts}, args...)...)
+			err = read(scopes[i])
 		}
 		return err
 	})
-	return results, err
 }
 
 // A Probe is what one look at a selector's matches found.
@@ -175,7 +175,7 @@ func (p *Page) Probe(ctx context.Context, sel Selector, question, attribute stri
 			Blank   bool
 			Point   Point
 		}
-		if err := s.api(ctx, pagejs.Probe, &found, s.parts, question, attribute); err != nil {
+		if err := s.Call(ctx, pagejs.Probe, &found, s.parts, question, attribute); err != nil {
 			return Probe{}, err
 		}
 		if found.Visible && s.owner != nil {
@@ -198,10 +198,10 @@ func (p *Page) Probe(ctx context.Context, sel Selector, question, attribute stri
 }
 
 // awaitsDocument reports whether the frame is loading, which for a blank one means that its real document is yet to come.
-func (f frame) awaitsDocument() bool {
+func (f Frame) awaitsDocument() bool {
 	f.page.state.Lock()
 	defer f.page.state.Unlock()
-	return f.page.nav.loading[f.id].started
+	return f.page.nav.loading[f.ID].started
 }
 
 // Count returns how many elements match, once the documents that it searches have arrived.
@@ -219,13 +219,15 @@ func (p *Page) Items(ctx context.Context, sel Selector) ([]jsonv.Value, error) {
 	if _, err := p.Count(ctx, sel); err != nil {
 		return nil, err
 	}
-	lists, err := readMatches[[]jsonv.Value](ctx, p, sel, "(api, matches) => matches.map(api.item)")
 	var items []jsonv.Value
-	for _, list := range lists {
-		for _, item := range list {
+	err := p.eachScope(ctx, sel, func() { items = nil }, func(s scope) error {
+		var found []jsonv.Value
+		err := s.Run(ctx, "(api, parts) => api.query(parts).map(api.item)", &found, s.parts)
+		for _, item := range found {
 			items = append(items, item.With("index", jsonv.NewInt(len(items))))
 		}
-	}
+		return err
+	})
 	return items, err
 }
 
@@ -239,13 +241,18 @@ type placement struct {
 	through *Element // the last iframe that was looked at
 }
 
-func (f frame) toTop(ctx context.Context, point Point, reachable bool) (placement, error) {
+func (f Frame) toTop(ctx context.Context, point Point, reachable bool) (placement, error) {
 	at := placement{Point: point}
 	for ; f.owner != nil && at.Lacks == ""; f = f.owner.frame {
 		at.through = f.owner
-		if err := f.owner.frame.api(ctx, pagejs.Through, &at, f.owner.id, at.Point, reachable); err != nil {
+		if err := f.owner.frame.Call(ctx, pagejs.Through, &at, f.owner.id, at.Point, reachable); err != nil {
 			return at, err
 		}
 	}
 	return at, nil
+}
+
+// CheckSelector refuses a selector whose CSS or XPath the browser cannot read. It matches nothing.
+func (p *Page) CheckSelector(ctx context.Context, sel Selector) error {
+	return p.ask(ctx, pagejs.Validate, nil, sel.parts)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/go-rod/rod/lib/devices"
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/wording"
 )
 
@@ -31,8 +32,8 @@ var knownDevices = []devices.Device{
 	devices.KindleFireHDX, devices.LaptopWithTouch, devices.LaptopWithHiDPIScreen, devices.LaptopWithMDPIScreen,
 }
 
-// Devices returns the names of the devices that can be emulated.
-func Devices() []string {
+// deviceNames returns the names of the devices that can be emulated.
+func deviceNames() []string {
 	names := make([]string, len(knownDevices))
 	for i := range knownDevices {
 		names[i] = knownDevices[i].Title
@@ -47,12 +48,12 @@ func findDevice(name string) *devices.Device {
 	return nil
 }
 
-// CheckDevice refuses a name that is not one of [Devices].
+// CheckDevice refuses a name that is not one of [deviceNames].
 func CheckDevice(name string) error {
 	if findDevice(name) != nil {
 		return nil
 	}
-	return fmt.Errorf("unknown device %q%s", name, cmp.Or(wording.Hint(name, Devices()), "; the devices are "+strings.Join(Devices(), ", ")))
+	return fmt.Errorf("unknown device %q%s", name, cmp.Or(wording.Hint(name, deviceNames()), "; the devices are "+strings.Join(deviceNames(), ", ")))
 }
 
 func (e Emulation) metrics() proto.EmulationSetDeviceMetricsOverride {
@@ -99,4 +100,25 @@ func (p *Page) SetViewport(ctx context.Context, width, height int) error {
 	})
 	p.instance.usage.spoil()
 	return p.main.Call(ctx, e.metrics(), nil)
+}
+
+// FitWindow sizes the window of a tab that we opened to its emulated viewport, so that a person sees all of it.
+func (p *Page) FitWindow(ctx context.Context) {
+	if p.instance.Borrowed() {
+		return
+	}
+	p.state.Lock()
+	size := p.emulation.metrics()
+	p.state.Unlock()
+	var window struct{ WindowID int }
+	if p.main.Call(ctx, proto.BrowserGetWindowForTarget{}, &window) == nil {
+		params := map[string]int{"windowId": window.WindowID, "width": size.Width, "height": size.Height}
+		_ = p.main.Call(ctx, cdp.Command("Browser.setContentsSize", params), nil) // an older browser keeps its size
+	}
+}
+
+// Windowless reports whether the page is in a headless browser that we started, where no person can use it.
+func (p *Page) Windowless() bool {
+	pool := p.instance.pool
+	return pool != nil && !pool.Remote() && !pool.config.Headed && !p.instance.options.Headed
 }

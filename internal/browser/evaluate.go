@@ -9,8 +9,6 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/seqtest/seqtest/internal/browser/cdp"
-	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
@@ -24,7 +22,7 @@ type Worker struct {
 // Workers returns the page's running workers.
 func (p *Page) Workers() []Worker {
 	workers := []Worker{}
-	for _, s := range p.sessions() {
+	for _, s := range p.Sessions() {
 		if !s.HasDocument() && s != p.main {
 			workers = append(workers, Worker{s.Target.ID, s.Target.Type, s.Target.URL})
 		}
@@ -50,27 +48,24 @@ func (p *Page) FindWorker(idOrURL string) (Worker, error) {
 	return Worker{}, fmt.Errorf("%d workers match %q; the page has %s", len(matches), idOrURL, cmp.Or(strings.Join(urls, ", "), "none"))
 }
 
-// Evaluate runs a script in the page's global scope, or in the worker that target names.
-// While the debugger is paused, it runs in the top call frame.
-func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise bool) (jsonv.Value, error) {
+// evaluateRunning runs a script in the page's global scope, or in the worker that target names.
+func (p *Page) evaluateRunning(ctx context.Context, script, target string, awaitPromise bool) (jsonv.Value, error) {
 	s := p.main
 	if target != "" {
 		worker, err := p.FindWorker(target)
 		if err != nil {
 			return jsonv.Value{}, err
 		}
-		for _, child := range p.sessions() {
+		for _, child := range p.Sessions() {
 			if child.Target.ID == worker.ID {
 				s = child
 			}
 		}
 	}
-	running, cancel := p.whileRunning(ctx)
+	running, cancel := p.WhileRunning(ctx)
 	defer cancel()
-	if at := p.stopped(); at == nil {
+	if target == "" || !p.Paused() { // a worker runs on while its page is paused
 		ctx = running
-	} else if target == "" || at.session == s { // a worker runs on while its page is paused
-		return p.evaluatePaused(ctx, at, script, awaitPromise)
 	}
 	o, err := s.Evaluate(ctx, proto.RuntimeEvaluate{Expression: script, AwaitPromise: awaitPromise})
 	if err != nil {
@@ -79,52 +74,14 @@ func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise
 	return s.ValueOf(ctx, o)
 }
 
-func (p *Page) evaluatePaused(ctx context.Context, at *stop, script string, awaitPromise bool) (jsonv.Value, error) {
-	s := at.session
-	o, err := s.Evaluate(ctx, proto.DebuggerEvaluateOnCallFrame{CallFrameID: proto.DebuggerCallFrameID(at.frameID), Expression: script})
-	if err == nil && o.Subtype == "promise" && awaitPromise {
-		o, err = settledValue(ctx, s, o)
-	}
-	if err != nil {
-		return jsonv.Value{}, err
-	}
-	return s.ValueOf(ctx, o)
-}
-
-// settledValue reads a promise's outcome without letting the page run.
-func settledValue(ctx context.Context, s *cdp.Session, promise cdp.RemoteObject) (cdp.RemoteObject, error) {
-	var found struct {
-		InternalProperties []struct {
-			Name  string
-			Value cdp.RemoteObject
-		}
-	}
-	err := s.Call(ctx, proto.RuntimeGetProperties{ObjectID: proto.RuntimeRemoteObjectID(promise.ObjectID), OwnProperties: true}, &found)
-	slots := map[string]cdp.RemoteObject{}
-	for _, p := range found.InternalProperties {
-		slots[p.Name] = p.Value
-	}
-	status, outcome := slots["[[PromiseState]]"], slots["[[PromiseResult]]"]
-	switch {
-	case err != nil || status.String() == "fulfilled":
-		return outcome, err
-	case status.String() == "rejected":
-		return outcome, &pagejs.ScriptError{Text: outcome.String()}
-	}
-	return outcome, ErrUnsettled
-}
-
-// ErrUnsettled is for a promise that is pending while the page is paused.
-var ErrUnsettled = fmt.Errorf("the promise cannot settle: %w", ErrPaused)
-
-// ErrPromise says that an expression which had to be synchronous was not.
-var ErrPromise = errors.New("the expression gives a Promise, which would count as true whatever it holds")
+// errPromise says that an expression which had to be synchronous was not.
+var errPromise = errors.New("the expression gives a Promise, which would count as true whatever it holds")
 
 var errUncalled = errors.New("the expression is a function, which would count as true without being called; give only its body")
 
 // Truthy evaluates a synchronous expression, and also returns its value as text.
 func (p *Page) Truthy(ctx context.Context, expression string) (holds bool, value string, err error) {
-	ctx, cancel := p.whileRunning(ctx)
+	ctx, cancel := p.WhileRunning(ctx)
 	defer cancel()
 	o, err := p.main.Evaluate(ctx, proto.RuntimeEvaluate{Expression: expression})
 	if err != nil {
@@ -132,7 +89,7 @@ func (p *Page) Truthy(ctx context.Context, expression string) (holds bool, value
 	}
 	p.main.Release(o)
 	if o.Subtype == "promise" {
-		return false, "", ErrPromise
+		return false, "", errPromise
 	}
 	if o.Type == "function" && strings.Contains(expression, o.Description) { // one of the page's may be waited for
 		return false, "", errUncalled

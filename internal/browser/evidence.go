@@ -17,6 +17,7 @@ import (
 const (
 	maxEvidenceHTML   = 2 << 20 // characters, of the top document; a frame gets an eighth
 	maxEvidenceFrames = 10
+	pictureInterval   = 30 * time.Millisecond
 )
 
 // Evidence is what a page holds at one moment. Nothing in it is masked.
@@ -31,10 +32,10 @@ type Evidence struct {
 // Evidence takes what it can within ctx, from a page that may be paused, hung or crashed.
 func (p *Page) Evidence(ctx context.Context) (e Evidence) {
 	var logged bool
-	if e.Requests, logged = p.Requests(); !p.main.HasDocument() {
+	if e.Requests, logged = p.Requests(); !p.Session().HasDocument() {
 		return e
 	}
-	if err := p.answers(ctx); err != nil {
+	if err := p.Ping(ctx); err != nil {
 		e.Missing = []string{"screenshot or DOM: " + err.Error()}
 		return e
 	}
@@ -54,9 +55,9 @@ func (p *Page) Evidence(ctx context.Context) (e Evidence) {
 			Passwords []string
 			Requests  []Request
 		}
-		value, err := f.session.Evaluate(ctx, proto.RuntimeEvaluate{
+		value, err := f.Session.Evaluate(ctx, proto.RuntimeEvaluate{
 			Expression: fmt.Sprintf("%s(__seqtest, %d)", pagejs.Operand(pagejs.Evidence), limit),
-			ContextID:  proto.RuntimeExecutionContextID(f.context), ReturnByValue: true, DisableBreaks: true,
+			ContextID:  proto.RuntimeExecutionContextID(f.ContextID), ReturnByValue: true, DisableBreaks: true,
 		})
 		if err = cmp.Or(err, json.Unmarshal(value.Value, &dump)); err != nil {
 			if i == 0 {
@@ -77,33 +78,21 @@ func (p *Page) Evidence(ctx context.Context) (e Evidence) {
 	return e
 }
 
-// answers finds out early that a page is hung, so that only a slow one is given more time.
-func (p *Page) answers(ctx context.Context) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, lookGrace, errUnresponsive)
-	defer cancel()
-	return p.main.Call(ctx, proto.RuntimeEvaluate{Expression: "0", DisableBreaks: true}, nil)
-}
-
 // documents returns the top frame, and some of the others.
-func (p *Page) documents() []frame {
-	p.state.Lock()
-	defer p.state.Unlock()
-	var inner []frame
-	for id, f := range p.frames {
-		if id != p.id() && f.session.HasDocument() {
-			inner = append(inner, f)
-		}
-	}
-	slices.SortFunc(inner, func(a, b frame) int { return cmp.Or(strings.Compare(a.session.ID, b.session.ID), a.context-b.context) })
-	return append([]frame{p.top()}, inner[:min(len(inner), maxEvidenceFrames)]...)
+func (p *Page) documents() []Frame {
+	inner := slices.DeleteFunc(p.Frames(), func(f Frame) bool { return f.IsTop() || !f.Session.HasDocument() })
+	slices.SortFunc(inner, func(a, b Frame) int {
+		return cmp.Or(strings.Compare(a.Session.ID, b.Session.ID), a.ContextID-b.ContextID)
+	})
+	return append([]Frame{p.Top()}, inner[:min(len(inner), maxEvidenceFrames)]...)
 }
 
 // Glimpse returns a JPEG of the viewport, or nil if the target has nothing to show.
 func (p *Page) Glimpse(ctx context.Context) ([]byte, error) {
-	if !p.main.HasDocument() {
+	if !p.Session().HasDocument() {
 		return nil, nil
 	}
-	if err := p.answers(ctx); err != nil {
+	if err := p.Ping(ctx); err != nil {
 		return nil, err
 	}
 	return p.picture(ctx, proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatJpeg, Quality: new(60)})
@@ -117,9 +106,9 @@ func (p *Page) picture(ctx context.Context, req proto.PageCaptureScreenshot) (da
 		defer cancel()
 	}
 	var shot struct{ Data []byte }
-	p.main.Tell(proto.PageBringToFront{}) // full Chromium may never draw a tab that is behind another
+	p.Session().Tell(proto.PageBringToFront{}) // full Chromium may never draw a tab that is behind another
 	for range 10 {
-		if err = p.main.Call(ctx, req, &shot); err == nil || p.Err() != nil || Sleep(ctx, readyInterval) != nil {
+		if err = p.Session().Call(ctx, req, &shot); err == nil || p.Err() != nil || Sleep(ctx, pictureInterval) != nil {
 			break
 		}
 	}

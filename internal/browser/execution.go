@@ -18,22 +18,22 @@ func (d *Debugger) Pause(ctx context.Context, owner *Owner) error {
 	if p.Paused() {
 		return nil
 	}
-	p.state.Update(func() { d.state.asker, d.state.pausing = owner, true })
-	defer p.state.Update(func() { d.state.asker, d.state.pausing = nil, false })
+	d.state.Update(func() { d.asker, d.pausing = owner, true })
+	defer d.state.Update(func() { d.asker, d.pausing = nil, false })
 	// The first interrupts a script that is running, and the second is for when none is.
-	if err := p.main.Call(ctx, proto.DebuggerPause{}, nil); err != nil && !p.Paused() {
+	if err := p.Session().Call(ctx, proto.DebuggerPause{}, nil); err != nil && !p.Paused() {
 		return err
 	}
-	p.main.Tell(proto.RuntimeEvaluate{Expression: idleScript})
-	return p.wait(ctx, func() bool { return p.pause.current() != nil })
+	p.Session().Tell(proto.RuntimeEvaluate{Expression: idleScript})
+	return d.wait(ctx, func() bool { return d.current() != nil })
 }
 
 // leave sends a request that ends a pause, and waits until it has.
-func (p *Page) leave(ctx context.Context, at *stop, req proto.Request) error {
+func (d *Debugger) leave(ctx context.Context, at *stop, req proto.Request) error {
 	if err := at.session.Call(ctx, req, nil); err != nil && at.session.Err() == nil {
 		return err
 	}
-	err := p.state.Until(ctx, at.session.Context(), func() bool { return !slices.Contains(p.pause.stops, at) })
+	err := d.state.Until(ctx, at.session.Context(), func() bool { return !slices.Contains(d.stops, at) })
 	if at.session.Err() != nil {
 		return nil //nolint:nilerr // its script ran to the end
 	}
@@ -42,7 +42,7 @@ func (p *Page) leave(ctx context.Context, at *stop, req proto.Request) error {
 
 // Resume lets the page run, and waits up to settle for the work that was under way or for the next pause.
 func (d *Debugger) Resume(ctx context.Context, settle time.Duration) error {
-	at := d.page.stopped()
+	at := d.stopped()
 	if at == nil {
 		return nil
 	}
@@ -51,7 +51,7 @@ func (d *Debugger) Resume(ctx context.Context, settle time.Duration) error {
 
 func (d *Debugger) runOn(ctx context.Context, at *stop, req proto.Request, settle time.Duration) error {
 	p, mark := d.page, d.page.Mark()
-	if err := p.leave(ctx, at, req); err != nil {
+	if err := d.leave(ctx, at, req); err != nil {
 		return err
 	}
 	if at.session.HasDocument() {
@@ -67,16 +67,16 @@ func (d *Debugger) runOn(ctx context.Context, at *stop, req proto.Request, settl
 
 // Step takes one step, which is stepOver, stepInto or stepOut. Past the end of the app's code the page runs on.
 func (d *Debugger) Step(ctx context.Context, owner *Owner, kind string, settle time.Duration) error {
-	p, at := d.page, d.page.stopped()
+	p, at := d.page, d.stopped()
 	if at == nil {
 		return errNotPaused
 	}
-	p.state.Update(func() { d.state.asker, d.state.stepper = owner, owner })
+	d.state.Update(func() { d.asker, d.stepper = owner, owner })
 	if err := d.runOn(ctx, at, cdp.Command("Debugger."+kind, nil), settle); err != nil || p.Paused() {
 		return err
 	}
 	// The browser would carry the step over to whichever script runs next, so that is to be ours.
-	running, cancel := p.whileRunning(ctx)
+	running, cancel := p.WhileRunning(ctx)
 	defer cancel()
 	if err := at.session.Call(running, proto.RuntimeEvaluate{Expression: idleScript}, nil); ctx.Err() != nil {
 		return err
@@ -92,7 +92,7 @@ func (at *stop) isAt(place Place) bool {
 
 // AwaitPause waits for a pause, which owner then expects. If line has a number, a breakpoint is there for as long.
 func (d *Debugger) AwaitPause(ctx context.Context, owner *Owner, line Line) (Pause, error) {
-	p, there := d.page, func(at *stop) bool { return line.URL == "" || at.isAt(line.Place) }
+	there := func(at *stop) bool { return line.URL == "" || at.isAt(line.Place) }
 	if line.Line > 0 {
 		b := d.onLine(owner, kindLine, "await:", line, func(string) string { return "true" })
 		set, err := d.install(ctx, b, line.Condition)
@@ -103,25 +103,26 @@ func (d *Debugger) AwaitPause(ctx context.Context, owner *Owner, line Line) (Pau
 		there = func(at *stop) bool { return at.isAt(set.At) || b.caused(at.hit, nil) }
 	}
 	var at *stop
-	if err := p.wait(ctx, func() bool { at = p.pause.current(); return at != nil }); err != nil {
+	if err := d.wait(ctx, func() bool { at = d.current(); return at != nil }); err != nil {
 		return Pause{}, err
 	}
 	if !there(at) {
 		return Pause{}, fault.New("the page has paused somewhere else")
 	}
-	p.ClaimPause(owner)
+	d.page.ClaimPause(owner)
 	return at.Pause, nil
 }
 
-// IgnorePauses lets a paused page go on, and keeps it from stopping until heed is called.
-func (p *Page) IgnorePauses(ctx context.Context) (heed func(), err error) {
+// IgnorePauses lets a paused page go on, and keeps it from stopping until restore is called.
+func (p *Page) IgnorePauses(ctx context.Context) (restore func(), err error) {
+	d := debuggerOf(p)
 	var was bool
-	p.state.Update(func() { was, p.pause.ignoring = p.pause.ignoring, true })
-	for at := p.stopped(); at != nil && err == nil; at = p.stopped() {
-		err = p.leave(ctx, at, proto.DebuggerResume{})
+	d.state.Update(func() { was, d.ignoring = d.ignoring, true })
+	for at := d.stopped(); at != nil && err == nil; at = d.stopped() {
+		err = d.leave(ctx, at, proto.DebuggerResume{})
 	}
 	if _, refused := errors.AsType[*cdp.ProtocolError](err); refused && !p.Paused() {
 		err = nil // somebody else resumed it
 	}
-	return func() { p.state.Update(func() { p.pause.ignoring = was }) }, err
+	return func() { d.state.Update(func() { d.ignoring = was }) }, err
 }

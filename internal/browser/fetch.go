@@ -2,16 +2,9 @@ package browser
 
 import (
 	"context"
-	"errors"
 
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
-
-// MaxBody is the size in bytes of the largest response body that is read.
-const MaxBody = 64 << 20
-
-// ErrBodyTooLarge is for a body over [MaxBody].
-var ErrBodyTooLarge = errors.New("the body is larger than the limit of 64 MiB")
 
 // A Fetch is a request to send.
 type Fetch struct {
@@ -35,7 +28,7 @@ func (p *Page) Fetch(ctx context.Context, req Fetch) (Response, error) {
 		Response
 		TooLarge bool
 	}
-	err := p.top().run(ctx, pagejs.Fetch, &answer, req, MaxBody)
+	err := p.Top().Run(ctx, pagejs.Fetch, &answer, req, MaxBody)
 	if answer.TooLarge {
 		err = ErrBodyTooLarge
 	}

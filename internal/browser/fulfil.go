@@ -46,8 +46,8 @@ func (r *pausedRequest) fulfil(answer Response) proto.Request {
 	}{r.RequestID, answer.Status, phrase, headers, base64.StdEncoding.EncodeToString([]byte(answer.Body))})
 }
 
-// leave is the answer to a preflight that allows what it asks for, this once.
-func (r *pausedRequest) leave() Response {
+// allowPreflight is the answer to a preflight that allows what it asks for, this once.
+func (r *pausedRequest) allowPreflight() Response {
 	return Response{Status: http.StatusNoContent, Headers: [][2]string{
 		{"Access-Control-Allow-Methods", r.header("Access-Control-Request-Method")},
 		{"Access-Control-Allow-Headers", r.header("Access-Control-Request-Headers")},

@@ -15,7 +15,7 @@ type viewport struct{ Width, Height float64 }
 
 // armGesture is arm for input that may scroll, and so needs the page to have been drawn.
 func (p *Page) armGesture(ctx context.Context) (size viewport, err error) {
-	err = p.retrying(ctx, func() error { return p.top().api(ctx, pagejs.ArmGesture, &size) })
+	err = p.ask(ctx, pagejs.ArmGesture, &size)
 	return size, err
 }
 
@@ -27,7 +27,7 @@ func (p *Page) Scroll(ctx context.Context, at *Point, deltaX, deltaY float64) er
 	}
 	var events []proto.Request
 	if at == nil {
-		at = new(p.Pointer())
+		at = new(p.pointerAt())
 	} else {
 		events = append(events, mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, *at))
 	}
@@ -121,7 +121,7 @@ func (p *Page) Pinch(ctx context.Context, x, y *float64, factor float64) error {
 	var start zoom
 	_, err := p.armGesture(ctx)
 	if err == nil {
-		err = p.top().api(ctx, pagejs.Zoom, &start)
+		err = p.Top().Call(ctx, pagejs.Zoom, &start)
 	}
 	if err != nil {
 		return err
@@ -145,7 +145,7 @@ func (p *Page) Pinch(ctx context.Context, x, y *float64, factor float64) error {
 	err = fingers(proto.InputDispatchTouchEventTypeTouchStart, 1)
 	for i := 1; i <= pinchSteps && err == nil; i++ {
 		if err = fingers(proto.InputDispatchTouchEventTypeTouchMove, 1+(factor-1)*float64(i)/pinchSteps); err == nil {
-			err = p.top().api(ctx, pagejs.Zoom, &now)
+			err = p.Top().Call(ctx, pagejs.Zoom, &now)
 		}
 	}
 	return p.lift(ctx, err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -55,6 +56,40 @@ func newInstance(pool *Pool, b *process, contextID string, options InstanceOptio
 
 // Alive reports whether the instance's browser is still running.
 func (i *Instance) Alive() bool { return i.process.Alive() }
+
+// Borrowed reports whether the browser is somebody else's, which seqtest is only attached to.
+func (i *Instance) Borrowed() bool { return i.pool == nil }
+
+// ContextID returns the protocol's id of the instance's context, which is "" for a whole process.
+func (i *Instance) ContextID() string { return i.contextID }
+
+// Origins returns, in order, the web origins of the documents that the instance has shown.
+func (i *Instance) Origins() (origins []string) {
+	for origin := range i.origins.Range {
+		if origin != "" {
+			origins = append(origins, origin.(string))
+		}
+	}
+	slices.Sort(origins)
+	return origins
+}
+
+// WebOrigin returns the origin of an HTTP address, or "".
+func WebOrigin(address string) string {
+	scheme, rest, _ := strings.Cut(strings.ToLower(address), "://")
+	port := map[string]string{"http": ":80", "https": ":443"}[scheme]
+	if port == "" {
+		return ""
+	}
+	host := rest[:strings.IndexAny(rest+"/", "/?#")]
+	return scheme + "://" + strings.TrimSuffix(host[strings.LastIndex(host, "@")+1:], port)
+}
+
+// Attend leaves the instance's dialogs for a person to answer, until leave is called.
+func (i *Instance) Attend() (leave func()) {
+	i.attended.Add(1)
+	return func() { i.attended.Add(-1) }
+}
 
 // Pages returns the open tabs, popups included, oldest first.
 func (i *Instance) Pages() []*Page {

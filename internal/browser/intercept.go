@@ -16,7 +16,7 @@ import (
 type HeldRequest struct {
 	Method, URL, Body string
 	// Preflight says that the browser only asks whether it may send the request.
-	// Any answer or abort gives it leave.
+	// Any answer or abort allows that.
 	Preflight bool
 }
 
@@ -47,29 +47,29 @@ const interceptFeature = "intercept"
 // Intercept puts the requests of the page, its frames, its workers and the
 // popups that it goes on to open before rule, until remove is called.
 func (p *Page) Intercept(ctx context.Context, rule Interceptor) (remove func(), err error) {
-	in := p.interception()
+	in := interceptionOf(p)
 	in.switching.Lock()
 	defer in.switching.Unlock()
 	in.mu.Lock()
 	in.own = append(in.own, &rule)
 	in.mu.Unlock()
-	if !p.has(interceptFeature) {
-		if err := p.everySession(ctx, interceptFeature, holdRequests); err != nil {
-			p.removeInterceptor(in, &rule)
+	if !p.Enabled(interceptFeature) {
+		if err := p.Enable(ctx, in.feature()); err != nil {
+			in.remove(p, &rule)
 			return nil, err
 		}
 	}
 	return func() {
 		in.switching.Lock()
 		defer in.switching.Unlock()
-		p.removeInterceptor(in, &rule)
+		in.remove(p, &rule)
 	}, nil
 }
 
-func (p *Page) interception() *interception {
-	in, created := featureOf[interception](p)
-	if created {
-		p.listen(func(s *cdp.Session, e *cdp.Event) {
+func interceptionOf(p *Page) *interception {
+	return StateOf(p, func(p *Page) *interception {
+		in := &interception{}
+		p.Listen(func(s *cdp.Session, e *cdp.Event) {
 			switch e.Method {
 			case "Fetch.requestPaused":
 				in.handle(s, e)
@@ -77,8 +77,17 @@ func (p *Page) interception() *interception {
 				in.noteRawHeaders(e)
 			}
 		})
-	}
-	return in
+		return in
+	})
+}
+
+// feature holds the page's requests, and puts each popup under the page's interceptors.
+func (in *interception) feature() Feature {
+	return Feature{Name: interceptFeature, Setup: holdRequests, Inherit: func(popup *Page) Feature {
+		inherited := interceptionOf(popup)
+		inherited.opener = in
+		return inherited.feature()
+	}}
 }
 
 // holdRequests turns the cache off too, since what comes from memory is never held.
@@ -89,7 +98,7 @@ func holdRequests(s *cdp.Session) []proto.Request {
 	return []proto.Request{proto.FetchEnable{}, proto.NetworkEnable{}, proto.NetworkSetCacheDisabled{CacheDisabled: true}}
 }
 
-func (p *Page) removeInterceptor(in *interception, rule *Interceptor) {
+func (in *interception) remove(p *Page, rule *Interceptor) {
 	in.mu.Lock()
 	in.own = slices.DeleteFunc(slices.Clone(in.own), func(other *Interceptor) bool { return other == rule })
 	idle := len(in.own) == 0 && in.opener == nil
@@ -97,25 +106,10 @@ func (p *Page) removeInterceptor(in *interception, rule *Interceptor) {
 	if !idle {
 		return
 	}
-	p.state.Update(func() { delete(p.extras, interceptFeature) })
-	for _, s := range p.sessions() {
+	p.Disable(interceptFeature)
+	for _, s := range p.Sessions() {
 		s.Start(proto.FetchDisable{})
 		s.Start(proto.NetworkSetCacheDisabled{})
-	}
-}
-
-// inheritInterception puts a popup that is not yet set up under its opener's interceptors.
-func (p *Page) inheritInterception() {
-	openerID := p.main.Target.OpenerID
-	if openerID == "" {
-		return
-	}
-	for _, opener := range p.instance.Pages() {
-		if opener.id() == openerID && opener.has(interceptFeature) {
-			in := p.interception()
-			in.opener = opener.interception()
-			p.state.Update(func() { p.extras[interceptFeature] = holdRequests })
-		}
 	}
 }
 
@@ -173,7 +167,7 @@ func (in *interception) handle(s *cdp.Session, e *cdp.Event) {
 	}
 	switch ruling := in.rule(req); {
 	case req.Preflight && (ruling.Answer != nil || ruling.Abort):
-		s.Tell(paused.fulfil(paused.leave()))
+		s.Tell(paused.fulfil(paused.allowPreflight()))
 	case ruling.Answer != nil:
 		s.Tell(paused.fulfil(*ruling.Answer))
 	case ruling.Abort:

@@ -19,7 +19,7 @@ import (
 // Focus gives the target the focus.
 func (p *Page) Focus(ctx context.Context, t Target) (*Element, error) {
 	var given atomic.Bool
-	defer p.listen(func(_ *cdp.Session, e *cdp.Event) {
+	defer p.Listen(func(_ *cdp.Session, e *cdp.Event) {
 		if e.Method == "seqtest.focused" {
 			given.Store(true)
 		}
@@ -78,7 +78,7 @@ func (p *Page) Type(ctx context.Context, t Target, how Typing, settle func() err
 		how.OnPassword()
 	}
 	var got *string
-	defer p.listen(func(_ *cdp.Session, e *cdp.Event) {
+	defer p.Listen(func(_ *cdp.Session, e *cdp.Event) {
 		if e.Method == "seqtest.typed" { // the last value of a field whose page is about to go
 			p.state.Update(func() { e.Decode(&got) })
 		}
@@ -86,7 +86,7 @@ func (p *Page) Type(ctx context.Context, t Target, how Typing, settle func() err
 	t.sending()
 	want := strings.ReplaceAll(how.Text, "\r\n", "\n")
 	if ready.Field.Kind == "select" || ready.Field.Kind == "value" {
-		err = unlessPaused(el.frame.api(ctx, pagejs.SetValue, &want, el.id, want))
+		err = unlessPaused(el.frame.Call(ctx, pagejs.SetValue, &want, el.id, want))
 	} else {
 		err = p.sendText(ctx, ready.Field, want, how)
 	}
@@ -95,7 +95,7 @@ func (p *Page) Type(ctx context.Context, t Target, how Typing, settle func() err
 	}
 	confirm := func() error {
 		var value *string
-		err := el.frame.api(ctx, pagejs.Typed, &value, el.id)
+		err := el.frame.Call(ctx, pagejs.Typed, &value, el.id)
 		if errors.Is(err, pagejs.ErrStale) {
 			if p.state.Update(func() { value = got }); value == nil {
 				return errors.New("the field went away before its value could be confirmed")

@@ -64,7 +64,7 @@ func (d *Debugger) ResetCounter(ctx context.Context, id string) error {
 	case b.log != nil:
 		_, err = d.SetLogpoint(ctx, b.owner, b.line, *b.log)
 	default:
-		d.page.state.Update(func() { b.Hits = 0 })
+		d.state.Update(func() { b.Hits = 0 })
 	}
 	return err
 }
@@ -120,14 +120,14 @@ func (d *Debugger) reportAt(ctx context.Context, b *Breakpoint, log Logpoint, li
 		return "", err
 	}
 	defer d.remove(ctx, b)
-	if at := d.page.stopped(); at != nil && at.isAt(set.At) {
-		if _, err := d.page.evaluatePaused(ctx, at, log.action(b.mark), false); err != nil {
+	if at := d.stopped(); at != nil && at.isAt(set.At) {
+		if _, err := evaluatePaused(ctx, at, log.action(b.mark), false); err != nil {
 			return "", err
 		}
 	}
 	waiting, cancel := context.WithTimeoutCause(ctx, limit, ErrNotYet)
 	defer cancel()
-	err = d.page.wait(waiting, func() bool { report = b.report; return report != "" || d.page.pause.current() != nil })
+	err = d.wait(waiting, func() bool { report = b.report; return report != "" || d.current() != nil })
 	if errors.Is(err, ErrNotYet) {
 		err = nil
 	}

@@ -47,7 +47,7 @@ type foundModal struct {
 	Fits        bool
 }
 
-func (m foundModal) in(f frame) Modal {
+func (m foundModal) in(f Frame) Modal {
 	m.Modal.Fits, m.element = m.Fits, &Element{frame: f, id: m.ID, Preview: m.Preview}
 	return m.Modal
 }
@@ -55,12 +55,12 @@ func (m foundModal) in(f frame) Modal {
 // Modals returns the top document's modals, highest z-index first.
 func (p *Page) Modals(ctx context.Context, filter ModalFilter, fitting Selector) ([]Modal, error) {
 	var found []foundModal
-	if err := p.read(ctx, pagejs.Modals, &found, modalRequest{Detect: &filter, Only: fitting.parts}); err != nil {
+	if err := p.Read(ctx, pagejs.Modals, &found, modalRequest{Detect: &filter, Only: fitting.parts}); err != nil {
 		return nil, err
 	}
 	modals := make([]Modal, len(found))
 	for i, m := range found {
-		modals[i] = m.in(p.top())
+		modals[i] = m.in(p.Top())
 	}
 	return modals, p.ErrorPage()
 }
@@ -68,7 +68,7 @@ func (p *Page) Modals(ctx context.Context, filter ModalFilter, fitting Selector)
 // modalOver returns the floating element that cover is part of, or nil.
 func modalOver(ctx context.Context, cover *Element, coveredID string) (*Modal, error) {
 	var found *foundModal
-	if err := cover.frame.run(ctx, pagejs.Modals, &found, modalRequest{ID: cover.id, Covered: coveredID}); err != nil || found == nil {
+	if err := cover.frame.Run(ctx, pagejs.Modals, &found, modalRequest{ID: cover.id, Covered: coveredID}); err != nil || found == nil {
 		return nil, err
 	}
 	return new(found.in(cover.frame)), nil
@@ -108,7 +108,7 @@ func (p *Page) Dismiss(ctx context.Context, m Modal, strategy string, attempts i
 		return stays
 	}
 	var buttons []struct{ ID, Preview string }
-	if err := el.frame.run(ctx, pagejs.Modals, &buttons, modalRequest{ID: el.id, Buttons: strategy}); errors.Is(err, pagejs.ErrStale) {
+	if err := el.frame.Run(ctx, pagejs.Modals, &buttons, modalRequest{ID: el.id, Buttons: strategy}); errors.Is(err, pagejs.ErrStale) {
 		return nil // it went with its document
 	} else if err != nil {
 		return err
@@ -135,7 +135,7 @@ func (p *Page) Dismiss(ctx context.Context, m Modal, strategy string, attempts i
 }
 
 func (m Modal) shown(ctx context.Context, remove bool) (shown bool, err error) {
-	err = m.element.frame.run(ctx, pagejs.Modals, &shown, modalRequest{ID: m.element.id, Remove: remove})
+	err = m.element.frame.Run(ctx, pagejs.Modals, &shown, modalRequest{ID: m.element.id, Remove: remove})
 	if errors.Is(err, pagejs.ErrStale) {
 		return false, nil
 	}

@@ -62,7 +62,7 @@ func (p *Page) send(ctx context.Context, events ...proto.Request) error {
 	if p.Paused() {
 		return ErrPaused
 	}
-	ctx, cancel := p.whileRunning(ctx)
+	ctx, cancel := p.WhileRunning(ctx)
 	defer cancel()
 	err := p.main.CallAll(ctx, events...)
 	if errors.Is(err, cdp.ErrDetached) || err != nil && ctx.Err() == nil && errors.Is(p.Err(), cdp.ErrDetached) {
@@ -83,8 +83,8 @@ func (p *Page) sendClick(ctx context.Context, at Point, c Click) error {
 	return p.sendMouse(ctx, at, c.events(at)...)
 }
 
-// Pointer returns where the mouse is.
-func (p *Page) Pointer() Point {
+// pointerAt returns where the mouse is.
+func (p *Page) pointerAt() Point {
 	p.state.Lock()
 	defer p.state.Unlock()
 	return p.pointer.at
@@ -126,13 +126,13 @@ type landing struct {
 }
 
 func (p *Page) press(ctx context.Context, el *Element, c Click, guarded bool) (landing, error) {
-	if guarded && el.frame.session != p.main {
+	if guarded && el.frame.Session != p.main {
 		if arrived, err := p.enterFrame(ctx, el); err != nil || !arrived {
 			return landing{Instead: "the frame around it"}, err
 		}
 	}
 	var landed landing
-	defer p.listen(func(_ *cdp.Session, e *cdp.Event) {
+	defer p.Listen(func(_ *cdp.Session, e *cdp.Event) {
 		if e.Method == "seqtest.landed" {
 			p.state.Update(func() { e.Decode(&landed) })
 		}
@@ -158,7 +158,7 @@ func (p *Page) press(ctx context.Context, el *Element, c Click, guarded bool) (l
 func (p *Page) enterFrame(ctx context.Context, el *Element) (arrived bool, err error) {
 	for range 20 {
 		if err = p.sendMouse(ctx, el.Point, mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, el.Point)); err == nil {
-			err = el.frame.api(ctx, pagejs.PointerAt, &arrived, el.local)
+			err = el.frame.Call(ctx, pagejs.PointerAt, &arrived, el.local)
 		}
 		if errors.Is(err, pagejs.ErrStale) {
 			return false, nil
@@ -180,7 +180,7 @@ func (p *Page) ClickAt(ctx context.Context, at Point, c Click) error {
 // armAt is arm for input at a point, which must be in the viewport.
 func (p *Page) armAt(ctx context.Context, at Point) error {
 	var size viewport
-	if err := p.retrying(ctx, func() error { return p.top().api(ctx, pagejs.Arm, &size) }); err != nil {
+	if err := p.ask(ctx, pagejs.Arm, &size); err != nil {
 		return err
 	}
 	return size.holds(at)
@@ -200,7 +200,7 @@ func (p *Page) Hover(ctx context.Context, t Target) (*Element, error) {
 		return nil, err
 	}
 	t.sending()
-	if el.frame.session == p.main {
+	if el.frame.Session == p.main {
 		return el, p.sendMouse(ctx, el.Point, mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, el.Point))
 	}
 	arrived, err := p.enterFrame(ctx, el)

@@ -49,6 +49,16 @@ func (p *Page) Mark() Mark {
 // Moved reports whether the page has had a new document or URL since the mark.
 func (p *Page) Moved(since Mark) bool { return p.Mark().moves != since.moves }
 
+// AfterMove calls moved, in a goroutine of its own, once the page has had a new
+// document or URL since the mark. It gives up when ctx ends.
+func (p *Page) AfterMove(ctx context.Context, since Mark, moved func()) {
+	go func() {
+		if p.wait(ctx, func() bool { return p.nav.moves != since.moves }) == nil {
+			moved()
+		}
+	}()
+}
+
 func (p *Page) trackNavigation(s *cdp.Session, e *cdp.Event) {
 	var at struct {
 		FrameID, URL, Disposition, Reason string
@@ -88,7 +98,7 @@ func (p *Page) trackNavigation(s *cdp.Session, e *cdp.Event) {
 			}
 		case "Page.frameNavigated":
 			p.instance.usage.visited(at.Frame.URL)
-			p.instance.origins.Store(webOrigin(at.Frame.URL), true)
+			p.instance.origins.Store(WebOrigin(at.Frame.URL), true)
 			if l, ok := n.loading[at.Frame.ID]; ok {
 				n.loading[at.Frame.ID] = load{l.number, true}
 			}
@@ -152,7 +162,7 @@ func (p *Page) LastLocation() Location {
 // Location reads the URL and title from the page.
 func (p *Page) Location(ctx context.Context) (Location, error) {
 	var at Location
-	err := p.retrying(ctx, func() error { return p.top().api(ctx, pagejs.Location, &at) })
+	err := p.ask(ctx, pagejs.Location, &at)
 	if p.ErrorPage() != nil {
 		at.URL = p.URL()
 	}
@@ -185,7 +195,7 @@ func (p *Page) Goto(ctx context.Context, url, waitUntil string) error {
 		case started.ErrorText != "" && started.ErrorText != emptyErrorResponse:
 			return &LoadError{url, started.ErrorText}
 		case started.LoaderID == "": // within the document
-			return p.top().api(ctx, pagejs.Location, nil)
+			return p.Top().Call(ctx, pagejs.Location, nil)
 		}
 		if err := p.awaitDocument(ctx, from, waitUntil); err != nil {
 			return err
@@ -238,7 +248,7 @@ func (p *Page) Go(ctx context.Context, delta int) error {
 		}
 		// An entry that keeps the page's URL may be one that only a frame made.
 		arrived, sameURL, inner := false, history.Entries[to].URL == history.Entries[history.CurrentIndex].URL, ""
-		defer p.listen(func(s *cdp.Session, e *cdp.Event) {
+		defer p.Listen(func(s *cdp.Session, e *cdp.Event) {
 			if e.Method == "Page.navigatedWithinDocument" && (s == p.main || sameURL) {
 				p.state.Update(func() { arrived = true })
 			} else if e.Method == "Page.frameNavigated" && sameURL {
@@ -269,7 +279,7 @@ func (p *Page) navigation(ctx context.Context, waitUntil string, navigate func(c
 	if p.Paused() {
 		return ErrPaused
 	}
-	ctx, cancel := p.whileRunning(ctx)
+	ctx, cancel := p.WhileRunning(ctx)
 	defer cancel()
 	err := navigate(ctx, p.Mark())
 	if err == nil && waitsForIdle {
@@ -287,14 +297,14 @@ func (p *Page) navigation(ctx context.Context, waitUntil string, navigate func(c
 // findEmptyAnswer asks an error page whether it stands for an error status, which only [Page.Goto] is told.
 func (p *Page) findEmptyAnswer(ctx context.Context) {
 	var status int
-	if p.read(ctx, "() => performance.getEntriesByType('navigation')[0]?.responseStatus", &status) == nil && status >= http.StatusBadRequest {
+	if p.Read(ctx, "() => performance.getEntriesByType('navigation')[0]?.responseStatus", &status) == nil && status >= http.StatusBadRequest {
 		p.acceptEmptyAnswer()
 	}
 }
 
 // acceptEmptyAnswer lets an error page pass: the server did answer, and any status passes.
 func (p *Page) acceptEmptyAnswer() {
-	p.remark("the server answered with an error status and no content")
+	p.Remark("the server answered with an error status and no content")
 	p.state.Update(func() { p.nav.emptyAnswer = true })
 }
 

@@ -40,7 +40,7 @@ func (p *Page) NearMisses(ctx context.Context, sel Selector) (NearMisses, error)
 		Containers []NearMiss
 	}
 	script := "(api, parts) => " + pagejs.Operand(pagejs.NearMiss) + "(api, " + pagejs.Operand(pagejs.Suggest) + ", parts)"
-	if err := s.run(ctx, script, &found, s.parts); err != nil {
+	if err := s.Run(ctx, script, &found, s.parts); err != nil {
 		return NearMisses{}, err
 	}
 	found.Near = slices.DeleteFunc(found.Near, func(m NearMiss) bool { return m.Selector == "" })

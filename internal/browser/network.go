@@ -24,12 +24,15 @@ type Request struct {
 
 const keptRequests = 2000
 
-// A requestLog is guarded by its page's lock.
+const requestsFeature = "requests"
+
 type requestLog struct {
+	page *Page
+
+	state  cdp.State // guards the rest
 	count  int
 	recent []*Request
 	open   map[string]openRequest // by the browser's id
-
 }
 
 type openRequest struct {
@@ -38,24 +41,29 @@ type openRequest struct {
 	loader  string
 }
 
-func (p *Page) networkSetup() sessionSetup {
-	if log, created := featureOf[requestLog](p); created {
-		p.listen(func(s *cdp.Session, e *cdp.Event) {
-			p.trackRequests(log, s, e)
-		})
-	}
-	return func(*cdp.Session) []proto.Request { return []proto.Request{proto.NetworkEnable{}} }
+func requestLogOf(p *Page) *requestLog {
+	return StateOf(p, func(p *Page) *requestLog {
+		log := &requestLog{page: p, open: map[string]openRequest{}}
+		p.Listen(log.track)
+		return log
+	})
+}
+
+// RequestLog is the feature that [LogRequests] enables, for a page that is to have it from the start.
+func RequestLog(p *Page) Feature {
+	requestLogOf(p)
+	return Feature{Name: requestsFeature, Setup: func(*cdp.Session) []proto.Request { return []proto.Request{proto.NetworkEnable{}} }}
 }
 
 // LogRequests starts the log of requests, if it is not on yet.
 func (p *Page) LogRequests(ctx context.Context) error {
-	if p.has("network") {
+	if p.Enabled(requestsFeature) {
 		return nil
 	}
-	return p.everySession(ctx, "network", p.networkSetup())
+	return p.Enable(ctx, RequestLog(p))
 }
 
-func (p *Page) trackRequests(log *requestLog, s *cdp.Session, e *cdp.Event) {
+func (log *requestLog) track(s *cdp.Session, e *cdp.Event) {
 	var at struct {
 		RequestID, LoaderID, Type, ErrorText string
 		Request                              struct{ Method, URL string }
@@ -66,14 +74,17 @@ func (p *Page) trackRequests(log *requestLog, s *cdp.Session, e *cdp.Event) {
 	case "Network.requestWillBeSent", "Network.responseReceived", "Network.loadingFinished", "Network.loadingFailed", "Page.frameNavigated":
 		e.Decode(&at)
 	default:
+		if e.MayEndSession() {
+			log.state.Wake() // its requests no longer count as open
+		}
 		return
 	}
-	p.state.Update(func() {
+	log.state.Update(func() {
 		open, known := log.open[at.RequestID]
 		switch {
 		case e.Method == "Page.frameNavigated":
 			for id, r := range log.open { // the old document's requests end unannounced
-				if at.Frame.ID == p.id() && r.loader != at.Frame.LoaderID {
+				if at.Frame.ID == log.page.Top().ID && r.loader != at.Frame.LoaderID {
 					delete(log.open, id)
 				}
 			}
@@ -92,23 +103,20 @@ func (p *Page) trackRequests(log *requestLog, s *cdp.Session, e *cdp.Event) {
 	})
 }
 
-func (l *requestLog) add(id string, r openRequest) {
-	if l.open == nil {
-		l.open = map[string]openRequest{}
-	}
-	l.count++
-	r.Number = l.count
-	l.open[id], l.recent = r, cdp.KeepLatest(l.recent, r.Request, keptRequests)
+func (log *requestLog) add(id string, r openRequest) {
+	log.count++
+	r.Number = log.count
+	log.open[id], log.recent = r, cdp.KeepLatest(log.recent, r.Request, keptRequests)
 }
 
 // Requests returns the latest logged requests, oldest first, and whether they are being logged.
 func (p *Page) Requests() (requests []Request, logged bool) {
-	p.state.Lock()
-	defer p.state.Unlock()
-	log, logged := p.features[(*requestLog)(nil)].(*requestLog)
-	if !logged {
+	if !p.Enabled(requestsFeature) {
 		return nil, false
 	}
+	log := requestLogOf(p)
+	log.state.Lock()
+	defer log.state.Unlock()
 	for _, r := range log.recent {
 		requests = append(requests, *r)
 	}
@@ -121,7 +129,8 @@ var errQuiet = errors.New("the network stayed idle")
 
 // awaitNetworkIdle waits until no more than limit requests have been open for idleTime.
 func (p *Page) awaitNetworkIdle(ctx context.Context, limit int) error {
-	log, _ := featureOf[requestLog](p)
+	log := requestLogOf(p)
+	life := p.Session().Context()
 	busy := func() bool {
 		open := 0
 		for _, r := range log.open {
@@ -133,11 +142,11 @@ func (p *Page) awaitNetworkIdle(ctx context.Context, limit int) error {
 	}
 	for {
 		var seen int
-		if err := p.wait(ctx, func() bool { seen = log.count; return !busy() }); err != nil {
+		if err := log.state.Until(ctx, life, func() bool { seen = log.count; return !busy() }); err != nil {
 			return err
 		}
 		quiet, cancel := context.WithTimeoutCause(ctx, idleTime, errQuiet)
-		err := p.wait(quiet, func() bool { return busy() || limit == 0 && log.count != seen })
+		err := log.state.Until(quiet, life, func() bool { return busy() || limit == 0 && log.count != seen })
 		cancel()
 		if errors.Is(err, errQuiet) {
 			return nil

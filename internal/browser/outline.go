@@ -52,7 +52,7 @@ func (p *Page) Outline(ctx context.Context, options OutlineOptions) (Outline, er
 	var o outliner
 	err := p.retrying(ctx, func() error {
 		o = outliner{OutlineOptions: options}
-		return o.read(ctx, p.top(), "", 0)
+		return o.read(ctx, p.Top(), "", 0)
 	})
 	if err == nil {
 		err = p.ErrorPage()
@@ -65,7 +65,7 @@ func (p *Page) Outline(ctx context.Context, options OutlineOptions) (Outline, er
 }
 
 // read adds the lines of one document. path is the selector that leads into it.
-func (o *outliner) read(ctx context.Context, f frame, path string, depth int) error {
+func (o *outliner) read(ctx context.Context, f Frame, path string, depth int) error {
 	options := o.OutlineOptions
 	options.Limit, options.MaxDepth = o.Limit-len(o.lines), o.MaxDepth-depth
 	var found struct {
@@ -75,7 +75,7 @@ func (o *outliner) read(ctx context.Context, f frame, path string, depth int) er
 		Cut   bool
 	}
 	script := "(api, options) => " + pagejs.Operand(pagejs.Outline) + "(api, " + pagejs.Operand(pagejs.Suggest) + ", options)"
-	if err := f.run(ctx, script, &found, options); err != nil {
+	if err := f.Run(ctx, script, &found, options); err != nil {
 		return err
 	}
 	if f.owner == nil {
@@ -95,7 +95,7 @@ func (o *outliner) read(ctx context.Context, f frame, path string, depth int) er
 		}
 		// An iframe that is loading, or that allows no scripts, shows nothing.
 		if _, threw := errors.AsType[*pagejs.ScriptError](err); threw || errors.Is(err, pagejs.ErrStale) {
-			f.page.remark("the frame %s cannot be read now", path+line.Selector)
+			f.page.Remark("the frame %s cannot be read now", path+line.Selector)
 		} else if err != nil {
 			return err
 		}

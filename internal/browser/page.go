@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -21,13 +22,15 @@ type Page struct {
 	ready    chan struct{} // closed once set up
 	setupErr error
 
+	statesMu sync.Mutex
+	states   []any // see StateOf
+
 	state       cdp.State // guards the rest
 	emulation   Emulation
 	children    []*cdp.Session            // frames in other processes, and workers
-	frames      map[string]frame          // by frame id
-	extras      map[string]sessionSetup   // what every session is given, by feature
-	listeners   map[*listener]bool        // told of every event
-	features    map[any]any               // see featureOf
+	frames      map[string]Frame          // by frame id
+	features    map[string]Feature        // by name
+	listeners   map[*cdp.Handler]bool     // told of every event
 	remarks     []string                  // for the step under way
 	answer      func(Dialog) DialogAnswer // nil accepts
 	pause       pauseState
@@ -40,7 +43,7 @@ type Page struct {
 func blankPage(instance *Instance, root *cdp.Session, a cdp.Attachment) *Page {
 	p := &Page{
 		instance: instance, ready: make(chan struct{}), emulation: instance.options.Emulation,
-		frames: map[string]frame{}, extras: map[string]sessionSetup{}, listeners: map[*listener]bool{}, features: map[any]any{},
+		frames: map[string]Frame{}, features: map[string]Feature{}, listeners: map[*cdp.Handler]bool{},
 		nav: navigationState{url: a.TargetInfo.URL, loading: map[string]load{}},
 	}
 	p.main = root.Child(a.SessionID, a.TargetInfo, p.handle)
@@ -57,17 +60,41 @@ func blankPage(instance *Instance, root *cdp.Session, a cdp.Attachment) *Page {
 func newPage(instance *Instance, root *cdp.Session, a cdp.Attachment) *Page {
 	p := blankPage(instance, root, a)
 	if instance.options.Network {
-		p.extras["network"] = p.networkSetup()
+		p.addFeature(RequestLog(p))
 	}
 	if instance.options.Sockets {
-		p.extras["sockets"] = p.socketSetup()
+		p.addFeature(SocketLog(p))
 	}
-	p.inheritInterception()
+	p.inheritFeatures()
 	go func() {
 		defer close(p.ready)
 		p.setupErr = p.setUp(p.main)
 	}()
 	return p
+}
+
+// inheritFeatures gives a popup that is not yet set up what its opener passes on.
+func (p *Page) inheritFeatures() {
+	openerID := p.main.Target.OpenerID
+	if openerID == "" {
+		return
+	}
+	for _, opener := range p.instance.Pages() {
+		if opener.id() != openerID {
+			continue
+		}
+		for _, f := range opener.enabledFeatures() {
+			if f.Inherit != nil {
+				p.addFeature(f.Inherit(p))
+			}
+		}
+	}
+}
+
+func (p *Page) enabledFeatures() []Feature {
+	p.state.Lock()
+	defer p.state.Unlock()
+	return slices.Collect(maps.Values(p.features))
 }
 
 func (p *Page) id() string { return p.main.Target.ID }
@@ -84,13 +111,12 @@ func (p *Page) setUp(s *cdp.Session) error {
 			proto.EmulationSetFocusEmulationEnabled{Enabled: true})
 	}
 	p.state.Lock()
-	if s.HasDocument() && p.instance.pool != nil {
+	if s.HasDocument() && !p.instance.Borrowed() {
 		reqs = append(reqs, p.emulation.requests(s == p.main)...)
 	}
-	extras := slices.Collect(maps.Values(p.extras))
 	p.state.Unlock()
-	for _, extra := range extras {
-		reqs = append(reqs, extra(s)...)
+	for _, f := range p.enabledFeatures() {
+		reqs = append(reqs, f.Setup(s)...)
 	}
 	reqs = append(reqs, cdp.AutoAttach("iframe", "worker", "service_worker"), proto.RuntimeRunIfWaitingForDebugger{})
 	var replies []*cdp.Reply
@@ -104,38 +130,6 @@ func (p *Page) setUp(s *cdp.Session) error {
 		}
 	}
 	return nil
-}
-
-// A sessionSetup returns what to send to a page, frame or worker before it runs.
-type sessionSetup func(*cdp.Session) []proto.Request
-
-// everySession applies setup to the page's sessions, those to come included. It replaces the feature's earlier one.
-func (p *Page) everySession(ctx context.Context, feature string, setup sessionSetup) error {
-	p.instance.usage.spoil()
-	p.state.Update(func() { p.extras[feature] = setup })
-	for _, s := range p.sessions() {
-		if s != p.main && !s.HasDocument() {
-			s.Tell(setup(s)...) // a worker that is busy or stopped would keep us waiting
-		} else if err := s.CallAll(ctx, setup(s)...); err != nil && (s == p.main || ctx.Err() != nil) {
-			return err
-		}
-	}
-	return nil
-}
-
-// has reports whether a feature was given to [Page.everySession].
-func (p *Page) has(feature string) bool {
-	p.state.Lock()
-	defer p.state.Unlock()
-	return p.extras[feature] != nil
-}
-
-// sessions returns the page's own, then those of its frames and workers.
-func (p *Page) sessions() []*cdp.Session {
-	p.state.Lock()
-	defer p.state.Unlock()
-	p.children = slices.DeleteFunc(p.children, func(s *cdp.Session) bool { return s.Err() != nil })
-	return append([]*cdp.Session{p.main}, p.children...)
 }
 
 func (p *Page) attachChild(parent *cdp.Session, a cdp.Attachment) {
@@ -161,22 +155,8 @@ func (p *Page) handle(s *cdp.Session, e *cdp.Event) {
 	case domain == "Runtime":
 		p.trackFrames(s, e)
 		p.trackConsole(s, e)
-	case domain == "Debugger":
-		p.trackPause(s, e)
 	}
 	p.notify(s, e)
-}
-
-type listener struct {
-	hear func(*cdp.Session, *cdp.Event)
-}
-
-// listen calls hear for each event of the page's sessions and of the browser, until stop.
-// It is called while messages wait, so it must not wait for the browser.
-func (p *Page) listen(hear func(*cdp.Session, *cdp.Event)) (stop func()) {
-	l := &listener{hear}
-	p.state.Update(func() { p.listeners[l] = true })
-	return func() { p.state.Update(func() { delete(p.listeners, l) }) }
 }
 
 func (p *Page) notify(s *cdp.Session, e *cdp.Event) {
@@ -185,22 +165,9 @@ func (p *Page) notify(s *cdp.Session, e *cdp.Event) {
 	p.state.Lock()
 	listeners := slices.Collect(maps.Keys(p.listeners))
 	p.state.Unlock()
-	for _, l := range listeners {
-		l.hear(s, e)
+	for _, handle := range listeners {
+		(*handle)(s, e)
 	}
-}
-
-// featureOf returns the page's one T, in which a feature keeps its state, and whether it is new.
-func featureOf[T any](p *Page) (feature *T, created bool) {
-	p.state.Lock()
-	defer p.state.Unlock()
-	if feature, ok := p.features[(*T)(nil)]; ok {
-		return feature.(*T), false
-	}
-	p.instance.usage.spoil()
-	feature = new(T)
-	p.features[(*T)(nil)] = feature
-	return feature, true
 }
 
 // wait is [State.Until] for as long as the page lives.
@@ -219,7 +186,7 @@ func (p *Page) Closed() bool { return p.Err() != nil && !errors.Is(p.Err(), cdp.
 
 // Close closes the tab without asking it. Of somebody else's tab it only lets go.
 func (p *Page) Close(ctx context.Context) error {
-	if p.instance.pool == nil {
+	if p.instance.Borrowed() {
 		p.instance.Close()
 		return nil
 	}
@@ -246,7 +213,8 @@ func (p *Page) BringToFront(ctx context.Context) error {
 
 const maxRemarks = 20
 
-func (p *Page) remark(format string, args ...any) {
+// Remark notes something that the step under way should mention.
+func (p *Page) Remark(format string, args ...any) {
 	p.state.Update(func() {
 		if len(p.remarks) < maxRemarks {
 			p.remarks = append(p.remarks, fmt.Sprintf(format, args...))

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,22 +11,10 @@ import (
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
-// ErrPaused says that a page cannot run, because the debugger has stopped it.
-var ErrPaused = errors.New("the page is paused in the debugger")
-
 var errNotPaused = errors.New("the page is not paused in the debugger")
 
 // An Owner stands for one run, which expects the pauses that it has asked for.
 type Owner struct{ _ byte } // not empty, so that each has an address of its own
-
-// pauseState is guarded by its page's lock.
-type pauseState struct {
-	stops    []*stop         // a page's frames and workers stop apart; the first is the one that steps see
-	running  context.Context // ends at the next pause
-	end      context.CancelFunc
-	ignoring bool      // every pause is resumed at once
-	debugger *debugger // nil until a step needs it
-}
 
 // A stop is one pause of one session.
 type stop struct {
@@ -93,59 +80,47 @@ type pausedEvent struct {
 	}
 }
 
-func (p *Page) trackPause(s *cdp.Session, e *cdp.Event) {
-	switch e.Method {
-	case "Debugger.paused":
-		var paused pausedEvent
-		e.Decode(&paused)
-		p.state.Update(func() {
-			d := p.pause.debugger
-			if d == nil {
-				return
-			}
-			// Nobody wants to look at our own scripts, so a step that ends in one goes on.
-			if at := d.describe(s, &paused); p.pause.ignoring || len(at.CallStack) == 0 && !d.pausing {
-				d.asker = nil
-				s.Tell(proto.DebuggerResume{})
-			} else {
-				d.asker, d.pausing = nil, false
-				p.pause.add(at)
-			}
-		})
-	case "Debugger.resumed":
-		p.state.Update(func() {
-			p.pause.stops = slices.DeleteFunc(p.pause.stops, func(at *stop) bool { return at.session == s })
-		})
-	}
+func (d *Debugger) onPause(s *cdp.Session, e *cdp.Event) {
+	var paused pausedEvent
+	e.Decode(&paused)
+	d.state.Update(func() {
+		at := d.describe(s, &paused)
+		d.asker = nil
+		// Nobody wants to look at our own scripts, so a step that ends in one goes on.
+		if d.ignoring || len(at.CallStack) == 0 && !d.pausing {
+			s.Tell(proto.DebuggerResume{})
+			return
+		}
+		d.pausing = false
+		d.stops = append(d.stops, at)
+		d.page.MarkPaused(s) // under our lock, so that whoever finds the page paused finds the stop
+	})
 }
 
-func (ps *pauseState) add(at *stop) {
-	if ps.end != nil {
-		ps.end()
-	}
-	ps.stops, ps.running, ps.end = append(ps.stops, at), nil, nil
+func (d *Debugger) onResume(s *cdp.Session) {
+	d.state.Update(func() {
+		d.stops = slices.DeleteFunc(d.stops, func(at *stop) bool { return at.session == s })
+		d.page.MarkResumed(s)
+	})
 }
 
-// current returns nil unless something is stopped.
-func (ps *pauseState) current() *stop {
-	if i := slices.IndexFunc(ps.stops, func(at *stop) bool { return at.session.Err() == nil }); i >= 0 {
-		return ps.stops[i]
+// current returns nil unless something is stopped. The caller holds the lock.
+func (d *Debugger) current() *stop {
+	if i := slices.IndexFunc(d.stops, func(at *stop) bool { return at.session.Err() == nil }); i >= 0 {
+		return d.stops[i]
 	}
 	return nil
 }
 
-func (p *Page) stopped() *stop {
-	p.state.Lock()
-	defer p.state.Unlock()
-	return p.pause.current()
+func (d *Debugger) stopped() *stop {
+	d.state.Lock()
+	defer d.state.Unlock()
+	return d.current()
 }
-
-// Paused reports whether the debugger has stopped the page.
-func (p *Page) Paused() bool { return p.stopped() != nil }
 
 // CurrentPause fails unless the page is paused.
 func (p *Page) CurrentPause() (Pause, error) {
-	at := p.stopped()
+	at := debuggerOf(p).stopped()
 	if at == nil {
 		return Pause{}, errNotPaused
 	}
@@ -154,9 +129,10 @@ func (p *Page) CurrentPause() (Pause, error) {
 
 // ClaimPause makes the current pause one that owner expects, and reports whether it was news to it.
 func (p *Page) ClaimPause(owner *Owner) (pause Pause, unexpected bool) {
-	p.state.Lock()
-	defer p.state.Unlock()
-	at := p.pause.current()
+	d := debuggerOf(p)
+	d.state.Lock()
+	defer d.state.Unlock()
+	at := d.current()
 	if at == nil {
 		return Pause{}, false
 	}
@@ -164,28 +140,4 @@ func (p *Page) ClaimPause(owner *Owner) (pause Pause, unexpected bool) {
 		at.owners = append(at.owners, owner)
 	}
 	return at.Pause, unexpected
-}
-
-// whileRunning returns a context that ends with [ErrPaused] if the page is or becomes paused.
-func (p *Page) whileRunning(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	p.state.Lock()
-	defer p.state.Unlock()
-	if p.pause.current() != nil {
-		cancel(ErrPaused)
-		return ctx, func() {}
-	}
-	if p.pause.running == nil {
-		p.pause.running, p.pause.end = context.WithCancel(context.Background())
-	}
-	stop := context.AfterFunc(p.pause.running, func() { cancel(ErrPaused) })
-	return ctx, func() { stop(); cancel(nil) }
-}
-
-// unlessPaused is for input: if its handler hits a breakpoint, it has still been sent.
-func unlessPaused(err error) error {
-	if errors.Is(err, ErrPaused) {
-		return nil
-	}
-	return err
 }

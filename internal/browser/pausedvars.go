@@ -37,7 +37,7 @@ const (
 
 // Variables lists what a frame can see, innermost first and without values. An unknown id stands for the top frame.
 func (p *Page) Variables(ctx context.Context, frameID string, global bool) ([]Variable, error) {
-	at := p.stopped()
+	at := debuggerOf(p).stopped()
 	if at == nil {
 		return nil, errNotPaused
 	} else if len(at.CallStack) == 0 {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
@@ -51,7 +53,7 @@ func (p *Page) Holdup(ctx context.Context) string {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, time.Second, errUnresponsive)
 	defer cancel()
-	switch err := p.top().api(ctx, pagejs.Location, nil); {
+	switch err := p.Top().Call(ctx, pagejs.Location, nil); {
 	case errors.Is(err, errUnresponsive):
 		return "the page does not answer: a script is running without end"
 	case err == nil && loading && committed:
@@ -67,6 +69,40 @@ func (p *Page) awaitChange(ctx context.Context, limit time.Duration) error {
 	began := time.Now()
 	waiting, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	_ = p.top().api(waiting, pagejs.Changed, nil, limit.Milliseconds()) // the next look meets any fault again
+	_ = p.Top().Call(waiting, pagejs.Changed, nil, limit.Milliseconds()) // the next look meets any fault again
 	return Sleep(ctx, minPollGap-time.Since(began))
+}
+
+// expectGrace is the least time that an event gets to follow the input that caused it.
+const expectGrace = 100 * time.Millisecond
+
+// Expecting returns the context in which to wait for an event that input should cause. Past the limit it ends with [ErrNotYet].
+func Expecting(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, max(limit, expectGrace), ErrNotYet)
+}
+
+// expect is [Page.wait] with a limit, past which it returns [ErrNotYet].
+func (p *Page) expect(ctx context.Context, limit time.Duration, holds func() bool) error {
+	ctx, cancel := Expecting(ctx, limit)
+	defer cancel()
+	return p.wait(ctx, holds)
+}
+
+// Ping finds out early that a page is hung, so that only a slow one is given more time.
+func (p *Page) Ping(ctx context.Context) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, lookGrace, errUnresponsive)
+	defer cancel()
+	return p.main.Call(ctx, proto.RuntimeEvaluate{Expression: "0", DisableBreaks: true}, nil)
+}
+
+// Sleep waits for d, or until ctx ends. It is for pacing that a step asks for, and for polling.
+func Sleep(ctx context.Context, d time.Duration) error {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 }

@@ -10,16 +10,6 @@ import (
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
-// expectGrace is the least time that an event gets to follow the input that caused it.
-const expectGrace = 100 * time.Millisecond
-
-// expect is [Page.wait] with a limit, past which it returns [ErrNotYet].
-func (p *Page) expect(ctx context.Context, limit time.Duration, holds func() bool) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, max(limit, expectGrace), ErrNotYet)
-	defer cancel()
-	return p.wait(ctx, holds)
-}
-
 // A PopupWatch looks out for a tab that a page opens.
 type PopupWatch struct {
 	// Stop ends the watch.
@@ -33,7 +23,7 @@ type PopupWatch struct {
 // WatchPopup starts to watch; [PopupWatch.Begin] must follow.
 func (p *Page) WatchPopup() *PopupWatch {
 	w := &PopupWatch{page: p}
-	w.Stop = p.listen(func(_ *cdp.Session, e *cdp.Event) {
+	w.Stop = p.Listen(func(_ *cdp.Session, e *cdp.Event) {
 		if e.Method == "Page.windowOpen" {
 			var opened struct{ URL string }
 			e.Decode(&opened)
@@ -49,10 +39,10 @@ func (w *PopupWatch) Begin() { w.before = w.page.instance.Pages() }
 // Wait returns the new tab, or [ErrNotYet] if none opens within the limit. It gives the tab as long again to load.
 func (w *PopupWatch) Wait(ctx context.Context, limit time.Duration) (*Page, error) {
 	p := w.page
-	if p.instance.pool == nil {
+	if p.instance.Borrowed() {
 		return nil, errors.New("new tabs are not followed in a browser that seqtest is only attached to")
 	}
-	opening, cancel := context.WithTimeoutCause(ctx, max(limit, expectGrace), ErrNotYet)
+	opening, cancel := Expecting(ctx, limit)
 	defer cancel()
 	var found *Page
 	_, err := p.instance.awaitPage(opening, func(tab *Page) bool {
@@ -83,7 +73,7 @@ func (w *PopupWatch) awaitLoad(ctx context.Context, tab *Page, limit time.Durati
 	}
 	err := tab.expect(ctx, limit, func() bool { return tab.nav.commits > 0 && tab.nav.url != "about:blank" && tab.reached("load") })
 	if errors.Is(err, ErrNotYet) {
-		w.page.remark("the new tab was still loading after %v", limit)
+		w.page.Remark("the new tab was still loading after %v", limit)
 		return nil
 	}
 	return err

@@ -2,6 +2,8 @@ package browser
 
 import (
 	"context"
+	"fmt"
+	"net/url"
 	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -45,4 +47,33 @@ func attachTab(ctx context.Context, b *process, options InstanceOptions, choose 
 		return nil, err
 	}
 	return instance.awaitPage(ctx, func(p *Page) bool { return p.id() == tab.ID })
+}
+
+// AttachNode takes hold of a Node process that hostPort lists. Its page has one session and no document.
+func AttachNode(ctx context.Context, hostPort string, listed cdp.ListedTarget) (*Page, error) {
+	socket, err := url.Parse(listed.WebSocketDebuggerURL)
+	if err != nil || socket.Host == "" {
+		return nil, fmt.Errorf("the Node process at %s takes no more debuggers", hostPort)
+	}
+	socket.Host = hostPort
+	b, err := connect(ctx, socket.String())
+	if err != nil {
+		return nil, err
+	}
+	instance := newInstance(nil, b, "", InstanceOptions{})
+	instance.closed = b.Close
+	page := blankPage(instance, b.Root, cdp.Attachment{TargetInfo: cdp.TargetInfo{Type: cdp.NodeTarget, URL: listed.URL}})
+	close(page.ready)
+	page.Listen(func(_ *cdp.Session, e *cdp.Event) {
+		if e.Method == "NodeRuntime.waitingForDisconnect" { // it cannot exit while we hold on
+			page.main.End(cdp.ErrDetached)
+			go instance.Close()
+		}
+	})
+	err = page.main.CallAll(ctx, proto.RuntimeEnable{}, cdp.Command("NodeRuntime.notifyWhenWaitingForDisconnect", map[string]bool{"enabled": true}))
+	if err != nil {
+		instance.Close()
+		return nil, err
+	}
+	return page, nil
 }

@@ -6,9 +6,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -34,6 +32,7 @@ type ResponseWatch struct {
 	page   *Page
 	filter ResponseFilter
 
+	state   cdp.State // guards the rest
 	armed   bool
 	open    map[string]time.Time    // when each fitting request began, by id
 	raw     map[string]wireResponse // with the headers that the page may not see, by id
@@ -59,24 +58,21 @@ func (p *Page) WatchResponse(ctx context.Context, filter ResponseFilter) (*Respo
 	}
 	if filter.Body {
 		// Bodies are then kept outside the page, which may navigate as soon as it has its answer. An older browser refuses.
-		_ = p.main.Call(ctx, cdp.Command("Network.configureDurableMessages", struct {
+		_ = p.Session().Call(ctx, cdp.Command("Network.configureDurableMessages", struct {
 			Total    int `json:"maxTotalBufferSize"`
 			Resource int `json:"maxResourceBufferSize"`
 		}{2 * MaxBody, MaxBody}), nil)
-		p.state.Lock()
-		frames := slices.Collect(maps.Values(p.frames))
-		p.state.Unlock()
-		for _, f := range frames {
-			_ = f.api(ctx, pagejs.Drain, nil, filter.URL) // a frame that has gone requests nothing
+		for _, f := range p.Frames() {
+			_ = f.Call(ctx, pagejs.Drain, nil, filter.URL) // a frame that has gone requests nothing
 		}
 	}
 	w := &ResponseWatch{page: p, filter: filter, open: map[string]time.Time{}, raw: map[string]wireResponse{}}
-	w.Stop = p.listen(w.hear)
+	w.Stop = p.Listen(w.handle)
 	return w, nil
 }
 
 // Begin says that requests count from now on.
-func (w *ResponseWatch) Begin() { w.page.state.Update(func() { w.armed = true }) }
+func (w *ResponseWatch) Begin() { w.state.Update(func() { w.armed = true }) }
 
 type networkEvent struct {
 	RequestID, Type, ErrorText string
@@ -88,13 +84,13 @@ type networkEvent struct {
 
 const maxOthers = 10
 
-func (w *ResponseWatch) hear(s *cdp.Session, e *cdp.Event) {
+func (w *ResponseWatch) handle(s *cdp.Session, e *cdp.Event) {
 	if !strings.HasPrefix(e.Method, "Network.") {
 		return
 	}
 	var n networkEvent
 	e.Decode(&n)
-	w.page.state.Update(func() {
+	w.state.Update(func() {
 		if !w.armed {
 			return
 		}
@@ -135,9 +131,10 @@ func (w *ResponseWatch) answered(id string, head wireResponse) {
 
 // Wait returns the response and how long it took. The error wraps [ErrNotYet] if none begins to arrive within the limit.
 func (w *ResponseWatch) Wait(ctx context.Context, limit time.Duration) (Response, time.Duration, error) {
-	p := w.page
+	expecting, cancel := Expecting(ctx, limit)
+	defer cancel()
 	var others string
-	err := p.expect(ctx, limit, func() bool { others = strings.Join(w.others, "\n"); return w.id != "" })
+	err := w.wait(expecting, func() bool { others = strings.Join(w.others, "\n"); return w.id != "" })
 	if err != nil {
 		return Response{}, 0, fault.From(err).With("requests", cmp.Or(others, "none"))
 	}
@@ -145,8 +142,8 @@ func (w *ResponseWatch) Wait(ctx context.Context, limit time.Duration) (Response
 	if err != nil {
 		return Response{}, 0, fmt.Errorf("the response came, but its body cannot be read: %w", err)
 	}
-	p.state.Lock()
-	defer p.state.Unlock()
+	w.state.Lock()
+	defer w.state.Unlock()
 	resp := Response{Status: w.head.Status, StatusText: cmp.Or(w.head.StatusText, http.StatusText(w.head.Status)), Body: body}
 	headers := w.head.Headers
 	if raw, ok := w.raw[fmt.Sprint(w.id, " ", w.head.Status)]; ok {
@@ -163,7 +160,7 @@ func (w *ResponseWatch) Wait(ctx context.Context, limit time.Duration) (Response
 func (w *ResponseWatch) awaitBody(ctx context.Context) (string, error) {
 	var source *cdp.Session
 	var failure string
-	if err := w.page.wait(ctx, func() bool { source, failure = w.source, w.failure; return w.done }); err != nil || source == nil {
+	if err := w.wait(ctx, func() bool { source, failure = w.source, w.failure; return w.done }); err != nil || source == nil {
 		return "", err
 	}
 	if failure != "" {
@@ -178,4 +175,8 @@ func (w *ResponseWatch) awaitBody(ctx context.Context) (string, error) {
 	}
 	data, err := base64.StdEncoding.DecodeString(got.Body)
 	return strings.ToValidUTF8(string(data), "\uFFFD"), err
+}
+
+func (w *ResponseWatch) wait(ctx context.Context, holds func() bool) error {
+	return w.state.Until(ctx, w.page.Session().Context(), holds)
 }

@@ -27,12 +27,12 @@ var ErrNoScript = errors.New("no loaded script has the URL")
 
 // Scripts returns the URLs of the app's loaded scripts.
 func (d *Debugger) Scripts() []string {
-	d.page.state.Lock()
-	defer d.page.state.Unlock()
-	return d.state.urls()
+	d.state.Lock()
+	defer d.state.Unlock()
+	return d.urls()
 }
 
-func (d *debugger) urls() (urls []string) {
+func (d *Debugger) urls() (urls []string) {
 	seen := map[string]bool{}
 	for _, s := range d.scripts {
 		if !seen[s.url] && s.session.Err() == nil {
@@ -92,13 +92,13 @@ func IsNodeInternal(address string) bool { return strings.HasPrefix(address, "no
 // AwaitScript waits until a script is loaded whose URL fits name or contains it.
 func (d *Debugger) AwaitScript(ctx context.Context, name string) (found string, err error) {
 	paused := false
-	err = d.page.wait(ctx, func() bool {
-		urls := d.state.urls()
+	err = d.wait(ctx, func() bool {
+		urls := d.urls()
 		fitting := matchScripts(urls, name)
 		if fitting = append(fitting, slices.DeleteFunc(urls, func(u string) bool { return !strings.Contains(u, name) })...); len(fitting) > 0 {
 			found = fitting[0]
 		}
-		paused = d.page.pause.current() != nil
+		paused = d.current() != nil
 		return found != "" || paused
 	})
 	switch {
@@ -112,9 +112,9 @@ func (d *Debugger) AwaitScript(ctx context.Context, name string) (found string, 
 
 // Source returns the lines that are served at a script's URL. Of a document, all but its scripts are blank.
 func (d *Debugger) Source(ctx context.Context, address string) (lines []string, err error) {
-	d.page.state.Lock()
-	scripts := slices.DeleteFunc(slices.Clone(d.state.scripts), func(s *script) bool { return s.url != address || s.session.Err() != nil })
-	d.page.state.Unlock()
+	d.state.Lock()
+	scripts := slices.DeleteFunc(slices.Clone(d.scripts), func(s *script) bool { return s.url != address || s.session.Err() != nil })
+	d.state.Unlock()
 	for _, s := range scripts {
 		var got struct{ ScriptSource string }
 		err := s.session.Call(ctx, proto.DebuggerGetScriptSource{ScriptID: proto.RuntimeScriptID(s.id)}, &got)

@@ -25,7 +25,7 @@ func (p *Page) Settle(ctx context.Context, since Mark, limit time.Duration) (cha
 	// The page's own timer normally ends the wait, and says what was pending.
 	bounded, cancel := context.WithDeadlineCause(ctx, deadline.Add(250*time.Millisecond), errSettleLimit)
 	defer cancel()
-	bounded, stop := p.whileRunning(bounded)
+	bounded, stop := p.WhileRunning(bounded)
 	defer stop()
 	var pending []string
 	for {
@@ -85,26 +85,26 @@ func (p *Page) CatchUp(ctx context.Context, since Mark) {
 		}
 	}()
 	for _, f := range frames {
-		_ = f.api(ctx, pagejs.Flush, nil) // the next step meets any fault again
+		_ = f.Call(ctx, pagejs.Flush, nil) // the next step meets any fault again
 	}
 }
 
 // actedFrames returns the frame that last took input, unless that is the top one, and then the top one.
-func (p *Page) actedFrames() []frame {
+func (p *Page) actedFrames() []Frame {
 	p.state.Lock()
 	defer p.state.Unlock()
-	if acted, ok := p.frames[p.pointer.frame]; ok && acted.id != p.id() {
-		return []frame{acted, p.top()}
+	if acted, ok := p.frames[p.pointer.frame]; ok && acted.ID != p.id() {
+		return []Frame{acted, p.Top()}
 	}
-	return []frame{p.top()}
+	return []Frame{p.Top()}
 }
 
-func (p *Page) settleFrames(ctx context.Context, frames []frame, deadline time.Time, changed *bool) (pending []string, err error) {
+func (p *Page) settleFrames(ctx context.Context, frames []Frame, deadline time.Time, changed *bool) (pending []string, err error) {
 	for _, f := range frames {
 		p.state.Lock()
-		now, present := p.frames[f.id]
+		now, present := p.frames[f.ID]
 		p.state.Unlock()
-		if f.id != p.id() {
+		if f.ID != p.id() {
 			if f = now; !present {
 				continue
 			}
@@ -114,7 +114,7 @@ func (p *Page) settleFrames(ctx context.Context, frames []frame, deadline time.T
 			Changed bool
 			Title   string
 		}
-		if err := f.api(ctx, pagejs.Settle, &outcome, max(0, time.Until(deadline).Milliseconds())); err != nil {
+		if err := f.Call(ctx, pagejs.Settle, &outcome, max(0, time.Until(deadline).Milliseconds())); err != nil {
 			return nil, err
 		}
 		p.state.Update(func() { p.nav.title = outcome.Title }) // the top frame is last
@@ -123,8 +123,8 @@ func (p *Page) settleFrames(ctx context.Context, frames []frame, deadline time.T
 	return pending, nil
 }
 
-func (p *Page) loadingSince(since Mark, frames []frame) bool {
-	return slices.ContainsFunc(frames, func(f frame) bool { return p.nav.loading[f.id].number > since.starts })
+func (p *Page) loadingSince(since Mark, frames []Frame) bool {
+	return slices.ContainsFunc(frames, func(f Frame) bool { return p.nav.loading[f.ID].number > since.starts })
 }
 
 // Unsettled returns the work that was still going when settling last ran out of time in this document.
@@ -132,4 +132,11 @@ func (p *Page) Unsettled() []string {
 	p.state.Lock()
 	defer p.state.Unlock()
 	return p.nav.unsettled
+}
+
+// Flush returns once the page has reported all that has happened in it so far.
+func (p *Page) Flush(ctx context.Context) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, 2*lookGrace, errUnresponsive)
+	defer cancel()
+	return unlessPaused(p.ask(ctx, pagejs.Flush, nil))
 }

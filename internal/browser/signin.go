@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -40,17 +39,6 @@ type savedCookie struct {
 
 type savedOrigin struct{ origin, data string }
 
-// webOrigin returns the origin of an HTTP address, or "".
-func webOrigin(address string) string {
-	scheme, rest, _ := strings.Cut(strings.ToLower(address), "://")
-	port := map[string]string{"http": ":80", "https": ":443"}[scheme]
-	if port == "" {
-		return ""
-	}
-	host := rest[:strings.IndexAny(rest+"/", "/?#")]
-	return scheme + "://" + strings.TrimSuffix(host[strings.LastIndex(host, "@")+1:], port)
-}
-
 // CookieValues returns the value of every cookie in the page's instance, even if the page has crashed.
 func (p *Page) CookieValues(ctx context.Context) ([]string, error) {
 	cookies, err := p.savedCookies(ctx)
@@ -63,7 +51,7 @@ func (p *Page) CookieValues(ctx context.Context) ([]string, error) {
 
 func (p *Page) savedCookies(ctx context.Context) ([]savedCookie, error) {
 	var jar struct{ Cookies []savedCookie }
-	err := p.main.Root().Call(ctx, proto.StorageGetCookies{BrowserContextID: proto.BrowserBrowserContextID(p.instance.contextID)}, &jar)
+	err := p.Session().Root().Call(ctx, proto.StorageGetCookies{BrowserContextID: proto.BrowserBrowserContextID(p.Instance().ContextID())}, &jar)
 	return jar.Cookies, err
 }
 
@@ -73,22 +61,16 @@ func (p *Page) SaveSignIn(ctx context.Context) (saved *SignIn, err error) {
 	if saved.cookies, err = p.savedCookies(ctx); err != nil {
 		return nil, err
 	}
-	var origins []string
-	for origin := range p.instance.origins.Range {
-		if origin != "" {
-			origins = append(origins, origin.(string))
-		}
-	}
-	slices.Sort(origins)
-	visitor := offlineTab{instance: p.instance}
+	origins := p.Instance().Origins()
+	visitor := offlineTab{instance: p.Instance()}
 	defer visitor.close(ctx)
 	for _, origin := range origins {
 		var read *struct {
 			Data string
 			Lost []string
 		}
-		if webOrigin(p.URL()) == origin && !p.Paused() {
-			err = p.read(ctx, pagejs.StateSave, &read, origin)
+		if WebOrigin(p.URL()) == origin && !p.Paused() {
+			err = p.Read(ctx, pagejs.StateSave, &read, origin)
 		}
 		if err == nil && read == nil {
 			err = visitor.run(ctx, origin, pagejs.StateSave, &read, origin)
@@ -107,7 +89,7 @@ func (p *Page) SaveSignIn(ctx context.Context) (saved *SignIn, err error) {
 
 // OriginMover returns a function that replaces, in any text, the origin of one URL with that of another.
 func OriginMover(from, to string) func(string) string {
-	if from, to = webOrigin(from), webOrigin(to); from == to || from == "" || to == "" {
+	if from, to = WebOrigin(from), WebOrigin(to); from == to || from == "" || to == "" {
 		return func(text string) string { return text }
 	}
 	whole := regexp.MustCompile(regexp.QuoteMeta(from) + `(?:[.:-]?\w)*`)
@@ -141,11 +123,11 @@ func (s *SignIn) Moved(from, to string) *SignIn {
 // RestoreSignIn writes a sign-in into the page's instance. It sends no request, and leaves the page and its history alone.
 func (p *Page) RestoreSignIn(ctx context.Context, s *SignIn) error {
 	if len(s.cookies) > 0 {
-		if err := p.main.Call(ctx, cdp.Command("Network.setCookies", map[string][]savedCookie{"cookies": s.cookies}), nil); err != nil {
+		if err := p.Session().Call(ctx, cdp.Command("Network.setCookies", map[string][]savedCookie{"cookies": s.cookies}), nil); err != nil {
 			return err
 		}
 	}
-	visitor := offlineTab{instance: p.instance}
+	visitor := offlineTab{instance: p.Instance()}
 	defer visitor.close(ctx)
 	for _, o := range s.origins {
 		if err := visitor.run(ctx, o.origin, pagejs.StateRestore, nil, o.data); err != nil {
@@ -162,13 +144,13 @@ type offlineTab struct {
 }
 
 func (t *offlineTab) open(ctx context.Context) (err error) {
-	if t.instance.pool == nil {
+	if t.instance.Borrowed() {
 		return errors.New("it would take a new tab in a browser that seqtest did not start")
 	}
 	if t.page, err = t.instance.NewPage(ctx); err != nil {
 		return err
 	}
-	t.page.listen(func(s *cdp.Session, e *cdp.Event) {
+	t.page.Listen(func(s *cdp.Session, e *cdp.Event) {
 		if e.Method != "Fetch.requestPaused" {
 			return
 		}
@@ -179,7 +161,7 @@ func (t *offlineTab) open(ctx context.Context) (err error) {
 			ResponseHeaders: []*proto.FetchHeaderEntry{{Name: "Content-Type", Value: "text/html"}, {Name: "Cache-Control", Value: "no-store"}},
 		})
 	})
-	return t.page.main.CallAll(ctx, proto.NetworkEnable{}, proto.NetworkSetBypassServiceWorker{Bypass: true}, proto.FetchEnable{})
+	return t.page.Session().CallAll(ctx, proto.NetworkEnable{}, proto.NetworkSetBypassServiceWorker{Bypass: true}, proto.FetchEnable{})
 }
 
 func (t *offlineTab) run(ctx context.Context, origin, script string, out any, args ...any) error {
@@ -191,7 +173,7 @@ func (t *offlineTab) run(ctx context.Context, origin, script string, out any, ar
 	if err := t.page.Goto(ctx, origin+"/", "domcontentloaded"); err != nil {
 		return err
 	}
-	return t.page.read(ctx, script, out, args...)
+	return t.page.Read(ctx, script, out, args...)
 }
 
 func (t *offlineTab) close(ctx context.Context) {

@@ -32,35 +32,49 @@ type Socket struct {
 	context int
 }
 
-// A socketLog is guarded by its page's lock.
-type socketLog struct{ sockets []*Socket }
+const socketsFeature = "sockets"
 
-func (p *Page) socketSetup() sessionSetup {
-	if log, created := featureOf[socketLog](p); created {
-		p.listen(func(s *cdp.Session, e *cdp.Event) { p.trackSockets(log, s, e) })
-	}
-	return func(s *cdp.Session) []proto.Request {
+type socketLog struct {
+	state   cdp.State // guards the rest
+	sockets []*Socket
+}
+
+func socketLogOf(p *Page) *socketLog {
+	return StateOf(p, func(p *Page) *socketLog {
+		log := &socketLog{}
+		p.Listen(log.track)
+		return log
+	})
+}
+
+// SocketLog is the feature that [WatchSockets] enables, for a page that is to have it from the start.
+func SocketLog(p *Page) Feature {
+	socketLogOf(p)
+	return Feature{Name: socketsFeature, Setup: func(s *cdp.Session) []proto.Request {
 		if s.HasDocument() {
 			return []proto.Request{proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.Sockets, RunImmediately: true}}
 		}
 		return []proto.Request{proto.RuntimeEvaluate{Expression: pagejs.Sockets}}
-	}
+	}}
 }
 
 // WatchSockets starts watching the sockets that are opened from now on, if that is not on yet.
 func (p *Page) WatchSockets(ctx context.Context) error {
-	if p.has("sockets") {
+	if p.Enabled(socketsFeature) {
 		return nil
 	}
-	return p.everySession(ctx, "sockets", p.socketSetup())
+	return p.Enable(ctx, SocketLog(p))
 }
 
-func (p *Page) trackSockets(log *socketLog, s *cdp.Session, e *cdp.Event) {
+func (log *socketLog) track(s *cdp.Session, e *cdp.Event) {
+	if e.MayEndSession() {
+		log.state.Wake() // its sockets now count as closed
+	}
 	switch e.Method {
 	case "seqtest.socket":
 		now := &Socket{session: s, context: e.ContextID}
 		e.Decode(now)
-		p.state.Update(func() {
+		log.state.Update(func() {
 			at := slices.IndexFunc(log.sockets, func(old *Socket) bool { return old.ID == now.ID })
 			if at < 0 {
 				at, log.sockets = len(log.sockets), append(log.sockets, now)
@@ -71,7 +85,7 @@ func (p *Page) trackSockets(log *socketLog, s *cdp.Session, e *cdp.Event) {
 	case "Runtime.executionContextDestroyed", "Runtime.executionContextsCleared":
 		var gone struct{ ExecutionContextID int }
 		e.Decode(&gone)
-		p.state.Update(func() {
+		log.state.Update(func() {
 			for _, socket := range log.sockets {
 				if socket.session == s && (gone.ExecutionContextID == 0 || gone.ExecutionContextID == socket.context) {
 					socket.tearDown()
@@ -87,9 +101,9 @@ func (s *Socket) tearDown() {
 	}
 }
 
-func (l *socketLog) list() []Socket {
-	all := make([]Socket, len(l.sockets))
-	for i, socket := range l.sockets {
+func (log *socketLog) list() []Socket {
+	all := make([]Socket, len(log.sockets))
+	for i, socket := range log.sockets {
 		if socket.session.Err() != nil {
 			socket.tearDown()
 		}
@@ -101,20 +115,13 @@ func (l *socketLog) list() []Socket {
 // Sockets returns every socket seen, oldest first. With a condition, it first
 // waits for that to hold, and still returns them if ctx ends.
 func (p *Page) Sockets(ctx context.Context, until func([]Socket) bool) (sockets []Socket, err error) {
-	if !p.has("sockets") {
+	if !p.Enabled(socketsFeature) {
 		return nil, errors.New("the page's sockets were not being watched")
 	}
-	log, _ := featureOf[socketLog](p)
-	err = p.wait(ctx, func() bool {
+	log := socketLogOf(p)
+	err = log.state.Until(ctx, p.Session().Context(), func() bool {
 		sockets = log.list()
 		return until == nil || until(sockets)
 	})
 	return sockets, err
-}
-
-// Flush returns once the page has reported all that has happened in it so far.
-func (p *Page) Flush(ctx context.Context) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, 2*lookGrace, errUnresponsive)
-	defer cancel()
-	return unlessPaused(p.retrying(ctx, func() error { return p.top().api(ctx, pagejs.Flush, nil) }))
 }

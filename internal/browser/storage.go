@@ -34,7 +34,7 @@ func (p *Page) readStorage(ctx context.Context, operation string, args storageAr
 	if err := p.ErrorPage(); err != nil {
 		return err
 	}
-	return p.read(ctx, pagejs.Storage, out, operation, args)
+	return p.Read(ctx, pagejs.Storage, out, operation, args)
 }
 
 // changeStorage is never tried again: after a navigation it could reach another origin.
@@ -42,7 +42,7 @@ func (p *Page) changeStorage(ctx context.Context, operation string, args storage
 	if err := p.ErrorPage(); err != nil {
 		return err
 	}
-	return p.top().run(ctx, pagejs.Storage, out, operation, args)
+	return p.Top().Run(ctx, pagejs.Storage, out, operation, args)
 }
 
 // StorageItem returns a key's value, or nil if it has none.

@@ -111,9 +111,9 @@ func (p *Page) await(ctx context.Context, t Target, wants Wants) (el *Element, l
 		return nil, last, p.notReady(ctx, t, last)
 	}
 	if err == nil {
-		p.state.Update(func() { p.pointer.frame = el.frame.id })
+		p.state.Update(func() { p.pointer.frame = el.frame.ID })
 		if last.Count > 1 {
-			p.remark("%d elements match %s; used %s", last.Count, t.Selector.Text, last.Preview)
+			p.Remark("%d elements match %s; used %s", last.Count, t.Selector.Text, last.Preview)
 		}
 	}
 	return el, last, err
@@ -127,7 +127,7 @@ func (p *Page) lookAt(ctx context.Context, t Target, wants Wants) (*Element, rea
 		r      readiness
 	)
 	if t.element != nil {
-		s.frame, which = t.element.frame, t.element.id
+		s.Frame, which = t.element.frame, t.element.id
 	} else {
 		scopes, err := p.scopes(ctx, t.Selector)
 		if err != nil {
@@ -138,14 +138,14 @@ func (p *Page) lookAt(ctx context.Context, t Target, wants Wants) (*Element, rea
 		}
 		which = s.parts
 	}
-	if err := s.api(ctx, pagejs.Ready, &r, which, wants, t.Force, t.Strict); err != nil {
+	if err := s.Call(ctx, pagejs.Ready, &r, which, wants, t.Force, t.Strict); err != nil {
 		if t.element != nil && errors.Is(err, pagejs.ErrStale) {
 			err = errors.New("the element went away")
 		}
 		return nil, r, err
 	}
 	r.Count += others
-	el := &Element{r.Point, r.Width, r.Height, r.Preview, r.Count, r.Password, s.frame, r.ID, r.Point}
+	el := &Element{r.Point, r.Width, r.Height, r.Preview, r.Count, r.Password, s.Frame, r.ID, r.Point}
 	if r.covered = el; r.Lacks == "" && !r.Done && s.owner != nil {
 		at, err := s.toTop(ctx, r.Point, wants.Reachable && !t.Force)
 		if el.Point = at.Point; wants.Visible {
@@ -168,7 +168,7 @@ func pickScope(ctx context.Context, scopes []scope) (picked scope, others int, e
 	}
 	for _, s := range scopes {
 		found := best
-		if err := s.api(ctx, pagejs.Survey, &found, s.parts); err != nil {
+		if err := s.Call(ctx, pagejs.Survey, &found, s.parts); err != nil {
 			return picked, 0, err
 		}
 		if others += found.Count; found.Count > 0 && (best.Count == 0 || found.Visible && !best.Visible) {
@@ -221,7 +221,7 @@ func (e *NoMatchError) Unwrap() error { return ErrNoMatch }
 
 // arm starts a new round of settling in the top frame, for input that has no target.
 func (p *Page) arm(ctx context.Context) error {
-	return p.retrying(ctx, func() error { return p.top().api(ctx, pagejs.Arm, nil) })
+	return p.ask(ctx, pagejs.Arm, nil)
 }
 
 func (t Target) sending() {

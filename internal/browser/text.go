@@ -34,7 +34,7 @@ func (p *Page) Text(ctx context.Context, options TextOptions) (Text, error) {
 		Missing  bool
 		Headings []string
 	}
-	err := p.read(ctx, pagejs.Text, &found, options)
+	err := p.Read(ctx, pagejs.Text, &found, options)
 	if err == nil {
 		err = p.ErrorPage()
 	}

@@ -29,5 +29,7 @@ func (p *Page) SetNetworkConditions(ctx context.Context, c NetworkConditions) er
 	emulate := proto.NetworkEmulateNetworkConditions{
 		Offline: c.Offline, Latency: c.LatencyMs, DownloadThroughput: bytesPerSecond(c.DownKbit), UploadThroughput: bytesPerSecond(c.UpKbit),
 	}
-	return p.everySession(ctx, "conditions", func(*cdp.Session) []proto.Request { return []proto.Request{proto.NetworkEnable{}, emulate} })
+	return p.Enable(ctx, Feature{Name: "conditions", Setup: func(*cdp.Session) []proto.Request {
+		return []proto.Request{proto.NetworkEnable{}, emulate}
+	}})
 }

@@ -30,12 +30,12 @@ func (p *Page) Upload(ctx context.Context, t Target, paths []string) (*Element, 
 	if !input.File {
 		return p.answerChooser(ctx, t, paths)
 	}
-	o, err := el.object(ctx)
+	o, err := el.Object(ctx)
 	if err != nil {
 		return el, err
 	}
 	t.sending()
-	return el, p.setFiles(ctx, el.frame.session, o, input.Multiple, paths)
+	return el, p.setFiles(ctx, el.frame.Session, o, input.Multiple, paths)
 }
 
 func (p *Page) answerChooser(ctx context.Context, t Target, paths []string) (*Element, error) {
@@ -44,12 +44,12 @@ func (p *Page) answerChooser(ctx context.Context, t Target, paths []string) (*El
 		Mode          string
 		BackendNodeID proto.DOMBackendNodeID
 	}
-	defer p.listen(func(s *cdp.Session, e *cdp.Event) {
+	defer p.Listen(func(s *cdp.Session, e *cdp.Event) {
 		if e.Method == "Page.fileChooserOpened" {
 			p.state.Update(func() { opener = s; e.Decode(&chooser) })
 		}
 	})()
-	for _, s := range p.sessions() {
+	for _, s := range p.Sessions() {
 		if !s.HasDocument() {
 			continue
 		}
@@ -90,7 +90,7 @@ func (p *Page) setFiles(ctx context.Context, s *cdp.Session, input cdp.RemoteObj
 	if len(paths) > 1 && !multiple {
 		return fmt.Errorf("the input takes one file, not %d", len(paths))
 	}
-	ctx, cancel := p.whileRunning(ctx)
+	ctx, cancel := p.WhileRunning(ctx)
 	defer cancel()
 	if p.instance.process.Local() && len(paths) > 0 {
 		if err := callOn(ctx, s, input, "function () { __seqtest.listenOn(this) }", nil); err != nil {

@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -17,6 +17,13 @@ import (
 )
 
 const watchFeature = "recorder"
+
+// recording is set while a page has a [Watch].
+type recording struct{ atomic.Bool }
+
+func recordingOf(p *Page) *recording {
+	return StateOf(p, func(*Page) *recording { return &recording{} })
+}
 
 // askTimeout bounds a question to a page that may be showing a dialog to its person.
 const askTimeout = 3 * time.Second
@@ -34,18 +41,19 @@ type Watch struct {
 	binding  string
 	script   string
 	unlisten func()
+	leave    func() // has dialogs answered for the person again
 
-	state cdp.State // guards heard
-	heard []heard
+	state cdp.State // guards queue
+	queue []queuedEvent
 
-	overlay   Overlay
-	documents map[string]*watchedDocument // by the token that each gives itself
-	journey   journey
-	dialog    string // the type of the one that is open
+	overlay     Overlay
+	documents   map[string]*watchedDocument // by the token that each gives itself
+	navigations navigations
+	dialog      string // the type of the one that is open
 }
 
-// heard is an event that has yet to be interpreted, which may take questions to the browser.
-type heard struct {
+// A queuedEvent is an event that has yet to be interpreted, which may take questions to the browser.
+type queuedEvent struct {
 	*cdp.Event
 	session *cdp.Session
 	frameID string
@@ -67,23 +75,17 @@ func (p *Page) Watch(ctx context.Context, options WatchOptions) (*Watch, error) 
 	script := fmt.Sprintf("%s(__seqtest, %s, %s, {binding: %q, overlay: %t, moves: %t});\n//# sourceURL=seqtest://recorder.js",
 		pagejs.Operand(pagejs.Recorder), pagejs.Operand(pagejs.Suggest), pagejs.Operand(pagejs.Overlay), w.binding, options.Overlay, options.Moves)
 	w.script = script
-	taken := false
-	p.state.Update(func() {
-		if taken = p.extras[watchFeature] != nil; !taken {
-			p.extras[watchFeature] = func(*cdp.Session) []proto.Request { return nil }
-		}
-	})
-	if taken {
+	if recordingOf(p).Swap(true) {
 		return nil, errors.New("the page is being recorded already")
 	}
-	p.instance.attended.Add(1)
-	w.unlisten = p.listen(w.hear)
-	err := p.everySession(ctx, watchFeature, func(s *cdp.Session) []proto.Request {
+	w.leave = p.Instance().Attend()
+	w.unlisten = p.Listen(w.handle)
+	err := p.Enable(ctx, Feature{Name: watchFeature, Setup: func(s *cdp.Session) []proto.Request {
 		if !s.HasDocument() {
 			return nil
 		}
 		return []proto.Request{proto.RuntimeAddBinding{Name: w.binding}, proto.PageAddScriptToEvaluateOnNewDocument{Source: script, RunImmediately: true}}
-	})
+	}})
 	if err != nil {
 		w.Stop()
 		return nil, err
@@ -91,8 +93,8 @@ func (p *Page) Watch(ctx context.Context, options WatchOptions) (*Watch, error) 
 	return w, nil
 }
 
-func (w *Watch) hear(s *cdp.Session, e *cdp.Event) {
-	h := heard{Event: e, session: s, time: time.Now()}
+func (w *Watch) handle(s *cdp.Session, e *cdp.Event) {
+	h := queuedEvent{Event: e, session: s, time: time.Now()}
 	switch e.Method {
 	case "Runtime.bindingCalled":
 		var call struct {
@@ -103,9 +105,9 @@ func (w *Watch) hear(s *cdp.Session, e *cdp.Event) {
 			return
 		}
 		h.Event = &cdp.Event{Method: e.Method, Params: json.RawMessage(call.Payload)}
-		for _, f := range w.page.allFrames() {
-			if f.session == s && f.context == call.ExecutionContextID {
-				h.frameID = f.id
+		for _, f := range w.frames() {
+			if f.Session == s && f.ContextID == call.ExecutionContextID {
+				h.frameID = f.ID
 			}
 		}
 	case "Page.javascriptDialogOpening", "Page.javascriptDialogClosed", "Page.windowOpen", "Page.frameRequestedNavigation",
@@ -113,25 +115,22 @@ func (w *Watch) hear(s *cdp.Session, e *cdp.Event) {
 	default:
 		return
 	}
-	w.state.Update(func() { w.heard = append(w.heard, h) })
+	w.state.Update(func() { w.queue = append(w.queue, h) })
 }
 
-// allFrames has the top frame whether or not its document was announced, as one restored from the history may not be.
-func (p *Page) allFrames() []frame {
-	p.state.Lock()
-	defer p.state.Unlock()
-	inner := slices.DeleteFunc(slices.Collect(maps.Values(p.frames)), func(f frame) bool { return f.id == p.id() })
-	return append(inner, p.top())
+// frames has the top frame whether or not its document was announced, as one restored from the history may not be.
+func (w *Watch) frames() []Frame {
+	return append(slices.DeleteFunc(w.page.Frames(), Frame.IsTop), w.page.Top())
 }
 
 // Next waits for an interaction. Those that have happened are returned even
 // once ctx has ended or the page has gone; only then is there an error.
 func (w *Watch) Next(ctx context.Context) (Interaction, error) {
 	for {
-		var h heard
-		err := w.state.Until(ctx, w.page.main.Context(), func() bool {
-			if len(w.heard) > 0 {
-				h, w.heard = w.heard[0], w.heard[1:]
+		var h queuedEvent
+		err := w.state.Until(ctx, w.page.Session().Context(), func() bool {
+			if len(w.queue) > 0 {
+				h, w.queue = w.queue[0], w.queue[1:]
 			}
 			return h.Event != nil
 		})
@@ -145,7 +144,7 @@ func (w *Watch) Next(ctx context.Context) (Interaction, error) {
 	}
 }
 
-func (w *Watch) interpret(ctx context.Context, h heard) Interaction {
+func (w *Watch) interpret(ctx context.Context, h queuedEvent) Interaction {
 	ctx, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()
 	var e struct {
@@ -158,8 +157,8 @@ func (w *Watch) interpret(ctx context.Context, h heard) Interaction {
 	case "Page.frameNavigated":
 		// A page that the history kept from before the watch is no new document, so it has not had the script.
 		if h.Decode(&e); e.Type == "BackForwardCacheRestore" {
-			for _, f := range w.page.allFrames() {
-				f.session.Start(proto.RuntimeEvaluate{Expression: pagejs.Script + "\n" + w.script, ContextID: proto.RuntimeExecutionContextID(f.context), Silent: true})
+			for _, f := range w.frames() {
+				f.Session.Start(proto.RuntimeEvaluate{Expression: pagejs.Script + "\n" + w.script, ContextID: proto.RuntimeExecutionContextID(f.ContextID), Silent: true})
 			}
 		}
 	case "Page.windowOpen":
@@ -181,21 +180,21 @@ func (w *Watch) interpret(ctx context.Context, h heard) Interaction {
 		}
 		return answer
 	}
-	return w.journey.follow(ctx, w.page, h)
+	return w.navigations.follow(ctx, w.page, h)
 }
 
-func (w *Watch) interpretReport(ctx context.Context, h heard) Interaction {
+func (w *Watch) interpretReport(ctx context.Context, h queuedEvent) Interaction {
 	var r report
 	h.Decode(&r)
 	switch r.Kind {
 	case "hello":
 		if r.Top {
-			h.frameID = w.page.id()
+			h.frameID = w.page.Top().ID
 		}
 		w.documents[r.Doc] = &watchedDocument{frameID: h.frameID, top: r.Top}
-		w.showIn(func(f frame) bool { return f.id == h.frameID })
-		if r.Top && !w.journey.begun {
-			start := w.journey.begin(ctx, w.page)
+		w.showIn(func(f Frame) bool { return f.ID == h.frameID })
+		if r.Top && !w.navigations.begun {
+			start := w.navigations.begin(ctx, w.page)
 			start.URL, start.Width, start.Height = r.URL, r.Width, r.Height
 			return start
 		}
@@ -203,7 +202,7 @@ func (w *Watch) interpretReport(ctx context.Context, h heard) Interaction {
 	case "locate":
 		w.locate(ctx, r.Doc)
 	case "traversing":
-		w.journey.scripted = h.time
+		w.navigations.scripted = h.time
 	default:
 		r.Interaction.Password = r.Password
 		return w.fromTop(ctx, r.Doc, r.Interaction)
@@ -215,43 +214,44 @@ func (w *Watch) interpretReport(ctx context.Context, h heard) Interaction {
 func (w *Watch) Show(overlay Overlay) {
 	if was := w.overlay; overlay.Mode != was.Mode {
 		w.overlay = overlay
-		w.showIn(func(f frame) bool { return f.id != w.page.id() })
+		w.showIn(func(f Frame) bool { return !f.IsTop() })
 	}
 	w.overlay = overlay
-	w.showIn(func(f frame) bool { return f.id == w.page.id() })
+	w.showIn(Frame.IsTop)
 }
 
 // showIn does not wait, since a document that shows a dialog does not answer.
-func (w *Watch) showIn(fits func(frame) bool) {
-	for _, f := range w.page.allFrames() {
+func (w *Watch) showIn(fits func(Frame) bool) {
+	for _, f := range w.frames() {
 		if !fits(f) {
 			continue
 		}
 		shown := w.overlay
-		if f.id != w.page.id() {
+		if !f.IsTop() {
 			shown.Picked = nil // it may be another origin's text
 		}
 		encoded, _ := json.Marshal(shown) // it holds only strings and numbers
-		f.tell("__seqtest.recorder?.show(" + string(encoded) + ")")
+		tell(f, "__seqtest.recorder?.show("+string(encoded)+")")
 	}
 }
 
 // tell evaluates an expression without waiting for it.
-func (f frame) tell(expression string) *cdp.Reply {
-	return f.session.Start(proto.RuntimeEvaluate{Expression: expression, ContextID: proto.RuntimeExecutionContextID(f.context), Silent: true})
+func tell(f Frame, expression string) *cdp.Reply {
+	return f.Session.Start(proto.RuntimeEvaluate{Expression: expression, ContextID: proto.RuntimeExecutionContextID(f.ContextID), Silent: true})
 }
 
 // Stop removes the overlay and ends the reports. What has happened until now is still returned by [Watch.Next].
 func (w *Watch) Stop() {
 	p := w.page
-	p.state.Update(func() { delete(p.extras, watchFeature) })
-	ctx, cancel := context.WithTimeout(p.main.Context(), askTimeout)
+	p.Disable(watchFeature)
+	recordingOf(p).Store(false)
+	ctx, cancel := context.WithTimeout(p.Session().Context(), askTimeout)
 	defer cancel()
 	var replies []*cdp.Reply
-	for _, f := range p.allFrames() {
-		replies = append(replies, f.tell("__seqtest.recorder?.stop()"))
+	for _, f := range w.frames() {
+		replies = append(replies, tell(f, "__seqtest.recorder?.stop()"))
 	}
-	for _, s := range p.sessions() {
+	for _, s := range p.Sessions() {
 		if s.HasDocument() { // without the binding, the script that each new document gets does nothing
 			replies = append(replies, s.Start(proto.RuntimeRemoveBinding{Name: w.binding}))
 		}
@@ -260,26 +260,5 @@ func (w *Watch) Stop() {
 		_ = r.Wait(ctx, nil) // a document that has gone has stopped
 	}
 	w.unlisten()
-	p.instance.attended.Add(-1)
-}
-
-// FitWindow sizes the window of a tab that we opened to its emulated viewport, so that a person sees all of it.
-func (p *Page) FitWindow(ctx context.Context) {
-	if p.instance.pool == nil {
-		return
-	}
-	p.state.Lock()
-	size := p.emulation.metrics()
-	p.state.Unlock()
-	var window struct{ WindowID int }
-	if p.main.Call(ctx, proto.BrowserGetWindowForTarget{}, &window) == nil {
-		params := map[string]int{"windowId": window.WindowID, "width": size.Width, "height": size.Height}
-		_ = p.main.Call(ctx, cdp.Command("Browser.setContentsSize", params), nil) // an older browser keeps its size
-	}
-}
-
-// Windowless reports whether the page is in a headless browser that we started, where no person can use it.
-func (p *Page) Windowless() bool {
-	pool := p.instance.pool
-	return pool != nil && !pool.Remote() && !pool.config.Headed && !p.instance.options.Headed
+	w.leave()
 }

@@ -26,7 +26,7 @@ type frameOwner struct {
 // locate looks up the iframes around a document. Of one that has gone, what was known is kept.
 func (w *Watch) locate(ctx context.Context, token string) {
 	for d := w.documents[token]; d != nil && !d.top; d = w.documents[d.owner.Doc] {
-		for _, s := range w.page.sessions() {
+		for _, s := range w.page.Sessions() {
 			if owner := ownerOf(ctx, s, d.frameID); owner != nil {
 				d.owner = owner
 				break

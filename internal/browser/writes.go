@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -11,33 +12,46 @@ import (
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
-// A writeCount is guarded by its page's lock.
-type writeCount struct{ n int }
+// IsWrite reports whether a request with this method, in upper case, may change something on the server.
+// OPTIONS does not: it is the browser's own preflight.
+func IsWrite(method string) bool {
+	return method != http.MethodGet && method != http.MethodHead && method != http.MethodOptions
+}
+
+const writesFeature = "writes"
+
+type writeCount struct{ atomic.Int64 }
+
+func writeCountOf(p *Page) *writeCount {
+	return StateOf(p, func(p *Page) *writeCount {
+		count := &writeCount{}
+		p.Listen(func(_ *cdp.Session, e *cdp.Event) {
+			if announcesWrite(e) {
+				count.Add(1)
+			}
+		})
+		return count
+	})
+}
 
 // CountWrites starts counting what [Page.Writes] returns, if that is not on yet.
 func (p *Page) CountWrites(ctx context.Context) error {
-	if p.has("writes") {
+	if p.Enabled(writesFeature) {
 		return nil
 	}
-	if count, created := featureOf[writeCount](p); created {
-		p.listen(func(_ *cdp.Session, e *cdp.Event) {
-			if isWrite(e) {
-				p.state.Update(func() { count.n++ })
-			}
-		})
-	}
+	writeCountOf(p)
 	if err := p.LogRequests(ctx); err != nil {
 		return err
 	}
-	return p.everySession(ctx, "writes", func(s *cdp.Session) []proto.Request {
+	return p.Enable(ctx, Feature{Name: writesFeature, Setup: func(s *cdp.Session) []proto.Request {
 		if !s.HasDocument() {
 			return nil
 		}
 		return []proto.Request{proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.Submits, RunImmediately: true}}
-	})
+	}})
 }
 
-func isWrite(e *cdp.Event) bool {
+func announcesWrite(e *cdp.Event) bool {
 	var at struct {
 		Reason  string
 		Request struct{ Method string }
@@ -46,17 +60,12 @@ func isWrite(e *cdp.Event) bool {
 	case "Page.frameRequestedNavigation": // form.submit() fires no event
 		e.Decode(&at)
 		return strings.HasPrefix(at.Reason, "formSubmission")
-	case "Network.requestWillBeSent": // OPTIONS is the browser's own preflight
+	case "Network.requestWillBeSent":
 		e.Decode(&at)
-		return at.Request.Method != http.MethodGet && at.Request.Method != http.MethodHead && at.Request.Method != http.MethodOptions
+		return IsWrite(at.Request.Method)
 	}
 	return e.Method == "seqtest.submit"
 }
 
-// Writes returns a number that grows when the page submits a form or makes a request other than GET or HEAD.
-func (p *Page) Writes() int {
-	count, _ := featureOf[writeCount](p)
-	p.state.Lock()
-	defer p.state.Unlock()
-	return count.n
-}
+// Writes returns a number that grows when the page submits a form or makes a request that [IsWrite].
+func (p *Page) Writes() int { return int(writeCountOf(p).Load()) }

@@ -35,6 +35,11 @@ type Event struct {
 // Decode reads the fields that into has. One whose type has changed stays zero.
 func (e *Event) Decode(into any) { _ = json.Unmarshal(e.Params, into) }
 
+// MayEndSession reports whether the event is one of those with which a session ends.
+func (e *Event) MayEndSession() bool {
+	return e.Method == "Target.detachedFromTarget" || e.Method == "Inspector.targetCrashed"
+}
+
 // A Handler is given events, one at a time. Messages wait meanwhile, so it must not wait for the browser.
 type Handler func(*Session, *Event)
 

@@ -23,6 +23,9 @@ func (s *State) Update(change func()) {
 	}
 }
 
+// Wake has whoever waits look again, for a condition that depends on more than the fields.
+func (s *State) Wake() { s.Update(func() {}) }
+
 // Until waits for holds, which is called under the lock, or for ctx or the owner's life to end.
 func (s *State) Until(ctx, life context.Context, holds func() bool) error {
 	for {

@@ -7,6 +7,9 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
+// NodeTarget is the type of a Node process.
+const NodeTarget = "node"
+
 // A TargetInfo is something that a session can attach to.
 type TargetInfo struct {
 	ID               string `json:"targetId"`

@@ -9,10 +9,10 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
-// A journey tells the navigations that a person makes with the browser's own
+// navigations tells the navigations that a person makes with the browser's own
 // controls from those that the page makes. It decides when one commits, since
 // the events before that come from two processes, in either order.
-type journey struct {
+type navigations struct {
 	begun     bool
 	index     int       // in the history
 	requested string    // the URL that the page last asked for
@@ -31,9 +31,9 @@ type historyEntry struct {
 	URL, TransitionType string
 }
 
-func (j *journey) begin(ctx context.Context, p *Page) Interaction {
-	entry, _ := j.look(ctx, p, "")
-	j.begun = true
+func (n *navigations) begin(ctx context.Context, p *Page) Interaction {
+	entry, _ := n.look(ctx, p, "")
+	n.begun = true
 	return Interaction{Kind: "arrive", Entry: entry.ID}
 }
 
@@ -42,14 +42,14 @@ const historyLag = time.Second
 
 // look returns the history's current entry, once it is at url if that is not empty,
 // and how many entries it is from the one last seen.
-func (j *journey) look(ctx context.Context, p *Page, url string) (entry historyEntry, moved int) {
-	index := j.index
+func (n *navigations) look(ctx context.Context, p *Page, url string) (entry historyEntry, moved int) {
+	index := n.index
 	for limit := time.Now().Add(historyLag); ; {
 		var history struct {
 			CurrentIndex int
 			Entries      []historyEntry
 		}
-		err := p.main.Call(ctx, proto.PageGetNavigationHistory{}, &history) // it is refused in the midst of a commit
+		err := p.Session().Call(ctx, proto.PageGetNavigationHistory{}, &history) // it is refused in the midst of a commit
 		if err == nil && history.CurrentIndex >= 0 && history.CurrentIndex < len(history.Entries) {
 			index, entry = history.CurrentIndex, history.Entries[history.CurrentIndex]
 			if url == "" || entry.URL == url || p.URL() != url { // else the page has moved on
@@ -60,56 +60,56 @@ func (j *journey) look(ctx context.Context, p *Page, url string) (entry historyE
 			break
 		}
 	}
-	moved, j.index = index-j.index, index
+	moved, n.index = index-n.index, index
 	return entry, moved
 }
 
-func (j *journey) follow(ctx context.Context, p *Page, h heard) Interaction {
+func (n *navigations) follow(ctx context.Context, p *Page, h queuedEvent) Interaction {
 	var e struct {
 		FrameID, URL string
 		Frame        struct{ ID, URL, URLFragment, UnreachableURL string }
 	}
-	if h.Decode(&e); cmp.Or(e.FrameID, e.Frame.ID) != p.id() || !j.begun {
+	if h.Decode(&e); cmp.Or(e.FrameID, e.Frame.ID) != p.Top().ID || !n.begun {
 		return Interaction{}
 	}
 	switch h.Method {
 	case "Page.frameRequestedNavigation":
-		j.requested = e.URL
+		n.requested = e.URL
 		return Interaction{}
 	case "Page.frameStartedNavigating":
-		h.Decode(&j.started)
-		j.started.time = h.time
+		h.Decode(&n.started)
+		n.started.time = h.time
 		return Interaction{}
 	}
 	url := cmp.Or(e.URL, e.Frame.UnreachableURL, e.Frame.URL+e.Frame.URLFragment)
-	entry, moved := j.look(ctx, p, url)
+	entry, moved := n.look(ctx, p, url)
 	here := Interaction{Kind: "arrive", URL: url, Entry: entry.ID}
 	within := h.Method == "Page.navigatedWithinDocument"
-	if kind := j.started.NavigationType; within && kind != "sameDocument" && kind != "historySameDocument" {
+	if kind := n.started.NavigationType; within && kind != "sameDocument" && kind != "historySameDocument" {
 		return here // by pushState, perhaps while another navigation is on its way
 	}
-	if here.How = j.personal(entry, here.URL, moved); here.How != "" {
+	if here.How = n.personal(entry, here.URL, moved); here.How != "" {
 		here.Kind = "navigate"
 	}
 	if here.How == "goto" {
-		here.URL = j.started.URL // before any redirect
+		here.URL = n.started.URL // before any redirect
 	}
-	*j = journey{begun: true, index: j.index}
+	*n = navigations{begun: true, index: n.index}
 	return here
 }
 
 // personal returns how the person made the navigation that has committed, or "" if they did not.
-func (j *journey) personal(entry historyEntry, url string, moved int) string {
-	kind := j.started.NavigationType
+func (n *navigations) personal(entry historyEntry, url string, moved int) string {
+	kind := n.started.NavigationType
 	switch {
 	case kind == "":
 		return ""
 	case strings.HasPrefix(kind, "history"), strings.HasPrefix(kind, "restore"):
-		if j.started.time.Sub(j.scripted) < scriptedWithin {
+		if n.started.time.Sub(n.scripted) < scriptedWithin {
 			return ""
 		}
 		return cmp.Or(map[int]string{-1: "back", 1: "forward"}[moved], "goto")
-	case j.requested == j.started.URL:
+	case n.requested == n.started.URL:
 		return ""
 	case strings.HasPrefix(kind, "reload"):
 		return "reload"

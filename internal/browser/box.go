@@ -1,0 +1,63 @@
+package browser
+
+import "context"
+
+// A Box is a rectangle, in CSS pixels.
+type Box struct {
+	X      float64 `json:"x" required:"true"`
+	Y      float64 `json:"y" required:"true"`
+	Width  float64 `json:"width" required:"true" min:"1"`
+	Height float64 `json:"height" required:"true" min:"1"`
+}
+
+// Viewport returns the box of what the page shows.
+func (p *Page) Viewport(ctx context.Context) (box Box, err error) {
+	err = p.Read(ctx, "() => ({width: innerWidth, height: innerHeight})", &box)
+	return box, err
+}
+
+// boxInTop places a box of this frame in the top frame's viewport.
+func (f Frame) boxInTop(ctx context.Context, box Box) (Box, error) {
+	from, err := f.toTop(ctx, Point{box.X, box.Y}, false)
+	if err != nil || from.Lacks != "" {
+		return Box{}, err
+	}
+	to, err := f.toTop(ctx, Point{box.X + box.Width, box.Y + box.Height}, false)
+	return Box{from.Point.X, from.Point.Y, to.Point.X - from.Point.X, to.Point.Y - from.Point.Y}, err
+}
+
+// Reveal waits for the target to be visible, scrolls it into view and returns its place in the viewport.
+func (p *Page) Reveal(ctx context.Context, t Target) (box Box, err error) {
+	err = p.retrying(ctx, func() error {
+		el, err := p.Await(ctx, t, Wants{Visible: true})
+		if err != nil {
+			return err
+		}
+		for at := el; at != nil && err == nil; at = at.frame.owner {
+			err = at.run(ctx, "(api, el) => api.reveal(el)", nil)
+		}
+		if err == nil {
+			err = el.run(ctx, "(api, el) => el.getBoundingClientRect().toJSON()", &box)
+		}
+		if err == nil {
+			box, err = el.frame.boxInTop(ctx, box)
+		}
+		return err
+	})
+	return box, err
+}
+
+// Boxes returns the place in the viewport of each visible match.
+func (p *Page) Boxes(ctx context.Context, sel Selector) (boxes []Box, err error) {
+	const script = "(api, parts) => api.query(parts).filter(api.visible).map((el) => el.getBoundingClientRect().toJSON())"
+	err = p.eachScope(ctx, sel, func() { boxes = nil }, func(s scope) error {
+		var found []Box
+		err := s.Run(ctx, script, &found, s.parts)
+		for i := 0; i < len(found) && err == nil; i++ {
+			found[i], err = s.boxInTop(ctx, found[i])
+		}
+		boxes = append(boxes, found...)
+		return err
+	})
+	return boxes, err
+}

@@ -1,0 +1,96 @@
+package browser
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
+)
+
+// This file is the seam through which the packages above this one attach to a
+// page. Steps use those packages, and need nothing from here.
+
+// A Feature is something that a page does only once it is asked to. An instance
+// that has had one is never reused.
+type Feature struct {
+	Name string
+	// Setup returns what to send to the page, to a frame in another process or to a worker, before it runs.
+	Setup func(*cdp.Session) []proto.Request
+	// Inherit, if set, returns the feature for a tab that the page has opened. It must not wait for the browser.
+	Inherit func(popup *Page) Feature
+}
+
+// Enable sets a feature up in each of the page's sessions, those to come included. It replaces one of the same name.
+func (p *Page) Enable(ctx context.Context, f Feature) error {
+	p.addFeature(f)
+	for _, s := range p.Sessions() {
+		if s != p.main && !s.HasDocument() {
+			s.Tell(f.Setup(s)...) // a worker that is busy or stopped would keep us waiting
+		} else if err := s.CallAll(ctx, f.Setup(s)...); err != nil && (s == p.main || ctx.Err() != nil) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Page) addFeature(f Feature) {
+	p.instance.usage.spoil()
+	p.state.Update(func() { p.features[f.Name] = f })
+}
+
+// Disable keeps a feature from the sessions to come. Undoing it in the present ones is up to the caller.
+func (p *Page) Disable(name string) { p.state.Update(func() { delete(p.features, name) }) }
+
+// Enabled reports whether the page has a feature.
+func (p *Page) Enabled(name string) bool {
+	p.state.Lock()
+	defer p.state.Unlock()
+	_, enabled := p.features[name]
+	return enabled
+}
+
+// StateOf returns the page's one T, in which a feature keeps its state under a lock of its own.
+// The first call makes it with create, which may listen but must not call StateOf.
+func StateOf[T any](p *Page, create func(*Page) *T) *T {
+	p.statesMu.Lock()
+	defer p.statesMu.Unlock()
+	for _, state := range p.states {
+		if found, ok := state.(*T); ok {
+			return found
+		}
+	}
+	made := create(p)
+	p.states = append(p.states, made)
+	return made
+}
+
+// Listen gives handle each event of the page's sessions and of the browser, after the page has seen it, until stop.
+// What the page script signals comes as the event seqtest.<name>.
+func (p *Page) Listen(handle cdp.Handler) (stop func()) {
+	p.state.Update(func() { p.listeners[&handle] = true })
+	return func() { p.state.Update(func() { delete(p.listeners, &handle) }) }
+}
+
+// Session returns the page's own.
+func (p *Page) Session() *cdp.Session { return p.main }
+
+// Sessions returns the page's own, then those of its frames in other processes and of its workers.
+func (p *Page) Sessions() []*cdp.Session {
+	p.state.Lock()
+	defer p.state.Unlock()
+	p.children = slices.DeleteFunc(p.children, func(s *cdp.Session) bool { return s.Err() != nil })
+	return append([]*cdp.Session{p.main}, p.children...)
+}
+
+// Top returns the main frame, whichever document it has.
+func (p *Page) Top() Frame { return Frame{page: p, Session: p.main, ID: p.id()} }
+
+// Frames returns the documents that the browser has announced, the top one included, in no order.
+func (p *Page) Frames() []Frame {
+	p.state.Lock()
+	defer p.state.Unlock()
+	return slices.Collect(maps.Values(p.frames))
+}

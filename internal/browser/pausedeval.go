@@ -1,0 +1,68 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
+	"github.com/seqtest/seqtest/internal/jsonv"
+)
+
+// Evaluate is [Page.evaluateRunning], except that where the debugger has stopped, the script runs in the top call frame.
+func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise bool) (jsonv.Value, error) {
+	at := debuggerOf(p).stopped()
+	if at == nil {
+		return p.evaluateRunning(ctx, script, target, awaitPromise)
+	}
+	if target != "" {
+		worker, err := p.FindWorker(target)
+		if err != nil {
+			return jsonv.Value{}, err
+		}
+		if worker.ID != at.session.Target.ID {
+			return p.evaluateRunning(ctx, script, target, awaitPromise)
+		}
+	}
+	return evaluatePaused(ctx, at, script, awaitPromise)
+}
+
+func evaluatePaused(ctx context.Context, at *stop, script string, awaitPromise bool) (jsonv.Value, error) {
+	s := at.session
+	o, err := s.Evaluate(ctx, proto.DebuggerEvaluateOnCallFrame{CallFrameID: proto.DebuggerCallFrameID(at.frameID), Expression: script})
+	if err == nil && o.Subtype == "promise" && awaitPromise {
+		o, err = settledValue(ctx, s, o)
+	}
+	if err != nil {
+		return jsonv.Value{}, err
+	}
+	return s.ValueOf(ctx, o)
+}
+
+// settledValue reads a promise's outcome without letting the page run.
+func settledValue(ctx context.Context, s *cdp.Session, promise cdp.RemoteObject) (cdp.RemoteObject, error) {
+	var found struct {
+		InternalProperties []struct {
+			Name  string
+			Value cdp.RemoteObject
+		}
+	}
+	err := s.Call(ctx, proto.RuntimeGetProperties{ObjectID: proto.RuntimeRemoteObjectID(promise.ObjectID), OwnProperties: true}, &found)
+	slots := map[string]cdp.RemoteObject{}
+	for _, p := range found.InternalProperties {
+		slots[p.Name] = p.Value
+	}
+	status, outcome := slots["[[PromiseState]]"], slots["[[PromiseResult]]"]
+	switch {
+	case err != nil || status.String() == "fulfilled":
+		return outcome, err
+	case status.String() == "rejected":
+		return outcome, &pagejs.ScriptError{Text: outcome.String()}
+	}
+	return outcome, ErrUnsettled
+}
+
+// ErrUnsettled is for a promise that is pending while the page is paused.
+var ErrUnsettled = fmt.Errorf("the promise cannot settle: %w", ErrPaused)
