@@ -96,6 +96,9 @@ func evaluate(t *testing.T, page *Page, script string) string {
 }
 
 func eachBrowser(t *testing.T, test func(*testing.T, *Pool)) {
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
 	for name, headed := range map[string]bool{"fastest": false, "full": true} {
 		t.Run(name, func(t *testing.T) {
 			path, err := chromium.Find("", headed)

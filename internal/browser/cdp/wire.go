@@ -34,13 +34,16 @@ const (
 type pipeWire struct {
 	to, from *os.File
 	reader   *bufio.Reader
+	timeout  time.Duration // of a write
 }
 
 // Pipe returns the wire to a browser that reads what is written to to, and writes to from.
-func Pipe(to, from *os.File) Wire { return &pipeWire{to, from, bufio.NewReaderSize(from, 64<<10)} }
+func Pipe(to, from *os.File) Wire {
+	return &pipeWire{to, from, bufio.NewReaderSize(from, 64<<10), pipeTimeout}
+}
 
 func (w *pipeWire) Send(data []byte) error {
-	_ = w.to.SetWriteDeadline(time.Now().Add(pipeTimeout)) // a closed pipe fails the write too
+	_ = w.to.SetWriteDeadline(time.Now().Add(w.timeout)) // a closed pipe fails the write too
 	_, err := w.to.Write(append(data, 0))
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 	"github.com/stretchr/testify/require"
@@ -20,6 +21,7 @@ func TestABrowserThatStopsReadingHangsNoCall(t *testing.T) {
 	require.NoError(t, err)
 	defer silent.Close()
 	w := Pipe(to, from)
+	w.(*pipeWire).timeout = 100 * time.Millisecond // a real pipe is beyond synctest's clock
 	defer w.Close()
 	root := Open(w, func(*Session, *Event) {})
 	err = root.CallAll(t.Context(), proto.RuntimeEvaluate{Expression: strings.Repeat("0", 2<<20)}, proto.RuntimeEnable{})
