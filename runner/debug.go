@@ -42,10 +42,10 @@ func (f *frame) inTeardown() bool { return f != nil && (f.tearingDown || f.paren
 
 // runPastPauses keeps a page running for a step of teardown, unless that is one of the debugger's.
 func (h *host) runPastPauses(ctx context.Context, page *browser.Page) (err error) {
-	if h.heedPauses == nil && h.frame.inTeardown() && h.def.Class != step.Debug {
+	if h.restorePauses == nil && h.frame.inTeardown() && h.def.Class != step.Debug {
 		ctx, cancel := h.Bound(ctx)
 		defer cancel()
-		h.heedPauses, err = page.IgnorePauses(ctx)
+		h.restorePauses, err = page.IgnorePauses(ctx)
 	}
 	return err
 }
@@ -71,6 +71,6 @@ func (r *run) clearSharedTab() {
 			_ = d.Remove(ctx, b.ID) // the next sequence reports a tab that does not answer
 		}
 	}
-	heed, _ := c.page.IgnorePauses(ctx)
-	heed()
+	restore, _ := c.page.IgnorePauses(ctx)
+	restore()
 }

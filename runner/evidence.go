@@ -207,7 +207,7 @@ func (h *host) trace(ctx context.Context) {
 	defer r.clock.stop()() // tracing must not make a run late
 	ctx, cancel := context.WithTimeoutCause(ctx, evidenceTimeout, errEvidenceTime)
 	defer cancel()
-	picture, err := h.page.Glimpse(ctx)
+	picture, err := h.page.Snapshot(ctx)
 	if err == nil && picture != nil {
 		path := r.artifactPath(fmt.Sprintf("trace-%04d.jpg", number))
 		if err = atomicfile.Write(path, picture); err == nil {

@@ -20,8 +20,8 @@ import (
 func (h *host) execute(ctx context.Context) error {
 	began := time.Now()
 	err := h.attempt(ctx)
-	if h.heedPauses != nil {
-		h.heedPauses()
+	if h.restorePauses != nil {
+		h.restorePauses()
 	}
 	if !h.frame.inTeardown() && h.caller == nil {
 		err = cmp.Or(h.run.watch(), err)
@@ -99,7 +99,7 @@ func (h *host) explain(ctx context.Context, err error) error {
 		return err
 	}
 	if _, ranOut := errors.AsType[*limitError](err); ranOut {
-		err = fault.From(err).With("why", h.page.Holdup(context.WithoutCancel(ctx)))
+		err = fault.From(err).With("why", h.page.BusyWith(context.WithoutCancel(ctx)))
 	}
 	return fault.From(h.addNearMisses(ctx, err)).With("paused", h.pausedAt()).With("page", h.page.URL()).With("pending", strings.Join(h.page.Unsettled(), "\n"))
 }

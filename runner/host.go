@@ -23,15 +23,15 @@ type host struct {
 	caller *host                                      // the step whose script made this call
 	watch  func(context.Context, *browser.Page) error // of the pages that its own calls use
 
-	def        *step.Def
-	connection string        // as the step names it, or ""
-	page       *browser.Page // the one that it used
-	waits      bool          // it used the browser or the network
-	label      string        // of the nested pass under way
-	passwords  []string
-	heedPauses func() // set while its page may not stop
-	output     jsonv.Value
-	outcome    result.Step
+	def           *step.Def
+	connection    string        // as the step names it, or ""
+	page          *browser.Page // the one that it used
+	waits         bool          // it used the browser or the network
+	label         string        // of the nested pass under way
+	passwords     []string
+	restorePauses func() // set while its page may not stop
+	output        jsonv.Value
+	outcome       result.Step
 }
 
 func (f *frame) newHost(number int, s *step.Resolved) *host {

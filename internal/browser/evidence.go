@@ -87,8 +87,8 @@ func (p *Page) documents() []Frame {
 	return append([]Frame{p.Top()}, inner[:min(len(inner), maxEvidenceFrames)]...)
 }
 
-// Glimpse returns a JPEG of the viewport, or nil if the target has nothing to show.
-func (p *Page) Glimpse(ctx context.Context) ([]byte, error) {
+// Snapshot returns a JPEG of the viewport, or nil if the target has nothing to show.
+func (p *Page) Snapshot(ctx context.Context) ([]byte, error) {
 	if !p.Session().HasDocument() {
 		return nil, nil
 	}

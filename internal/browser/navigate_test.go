@@ -143,7 +143,7 @@ func TestALoadThatNeverEndsStopsWithItsContext(t *testing.T) {
 			b.play(strings.Split(messages, ", ")...)
 			assert.Equal(t, late, <-going)
 			assert.Equal(t, time.Minute, time.Since(began))
-			assert.Contains(t, page.Holdup(t.Context()), busyWith)
+			assert.Contains(t, page.BusyWith(t.Context()), busyWith)
 		})
 	}
 }

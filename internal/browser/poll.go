@@ -42,8 +42,8 @@ func (p *Page) Poll(ctx context.Context, limit, interval time.Duration, look fun
 	}
 }
 
-// Holdup says what the page is busy with, for a step that ran out of time on it, or is empty.
-func (p *Page) Holdup(ctx context.Context) string {
+// BusyWith says what the page is busy with, for a step that ran out of time on it, or is empty.
+func (p *Page) BusyWith(ctx context.Context) string {
 	p.state.Lock()
 	load, loading := p.nav.loading[p.id()]
 	committed := load.number == p.nav.startsAtCommit

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/chromium"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/result"
@@ -62,7 +62,7 @@ func describeTree(c *config.Config, engine *runner.Engine) string {
 
 func tryBrowser(ctx context.Context, c *config.Config, engine *runner.Engine, say func(label, text string)) error {
 	if c.Connect == "" {
-		path, err := browser.Find(c.Browser, c.Headed)
+		path, err := chromium.Find(c.Browser, c.Headed)
 		if err != nil {
 			return err
 		}

@@ -5,7 +5,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seqtest/seqtest/internal/author/library"
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/chromium"
 	"github.com/seqtest/seqtest/internal/mcp"
 	"github.com/seqtest/seqtest/runner"
 )
@@ -53,10 +53,10 @@ drive a browser, turn its calls into sequences and run them.`,
 
 // whyHeadless says why no window can be shown, or is empty.
 func whyHeadless(wanted string) string {
-	if !browser.HasDisplay() {
+	if !chromium.HasDisplay() {
 		return "There is no display, so browsers run headless."
 	}
-	if _, err := browser.Find(wanted, true); err != nil {
+	if _, err := chromium.Find(wanted, true); err != nil {
 		return "No browser with a window was found, so browsers run headless."
 	}
 	return ""

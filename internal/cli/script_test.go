@@ -21,7 +21,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/require"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/chromium"
 	"github.com/seqtest/seqtest/internal/cli"
 	"github.com/seqtest/seqtest/internal/sys/proc"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
@@ -161,7 +161,7 @@ func cmdJUnitCases(ts *testscript.TestScript, _ bool, args []string) {
 
 // chromium starts a browser and puts its debugging address in $REMOTE.
 func cmdChromium(ts *testscript.TestScript, _ bool, _ []string) {
-	path, err := browser.Find(os.Getenv("SEQTEST_BROWSER"), false)
+	path, err := chromium.Find(os.Getenv("SEQTEST_BROWSER"), false)
 	ts.Check(err)
 	profile := ts.MkAbs("remote-profile")
 	group, err := proc.StartTied(exec.Command(path, "--headless", "--no-sandbox", "--disable-background-networking",

@@ -9,6 +9,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/author/issues"
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/chromium"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
@@ -24,7 +25,7 @@ const answerTimeout = 150 * time.Second
 // InWindow returns an Ask that shows the question in a browser process of its
 // own. That has no connection's name and no debugging port, so no tool can reach it.
 func InWindow(pool *browser.Pool) (Ask, error) {
-	if !browser.HasDisplay() {
+	if !chromium.HasDisplay() {
 		return nil, fault.Coded(codeNeedsHuman, "only a person closes an issue, and there is no display to ask on; "+
 			"say what you found with the comment action, and they can run: seqtest issue resolve ID")
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/chromium"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
@@ -18,7 +18,7 @@ func connectionSteps() []step.Def {
 			With(step.Opens | step.Launches).
 			NeedingBy(func(params jsonv.Value) step.Needs {
 				return step.Needs{Command: slices.ContainsFunc(params.Get("chromeArgs").Items(), func(arg jsonv.Value) bool {
-					return browser.StartsProgram(arg.Str())
+					return chromium.StartsProgram(arg.Str())
 				})}
 			}),
 		step.Define("killChrome", "", "Closes the browsers that this run opened.", runKill),
@@ -80,9 +80,9 @@ func runLaunch(ctx context.Context, h step.Host, p launchParams) (any, error) {
 		switch {
 		case len(arg) < 2 || arg[0] != '-':
 			return nil, fmt.Errorf(`"chromeArgs" holds %q, which is not a flag`, arg)
-		case browser.Reserved(arg):
+		case chromium.Reserved(arg):
 			return nil, fmt.Errorf("seqtest sets %s itself; for lasting storage use a profile", arg)
-		case browser.StartsProgram(arg) && !h.Settings().AllowCommands:
+		case chromium.StartsProgram(arg) && !h.Settings().AllowCommands:
 			return nil, fmt.Errorf("%s can start a program, so it needs --allow-commands", arg)
 		}
 	}

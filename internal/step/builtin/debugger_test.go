@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/chromium"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/sys/proc"
@@ -336,7 +336,7 @@ func TestB9_ConnectDebugger(t *testing.T) {
 	const it = ` "connectionReason": "it"`
 	t.Run("Chrome", func(t *testing.T) {
 		runtest.NeedsBrowser(t)
-		path, err := browser.Find(os.Getenv("SEQTEST_BROWSER"), false)
+		path, err := chromium.Find(os.Getenv("SEQTEST_BROWSER"), false)
 		require.NoError(t, err)
 		connect, _ := startDebuggable(t, path, "--headless", "--no-sandbox", "--remote-debugging-port=0", "--user-data-dir="+t.TempDir(),
 			"--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", e.URL+"/app")

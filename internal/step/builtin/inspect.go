@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
@@ -74,7 +75,7 @@ func runEvaluate(ctx context.Context, h step.Host, page *browser.Page, p evaluat
 	ctx, cancel := context.WithTimeoutCause(ctx, 10*time.Second, errNoAnswer)
 	defer cancel()
 	value, err := page.Evaluate(ctx, p.Expression, p.Target, p.AwaitPromise)
-	if thrown, ok := errors.AsType[*browser.ScriptError](err); ok {
+	if thrown, ok := errors.AsType[*pagejs.ScriptError](err); ok {
 		return nil, fault.New("it threw %w", err).With("stack", thrown.Stack())
 	}
 	if errors.Is(err, browser.ErrPaused) && page.Paused() && p.SaveAs == "" && !errors.Is(err, browser.ErrUnsettled) {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
@@ -129,7 +130,7 @@ func checkStrict(strict bool, probe browser.Probe) error {
 
 func lookAtExpression(ctx context.Context, page *browser.Page, expression string) (*fault.Error, error) {
 	holds, value, err := page.Truthy(ctx, expression)
-	if thrown, ok := errors.AsType[*browser.ScriptError](err); ok {
+	if thrown, ok := errors.AsType[*pagejs.ScriptError](err); ok {
 		return fault.New("the expression never became true").With("threw", thrown.Error()), nil
 	}
 	if err != nil || holds {

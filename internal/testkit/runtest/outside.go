@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/chromium"
 	"github.com/seqtest/seqtest/internal/sys/proc"
 )
 
@@ -24,7 +25,7 @@ const Patience = time.Minute
 func StartBrowser(t testing.TB, url string) string {
 	t.Helper()
 	NeedsBrowser(t)
-	path, err := browser.Find(os.Getenv("SEQTEST_BROWSER"), false)
+	path, err := chromium.Find(os.Getenv("SEQTEST_BROWSER"), false)
 	require.NoError(t, err)
 	dir, err := os.MkdirTemp("", "outside-")
 	require.NoError(t, err)
