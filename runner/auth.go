@@ -188,7 +188,7 @@ func (r *run) restoreAuth(ctx context.Context, name string, page *browser.Page) 
 	r.auth.restored[page.Instance()] = name
 	ctx, cancel := r.top.bound(ctx)
 	defer cancel()
-	if err := page.RestoreSignIn(ctx, in.storage.Moved(in.baseURL, r.settings.BaseURL)); err != nil {
+	if err := browser.RestoreSignIn(ctx, page, in.storage.Moved(in.baseURL, r.settings.BaseURL)); err != nil {
 		return fmt.Errorf("cannot start with the auth %q: %w", name, err)
 	}
 	return nil
@@ -220,7 +220,7 @@ func (r *run) captureAuth(ctx context.Context) (err error) {
 	}
 	ctx, cancel := r.top.bound(ctx)
 	defer cancel()
-	if in.storage, err = page.SaveSignIn(ctx); err != nil {
+	if in.storage, err = browser.SaveSignIn(ctx, page); err != nil {
 		return fmt.Errorf("cannot copy the sign-in: %w", err)
 	}
 	r.learnCookies(ctx, page)

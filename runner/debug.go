@@ -17,7 +17,7 @@ func (h *host) pauseOnBreakpoint(ctx context.Context) error {
 		if !u.page.Paused() || h.frame.inTeardown() {
 			continue
 		}
-		pause, unexpected := u.page.ClaimPause(&r.state.Debugger)
+		pause, unexpected := browser.ClaimPause(u.page, &r.state.Debugger)
 		if !unexpected {
 			continue
 		}
@@ -45,14 +45,14 @@ func (h *host) runPastPauses(ctx context.Context, page *browser.Page) (err error
 	if h.restorePauses == nil && h.frame.inTeardown() && h.def.Class != step.Debug {
 		ctx, cancel := h.Bound(ctx)
 		defer cancel()
-		h.restorePauses, err = page.IgnorePauses(ctx)
+		h.restorePauses, err = browser.IgnorePauses(ctx, page)
 	}
 	return err
 }
 
 // pausedAt says where the step's page has stopped, if it has.
 func (h *host) pausedAt() string {
-	if pause, err := h.page.CurrentPause(); err == nil {
+	if pause, err := browser.CurrentPause(h.page); err == nil {
 		return pause.String()
 	}
 	return ""
@@ -61,16 +61,16 @@ func (h *host) pausedAt() string {
 // clearSharedTab keeps one sequence's breakpoints from stopping the next in the same tab.
 func (r *run) clearSharedTab() {
 	c := r.session.find(r.session.spared)
-	if c == nil || !c.page.DebuggerStatus().Enabled {
+	if c == nil || !browser.StatusOf(c.page).Enabled {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	if d, err := c.page.Debugger(ctx); err == nil {
+	if d, err := browser.Enable(ctx, c.page); err == nil {
 		for _, b := range d.Breakpoints() {
 			_ = d.Remove(ctx, b.ID) // the next sequence reports a tab that does not answer
 		}
 	}
-	restore, _ := c.page.IgnorePauses(ctx)
+	restore, _ := browser.IgnorePauses(ctx, c.page)
 	restore()
 }

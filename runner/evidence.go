@@ -76,7 +76,7 @@ func (r *run) collectEvidence(ctx context.Context) {
 	r.mu.Lock()
 	sent := r.trail.sent
 	r.mu.Unlock()
-	found := make([]browser.Evidence, len(uses))
+	found := make([]browser.Gathered, len(uses))
 	var all sync.WaitGroup
 	for i, u := range uses {
 		if u.page.Closed() {
@@ -84,7 +84,7 @@ func (r *run) collectEvidence(ctx context.Context) {
 		}
 		all.Go(func() { r.learnCookies(ctx, u.page) })
 		all.Go(func() {
-			found[i] = u.page.Evidence(ctx)
+			found[i] = browser.Gather(ctx, u.page)
 			for _, password := range found[i].Passwords {
 				r.secrets.Add(password)
 			}
@@ -118,7 +118,7 @@ func (r *run) collectEvidence(ctx context.Context) {
 
 // learnCookies makes secrets of the cookies that a page may show.
 func (r *run) learnCookies(ctx context.Context, page *browser.Page) {
-	values, _ := page.CookieValues(ctx) // a browser that does not answer shows nothing either
+	values, _ := browser.CookieValues(ctx, page) // a browser that does not answer shows nothing either
 	for _, value := range values {
 		r.secrets.AddCookieValue(value)
 	}
@@ -207,7 +207,7 @@ func (h *host) trace(ctx context.Context) {
 	defer r.clock.stop()() // tracing must not make a run late
 	ctx, cancel := context.WithTimeoutCause(ctx, evidenceTimeout, errEvidenceTime)
 	defer cancel()
-	picture, err := h.page.Snapshot(ctx)
+	picture, err := browser.Snapshot(ctx, h.page)
 	if err == nil && picture != nil {
 		path := r.artifactPath(fmt.Sprintf("trace-%04d.jpg", number))
 		if err = atomicfile.Write(path, picture); err == nil {

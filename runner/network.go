@@ -127,7 +127,7 @@ func (f *frame) navigate(ctx context.Context, page *browser.Page, address, waitU
 	if err := r.checkPort(ctx, u); err != nil {
 		return err
 	}
-	err = page.Goto(ctx, address, waitUntil)
+	err = browser.Goto(ctx, page, address, waitUntil)
 	if load, ok := errors.AsType[*browser.LoadError](err); ok && load.Refused() && !r.reached.Load() {
 		return r.refused(u, err)
 	} else if err != nil {

@@ -28,7 +28,7 @@ type baseline struct {
 }
 
 func (c *connection) baseline() baseline {
-	sockets, _ := c.page.Sockets(context.Background(), nil) // the check reports it if they cannot be read
+	sockets, _ := browser.Sockets(context.Background(), c.page, nil) // the check reports it if they cannot be read
 	return baseline{c.page.Mark(), sockets}
 }
 
@@ -127,7 +127,7 @@ func (f *frame) checkSockets(ctx context.Context, uses []*use) error {
 		name, since := f.run.session.nameOf(u.connection), u.baselineOf(f).sockets
 		mustBeOpen := slices.Contains(driven, u) && f.run.session.find(name) == u.connection
 		var problem error
-		_, err := u.page.Sockets(ctx, func(sockets []browser.Socket) bool {
+		_, err := browser.Sockets(ctx, u.page, func(sockets []browser.Socket) bool {
 			if problem = dropped(sockets, since, f.seq.Sockets); problem != nil || !mustBeOpen {
 				return true
 			}

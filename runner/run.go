@@ -221,11 +221,19 @@ func (r *run) release() {
 func (r *run) waited(began time.Time) { r.waiting.Add(int64(time.Since(began))) }
 
 func (r *run) instanceOptions() browser.InstanceOptions {
-	o := browser.InstanceOptions{Network: r.session.lasting, Sockets: r.session.lasting || r.settings.RequireSockets}
+	var o browser.InstanceOptions
+	requests := r.session.lasting
+	sockets := r.session.lasting || r.settings.RequireSockets
 	if p := r.top.program; p != nil {
-		o.Network = o.Network || p.LogsNetwork
-		o.Sockets = o.Sockets || p.LogsSockets
+		requests = requests || p.LogsNetwork
+		sockets = sockets || p.LogsSockets
 		o.Emulation = browser.Emulation(p.Sequence.Emulate)
+	}
+	if requests {
+		o.Features = append(o.Features, browser.RequestLog)
+	}
+	if sockets {
+		o.Features = append(o.Features, browser.SocketLog)
 	}
 	return o
 }

@@ -29,7 +29,7 @@ type Cookie struct {
 }
 
 // Cookies returns those that a request to url would carry; for "", to the page's own.
-func (p *Page) Cookies(ctx context.Context, url string) ([]Cookie, error) {
+func Cookies(ctx context.Context, p *Page, url string) ([]Cookie, error) {
 	var found struct{ Cookies []Cookie }
 	err := p.Session().Call(ctx, proto.NetworkGetCookies{Urls: []string{cmp.Or(url, p.URL())}}, &found)
 	slices.SortStableFunc(found.Cookies, func(a, b Cookie) int { return strings.Compare(a.Name, b.Name) })
@@ -37,13 +37,13 @@ func (p *Page) Cookies(ctx context.Context, url string) ([]Cookie, error) {
 }
 
 // HasCookie reports whether the page's URL has a cookie of this name.
-func (p *Page) HasCookie(ctx context.Context, name string) (bool, error) {
-	cookies, err := p.Cookies(ctx, "")
+func HasCookie(ctx context.Context, p *Page, name string) (bool, error) {
+	cookies, err := Cookies(ctx, p, "")
 	return slices.ContainsFunc(cookies, func(c Cookie) bool { return c.Name == name }), err
 }
 
 // SetCookie sets a cookie. One with no domain is for the page's host alone.
-func (p *Page) SetCookie(ctx context.Context, c Cookie) error {
+func SetCookie(ctx context.Context, p *Page, c Cookie) error {
 	req := proto.NetworkSetCookie{
 		Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: proto.TimeSinceEpoch(c.Expires),
 		HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: proto.NetworkCookieSameSite(c.SameSite),
@@ -78,8 +78,8 @@ type cookieDeletion struct {
 func (cookieDeletion) ProtoReq() string { return "Network.deleteCookies" }
 
 // ClearCookies deletes the cookies of the page's URL.
-func (p *Page) ClearCookies(ctx context.Context) error {
-	cookies, err := p.Cookies(ctx, "")
+func ClearCookies(ctx context.Context, p *Page) error {
+	cookies, err := Cookies(ctx, p, "")
 	if err != nil {
 		return err
 	}

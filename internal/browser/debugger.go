@@ -49,11 +49,11 @@ const (
 	idleScript = "debugger\n//# sourceURL=seqtest-idle"
 )
 
-// Debugger turns the debugger on, for the rest of the page's life.
-func (p *Page) Debugger(ctx context.Context) (*Debugger, error) {
+// Enable turns the debugger on, for the rest of the page's life.
+func Enable(ctx context.Context, p *Page) (*Debugger, error) {
 	d := debuggerOf(p)
 	d.listening.Do(func() { p.Listen(d.track) })
-	if p.DebuggerStatus().Enabled {
+	if StatusOf(p).Enabled {
 		return d, nil
 	}
 	if err := p.Enable(ctx, Feature{Name: "debugger", Setup: d.setup}); err != nil {
@@ -169,8 +169,8 @@ func (d *Debugger) describe(s *cdp.Session, e *pausedEvent) *stop {
 	return at
 }
 
-// A DebuggerStatus says what a page's debugger is doing.
-type DebuggerStatus struct {
+// A DebuggerState says what a page's debugger is doing.
+type DebuggerState struct {
 	Runtime     string `json:"runtime"` // chrome or node
 	URL         string `json:"url"`
 	Enabled     bool   `json:"enabled"`
@@ -179,9 +179,9 @@ type DebuggerStatus struct {
 	Breakpoints int    `json:"breakpoints"`
 }
 
-// DebuggerStatus does not turn the debugger on.
-func (p *Page) DebuggerStatus() DebuggerStatus {
-	status := DebuggerStatus{Runtime: "chrome", URL: p.URL()}
+// StatusOf does not turn the debugger on.
+func StatusOf(p *Page) DebuggerState {
+	status := DebuggerState{Runtime: "chrome", URL: p.URL()}
 	if p.Session().Target.Type == cdp.NodeTarget {
 		status.Runtime = cdp.NodeTarget
 	}

@@ -30,7 +30,7 @@ func AttachDebugger(ctx context.Context, hostPort string, owner *Owner) (page *P
 	if err != nil {
 		return nil, err
 	}
-	d, err := page.Debugger(ctx)
+	d, err := Enable(ctx, page)
 	if err == nil && page.Session().Target.Type == cdp.NodeTarget {
 		err = d.startNode(ctx, owner)
 	}

@@ -48,8 +48,8 @@ func (p *Page) FindWorker(idOrURL string) (Worker, error) {
 	return Worker{}, fmt.Errorf("%d workers match %q; the page has %s", len(matches), idOrURL, cmp.Or(strings.Join(urls, ", "), "none"))
 }
 
-// evaluateRunning runs a script in the page's global scope, or in the worker that target names.
-func (p *Page) evaluateRunning(ctx context.Context, script, target string, awaitPromise bool) (jsonv.Value, error) {
+// Evaluate runs a script in the page's global scope, or in the worker that target names.
+func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise bool) (jsonv.Value, error) {
 	s := p.main
 	if target != "" {
 		worker, err := p.FindWorker(target)

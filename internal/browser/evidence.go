@@ -20,8 +20,8 @@ const (
 	pictureInterval   = 30 * time.Millisecond
 )
 
-// Evidence is what a page holds at one moment. Nothing in it is masked.
-type Evidence struct {
+// Gathered is what a page holds at one moment. Nothing in it is masked.
+type Gathered struct {
 	Picture   []byte // a PNG of the viewport
 	HTML      string // the top document, and then its frames
 	Passwords []string
@@ -29,10 +29,10 @@ type Evidence struct {
 	Missing   []string // what could not be had, and why
 }
 
-// Evidence takes what it can within ctx, from a page that may be paused, hung or crashed.
-func (p *Page) Evidence(ctx context.Context) (e Evidence) {
+// Gather takes what it can within ctx, from a page that may be paused, hung or crashed.
+func Gather(ctx context.Context, p *Page) (e Gathered) {
 	var logged bool
-	if e.Requests, logged = p.Requests(); !p.Session().HasDocument() {
+	if e.Requests, logged = Requests(p); !p.Session().HasDocument() {
 		return e
 	}
 	if err := p.Ping(ctx); err != nil {
@@ -42,10 +42,10 @@ func (p *Page) Evidence(ctx context.Context) (e Evidence) {
 	pictured := make(chan error, 1)
 	go func() {
 		var err error
-		e.Picture, err = p.picture(ctx, proto.PageCaptureScreenshot{OptimizeForSpeed: true})
+		e.Picture, err = picture(ctx, p, proto.PageCaptureScreenshot{OptimizeForSpeed: true})
 		pictured <- err
 	}()
-	for i, f := range p.documents() {
+	for i, f := range documents(p) {
 		limit := maxEvidenceHTML
 		if i > 0 {
 			limit /= 8
@@ -79,7 +79,7 @@ func (p *Page) Evidence(ctx context.Context) (e Evidence) {
 }
 
 // documents returns the top frame, and some of the others.
-func (p *Page) documents() []Frame {
+func documents(p *Page) []Frame {
 	inner := slices.DeleteFunc(p.Frames(), func(f Frame) bool { return f.IsTop() || !f.Session.HasDocument() })
 	slices.SortFunc(inner, func(a, b Frame) int {
 		return cmp.Or(strings.Compare(a.Session.ID, b.Session.ID), a.ContextID-b.ContextID)
@@ -88,18 +88,18 @@ func (p *Page) documents() []Frame {
 }
 
 // Snapshot returns a JPEG of the viewport, or nil if the target has nothing to show.
-func (p *Page) Snapshot(ctx context.Context) ([]byte, error) {
+func Snapshot(ctx context.Context, p *Page) ([]byte, error) {
 	if !p.Session().HasDocument() {
 		return nil, nil
 	}
 	if err := p.Ping(ctx); err != nil {
 		return nil, err
 	}
-	return p.picture(ctx, proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatJpeg, Quality: new(60)})
+	return picture(ctx, p, proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatJpeg, Quality: new(60)})
 }
 
 // picture tries again while the tab has drawn nothing yet, as just after a navigation.
-func (p *Page) picture(ctx context.Context, req proto.PageCaptureScreenshot) (data []byte, err error) {
+func picture(ctx context.Context, p *Page, req proto.PageCaptureScreenshot) (data []byte, err error) {
 	if p.Paused() { // it can be pictured only if it has nothing left to draw
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, time.Second, ErrPaused)

@@ -109,12 +109,12 @@ func (d *Debugger) AwaitPause(ctx context.Context, owner *Owner, line Line) (Pau
 	if !there(at) {
 		return Pause{}, fault.New("the page has paused somewhere else")
 	}
-	d.page.ClaimPause(owner)
+	ClaimPause(d.page, owner)
 	return at.Pause, nil
 }
 
 // IgnorePauses lets a paused page go on, and keeps it from stopping until restore is called.
-func (p *Page) IgnorePauses(ctx context.Context) (restore func(), err error) {
+func IgnorePauses(ctx context.Context, p *Page) (restore func(), err error) {
 	d := debuggerOf(p)
 	var was bool
 	d.state.Update(func() { was, d.ignoring = d.ignoring, true })

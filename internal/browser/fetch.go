@@ -6,8 +6,8 @@ import (
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
-// A Fetch is a request to send.
-type Fetch struct {
+// A FetchRequest is a request to send.
+type FetchRequest struct {
 	URL     string            `json:"url"`
 	Method  string            `json:"method"`
 	Headers map[string]string `json:"headers"`
@@ -23,7 +23,7 @@ type Response struct {
 }
 
 // Fetch sends a request from the page, with its cookies and origin.
-func (p *Page) Fetch(ctx context.Context, req Fetch) (Response, error) {
+func Fetch(ctx context.Context, p *Page, req FetchRequest) (Response, error) {
 	var answer struct {
 		Response
 		TooLarge bool

@@ -21,8 +21,8 @@ type InstanceOptions struct {
 	Args      []string // more browser flags; likewise
 	Headed    bool     // with a window, whatever the pool's setting
 	Emulation Emulation
-	Network   bool // log requests from the start
-	Sockets   bool // watch WebSockets from the start
+	// Features are what each page has from its start. They must not wait for the browser.
+	Features []func(*Page) Feature
 }
 
 // An Instance is one cookie jar with its storage: an isolated context, or a whole process.

@@ -46,7 +46,7 @@ const interceptFeature = "intercept"
 
 // Intercept puts the requests of the page, its frames, its workers and the
 // popups that it goes on to open before rule, until remove is called.
-func (p *Page) Intercept(ctx context.Context, rule Interceptor) (remove func(), err error) {
+func Intercept(ctx context.Context, p *Page, rule Interceptor) (remove func(), err error) {
 	in := interceptionOf(p)
 	in.switching.Lock()
 	defer in.switching.Unlock()

@@ -177,11 +177,23 @@ func (e *LoadError) Error() string { return fmt.Sprintf("cannot load %s: %s", e.
 // Refused reports whether nothing was listening.
 func (e *LoadError) Refused() bool { return e.Code == "net::ERR_CONNECTION_REFUSED" }
 
-// Goto loads a URL. waitUntil is load, domcontentloaded, networkidle0 or networkidle2.
+// A LoadState is how far a document has loaded.
+type LoadState string
+
+// The states that can be waited for.
+const (
+	Parsed LoadState = "domcontentloaded"
+	Loaded LoadState = "load"
+)
+
+// A Wait is something more that a navigation waits for, once its document has loaded.
+type Wait func(context.Context) error
+
+// Goto loads a URL.
 // If ctx ends, the waiting stops and the loading goes on.
-func (p *Page) Goto(ctx context.Context, url, waitUntil string) error {
+func (p *Page) Goto(ctx context.Context, url string, until LoadState, then ...Wait) error {
 	p.instance.usage.visited(url)
-	return p.navigation(ctx, waitUntil, func(ctx context.Context, from Mark) error {
+	return p.navigation(ctx, then, func(ctx context.Context, from Mark) error {
 		var started struct {
 			LoaderID, ErrorText string
 			IsDownload          bool
@@ -197,7 +209,7 @@ func (p *Page) Goto(ctx context.Context, url, waitUntil string) error {
 		case started.LoaderID == "": // within the document
 			return p.Top().Call(ctx, pagejs.Location, nil)
 		}
-		if err := p.awaitDocument(ctx, from, waitUntil); err != nil {
+		if err := p.awaitDocument(ctx, from, until); err != nil {
 			return err
 		}
 		if started.ErrorText == emptyErrorResponse {
@@ -214,8 +226,8 @@ func (p *Page) Goto(ctx context.Context, url, waitUntil string) error {
 const emptyErrorResponse = "net::ERR_HTTP_RESPONSE_CODE_FAILURE"
 
 // Reload loads the page again, after emptying the HTTP cache if asked.
-func (p *Page) Reload(ctx context.Context, waitUntil string, ignoreCache bool) error {
-	return p.navigation(ctx, waitUntil, func(ctx context.Context, from Mark) error {
+func (p *Page) Reload(ctx context.Context, until LoadState, ignoreCache bool, then ...Wait) error {
+	return p.navigation(ctx, then, func(ctx context.Context, from Mark) error {
 		if ignoreCache {
 			if err := p.main.Call(ctx, proto.NetworkClearBrowserCache{}, nil); err != nil {
 				return err
@@ -224,13 +236,13 @@ func (p *Page) Reload(ctx context.Context, waitUntil string, ignoreCache bool) e
 		if err := p.main.Call(ctx, proto.PageReload{IgnoreCache: ignoreCache}, nil); err != nil {
 			return err
 		}
-		return p.awaitDocument(ctx, from, waitUntil)
+		return p.awaitDocument(ctx, from, until)
 	})
 }
 
 // Go moves through the history: -1 is back and 1 forward.
 func (p *Page) Go(ctx context.Context, delta int) error {
-	return p.navigation(ctx, "load", func(ctx context.Context, from Mark) error {
+	return p.navigation(ctx, nil, func(ctx context.Context, from Mark) error {
 		var history struct {
 			CurrentIndex int
 			Entries      []struct {
@@ -264,26 +276,22 @@ func (p *Page) Go(ctx context.Context, delta int) error {
 			if p.nav.commits == from.commits {
 				return arrived || inner != "" && !p.nav.loading[inner].started && !p.nav.loading[p.id()].started
 			}
-			return p.reached("load")
+			return p.reached(Loaded)
 		})
 	})
 }
 
-func (p *Page) navigation(ctx context.Context, waitUntil string, navigate func(context.Context, Mark) error) error {
-	idle, waitsForIdle := strings.CutPrefix(waitUntil, "networkidle")
-	if waitsForIdle {
-		if err := p.LogRequests(ctx); err != nil {
-			return err
-		}
-	}
+func (p *Page) navigation(ctx context.Context, then []Wait, navigate func(context.Context, Mark) error) error {
 	if p.Paused() {
 		return ErrPaused
 	}
 	ctx, cancel := p.WhileRunning(ctx)
 	defer cancel()
 	err := navigate(ctx, p.Mark())
-	if err == nil && waitsForIdle {
-		err = p.awaitNetworkIdle(ctx, int(idle[0]-'0'))
+	for _, wait := range then {
+		if err == nil {
+			err = wait(ctx)
+		}
 	}
 	if err == nil && p.ErrorPage() != nil && !p.LastLocation().emptyAnswer {
 		p.findEmptyAnswer(ctx)
@@ -308,11 +316,11 @@ func (p *Page) acceptEmptyAnswer() {
 	p.state.Update(func() { p.nav.emptyAnswer = true })
 }
 
-func (p *Page) awaitDocument(ctx context.Context, from Mark, waitUntil string) error {
-	return p.wait(ctx, func() bool { return p.nav.commits != from.commits && p.reached(waitUntil) })
+func (p *Page) awaitDocument(ctx context.Context, from Mark, until LoadState) error {
+	return p.wait(ctx, func() bool { return p.nav.commits != from.commits && p.reached(until) })
 }
 
-func (p *Page) reached(waitUntil string) bool {
+func (p *Page) reached(until LoadState) bool {
 	_, loading := p.nav.loading[p.id()] // a page that calls stop() fires no load event
-	return p.nav.loaded || !loading || p.nav.parsed && waitUntil == "domcontentloaded"
+	return p.nav.loaded || !loading || p.nav.parsed && until == Parsed
 }

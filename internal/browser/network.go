@@ -2,9 +2,7 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -56,7 +54,7 @@ func RequestLog(p *Page) Feature {
 }
 
 // LogRequests starts the log of requests, if it is not on yet.
-func (p *Page) LogRequests(ctx context.Context) error {
+func LogRequests(ctx context.Context, p *Page) error {
 	if p.Enabled(requestsFeature) {
 		return nil
 	}
@@ -110,7 +108,7 @@ func (log *requestLog) add(id string, r openRequest) {
 }
 
 // Requests returns the latest logged requests, oldest first, and whether they are being logged.
-func (p *Page) Requests() (requests []Request, logged bool) {
+func Requests(p *Page) (requests []Request, logged bool) {
 	if !p.Enabled(requestsFeature) {
 		return nil, false
 	}
@@ -121,37 +119,4 @@ func (p *Page) Requests() (requests []Request, logged bool) {
 		requests = append(requests, *r)
 	}
 	return slices.Clip(requests), true
-}
-
-const idleTime = 500 * time.Millisecond
-
-var errQuiet = errors.New("the network stayed idle")
-
-// awaitNetworkIdle waits until no more than limit requests have been open for idleTime.
-func (p *Page) awaitNetworkIdle(ctx context.Context, limit int) error {
-	log := requestLogOf(p)
-	life := p.Session().Context()
-	busy := func() bool {
-		open := 0
-		for _, r := range log.open {
-			if r.session.Err() == nil {
-				open++
-			}
-		}
-		return open > limit
-	}
-	for {
-		var seen int
-		if err := log.state.Until(ctx, life, func() bool { seen = log.count; return !busy() }); err != nil {
-			return err
-		}
-		quiet, cancel := context.WithTimeoutCause(ctx, idleTime, errQuiet)
-		err := log.state.Until(quiet, life, func() bool { return busy() || limit == 0 && log.count != seen })
-		cancel()
-		if errors.Is(err, errQuiet) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
 }

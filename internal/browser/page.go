@@ -59,11 +59,8 @@ func blankPage(instance *Instance, root *cdp.Session, a cdp.Attachment) *Page {
 
 func newPage(instance *Instance, root *cdp.Session, a cdp.Attachment) *Page {
 	p := blankPage(instance, root, a)
-	if instance.options.Network {
-		p.addFeature(RequestLog(p))
-	}
-	if instance.options.Sockets {
-		p.addFeature(SocketLog(p))
+	for _, feature := range instance.options.Features {
+		p.addFeature(feature(p))
 	}
 	p.inheritFeatures()
 	go func() {

@@ -119,7 +119,7 @@ func (d *Debugger) stopped() *stop {
 }
 
 // CurrentPause fails unless the page is paused.
-func (p *Page) CurrentPause() (Pause, error) {
+func CurrentPause(p *Page) (Pause, error) {
 	at := debuggerOf(p).stopped()
 	if at == nil {
 		return Pause{}, errNotPaused
@@ -128,7 +128,7 @@ func (p *Page) CurrentPause() (Pause, error) {
 }
 
 // ClaimPause makes the current pause one that owner expects, and reports whether it was news to it.
-func (p *Page) ClaimPause(owner *Owner) (pause Pause, unexpected bool) {
+func ClaimPause(p *Page, owner *Owner) (pause Pause, unexpected bool) {
 	d := debuggerOf(p)
 	d.state.Lock()
 	defer d.state.Unlock()

@@ -11,11 +11,11 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
-// Evaluate is [Page.evaluateRunning], except that where the debugger has stopped, the script runs in the top call frame.
-func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise bool) (jsonv.Value, error) {
+// Evaluate is [Page.Evaluate], except that where the debugger has stopped, the script runs in the top call frame.
+func Evaluate(ctx context.Context, p *Page, script, target string, awaitPromise bool) (jsonv.Value, error) {
 	at := debuggerOf(p).stopped()
 	if at == nil {
-		return p.evaluateRunning(ctx, script, target, awaitPromise)
+		return p.Evaluate(ctx, script, target, awaitPromise)
 	}
 	if target != "" {
 		worker, err := p.FindWorker(target)
@@ -23,7 +23,7 @@ func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise
 			return jsonv.Value{}, err
 		}
 		if worker.ID != at.session.Target.ID {
-			return p.evaluateRunning(ctx, script, target, awaitPromise)
+			return p.Evaluate(ctx, script, target, awaitPromise)
 		}
 	}
 	return evaluatePaused(ctx, at, script, awaitPromise)

@@ -36,7 +36,7 @@ const (
 )
 
 // Variables lists what a frame can see, innermost first and without values. An unknown id stands for the top frame.
-func (p *Page) Variables(ctx context.Context, frameID string, global bool) ([]Variable, error) {
+func Variables(ctx context.Context, p *Page, frameID string, global bool) ([]Variable, error) {
 	at := debuggerOf(p).stopped()
 	if at == nil {
 		return nil, errNotPaused

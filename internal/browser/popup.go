@@ -71,7 +71,7 @@ func (w *PopupWatch) awaitLoad(ctx context.Context, tab *Page, limit time.Durati
 	if blank {
 		return nil
 	}
-	err := tab.expect(ctx, limit, func() bool { return tab.nav.commits > 0 && tab.nav.url != "about:blank" && tab.reached("load") })
+	err := tab.expect(ctx, limit, func() bool { return tab.nav.commits > 0 && tab.nav.url != "about:blank" && tab.reached(Loaded) })
 	if errors.Is(err, ErrNotYet) {
 		w.page.Remark("the new tab was still loading after %v", limit)
 		return nil

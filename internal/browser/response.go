@@ -52,8 +52,8 @@ type wireResponse struct {
 }
 
 // WatchResponse starts to watch; [ResponseWatch.Begin] must follow.
-func (p *Page) WatchResponse(ctx context.Context, filter ResponseFilter) (*ResponseWatch, error) {
-	if err := p.LogRequests(ctx); err != nil {
+func WatchResponse(ctx context.Context, p *Page, filter ResponseFilter) (*ResponseWatch, error) {
+	if err := LogRequests(ctx, p); err != nil {
 		return nil, err
 	}
 	if filter.Body {

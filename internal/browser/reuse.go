@@ -78,7 +78,7 @@ func (i *Instance) wipe(ctx context.Context, page *Page) error {
 			return err
 		}
 	}
-	if err := page.Goto(ctx, "about:blank", "load"); err != nil {
+	if err := page.Goto(ctx, "about:blank", Loaded); err != nil {
 		return err
 	}
 	if !usedSession && i.usage.session.Load() {
@@ -100,7 +100,7 @@ func (p *Page) wipeSession(ctx context.Context, origin string) error {
 	if _, err := p.main.Evaluate(ctx, proto.RuntimeEvaluate{Expression: `location.replace('about:blank?wiping')`}); err != nil && !errors.Is(err, pagejs.ErrStale) {
 		return err
 	}
-	if err := p.awaitDocument(ctx, from, "load"); err != nil {
+	if err := p.awaitDocument(ctx, from, Loaded); err != nil {
 		return err
 	}
 	at, err := p.main.Evaluate(ctx, proto.RuntimeEvaluate{Expression: `sessionStorage.clear(); origin`})
@@ -136,7 +136,7 @@ func (p *Pool) addSpare(s *spare, ready func()) bool {
 
 // takeSpare returns a wiped instance that fits, or nil.
 func (p *Pool) takeSpare(options InstanceOptions) *Instance {
-	if options.Network || options.Sockets {
+	if len(options.Features) > 0 {
 		return nil
 	}
 	p.mu.Lock()

@@ -22,13 +22,13 @@ type Shot struct {
 const maxShotSide = 16384
 
 // Screenshot brings the tab to the front and takes a picture. One of the viewport runs no script in the page.
-func (p *Page) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
+func Screenshot(ctx context.Context, p *Page, shot Shot) ([]byte, error) {
 	req := proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatPng, OptimizeForSpeed: true}
 	if shot.JPEG {
 		req.Format, req.Quality = proto.PageCaptureScreenshotFormatJpeg, &shot.Quality
 	}
 	if shot.FullPage || shot.Clip != nil {
-		area, beyond, err := p.shotArea(ctx, shot)
+		area, beyond, err := shotArea(ctx, p, shot)
 		if err != nil {
 			return nil, err
 		}
@@ -39,7 +39,7 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 	if err := p.BringToFront(ctx); err != nil {
 		return nil, err
 	}
-	data, err := p.picture(ctx, req)
+	data, err := picture(ctx, p, req)
 	if err != nil {
 		return nil, fmt.Errorf("cannot take a screenshot: %w", err)
 	}
@@ -52,7 +52,7 @@ type layout struct {
 }
 
 // shotArea returns the part of the page to capture, and whether it reaches beyond the viewport.
-func (p *Page) shotArea(ctx context.Context, shot Shot) (area Box, beyond bool, err error) {
+func shotArea(ctx context.Context, p *Page, shot Shot) (area Box, beyond bool, err error) {
 	var l layout
 	if err := p.Session().Call(ctx, proto.PageGetLayoutMetrics{}, &l); err != nil {
 		return area, false, err
@@ -89,7 +89,7 @@ func wholePixels(b Box) Box {
 }
 
 // HoldStill hides the caret and stops the animations of every frame or, given false, lets them go on.
-func (p *Page) HoldStill(ctx context.Context, still bool) error {
+func HoldStill(ctx context.Context, p *Page, still bool) error {
 	for _, f := range p.Frames() {
 		if !f.IsTop() {
 			_ = f.Run(ctx, pagejs.Still, nil, still) // a frame may go, or allow no scripts
@@ -106,7 +106,7 @@ type Paper struct {
 }
 
 // PDF prints the page.
-func (p *Page) PDF(ctx context.Context, paper Paper) ([]byte, error) {
+func PDF(ctx context.Context, p *Page, paper Paper) ([]byte, error) {
 	inches := func(cm float64) *float64 {
 		if cm == 0 {
 			return nil

@@ -40,8 +40,8 @@ type savedCookie struct {
 type savedOrigin struct{ origin, data string }
 
 // CookieValues returns the value of every cookie in the page's instance, even if the page has crashed.
-func (p *Page) CookieValues(ctx context.Context) ([]string, error) {
-	cookies, err := p.savedCookies(ctx)
+func CookieValues(ctx context.Context, p *Page) ([]string, error) {
+	cookies, err := savedCookies(ctx, p)
 	values := make([]string, len(cookies))
 	for i, c := range cookies {
 		values[i] = c.Value
@@ -49,16 +49,16 @@ func (p *Page) CookieValues(ctx context.Context) ([]string, error) {
 	return values, err
 }
 
-func (p *Page) savedCookies(ctx context.Context) ([]savedCookie, error) {
+func savedCookies(ctx context.Context, p *Page) ([]savedCookie, error) {
 	var jar struct{ Cookies []savedCookie }
 	err := p.Session().Root().Call(ctx, proto.StorageGetCookies{BrowserContextID: proto.BrowserBrowserContextID(p.Instance().ContextID())}, &jar)
 	return jar.Cookies, err
 }
 
 // SaveSignIn copies the cookies of the page's instance, and the storage of each origin that its tabs have visited.
-func (p *Page) SaveSignIn(ctx context.Context) (saved *SignIn, err error) {
+func SaveSignIn(ctx context.Context, p *Page) (saved *SignIn, err error) {
 	saved = &SignIn{}
-	if saved.cookies, err = p.savedCookies(ctx); err != nil {
+	if saved.cookies, err = savedCookies(ctx, p); err != nil {
 		return nil, err
 	}
 	origins := p.Instance().Origins()
@@ -121,7 +121,7 @@ func (s *SignIn) Moved(from, to string) *SignIn {
 }
 
 // RestoreSignIn writes a sign-in into the page's instance. It sends no request, and leaves the page and its history alone.
-func (p *Page) RestoreSignIn(ctx context.Context, s *SignIn) error {
+func RestoreSignIn(ctx context.Context, p *Page, s *SignIn) error {
 	if len(s.cookies) > 0 {
 		if err := p.Session().Call(ctx, cdp.Command("Network.setCookies", map[string][]savedCookie{"cookies": s.cookies}), nil); err != nil {
 			return err
@@ -170,7 +170,7 @@ func (t *offlineTab) run(ctx context.Context, origin, script string, out any, ar
 			return err
 		}
 	}
-	if err := t.page.Goto(ctx, origin+"/", "domcontentloaded"); err != nil {
+	if err := t.page.Goto(ctx, origin+"/", Parsed); err != nil {
 		return err
 	}
 	return t.page.Read(ctx, script, out, args...)

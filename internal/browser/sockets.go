@@ -59,7 +59,7 @@ func SocketLog(p *Page) Feature {
 }
 
 // WatchSockets starts watching the sockets that are opened from now on, if that is not on yet.
-func (p *Page) WatchSockets(ctx context.Context) error {
+func WatchSockets(ctx context.Context, p *Page) error {
 	if p.Enabled(socketsFeature) {
 		return nil
 	}
@@ -114,7 +114,7 @@ func (log *socketLog) list() []Socket {
 
 // Sockets returns every socket seen, oldest first. With a condition, it first
 // waits for that to hold, and still returns them if ctx ends.
-func (p *Page) Sockets(ctx context.Context, until func([]Socket) bool) (sockets []Socket, err error) {
+func Sockets(ctx context.Context, p *Page, until func([]Socket) bool) (sockets []Socket, err error) {
 	if !p.Enabled(socketsFeature) {
 		return nil, errors.New("the page's sockets were not being watched")
 	}

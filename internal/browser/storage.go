@@ -30,7 +30,7 @@ type storageArgs struct {
 	Limit int         `json:"limit"`
 }
 
-func (p *Page) readStorage(ctx context.Context, operation string, args storageArgs, out any) error {
+func readStorage(ctx context.Context, p *Page, operation string, args storageArgs, out any) error {
 	if err := p.ErrorPage(); err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (p *Page) readStorage(ctx context.Context, operation string, args storageAr
 }
 
 // changeStorage is never tried again: after a navigation it could reach another origin.
-func (p *Page) changeStorage(ctx context.Context, operation string, args storageArgs, out any) error {
+func changeStorage(ctx context.Context, p *Page, operation string, args storageArgs, out any) error {
 	if err := p.ErrorPage(); err != nil {
 		return err
 	}
@@ -46,35 +46,35 @@ func (p *Page) changeStorage(ctx context.Context, operation string, args storage
 }
 
 // StorageItem returns a key's value, or nil if it has none.
-func (p *Page) StorageItem(ctx context.Context, area Area, key string) (value *string, err error) {
-	err = p.readStorage(ctx, "getItem", storageArgs{Area: area, Key: jsonv.NewString(key)}, &value)
+func StorageItem(ctx context.Context, p *Page, area Area, key string) (value *string, err error) {
+	err = readStorage(ctx, p, "getItem", storageArgs{Area: area, Key: jsonv.NewString(key)}, &value)
 	return value, err
 }
 
 // StorageItems returns all that an area holds.
-func (p *Page) StorageItems(ctx context.Context, area Area) (items map[string]string, err error) {
-	err = p.readStorage(ctx, "getItems", storageArgs{Area: area}, &items)
+func StorageItems(ctx context.Context, p *Page, area Area) (items map[string]string, err error) {
+	err = readStorage(ctx, p, "getItems", storageArgs{Area: area}, &items)
 	return items, err
 }
 
 // SetStorageItem sets a key.
-func (p *Page) SetStorageItem(ctx context.Context, area Area, key, value string) error {
-	return p.changeStorage(ctx, "setItem", storageArgs{Area: area, Key: jsonv.NewString(key), Value: value}, nil)
+func SetStorageItem(ctx context.Context, p *Page, area Area, key, value string) error {
+	return changeStorage(ctx, p, "setItem", storageArgs{Area: area, Key: jsonv.NewString(key), Value: value}, nil)
 }
 
 // RemoveStorageItem removes a key, if it exists.
-func (p *Page) RemoveStorageItem(ctx context.Context, area Area, key string) error {
-	return p.changeStorage(ctx, "removeItem", storageArgs{Area: area, Key: jsonv.NewString(key)}, nil)
+func RemoveStorageItem(ctx context.Context, p *Page, area Area, key string) error {
+	return changeStorage(ctx, p, "removeItem", storageArgs{Area: area, Key: jsonv.NewString(key)}, nil)
 }
 
 // ClearStorageArea empties an area.
-func (p *Page) ClearStorageArea(ctx context.Context, area Area) error {
-	return p.changeStorage(ctx, "clearItems", storageArgs{Area: area}, nil)
+func ClearStorageArea(ctx context.Context, p *Page, area Area) error {
+	return changeStorage(ctx, p, "clearItems", storageArgs{Area: area}, nil)
 }
 
 // HasLocalStorage reports whether the key exists.
-func (p *Page) HasLocalStorage(ctx context.Context, key string) (bool, error) {
-	value, err := p.StorageItem(ctx, LocalStorage, key)
+func HasLocalStorage(ctx context.Context, p *Page, key string) (bool, error) {
+	value, err := StorageItem(ctx, p, LocalStorage, key)
 	return value != nil, err
 }
 
@@ -85,14 +85,14 @@ type Database struct {
 }
 
 // Databases returns those of the page's origin.
-func (p *Page) Databases(ctx context.Context) (databases []Database, err error) {
-	err = p.readStorage(ctx, "databases", storageArgs{}, &databases)
+func Databases(ctx context.Context, p *Page) (databases []Database, err error) {
+	err = readStorage(ctx, p, "databases", storageArgs{}, &databases)
 	return databases, err
 }
 
 // DeleteDatabases deletes them all. It fails if a page keeps one open.
-func (p *Page) DeleteDatabases(ctx context.Context) error {
-	return p.changeStorage(ctx, "deleteDatabases", storageArgs{}, nil)
+func DeleteDatabases(ctx context.Context, p *Page) error {
+	return changeStorage(ctx, p, "deleteDatabases", storageArgs{}, nil)
 }
 
 // A StoreInfo describes an object store.
@@ -105,13 +105,13 @@ type StoreInfo struct {
 }
 
 // Stores returns a database's object stores.
-func (p *Page) Stores(ctx context.Context, db string) (stores []StoreInfo, err error) {
-	err = p.readStorage(ctx, "stores", storageArgs{Store: Store{DB: db}}, &stores)
+func Stores(ctx context.Context, p *Page, db string) (stores []StoreInfo, err error) {
+	err = readStorage(ctx, p, "stores", storageArgs{Store: Store{DB: db}}, &stores)
 	return stores, err
 }
 
-// Records are the first records of a store. What JSON cannot hold reads as {"__type": ...}.
-type Records struct {
+// RecordList are the first records of a store. What JSON cannot hold reads as {"__type": ...}.
+type RecordList struct {
 	Total   int `json:"total"`
 	Records []struct {
 		Key   jsonv.Value `json:"key"`
@@ -120,25 +120,25 @@ type Records struct {
 }
 
 // Records reads up to limit records, or only the one with key if that is not zero.
-func (p *Page) Records(ctx context.Context, store Store, key jsonv.Value, limit int) (records Records, err error) {
-	err = p.readStorage(ctx, "records", storageArgs{Store: store, Key: key, Limit: limit}, &records)
+func Records(ctx context.Context, p *Page, store Store, key jsonv.Value, limit int) (records RecordList, err error) {
+	err = readStorage(ctx, p, "records", storageArgs{Store: store, Key: key, Limit: limit}, &records)
 	return records, err
 }
 
 // PutRecord stores a record and returns its key. key is zero for a store that has keys of its own.
-func (p *Page) PutRecord(ctx context.Context, store Store, key, record jsonv.Value) (stored jsonv.Value, err error) {
-	err = p.changeStorage(ctx, "put", storageArgs{Store: store, Key: key, Value: record.String()}, &stored)
+func PutRecord(ctx context.Context, p *Page, store Store, key, record jsonv.Value) (stored jsonv.Value, err error) {
+	err = changeStorage(ctx, p, "put", storageArgs{Store: store, Key: key, Value: record.String()}, &stored)
 	return stored, err
 }
 
 // DeleteRecord deletes a record, if it exists.
-func (p *Page) DeleteRecord(ctx context.Context, store Store, key jsonv.Value) error {
-	return p.changeStorage(ctx, "delete", storageArgs{Store: store, Key: key}, nil)
+func DeleteRecord(ctx context.Context, p *Page, store Store, key jsonv.Value) error {
+	return changeStorage(ctx, p, "delete", storageArgs{Store: store, Key: key}, nil)
 }
 
 // HasRecord reports whether an IndexedDB store has the record or, with an empty key, any.
 // A key that looks like a number is also tried as one.
-func (p *Page) HasRecord(ctx context.Context, db, store, key string) (has bool, err error) {
-	err = p.readStorage(ctx, "hasRecord", storageArgs{Store: Store{db, store}, Key: jsonv.NewString(key)}, &has)
+func HasRecord(ctx context.Context, p *Page, db, store, key string) (has bool, err error) {
+	err = readStorage(ctx, p, "hasRecord", storageArgs{Store: Store{db, store}, Key: jsonv.NewString(key)}, &has)
 	return has, err
 }

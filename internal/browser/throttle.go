@@ -15,9 +15,9 @@ type NetworkConditions struct {
 	LatencyMs        float64
 }
 
-// SetNetworkConditions holds for the page, its frames and its workers until it is called again.
-func (p *Page) SetNetworkConditions(ctx context.Context, c NetworkConditions) error {
-	if err := p.LogRequests(ctx); err != nil { // conditions apply only where the Network domain is on
+// SetConditions holds for the page, its frames and its workers until it is called again.
+func SetConditions(ctx context.Context, p *Page, c NetworkConditions) error {
+	if err := LogRequests(ctx, p); err != nil { // conditions apply only where the Network domain is on
 		return err
 	}
 	bytesPerSecond := func(kbit float64) float64 {

@@ -35,12 +35,12 @@ func writeCountOf(p *Page) *writeCount {
 }
 
 // CountWrites starts counting what [Page.Writes] returns, if that is not on yet.
-func (p *Page) CountWrites(ctx context.Context) error {
+func CountWrites(ctx context.Context, p *Page) error {
 	if p.Enabled(writesFeature) {
 		return nil
 	}
 	writeCountOf(p)
-	if err := p.LogRequests(ctx); err != nil {
+	if err := LogRequests(ctx, p); err != nil {
 		return err
 	}
 	return p.Enable(ctx, Feature{Name: writesFeature, Setup: func(s *cdp.Session) []proto.Request {
@@ -68,4 +68,4 @@ func announcesWrite(e *cdp.Event) bool {
 }
 
 // Writes returns a number that grows when the page submits a form or makes a request that [IsWrite].
-func (p *Page) Writes() int { return int(writeCountOf(p).Load()) }
+func Writes(p *Page) int { return int(writeCountOf(p).Load()) }

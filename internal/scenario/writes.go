@@ -27,8 +27,8 @@ func (w *writeWatch) page(ctx context.Context, page *browser.Page) error {
 	if _, watched := w.before[page]; watched {
 		return nil
 	}
-	err := page.CountWrites(ctx)
-	w.before[page] = page.Writes()
+	err := browser.CountWrites(ctx, page)
+	w.before[page] = browser.Writes(page)
 	return err
 }
 
@@ -43,7 +43,7 @@ func (w *writeWatch) call(ctx context.Context, tool string, input jsonv.Value) (
 
 func (w *writeWatch) wrote() bool {
 	for page, before := range w.before {
-		if page.Writes() > before {
+		if browser.Writes(page) > before {
 			return true
 		}
 	}

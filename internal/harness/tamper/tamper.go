@@ -5,7 +5,6 @@ package tamper
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"strconv"
 	"sync"
@@ -86,7 +85,7 @@ func (s *saboteur) Begin(run harness.Run) error {
 func (s *saboteur) WantsEvidence() bool { return !s.MeantToFail }
 
 func (s *saboteur) Page(ctx context.Context, page *browser.Page) error {
-	_, err := page.Intercept(ctx, func(req browser.HeldRequest) *browser.Ruling { return s.rule(req, true) }) // it ends with the page
+	_, err := browser.Intercept(ctx, page, func(req browser.HeldRequest) *browser.Ruling { return s.rule(req, true) }) // it ends with the page
 	return err
 }
 
@@ -107,15 +106,11 @@ func (s *saboteur) Step(next harness.Step) (skip bool) {
 	return next.Is(step.Input) && s.Input(next.File, next.Line)
 }
 
-func isWrite(method string) bool {
-	return method != http.MethodGet && method != http.MethodHead && method != http.MethodOptions
-}
-
 func (s *saboteur) rule(req browser.HeldRequest, fromPage bool) *browser.Ruling {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	ignored := func(g urlglob.Glob) bool { return g.Match(req.URL) }
-	if s.tearingDown || req.Preflight || !isWrite(req.Method) || slices.ContainsFunc(s.ignored, ignored) {
+	if s.tearingDown || req.Preflight || !browser.IsWrite(req.Method) || slices.ContainsFunc(s.ignored, ignored) {
 		return nil
 	}
 	by := s.current

@@ -70,7 +70,7 @@ type breakpointParams struct {
 func (d debugging) line(name string, number int, o lineOptions) (browser.Line, error) {
 	address, err := d.FindScript(name)
 	if errors.Is(err, browser.ErrNoScript) && strings.Contains(name, "/") {
-		if whole, resolveErr := d.host.ResolveURL(name); strings.HasPrefix(name, "/") && d.page.DebuggerStatus().Runtime == "node" {
+		if whole, resolveErr := d.host.ResolveURL(name); strings.HasPrefix(name, "/") && browser.StatusOf(d.page).Runtime == "node" {
 			address, err = (&url.URL{Scheme: "file", Path: name}).String(), nil
 		} else if resolveErr == nil {
 			address, err = whole, nil

@@ -28,7 +28,7 @@ func watchClick(ctx context.Context, h step.Host, page *browser.Page, excuses []
 	rules := h.Settings().Click
 	w := &clickWatch{host: h, page: page, rules: rules, excuses: slices.Concat(excuses, rules.Ignore)}
 	if rules.Enabled && rules.ValidateNetworkPayload {
-		if err := page.LogRequests(ctx); err != nil {
+		if err := browser.LogRequests(ctx, page); err != nil {
 			return nil, err
 		}
 	}
@@ -39,7 +39,7 @@ func watchClick(ctx context.Context, h step.Host, page *browser.Page, excuses []
 func (w *clickWatch) begin() {
 	w.mark = w.page.Mark()
 	if w.rules.ValidateNetworkPayload {
-		if requests, _ := w.page.Requests(); len(requests) > 0 {
+		if requests, _ := browser.Requests(w.page); len(requests) > 0 {
 			w.requests = requests[len(requests)-1].Number
 		}
 	}
@@ -63,7 +63,7 @@ func (w *clickWatch) validate(changed bool) error {
 		}
 	}
 	if w.rules.ValidateNetworkPayload {
-		requests, _ := w.page.Requests()
+		requests, _ := browser.Requests(w.page)
 		for _, r := range requests {
 			if r.Number > w.requests && r.Method == http.MethodPost && r.Status/100 == 4 {
 				return w.report(w.rules.NetworkFailMode, fault.New("the click's POST %s got status %d", r.URL, r.Status))

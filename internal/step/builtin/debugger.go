@@ -28,8 +28,8 @@ func debuggerSteps() []step.Def {
 		stepping("stepOut", "Runs until the function returns; fails unless paused."),
 		debugStep("execution", "acknowledge", "Accepts a pause, so that the run goes on with the page stopped; fails unless paused.",
 			func(_ context.Context, d debugging, _ none) (any, error) {
-				d.page.ClaimPause(d.owner())
-				_, err := d.page.CurrentPause()
+				browser.ClaimPause(d.page, d.owner())
+				_, err := browser.CurrentPause(d.page)
 				return d.moved(err)
 			}),
 	}, sourceSteps(), []step.Def{
@@ -49,7 +49,7 @@ func debugStep[P any](tool, action, doc string, run func(context.Context, debugg
 	return step.OnPage(tool, action, doc, func(ctx context.Context, h step.Host, page *browser.Page, p P) (any, error) {
 		starting, cancel := h.Bound(ctx)
 		defer cancel()
-		d, err := page.Debugger(starting)
+		d, err := browser.Enable(starting, page)
 		if err != nil {
 			return nil, err
 		}
@@ -70,7 +70,7 @@ func (d debugging) moved(err error) (any, error) {
 		Reason string              `json:"reason,omitempty"`
 		At     *browser.StackFrame `json:"at,omitempty"`
 	}
-	pause, notPaused := d.page.CurrentPause()
+	pause, notPaused := browser.CurrentPause(d.page)
 	if now.Paused, now.Reason = notPaused == nil, pause.Reason; len(pause.CallStack) > 0 {
 		now.At = &pause.CallStack[0]
 	}
@@ -84,8 +84,8 @@ func runDebuggerStatus(_ context.Context, h step.Host, p reference) (any, error)
 	}
 	return struct {
 		Connected bool `json:"connected"`
-		browser.DebuggerStatus
-	}{page.Err() == nil, page.DebuggerStatus()}, nil
+		browser.DebuggerState
+	}{page.Err() == nil, browser.StatusOf(page)}, nil
 }
 
 type connectParams struct {
@@ -103,5 +103,5 @@ func runConnect(ctx context.Context, h step.Host, p connectParams) (any, error) 
 		page.Instance().Close()
 		return nil, err
 	}
-	return page.DebuggerStatus(), nil
+	return browser.StatusOf(page), nil
 }

@@ -97,11 +97,11 @@ func testCondition(ctx context.Context, h step.Host, page *browser.Page, c condi
 		}
 		return c.MatchURL(at.URL)
 	case condition.Cookie:
-		return page.HasCookie(ctx, c.Value)
+		return browser.HasCookie(ctx, page, c.Value)
 	case condition.LocalStorage:
-		return page.HasLocalStorage(ctx, c.Value)
+		return browser.HasLocalStorage(ctx, page, c.Value)
 	}
-	return page.HasRecord(ctx, c.DB, c.Store, c.Key)
+	return browser.HasRecord(ctx, page, c.DB, c.Store, c.Key)
 }
 
 type forEachParams struct {

@@ -47,21 +47,21 @@ type putParams struct {
 }
 
 func runListDatabases(ctx context.Context, _ step.Host, page *browser.Page, _ none) (any, error) {
-	databases, err := page.Databases(ctx)
+	databases, err := browser.Databases(ctx, page)
 	return struct {
 		Databases []browser.Database `json:"databases"`
 	}{databases}, err
 }
 
 func runListStores(ctx context.Context, _ step.Host, page *browser.Page, p databaseParams) (any, error) {
-	stores, err := page.Stores(ctx, p.DB)
+	stores, err := browser.Stores(ctx, page, p.DB)
 	return struct {
 		Stores []browser.StoreInfo `json:"stores"`
 	}{stores}, err
 }
 
 func runGetRecord(ctx context.Context, _ step.Host, page *browser.Page, p recordParams) (any, error) {
-	found, err := page.Records(ctx, p.store(), p.Key, 1)
+	found, err := browser.Records(ctx, page, p.store(), p.Key, 1)
 	var out struct {
 		Found bool        `json:"found"`
 		Value jsonv.Value `json:"value,omitzero"`
@@ -73,16 +73,16 @@ func runGetRecord(ctx context.Context, _ step.Host, page *browser.Page, p record
 }
 
 func runGetRecords(ctx context.Context, _ step.Host, page *browser.Page, p recordsParams) (any, error) {
-	return page.Records(ctx, p.store(), jsonv.Value{}, p.Limit)
+	return browser.Records(ctx, page, p.store(), jsonv.Value{}, p.Limit)
 }
 
 func runPutRecord(ctx context.Context, _ step.Host, page *browser.Page, p putParams) (any, error) {
-	key, err := page.PutRecord(ctx, p.store(), p.Key, p.Record)
+	key, err := browser.PutRecord(ctx, page, p.store(), p.Key, p.Record)
 	return struct {
 		Key jsonv.Value `json:"key,omitzero"`
 	}{key}, err
 }
 
 func runDeleteRecord(ctx context.Context, _ step.Host, page *browser.Page, p recordParams) (any, error) {
-	return nil, page.DeleteRecord(ctx, p.store(), p.Key)
+	return nil, browser.DeleteRecord(ctx, page, p.store(), p.Key)
 }

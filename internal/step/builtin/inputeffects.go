@@ -155,7 +155,7 @@ func watchPopup(h step.Host, page *browser.Page, name string) effect {
 }
 
 func (r responseEffect) watch(ctx context.Context, h step.Host, page *browser.Page) (effect, error) {
-	w, err := page.WatchResponse(ctx, browser.ResponseFilter{URL: r.URL, Method: r.Method, Body: r.SaveAs != ""})
+	w, err := browser.WatchResponse(ctx, page, browser.ResponseFilter{URL: r.URL, Method: r.Method, Body: r.SaveAs != ""})
 	if err != nil {
 		return effect{}, err
 	}

@@ -74,7 +74,7 @@ type evaluated struct {
 func runEvaluate(ctx context.Context, h step.Host, page *browser.Page, p evaluateParams) (any, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, 10*time.Second, errNoAnswer)
 	defer cancel()
-	value, err := page.Evaluate(ctx, p.Expression, p.Target, p.AwaitPromise)
+	value, err := browser.Evaluate(ctx, page, p.Expression, p.Target, p.AwaitPromise)
 	if thrown, ok := errors.AsType[*pagejs.ScriptError](err); ok {
 		return nil, fault.New("it threw %w", err).With("stack", thrown.Stack())
 	}

@@ -55,7 +55,7 @@ func runReload(ctx context.Context, h step.Host, page *browser.Page, p reloadPar
 		limit := p.Timeout.Duration()
 		ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the page did not load within %v", limit))
 		defer cancel()
-		return page.Reload(ctx, p.WaitUntil, p.IgnoreCache)
+		return browser.Reload(ctx, page, p.WaitUntil, p.IgnoreCache)
 	})
 }
 

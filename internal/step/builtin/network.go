@@ -52,10 +52,10 @@ type requestType struct {
 
 // requests returns the page's logged requests of the type.
 func (t requestType) requests(ctx context.Context, page *browser.Page) ([]browser.Request, error) {
-	if err := page.LogRequests(ctx); err != nil {
+	if err := browser.LogRequests(ctx, page); err != nil {
 		return nil, err
 	}
-	requests, _ := page.Requests()
+	requests, _ := browser.Requests(page)
 	return slices.DeleteFunc(requests, func(r browser.Request) bool {
 		return t.ResourceType != "" && !strings.EqualFold(r.ResourceType, t.ResourceType)
 	}), nil
@@ -127,10 +127,10 @@ func runNetworkSearch(ctx context.Context, _ step.Host, page *browser.Page, p ne
 }
 
 func runNetworkSockets(ctx context.Context, _ step.Host, page *browser.Page, p networkWindow) (any, error) {
-	if err := page.WatchSockets(ctx); err != nil {
+	if err := browser.WatchSockets(ctx, page); err != nil {
 		return nil, err
 	}
-	sockets, err := page.Sockets(ctx, nil)
+	sockets, err := browser.Sockets(ctx, page, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +145,7 @@ type conditionsParams struct {
 }
 
 func runSetConditions(ctx context.Context, _ step.Host, page *browser.Page, p conditionsParams) (any, error) {
-	return nil, page.SetNetworkConditions(ctx, map[string]browser.NetworkConditions{
+	return nil, browser.SetConditions(ctx, page, map[string]browser.NetworkConditions{
 		"online":  {},
 		"offline": {Offline: true},
 		"slow-3g": {DownKbit: 50, UpKbit: 50, LatencyMs: 2000},

@@ -107,9 +107,9 @@ func (p requestParams) payload() (body *string, contentType string) {
 	return p.Body, "text/plain;charset=UTF-8"
 }
 
-func (p requestParams) build(h step.Host) (browser.Fetch, error) {
+func (p requestParams) build(h step.Host) (browser.FetchRequest, error) {
 	body, contentType := p.payload()
-	req := browser.Fetch{URL: p.URL, Method: p.Method, Headers: map[string]string{}, Body: body}
+	req := browser.FetchRequest{URL: p.URL, Method: p.Method, Headers: map[string]string{}, Body: body}
 	for name, value := range p.Headers {
 		h.Secrets().AddHeader(name, value)
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
@@ -155,7 +155,7 @@ func runRequest(ctx context.Context, h step.Host, p requestParams) (any, error) 
 	return stored, nil
 }
 
-func (p requestParams) send(ctx context.Context, h step.Host, req browser.Fetch) (browser.Response, error) {
+func (p requestParams) send(ctx context.Context, h step.Host, req browser.FetchRequest) (browser.Response, error) {
 	if p.Destination == "node" {
 		return sendDirect(ctx, h, req, p.Cookies)
 	}
@@ -163,7 +163,7 @@ func (p requestParams) send(ctx context.Context, h step.Host, req browser.Fetch)
 	if err != nil {
 		return browser.Response{}, err
 	}
-	return page.Fetch(ctx, req)
+	return browser.Fetch(ctx, page, req)
 }
 
 // storedResponse is a response as saveAs keeps it.

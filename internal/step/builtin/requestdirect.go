@@ -21,7 +21,7 @@ import (
 )
 
 // sendDirect sends a request from seqtest itself.
-func sendDirect(ctx context.Context, h step.Host, f browser.Fetch, cookies bool) (browser.Response, error) {
+func sendDirect(ctx context.Context, h step.Host, f browser.FetchRequest, cookies bool) (browser.Response, error) {
 	address, err := h.ResolveURL(f.URL)
 	if err != nil {
 		return browser.Response{}, err

@@ -126,7 +126,7 @@ func runRoute(ctx context.Context, h step.Host, page *browser.Page, p routeParam
 	if r.ruling, err = p.ruling(h); err != nil {
 		return nil, err
 	}
-	remove, err := page.Intercept(ctx, r.rule)
+	remove, err := browser.Intercept(ctx, page, r.rule)
 	if err != nil {
 		return nil, err
 	}
@@ -171,7 +171,7 @@ func (r *route) awaitHit(ctx context.Context) error {
 	}
 	hint := `set "optional": true if the request need not be made`
 	var made []string
-	requests, _ := r.page.Requests()
+	requests, _ := browser.Requests(r.page)
 	for _, req := range slices.Backward(requests) {
 		if r.fits(req.Method, req.URL) {
 			hint = "a request that fits was made before the route was set, or a later route answered it"

@@ -63,7 +63,7 @@ func (p pictureParams) take(ctx context.Context, h step.Host, page *browser.Page
 	default:
 		shot.Quality = 30
 	}
-	data, err := page.Screenshot(ctx, shot)
+	data, err := browser.Screenshot(ctx, page, shot)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +125,7 @@ type pdfParams struct {
 }
 
 func runPDF(ctx context.Context, h step.Host, page *browser.Page, p pdfParams) (any, error) {
-	data, err := page.PDF(ctx, browser.Paper{
+	data, err := browser.PDF(ctx, page, browser.Paper{
 		Landscape: p.Landscape, Background: p.PrintBackground, Scale: p.Scale, WidthCm: p.PaperWidthCm, HeightCm: p.PaperHeightCm,
 	})
 	if err != nil {

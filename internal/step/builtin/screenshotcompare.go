@@ -81,7 +81,7 @@ func runCompareShot(ctx context.Context, h step.Host, page *browser.Page, p comp
 	defer func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 		defer cancel()
-		_ = page.HoldStill(ctx, false) // a page that does not answer fails the next step that needs it
+		_ = browser.HoldStill(ctx, page, false) // a page that does not answer fails the next step that needs it
 	}()
 	actual, err := c.steadyFrame(ctx, baseline)
 	if err != nil {
@@ -151,7 +151,7 @@ func (c shotComparison) allows(d imagediff.Difference) bool {
 func (c shotComparison) capture(ctx context.Context) (*image.NRGBA, error) {
 	var shot browser.Shot
 	var area browser.Box
-	err := c.page.HoldStill(ctx, true)
+	err := browser.HoldStill(ctx, c.page, true)
 	if err == nil && c.Selector.IsZero() {
 		area, err = c.page.Viewport(ctx)
 	} else if err == nil {
@@ -161,7 +161,7 @@ func (c shotComparison) capture(ctx context.Context) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := c.page.Screenshot(ctx, shot)
+	data, err := browser.Screenshot(ctx, c.page, shot)
 	if err == nil {
 		err = c.page.ErrorPage()
 	}

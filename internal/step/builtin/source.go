@@ -17,7 +17,7 @@ import (
 func sourceSteps() []step.Def {
 	return []step.Def{
 		debugStep("inspect", "getCallStack", "Reads the call stack; fails unless paused.",
-			func(_ context.Context, d debugging, _ none) (any, error) { return d.page.CurrentPause() }),
+			func(_ context.Context, d debugging, _ none) (any, error) { return browser.CurrentPause(d.page) }),
 		debugStep("inspect", "getVariables", "Reads what a call frame can see; fails unless paused.", runGetVariables),
 		debugStep("inspect", "searchCode", "Reads the lines of loaded scripts that match.", runSearchCode),
 		debugStep("inspect", "searchFunctions", "Reads the lines of loaded scripts that define a function.", runSearchFunctions),
@@ -36,7 +36,7 @@ type getVariablesParams struct {
 const bytesPerToken = 4
 
 func runGetVariables(ctx context.Context, d debugging, p getVariablesParams) (any, error) {
-	all, err := d.page.Variables(ctx, p.CallFrameID, p.IncludeGlobal)
+	all, err := browser.Variables(ctx, d.page, p.CallFrameID, p.IncludeGlobal)
 	if err != nil {
 		return nil, err
 	}

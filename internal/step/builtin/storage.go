@@ -33,7 +33,7 @@ func runGetCookies(ctx context.Context, h step.Host, page *browser.Page, p getCo
 			return nil, err
 		}
 	}
-	cookies, err := page.Cookies(ctx, p.URL)
+	cookies, err := browser.Cookies(ctx, page, p.URL)
 	for _, c := range cookies {
 		h.Secrets().AddHeader("Cookie", c.Name+"="+c.Value)
 	}
@@ -58,7 +58,7 @@ func runSetCookie(ctx context.Context, h step.Host, page *browser.Page, p setCoo
 	if p.Expires != nil && *p.Expires >= 0 {
 		c.Expires = max(*p.Expires, 1) // 0 is long past, but would read as no expiry
 	}
-	return nil, page.SetCookie(ctx, c)
+	return nil, browser.SetCookie(ctx, page, c)
 }
 
 type optionalKey struct {
@@ -77,22 +77,22 @@ type setItemParams struct {
 func areaSteps(name string, area browser.Area) []step.Def {
 	get := func(ctx context.Context, _ step.Host, page *browser.Page, p optionalKey) (any, error) {
 		if p.Key.IsZero() {
-			items, err := page.StorageItems(ctx, area)
+			items, err := browser.StorageItems(ctx, page, area)
 			return struct {
 				Items map[string]string `json:"items"`
 			}{items}, err
 		}
-		value, err := page.StorageItem(ctx, area, p.Key.Text())
+		value, err := browser.StorageItem(ctx, page, area, p.Key.Text())
 		return struct {
 			Key   string  `json:"key"`
 			Value *string `json:"value"`
 		}{p.Key.Text(), value}, err
 	}
 	set := func(ctx context.Context, _ step.Host, page *browser.Page, p setItemParams) (any, error) {
-		return nil, page.SetStorageItem(ctx, area, p.Key.Text(), p.Value)
+		return nil, browser.SetStorageItem(ctx, page, area, p.Key.Text(), p.Value)
 	}
 	remove := func(ctx context.Context, _ step.Host, page *browser.Page, p storageKey) (any, error) {
-		return nil, page.RemoveStorageItem(ctx, area, p.Key.Text())
+		return nil, browser.RemoveStorageItem(ctx, page, area, p.Key.Text())
 	}
 	return []step.Def{
 		step.OnPage("storage", "get"+name, "Reads one key of "+string(area)+", or all.", get),
@@ -117,11 +117,11 @@ func runClearStorage(ctx context.Context, _ step.Host, page *browser.Page, p cle
 	for _, kind := range p.Types {
 		switch kind {
 		case "cookies":
-			err = page.ClearCookies(ctx)
+			err = browser.ClearCookies(ctx, page)
 		case "indexedDB":
-			err = page.DeleteDatabases(ctx)
+			err = browser.DeleteDatabases(ctx, page)
 		default:
-			err = page.ClearStorageArea(ctx, browser.Area(kind))
+			err = browser.ClearStorageArea(ctx, page, browser.Area(kind))
 		}
 		if err != nil {
 			return nil, err
