@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/plan"
@@ -70,7 +71,7 @@ func (r *run) signedIn(ctx context.Context, name string) (*signIn, error) {
 		return nil, r.authFailed(name, in.outcome)
 	}
 	r.auth.used[name] = in
-	move := browser.OriginMover(in.baseURL, r.settings.BaseURL)
+	move := storage.OriginMover(in.baseURL, r.settings.BaseURL)
 	r.takeVariables(name, in, move)
 	if name == r.top.seq.Auth {
 		r.takeJar(in.jar, move)
@@ -150,7 +151,7 @@ func (r *run) authKey(seq *suite.Sequence) string {
 }
 
 func (r *run) runAuth(ctx context.Context, seq *suite.Sequence) *signIn {
-	in := &signIn{baseURL: r.settings.BaseURL, storage: &browser.SignIn{}, jar: newReplayJar()}
+	in := &signIn{baseURL: r.settings.BaseURL, storage: &storage.SignIn{}, jar: newReplayJar()}
 	session := r.engine.NewSession(false)
 	defer session.Close()
 	auth := r.newAuthRun(session, seq)
@@ -188,7 +189,7 @@ func (r *run) restoreAuth(ctx context.Context, name string, page *browser.Page) 
 	r.auth.restored[page.Instance()] = name
 	ctx, cancel := r.top.bound(ctx)
 	defer cancel()
-	if err := browser.RestoreSignIn(ctx, page, in.storage.Moved(in.baseURL, r.settings.BaseURL)); err != nil {
+	if err := storage.RestoreSignIn(ctx, page, in.storage.Moved(in.baseURL, r.settings.BaseURL)); err != nil {
 		return fmt.Errorf("cannot start with the auth %q: %w", name, err)
 	}
 	return nil
@@ -220,7 +221,7 @@ func (r *run) captureAuth(ctx context.Context) (err error) {
 	}
 	ctx, cancel := r.top.bound(ctx)
 	defer cancel()
-	if in.storage, err = browser.SaveSignIn(ctx, page); err != nil {
+	if in.storage, err = storage.SaveSignIn(ctx, page); err != nil {
 		return fmt.Errorf("cannot copy the sign-in: %w", err)
 	}
 	r.learnCookies(ctx, page)

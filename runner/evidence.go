@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/result"
@@ -118,7 +119,7 @@ func (r *run) collectEvidence(ctx context.Context) {
 
 // learnCookies makes secrets of the cookies that a page may show.
 func (r *run) learnCookies(ctx context.Context, page *browser.Page) {
-	values, _ := browser.CookieValues(ctx, page) // a browser that does not answer shows nothing either
+	values, _ := storage.CookieValues(ctx, page) // a browser that does not answer shows nothing either
 	for _, value := range values {
 		r.secrets.AddCookieValue(value)
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/result"
@@ -14,7 +14,7 @@ import (
 type signIn struct {
 	outcome   *result.Sequence
 	baseURL   string
-	storage   *browser.SignIn
+	storage   *storage.SignIn
 	jar       *replayJar
 	variables jsonv.Value
 	origins   map[string]string // where each variable was set

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/condition"
 	"github.com/seqtest/seqtest/internal/step"
@@ -97,11 +98,11 @@ func testCondition(ctx context.Context, h step.Host, page *browser.Page, c condi
 		}
 		return c.MatchURL(at.URL)
 	case condition.Cookie:
-		return browser.HasCookie(ctx, page, c.Value)
+		return storage.HasCookie(ctx, page, c.Value)
 	case condition.LocalStorage:
-		return browser.HasLocalStorage(ctx, page, c.Value)
+		return storage.HasLocalStorage(ctx, page, c.Value)
 	}
-	return browser.HasRecord(ctx, page, c.DB, c.Store, c.Key)
+	return storage.HasRecord(ctx, page, c.DB, c.Store, c.Key)
 }
 
 type forEachParams struct {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 )
@@ -28,7 +29,7 @@ type storeParams struct {
 	Store string `json:"store" required:"true" doc:"One of its object stores."`
 }
 
-func (p storeParams) store() browser.Store { return browser.Store{DB: p.DB, Name: p.Store} }
+func (p storeParams) store() storage.Store { return storage.Store{DB: p.DB, Name: p.Store} }
 
 type recordParams struct {
 	storeParams
@@ -47,21 +48,21 @@ type putParams struct {
 }
 
 func runListDatabases(ctx context.Context, _ step.Host, page *browser.Page, _ none) (any, error) {
-	databases, err := browser.Databases(ctx, page)
+	databases, err := storage.Databases(ctx, page)
 	return struct {
-		Databases []browser.Database `json:"databases"`
+		Databases []storage.Database `json:"databases"`
 	}{databases}, err
 }
 
 func runListStores(ctx context.Context, _ step.Host, page *browser.Page, p databaseParams) (any, error) {
-	stores, err := browser.Stores(ctx, page, p.DB)
+	stores, err := storage.Stores(ctx, page, p.DB)
 	return struct {
-		Stores []browser.StoreInfo `json:"stores"`
+		Stores []storage.StoreInfo `json:"stores"`
 	}{stores}, err
 }
 
 func runGetRecord(ctx context.Context, _ step.Host, page *browser.Page, p recordParams) (any, error) {
-	found, err := browser.Records(ctx, page, p.store(), p.Key, 1)
+	found, err := storage.Records(ctx, page, p.store(), p.Key, 1)
 	var out struct {
 		Found bool        `json:"found"`
 		Value jsonv.Value `json:"value,omitzero"`
@@ -73,16 +74,16 @@ func runGetRecord(ctx context.Context, _ step.Host, page *browser.Page, p record
 }
 
 func runGetRecords(ctx context.Context, _ step.Host, page *browser.Page, p recordsParams) (any, error) {
-	return browser.Records(ctx, page, p.store(), jsonv.Value{}, p.Limit)
+	return storage.Records(ctx, page, p.store(), jsonv.Value{}, p.Limit)
 }
 
 func runPutRecord(ctx context.Context, _ step.Host, page *browser.Page, p putParams) (any, error) {
-	key, err := browser.PutRecord(ctx, page, p.store(), p.Key, p.Record)
+	key, err := storage.PutRecord(ctx, page, p.store(), p.Key, p.Record)
 	return struct {
 		Key jsonv.Value `json:"key,omitzero"`
 	}{key}, err
 }
 
 func runDeleteRecord(ctx context.Context, _ step.Host, page *browser.Page, p recordParams) (any, error) {
-	return nil, browser.DeleteRecord(ctx, page, p.store(), p.Key)
+	return nil, storage.DeleteRecord(ctx, page, p.store(), p.Key)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 )
@@ -16,8 +17,8 @@ func storageSteps() []step.Def {
 			step.OnPage("storage", "getCookies", "Reads the cookies of a URL.", runGetCookies),
 			step.OnPage("storage", "setCookie", "Sets a cookie. It fails if the browser refuses it.", runSetCookie),
 		},
-		areaSteps("LocalStorage", browser.LocalStorage),
-		areaSteps("SessionStorage", browser.SessionStorage),
+		areaSteps("LocalStorage", storage.Local),
+		areaSteps("SessionStorage", storage.Session),
 		indexedDBSteps(),
 		[]step.Def{step.OnPage("storage", "clear", "Clears what the page's origin has stored.", runClearStorage)},
 	)
@@ -33,12 +34,12 @@ func runGetCookies(ctx context.Context, h step.Host, page *browser.Page, p getCo
 			return nil, err
 		}
 	}
-	cookies, err := browser.Cookies(ctx, page, p.URL)
+	cookies, err := storage.Cookies(ctx, page, p.URL)
 	for _, c := range cookies {
 		h.Secrets().AddHeader("Cookie", c.Name+"="+c.Value)
 	}
 	return struct {
-		Cookies []browser.Cookie `json:"cookies"`
+		Cookies []storage.Cookie `json:"cookies"`
 	}{cookies}, err
 }
 
@@ -54,11 +55,11 @@ type setCookieParams struct {
 
 func runSetCookie(ctx context.Context, h step.Host, page *browser.Page, p setCookieParams) (any, error) {
 	h.Secrets().AddHeader("Cookie", p.Name+"="+p.Value)
-	c := browser.Cookie{Name: p.Name, Value: p.Value, Domain: p.Domain, Path: p.Path, HTTPOnly: p.HTTPOnly, Secure: p.Secure}
+	c := storage.Cookie{Name: p.Name, Value: p.Value, Domain: p.Domain, Path: p.Path, HTTPOnly: p.HTTPOnly, Secure: p.Secure}
 	if p.Expires != nil && *p.Expires >= 0 {
 		c.Expires = max(*p.Expires, 1) // 0 is long past, but would read as no expiry
 	}
-	return nil, browser.SetCookie(ctx, page, c)
+	return nil, storage.SetCookie(ctx, page, c)
 }
 
 type optionalKey struct {
@@ -74,25 +75,25 @@ type setItemParams struct {
 	Value string `json:"value" required:"true" doc:"The value to store."`
 }
 
-func areaSteps(name string, area browser.Area) []step.Def {
+func areaSteps(name string, area storage.Area) []step.Def {
 	get := func(ctx context.Context, _ step.Host, page *browser.Page, p optionalKey) (any, error) {
 		if p.Key.IsZero() {
-			items, err := browser.StorageItems(ctx, page, area)
+			items, err := storage.Items(ctx, page, area)
 			return struct {
 				Items map[string]string `json:"items"`
 			}{items}, err
 		}
-		value, err := browser.StorageItem(ctx, page, area, p.Key.Text())
+		value, err := storage.Item(ctx, page, area, p.Key.Text())
 		return struct {
 			Key   string  `json:"key"`
 			Value *string `json:"value"`
 		}{p.Key.Text(), value}, err
 	}
 	set := func(ctx context.Context, _ step.Host, page *browser.Page, p setItemParams) (any, error) {
-		return nil, browser.SetStorageItem(ctx, page, area, p.Key.Text(), p.Value)
+		return nil, storage.SetItem(ctx, page, area, p.Key.Text(), p.Value)
 	}
 	remove := func(ctx context.Context, _ step.Host, page *browser.Page, p storageKey) (any, error) {
-		return nil, browser.RemoveStorageItem(ctx, page, area, p.Key.Text())
+		return nil, storage.RemoveItem(ctx, page, area, p.Key.Text())
 	}
 	return []step.Def{
 		step.OnPage("storage", "get"+name, "Reads one key of "+string(area)+", or all.", get),
@@ -117,11 +118,11 @@ func runClearStorage(ctx context.Context, _ step.Host, page *browser.Page, p cle
 	for _, kind := range p.Types {
 		switch kind {
 		case "cookies":
-			err = browser.ClearCookies(ctx, page)
+			err = storage.ClearCookies(ctx, page)
 		case "indexedDB":
-			err = browser.DeleteDatabases(ctx, page)
+			err = storage.DeleteDatabases(ctx, page)
 		default:
-			err = browser.ClearStorageArea(ctx, page, browser.Area(kind))
+			err = storage.Clear(ctx, page, storage.Area(kind))
 		}
 		if err != nil {
 			return nil, err

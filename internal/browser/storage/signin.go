@@ -1,4 +1,4 @@
-package browser
+package storage
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
@@ -40,7 +41,7 @@ type savedCookie struct {
 type savedOrigin struct{ origin, data string }
 
 // CookieValues returns the value of every cookie in the page's instance, even if the page has crashed.
-func CookieValues(ctx context.Context, p *Page) ([]string, error) {
+func CookieValues(ctx context.Context, p *browser.Page) ([]string, error) {
 	cookies, err := savedCookies(ctx, p)
 	values := make([]string, len(cookies))
 	for i, c := range cookies {
@@ -49,14 +50,14 @@ func CookieValues(ctx context.Context, p *Page) ([]string, error) {
 	return values, err
 }
 
-func savedCookies(ctx context.Context, p *Page) ([]savedCookie, error) {
+func savedCookies(ctx context.Context, p *browser.Page) ([]savedCookie, error) {
 	var jar struct{ Cookies []savedCookie }
 	err := p.Session().Root().Call(ctx, proto.StorageGetCookies{BrowserContextID: proto.BrowserBrowserContextID(p.Instance().ContextID())}, &jar)
 	return jar.Cookies, err
 }
 
 // SaveSignIn copies the cookies of the page's instance, and the storage of each origin that its tabs have visited.
-func SaveSignIn(ctx context.Context, p *Page) (saved *SignIn, err error) {
+func SaveSignIn(ctx context.Context, p *browser.Page) (saved *SignIn, err error) {
 	saved = &SignIn{}
 	if saved.cookies, err = savedCookies(ctx, p); err != nil {
 		return nil, err
@@ -69,7 +70,7 @@ func SaveSignIn(ctx context.Context, p *Page) (saved *SignIn, err error) {
 			Data string
 			Lost []string
 		}
-		if WebOrigin(p.URL()) == origin && !p.Paused() {
+		if browser.WebOrigin(p.URL()) == origin && !p.Paused() {
 			err = p.Read(ctx, pagejs.StateSave, &read, origin)
 		}
 		if err == nil && read == nil {
@@ -89,7 +90,7 @@ func SaveSignIn(ctx context.Context, p *Page) (saved *SignIn, err error) {
 
 // OriginMover returns a function that replaces, in any text, the origin of one URL with that of another.
 func OriginMover(from, to string) func(string) string {
-	if from, to = WebOrigin(from), WebOrigin(to); from == to || from == "" || to == "" {
+	if from, to = browser.WebOrigin(from), browser.WebOrigin(to); from == to || from == "" || to == "" {
 		return func(text string) string { return text }
 	}
 	whole := regexp.MustCompile(regexp.QuoteMeta(from) + `(?:[.:-]?\w)*`)
@@ -121,7 +122,7 @@ func (s *SignIn) Moved(from, to string) *SignIn {
 }
 
 // RestoreSignIn writes a sign-in into the page's instance. It sends no request, and leaves the page and its history alone.
-func RestoreSignIn(ctx context.Context, p *Page, s *SignIn) error {
+func RestoreSignIn(ctx context.Context, p *browser.Page, s *SignIn) error {
 	if len(s.cookies) > 0 {
 		if err := p.Session().Call(ctx, cdp.Command("Network.setCookies", map[string][]savedCookie{"cookies": s.cookies}), nil); err != nil {
 			return err
@@ -139,8 +140,8 @@ func RestoreSignIn(ctx context.Context, p *Page, s *SignIn) error {
 
 // An offlineTab reaches an origin's storage through an empty document that no server is asked for.
 type offlineTab struct {
-	instance *Instance
-	page     *Page // opened when first needed
+	instance *browser.Instance
+	page     *browser.Page // opened when first needed
 }
 
 func (t *offlineTab) open(ctx context.Context) (err error) {
@@ -170,7 +171,7 @@ func (t *offlineTab) run(ctx context.Context, origin, script string, out any, ar
 			return err
 		}
 	}
-	if err := t.page.Goto(ctx, origin+"/", Parsed); err != nil {
+	if err := t.page.Goto(ctx, origin+"/", browser.Parsed); err != nil {
 		return err
 	}
 	return t.page.Read(ctx, script, out, args...)

@@ -1,4 +1,4 @@
-package browser
+package storage
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
@@ -29,7 +30,7 @@ type Cookie struct {
 }
 
 // Cookies returns those that a request to url would carry; for "", to the page's own.
-func Cookies(ctx context.Context, p *Page, url string) ([]Cookie, error) {
+func Cookies(ctx context.Context, p *browser.Page, url string) ([]Cookie, error) {
 	var found struct{ Cookies []Cookie }
 	err := p.Session().Call(ctx, proto.NetworkGetCookies{Urls: []string{cmp.Or(url, p.URL())}}, &found)
 	slices.SortStableFunc(found.Cookies, func(a, b Cookie) int { return strings.Compare(a.Name, b.Name) })
@@ -37,13 +38,13 @@ func Cookies(ctx context.Context, p *Page, url string) ([]Cookie, error) {
 }
 
 // HasCookie reports whether the page's URL has a cookie of this name.
-func HasCookie(ctx context.Context, p *Page, name string) (bool, error) {
+func HasCookie(ctx context.Context, p *browser.Page, name string) (bool, error) {
 	cookies, err := Cookies(ctx, p, "")
 	return slices.ContainsFunc(cookies, func(c Cookie) bool { return c.Name == name }), err
 }
 
 // SetCookie sets a cookie. One with no domain is for the page's host alone.
-func SetCookie(ctx context.Context, p *Page, c Cookie) error {
+func SetCookie(ctx context.Context, p *browser.Page, c Cookie) error {
 	req := proto.NetworkSetCookie{
 		Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: proto.TimeSinceEpoch(c.Expires),
 		HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: proto.NetworkCookieSameSite(c.SameSite),
@@ -78,7 +79,7 @@ type cookieDeletion struct {
 func (cookieDeletion) ProtoReq() string { return "Network.deleteCookies" }
 
 // ClearCookies deletes the cookies of the page's URL.
-func ClearCookies(ctx context.Context, p *Page) error {
+func ClearCookies(ctx context.Context, p *browser.Page) error {
 	cookies, err := Cookies(ctx, p, "")
 	if err != nil {
 		return err

@@ -1,8 +1,9 @@
-package browser
+package storage
 
 import (
 	"context"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
@@ -12,8 +13,8 @@ type Area string
 
 // The areas, named as a page names them.
 const (
-	LocalStorage   Area = "localStorage"
-	SessionStorage Area = "sessionStorage"
+	Local   Area = "localStorage"
+	Session Area = "sessionStorage"
 )
 
 // A Store names an IndexedDB object store.
@@ -30,7 +31,7 @@ type storageArgs struct {
 	Limit int         `json:"limit"`
 }
 
-func readStorage(ctx context.Context, p *Page, operation string, args storageArgs, out any) error {
+func readStorage(ctx context.Context, p *browser.Page, operation string, args storageArgs, out any) error {
 	if err := p.ErrorPage(); err != nil {
 		return err
 	}
@@ -38,43 +39,43 @@ func readStorage(ctx context.Context, p *Page, operation string, args storageArg
 }
 
 // changeStorage is never tried again: after a navigation it could reach another origin.
-func changeStorage(ctx context.Context, p *Page, operation string, args storageArgs, out any) error {
+func changeStorage(ctx context.Context, p *browser.Page, operation string, args storageArgs, out any) error {
 	if err := p.ErrorPage(); err != nil {
 		return err
 	}
 	return p.Top().Run(ctx, pagejs.Storage, out, operation, args)
 }
 
-// StorageItem returns a key's value, or nil if it has none.
-func StorageItem(ctx context.Context, p *Page, area Area, key string) (value *string, err error) {
+// Item returns a key's value, or nil if it has none.
+func Item(ctx context.Context, p *browser.Page, area Area, key string) (value *string, err error) {
 	err = readStorage(ctx, p, "getItem", storageArgs{Area: area, Key: jsonv.NewString(key)}, &value)
 	return value, err
 }
 
-// StorageItems returns all that an area holds.
-func StorageItems(ctx context.Context, p *Page, area Area) (items map[string]string, err error) {
+// Items returns all that an area holds.
+func Items(ctx context.Context, p *browser.Page, area Area) (items map[string]string, err error) {
 	err = readStorage(ctx, p, "getItems", storageArgs{Area: area}, &items)
 	return items, err
 }
 
-// SetStorageItem sets a key.
-func SetStorageItem(ctx context.Context, p *Page, area Area, key, value string) error {
+// SetItem sets a key.
+func SetItem(ctx context.Context, p *browser.Page, area Area, key, value string) error {
 	return changeStorage(ctx, p, "setItem", storageArgs{Area: area, Key: jsonv.NewString(key), Value: value}, nil)
 }
 
-// RemoveStorageItem removes a key, if it exists.
-func RemoveStorageItem(ctx context.Context, p *Page, area Area, key string) error {
+// RemoveItem removes a key, if it exists.
+func RemoveItem(ctx context.Context, p *browser.Page, area Area, key string) error {
 	return changeStorage(ctx, p, "removeItem", storageArgs{Area: area, Key: jsonv.NewString(key)}, nil)
 }
 
-// ClearStorageArea empties an area.
-func ClearStorageArea(ctx context.Context, p *Page, area Area) error {
+// Clear empties an area.
+func Clear(ctx context.Context, p *browser.Page, area Area) error {
 	return changeStorage(ctx, p, "clearItems", storageArgs{Area: area}, nil)
 }
 
 // HasLocalStorage reports whether the key exists.
-func HasLocalStorage(ctx context.Context, p *Page, key string) (bool, error) {
-	value, err := StorageItem(ctx, p, LocalStorage, key)
+func HasLocalStorage(ctx context.Context, p *browser.Page, key string) (bool, error) {
+	value, err := Item(ctx, p, Local, key)
 	return value != nil, err
 }
 
@@ -85,13 +86,13 @@ type Database struct {
 }
 
 // Databases returns those of the page's origin.
-func Databases(ctx context.Context, p *Page) (databases []Database, err error) {
+func Databases(ctx context.Context, p *browser.Page) (databases []Database, err error) {
 	err = readStorage(ctx, p, "databases", storageArgs{}, &databases)
 	return databases, err
 }
 
 // DeleteDatabases deletes them all. It fails if a page keeps one open.
-func DeleteDatabases(ctx context.Context, p *Page) error {
+func DeleteDatabases(ctx context.Context, p *browser.Page) error {
 	return changeStorage(ctx, p, "deleteDatabases", storageArgs{}, nil)
 }
 
@@ -105,7 +106,7 @@ type StoreInfo struct {
 }
 
 // Stores returns a database's object stores.
-func Stores(ctx context.Context, p *Page, db string) (stores []StoreInfo, err error) {
+func Stores(ctx context.Context, p *browser.Page, db string) (stores []StoreInfo, err error) {
 	err = readStorage(ctx, p, "stores", storageArgs{Store: Store{DB: db}}, &stores)
 	return stores, err
 }
@@ -120,25 +121,25 @@ type RecordList struct {
 }
 
 // Records reads up to limit records, or only the one with key if that is not zero.
-func Records(ctx context.Context, p *Page, store Store, key jsonv.Value, limit int) (records RecordList, err error) {
+func Records(ctx context.Context, p *browser.Page, store Store, key jsonv.Value, limit int) (records RecordList, err error) {
 	err = readStorage(ctx, p, "records", storageArgs{Store: store, Key: key, Limit: limit}, &records)
 	return records, err
 }
 
 // PutRecord stores a record and returns its key. key is zero for a store that has keys of its own.
-func PutRecord(ctx context.Context, p *Page, store Store, key, record jsonv.Value) (stored jsonv.Value, err error) {
+func PutRecord(ctx context.Context, p *browser.Page, store Store, key, record jsonv.Value) (stored jsonv.Value, err error) {
 	err = changeStorage(ctx, p, "put", storageArgs{Store: store, Key: key, Value: record.String()}, &stored)
 	return stored, err
 }
 
 // DeleteRecord deletes a record, if it exists.
-func DeleteRecord(ctx context.Context, p *Page, store Store, key jsonv.Value) error {
+func DeleteRecord(ctx context.Context, p *browser.Page, store Store, key jsonv.Value) error {
 	return changeStorage(ctx, p, "delete", storageArgs{Store: store, Key: key}, nil)
 }
 
 // HasRecord reports whether an IndexedDB store has the record or, with an empty key, any.
 // A key that looks like a number is also tried as one.
-func HasRecord(ctx context.Context, p *Page, db, store, key string) (has bool, err error) {
+func HasRecord(ctx context.Context, p *browser.Page, db, store, key string) (has bool, err error) {
 	err = readStorage(ctx, p, "hasRecord", storageArgs{Store: Store{db, store}, Key: jsonv.NewString(key)}, &has)
 	return has, err
 }
