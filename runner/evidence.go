@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/capture"
 	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
@@ -77,7 +78,7 @@ func (r *run) collectEvidence(ctx context.Context) {
 	r.mu.Lock()
 	sent := r.trail.sent
 	r.mu.Unlock()
-	found := make([]browser.Gathered, len(uses))
+	found := make([]capture.Evidence, len(uses))
 	var all sync.WaitGroup
 	for i, u := range uses {
 		if u.page.Closed() {
@@ -85,7 +86,7 @@ func (r *run) collectEvidence(ctx context.Context) {
 		}
 		all.Go(func() { r.learnCookies(ctx, u.page) })
 		all.Go(func() {
-			found[i] = browser.Gather(ctx, u.page)
+			found[i] = capture.Gather(ctx, u.page)
 			for _, password := range found[i].Passwords {
 				r.secrets.Add(password)
 			}
@@ -208,7 +209,7 @@ func (h *host) trace(ctx context.Context) {
 	defer r.clock.stop()() // tracing must not make a run late
 	ctx, cancel := context.WithTimeoutCause(ctx, evidenceTimeout, errEvidenceTime)
 	defer cancel()
-	picture, err := browser.Snapshot(ctx, h.page)
+	picture, err := capture.Snapshot(ctx, h.page)
 	if err == nil && picture != nil {
 		path := r.artifactPath(fmt.Sprintf("trace-%04d.jpg", number))
 		if err = atomicfile.Write(path, picture); err == nil {

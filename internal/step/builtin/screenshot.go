@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/capture"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
@@ -53,7 +54,7 @@ type pictureParams struct {
 	AutoSaveThreshold jsonv.Value `json:"autoSaveThreshold" ignored:""`
 }
 
-func (p pictureParams) take(ctx context.Context, h step.Host, page *browser.Page, shot browser.Shot) (any, error) {
+func (p pictureParams) take(ctx context.Context, h step.Host, page *browser.Page, shot capture.Shot) (any, error) {
 	shot.JPEG = p.Type == "jpeg" || p.Type == "" && !strings.EqualFold(filepath.Ext(p.SaveToDisk), ".png")
 	switch {
 	case p.Quality != nil:
@@ -63,7 +64,7 @@ func (p pictureParams) take(ctx context.Context, h step.Host, page *browser.Page
 	default:
 		shot.Quality = 30
 	}
-	data, err := browser.Screenshot(ctx, page, shot)
+	data, err := capture.Screenshot(ctx, page, shot)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +80,7 @@ type viewportShotParams struct {
 }
 
 func runViewportShot(ctx context.Context, h step.Host, page *browser.Page, p viewportShotParams) (any, error) {
-	return p.take(ctx, h, page, browser.Shot{Clip: p.Clip})
+	return p.take(ctx, h, page, capture.Shot{Clip: p.Clip})
 }
 
 type fullPageShotParams struct {
@@ -88,7 +89,7 @@ type fullPageShotParams struct {
 }
 
 func runFullPageShot(ctx context.Context, h step.Host, page *browser.Page, p fullPageShotParams) (any, error) {
-	return p.take(ctx, h, page, browser.Shot{Clip: p.Clip, FullPage: p.FullPage})
+	return p.take(ctx, h, page, capture.Shot{Clip: p.Clip, FullPage: p.FullPage})
 }
 
 type elementShotParams struct {
@@ -105,7 +106,7 @@ func runElementShot(ctx context.Context, h step.Host, page *browser.Page, p elem
 	if err != nil {
 		return nil, err
 	}
-	return p.take(ctx, h, page, browser.Shot{Clip: &box})
+	return p.take(ctx, h, page, capture.Shot{Clip: &box})
 }
 
 type pdfParams struct {
@@ -125,7 +126,7 @@ type pdfParams struct {
 }
 
 func runPDF(ctx context.Context, h step.Host, page *browser.Page, p pdfParams) (any, error) {
-	data, err := browser.PDF(ctx, page, browser.Paper{
+	data, err := capture.PDF(ctx, page, capture.Paper{
 		Landscape: p.Landscape, Background: p.PrintBackground, Scale: p.Scale, WidthCm: p.PaperWidthCm, HeightCm: p.PaperHeightCm,
 	})
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/capture"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
@@ -81,7 +82,7 @@ func runCompareShot(ctx context.Context, h step.Host, page *browser.Page, p comp
 	defer func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 		defer cancel()
-		_ = browser.HoldStill(ctx, page, false) // a page that does not answer fails the next step that needs it
+		_ = capture.HoldStill(ctx, page, false) // a page that does not answer fails the next step that needs it
 	}()
 	actual, err := c.steadyFrame(ctx, baseline)
 	if err != nil {
@@ -149,9 +150,9 @@ func (c shotComparison) allows(d imagediff.Difference) bool {
 
 // capture takes one frame and paints the masks on it.
 func (c shotComparison) capture(ctx context.Context) (*image.NRGBA, error) {
-	var shot browser.Shot
+	var shot capture.Shot
 	var area browser.Box
-	err := browser.HoldStill(ctx, c.page, true)
+	err := capture.HoldStill(ctx, c.page, true)
 	if err == nil && c.Selector.IsZero() {
 		area, err = c.page.Viewport(ctx)
 	} else if err == nil {
@@ -161,7 +162,7 @@ func (c shotComparison) capture(ctx context.Context) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := browser.Screenshot(ctx, c.page, shot)
+	data, err := capture.Screenshot(ctx, c.page, shot)
 	if err == nil {
 		err = c.page.ErrorPage()
 	}

@@ -1,4 +1,4 @@
-package browser
+package capture
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
@@ -15,14 +16,14 @@ type Shot struct {
 	JPEG     bool
 	Quality  int // of a JPEG, from 0 to 100
 	FullPage bool
-	Clip     *Box // from the corner of the viewport or, with FullPage, of the page
+	Clip     *browser.Box // from the corner of the viewport or, with FullPage, of the page
 }
 
 // maxShotSide is the longest side of a picture, in CSS pixels.
 const maxShotSide = 16384
 
 // Screenshot brings the tab to the front and takes a picture. One of the viewport runs no script in the page.
-func Screenshot(ctx context.Context, p *Page, shot Shot) ([]byte, error) {
+func Screenshot(ctx context.Context, p *browser.Page, shot Shot) ([]byte, error) {
 	req := proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatPng, OptimizeForSpeed: true}
 	if shot.JPEG {
 		req.Format, req.Quality = proto.PageCaptureScreenshotFormatJpeg, &shot.Quality
@@ -52,7 +53,7 @@ type layout struct {
 }
 
 // shotArea returns the part of the page to capture, and whether it reaches beyond the viewport.
-func shotArea(ctx context.Context, p *Page, shot Shot) (area Box, beyond bool, err error) {
+func shotArea(ctx context.Context, p *browser.Page, shot Shot) (area browser.Box, beyond bool, err error) {
 	var l layout
 	if err := p.Session().Call(ctx, proto.PageGetLayoutMetrics{}, &l); err != nil {
 		return area, false, err
@@ -60,7 +61,7 @@ func shotArea(ctx context.Context, p *Page, shot Shot) (area Box, beyond bool, e
 	size, view := l.CSSContentSize, l.CSSVisualViewport
 	switch {
 	case shot.Clip == nil:
-		area = Box{Width: min(size.Width, maxShotSide), Height: min(size.Height, maxShotSide)}
+		area = browser.Box{Width: min(size.Width, maxShotSide), Height: min(size.Height, maxShotSide)}
 		if max(size.Width, size.Height) > maxShotSide {
 			p.Remark("the page is %.0fx%.0f; the picture stops at %d pixels", size.Width, size.Height, maxShotSide)
 		}
@@ -83,13 +84,13 @@ func shotArea(ctx context.Context, p *Page, shot Shot) (area Box, beyond bool, e
 }
 
 // wholePixels moves the edges to the pixels on which the browser paints them.
-func wholePixels(b Box) Box {
+func wholePixels(b browser.Box) browser.Box {
 	x, y := math.Round(b.X), math.Round(b.Y)
-	return Box{X: x, Y: y, Width: max(1, math.Round(b.X+b.Width)-x), Height: max(1, math.Round(b.Y+b.Height)-y)}
+	return browser.Box{X: x, Y: y, Width: max(1, math.Round(b.X+b.Width)-x), Height: max(1, math.Round(b.Y+b.Height)-y)}
 }
 
 // HoldStill hides the caret and stops the animations of every frame or, given false, lets them go on.
-func HoldStill(ctx context.Context, p *Page, still bool) error {
+func HoldStill(ctx context.Context, p *browser.Page, still bool) error {
 	for _, f := range p.Frames() {
 		if !f.IsTop() {
 			_ = f.Run(ctx, pagejs.Still, nil, still) // a frame may go, or allow no scripts
@@ -106,7 +107,7 @@ type Paper struct {
 }
 
 // PDF prints the page.
-func PDF(ctx context.Context, p *Page, paper Paper) ([]byte, error) {
+func PDF(ctx context.Context, p *browser.Page, paper Paper) ([]byte, error) {
 	inches := func(cm float64) *float64 {
 		if cm == 0 {
 			return nil

@@ -1,4 +1,4 @@
-package browser
+package capture
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
@@ -20,19 +21,19 @@ const (
 	pictureInterval   = 30 * time.Millisecond
 )
 
-// Gathered is what a page holds at one moment. Nothing in it is masked.
-type Gathered struct {
+// Evidence is what a page holds at one moment. Nothing in it is masked.
+type Evidence struct {
 	Picture   []byte // a PNG of the viewport
 	HTML      string // the top document, and then its frames
 	Passwords []string
-	Requests  []Request
+	Requests  []browser.Request
 	Missing   []string // what could not be had, and why
 }
 
 // Gather takes what it can within ctx, from a page that may be paused, hung or crashed.
-func Gather(ctx context.Context, p *Page) (e Gathered) {
+func Gather(ctx context.Context, p *browser.Page) (e Evidence) {
 	var logged bool
-	if e.Requests, logged = Requests(p); !p.Session().HasDocument() {
+	if e.Requests, logged = browser.Requests(p); !p.Session().HasDocument() {
 		return e
 	}
 	if err := p.Ping(ctx); err != nil {
@@ -53,7 +54,7 @@ func Gather(ctx context.Context, p *Page) (e Gathered) {
 		var dump struct {
 			URL, HTML string
 			Passwords []string
-			Requests  []Request
+			Requests  []browser.Request
 		}
 		value, err := f.Session.Evaluate(ctx, proto.RuntimeEvaluate{
 			Expression: fmt.Sprintf("%s(__seqtest, %d)", pagejs.Operand(pagejs.Evidence), limit),
@@ -79,16 +80,16 @@ func Gather(ctx context.Context, p *Page) (e Gathered) {
 }
 
 // documents returns the top frame, and some of the others.
-func documents(p *Page) []Frame {
-	inner := slices.DeleteFunc(p.Frames(), func(f Frame) bool { return f.IsTop() || !f.Session.HasDocument() })
-	slices.SortFunc(inner, func(a, b Frame) int {
+func documents(p *browser.Page) []browser.Frame {
+	inner := slices.DeleteFunc(p.Frames(), func(f browser.Frame) bool { return f.IsTop() || !f.Session.HasDocument() })
+	slices.SortFunc(inner, func(a, b browser.Frame) int {
 		return cmp.Or(strings.Compare(a.Session.ID, b.Session.ID), a.ContextID-b.ContextID)
 	})
-	return append([]Frame{p.Top()}, inner[:min(len(inner), maxEvidenceFrames)]...)
+	return append([]browser.Frame{p.Top()}, inner[:min(len(inner), maxEvidenceFrames)]...)
 }
 
 // Snapshot returns a JPEG of the viewport, or nil if the target has nothing to show.
-func Snapshot(ctx context.Context, p *Page) ([]byte, error) {
+func Snapshot(ctx context.Context, p *browser.Page) ([]byte, error) {
 	if !p.Session().HasDocument() {
 		return nil, nil
 	}
@@ -99,16 +100,16 @@ func Snapshot(ctx context.Context, p *Page) ([]byte, error) {
 }
 
 // picture tries again while the tab has drawn nothing yet, as just after a navigation.
-func picture(ctx context.Context, p *Page, req proto.PageCaptureScreenshot) (data []byte, err error) {
+func picture(ctx context.Context, p *browser.Page, req proto.PageCaptureScreenshot) (data []byte, err error) {
 	if p.Paused() { // it can be pictured only if it has nothing left to draw
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, time.Second, ErrPaused)
+		ctx, cancel = context.WithTimeoutCause(ctx, time.Second, browser.ErrPaused)
 		defer cancel()
 	}
 	var shot struct{ Data []byte }
 	p.Session().Tell(proto.PageBringToFront{}) // full Chromium may never draw a tab that is behind another
 	for range 10 {
-		if err = p.Session().Call(ctx, req, &shot); err == nil || p.Err() != nil || Sleep(ctx, pictureInterval) != nil {
+		if err = p.Session().Call(ctx, req, &shot); err == nil || p.Err() != nil || browser.Sleep(ctx, pictureInterval) != nil {
 			break
 		}
 	}
