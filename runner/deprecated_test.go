@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
@@ -61,9 +61,9 @@ func TestTamperAndKeptStillReachARun(t *testing.T) {
 	var writes []string
 	env.Run(t, runtest.Case{Steps: []string{`request "url": "/cookie", "cookies": true`, mark("lost")}, Options: runner.RunOptions{
 		Kept: map[any]any{(*cookiejar.Jar)(nil): jar},
-		Tamper: &runner.Tamper{Write: func(w runner.Write) *browser.Ruling {
+		Tamper: &runner.Tamper{Write: func(w runner.Write) *network.Ruling {
 			writes = append(writes, w.Key+" "+w.Method)
-			return &browser.Ruling{Answer: &browser.Response{Status: http.StatusOK}}
+			return &network.Ruling{Answer: &network.Response{Status: http.StatusOK}}
 		}},
 	}})
 	assert.Empty(t, env.Marks())

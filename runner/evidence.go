@@ -15,6 +15,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/capture"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
@@ -33,14 +34,14 @@ var errEvidenceTime = errors.New("the page did not give it in time")
 
 // A trail is what a run keeps for evidence as it goes.
 type trail struct {
-	sent     []browser.Request // the latest of seqtest's own; guarded by the run's lock
+	sent     []network.Request // the latest of seqtest's own; guarded by the run's lock
 	pictures atomic.Int64
 	taken    bool // the evidence of its failure is saved
 }
 
 // noteSent remembers one of the run's own requests.
 func (r *run) noteSent(req *http.Request, resp *http.Response, err error) {
-	sent := browser.Request{Method: req.Method, URL: req.URL.Redacted(), ResourceType: "request step", Done: true}
+	sent := network.Request{Method: req.Method, URL: req.URL.Redacted(), ResourceType: "request step", Done: true}
 	if err != nil {
 		sent.Error = err.Error()
 	} else {
@@ -174,7 +175,7 @@ func consoleText(messages []browser.Message) string {
 	return strings.Join(lines, "")
 }
 
-func requestsText(requests []browser.Request) string {
+func requestsText(requests []network.Request) string {
 	var failed, others strings.Builder
 	for _, req := range requests {
 		status, into := fmt.Sprint(req.Status), &others

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -127,7 +128,7 @@ func (f *frame) navigate(ctx context.Context, page *browser.Page, address, waitU
 	if err := r.checkPort(ctx, u); err != nil {
 		return err
 	}
-	err = browser.Goto(ctx, page, address, waitUntil)
+	err = network.Goto(ctx, page, address, waitUntil)
 	if load, ok := errors.AsType[*browser.LoadError](err); ok && load.Refused() && !r.reached.Load() {
 		return r.refused(u, err)
 	} else if err != nil {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -24,11 +25,11 @@ type use struct {
 // A baseline is what a page had been through before a sequence began, and is not blamed on it.
 type baseline struct {
 	mark    browser.Mark
-	sockets []browser.Socket
+	sockets []network.Socket
 }
 
 func (c *connection) baseline() baseline {
-	sockets, _ := browser.Sockets(context.Background(), c.page, nil) // the check reports it if they cannot be read
+	sockets, _ := network.Sockets(context.Background(), c.page, nil) // the check reports it if they cannot be read
 	return baseline{c.page.Mark(), sockets}
 }
 
@@ -127,7 +128,7 @@ func (f *frame) checkSockets(ctx context.Context, uses []*use) error {
 		name, since := f.run.session.nameOf(u.connection), u.baselineOf(f).sockets
 		mustBeOpen := slices.Contains(driven, u) && f.run.session.find(name) == u.connection
 		var problem error
-		_, err := browser.Sockets(ctx, u.page, func(sockets []browser.Socket) bool {
+		_, err := network.Sockets(ctx, u.page, func(sockets []network.Socket) bool {
 			if problem = dropped(sockets, since, f.seq.Sockets); problem != nil || !mustBeOpen {
 				return true
 			}
@@ -147,10 +148,10 @@ func (f *frame) checkSockets(ctx context.Context, uses []*use) error {
 	return nil
 }
 
-func dropped(sockets, before []browser.Socket, required []string) error {
+func dropped(sockets, before []network.Socket, required []string) error {
 	for i, s := range sockets {
 		watched := len(required) == 0 || slices.ContainsFunc(required, func(part string) bool { return strings.Contains(s.URL, part) })
-		if !watched || s.State != browser.SocketDropped || i < len(before) && before[i].State == browser.SocketDropped {
+		if !watched || s.State != network.SocketDropped || i < len(before) && before[i].State == network.SocketDropped {
 			continue
 		}
 		what := "closed during the run"
@@ -162,13 +163,13 @@ func dropped(sockets, before []browser.Socket, required []string) error {
 	return nil
 }
 
-func notOpen(sockets []browser.Socket, required []string) error {
+func notOpen(sockets []network.Socket, required []string) error {
 	for _, part := range required {
 		var open, opened bool
 		var seen []string
 		for _, s := range sockets {
 			if seen = append(seen, s.URL+" ("+s.State+")"); strings.Contains(s.URL, part) {
-				open, opened = open || s.State == browser.SocketOpen, opened || s.Opened
+				open, opened = open || s.State == network.SocketOpen, opened || s.Opened
 			}
 		}
 		if what := "never opened"; !open {

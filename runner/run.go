@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/lang/interp"
@@ -230,10 +231,10 @@ func (r *run) instanceOptions() browser.InstanceOptions {
 		o.Emulation = browser.Emulation(p.Sequence.Emulate)
 	}
 	if requests {
-		o.Features = append(o.Features, browser.RequestLog)
+		o.Features = append(o.Features, network.RequestLog)
 	}
 	if sockets {
-		o.Features = append(o.Features, browser.SocketLog)
+		o.Features = append(o.Features, network.SocketLog)
 	}
 	return o
 }

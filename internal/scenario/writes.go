@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
@@ -27,8 +28,8 @@ func (w *writeWatch) page(ctx context.Context, page *browser.Page) error {
 	if _, watched := w.before[page]; watched {
 		return nil
 	}
-	err := browser.CountWrites(ctx, page)
-	w.before[page] = browser.Writes(page)
+	err := network.CountWrites(ctx, page)
+	w.before[page] = network.Writes(page)
 	return err
 }
 
@@ -43,7 +44,7 @@ func (w *writeWatch) call(ctx context.Context, tool string, input jsonv.Value) (
 
 func (w *writeWatch) wrote() bool {
 	for page, before := range w.before {
-		if browser.Writes(page) > before {
+		if network.Writes(page) > before {
 			return true
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
@@ -26,14 +27,14 @@ type Evidence struct {
 	Picture   []byte // a PNG of the viewport
 	HTML      string // the top document, and then its frames
 	Passwords []string
-	Requests  []browser.Request
+	Requests  []network.Request
 	Missing   []string // what could not be had, and why
 }
 
 // Gather takes what it can within ctx, from a page that may be paused, hung or crashed.
 func Gather(ctx context.Context, p *browser.Page) (e Evidence) {
 	var logged bool
-	if e.Requests, logged = browser.Requests(p); !p.Session().HasDocument() {
+	if e.Requests, logged = network.Requests(p); !p.Session().HasDocument() {
 		return e
 	}
 	if err := p.Ping(ctx); err != nil {
@@ -54,7 +55,7 @@ func Gather(ctx context.Context, p *browser.Page) (e Evidence) {
 		var dump struct {
 			URL, HTML string
 			Passwords []string
-			Requests  []browser.Request
+			Requests  []network.Request
 		}
 		value, err := f.Session.Evaluate(ctx, proto.RuntimeEvaluate{
 			Expression: fmt.Sprintf("%s(__seqtest, %d)", pagejs.Operand(pagejs.Evidence), limit),

@@ -7,11 +7,11 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 )
 
 func (s *saboteur) Send(req *http.Request, next http.RoundTripper) (*http.Response, error) {
-	ruling := s.rule(browser.HeldRequest{Method: req.Method, URL: req.URL.String(), Body: bodyOf(req)}, false)
+	ruling := s.rule(network.HeldRequest{Method: req.Method, URL: req.URL.String(), Body: bodyOf(req)}, false)
 	if ruling != nil && ruling.Answer != nil {
 		return answerWith(req, *ruling.Answer), nil
 	}
@@ -32,7 +32,7 @@ func bodyOf(req *http.Request) string {
 	return text.String()
 }
 
-func answerWith(req *http.Request, answer browser.Response) *http.Response {
+func answerWith(req *http.Request, answer network.Response) *http.Response {
 	if req.Body != nil {
 		_ = req.Body.Close()
 	}
@@ -52,7 +52,7 @@ type observedBody struct {
 	io.ReadCloser
 	resp    *http.Response
 	read    bytes.Buffer
-	observe func(browser.Response)
+	observe func(network.Response)
 }
 
 func (b *observedBody) Read(p []byte) (int, error) {
@@ -60,7 +60,7 @@ func (b *observedBody) Read(p []byte) (int, error) {
 }
 
 func (b *observedBody) Close() error {
-	answer := browser.Response{Status: b.resp.StatusCode, Body: b.read.String()}
+	answer := network.Response{Status: b.resp.StatusCode, Body: b.read.String()}
 	for name, values := range b.resp.Header {
 		for _, value := range values {
 			answer.Headers = append(answer.Headers, [2]string{name, value})

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/lang/urlglob"
 	"github.com/seqtest/seqtest/internal/step"
@@ -23,7 +24,7 @@ type Tamper struct {
 	// Input is told of each input step, and says whether to leave it out.
 	Input func(file string, line int) (skip bool)
 	// Write says what becomes of a write: it may be answered or observed. Nil sends it.
-	Write func(Write) *browser.Ruling
+	Write func(Write) *network.Ruling
 	// MeantToFail keeps the run from leaving evidence.
 	MeantToFail bool
 }
@@ -85,7 +86,7 @@ func (s *saboteur) Begin(run harness.Run) error {
 func (s *saboteur) WantsEvidence() bool { return !s.MeantToFail }
 
 func (s *saboteur) Page(ctx context.Context, page *browser.Page) error {
-	_, err := browser.Intercept(ctx, page, func(req browser.HeldRequest) *browser.Ruling { return s.rule(req, true) }) // it ends with the page
+	_, err := network.Intercept(ctx, page, func(req network.HeldRequest) *network.Ruling { return s.rule(req, true) }) // it ends with the page
 	return err
 }
 
@@ -106,11 +107,11 @@ func (s *saboteur) Step(next harness.Step) (skip bool) {
 	return next.Is(step.Input) && s.Input(next.File, next.Line)
 }
 
-func (s *saboteur) rule(req browser.HeldRequest, fromPage bool) *browser.Ruling {
+func (s *saboteur) rule(req network.HeldRequest, fromPage bool) *network.Ruling {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	ignored := func(g urlglob.Glob) bool { return g.Match(req.URL) }
-	if s.tearingDown || req.Preflight || !browser.IsWrite(req.Method) || slices.ContainsFunc(s.ignored, ignored) {
+	if s.tearingDown || req.Preflight || !network.IsWrite(req.Method) || slices.ContainsFunc(s.ignored, ignored) {
 		return nil
 	}
 	by := s.current

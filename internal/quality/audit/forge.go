@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/harness/tamper"
 )
 
@@ -15,7 +15,7 @@ var word = regexp.MustCompile(`[\p{L}\p{N}]+`)
 // Left as it is, it would speak of another run's names and ids, and a sequence
 // that only looks at the answer would seem to notice that the write was lost.
 // b is the same write in the other plain run.
-func forge(a, b *exchange, now *tamper.Write) browser.Response {
+func forge(a, b *exchange, now *tamper.Write) network.Response {
 	echoes := echoesOf(&a.Write, &b.Write, now)
 	tokens := strings.NewReplacer(a.Unique, now.Unique, a.Timestamp, now.Timestamp)
 	update := func(text, inOther string) string { return tokens.Replace(echoes.update(text, inOther)) }
@@ -24,7 +24,7 @@ func forge(a, b *exchange, now *tamper.Write) browser.Response {
 	if other == nil {
 		other = recorded
 	}
-	forged := browser.Response{Status: recorded.Status, StatusText: recorded.StatusText, Body: update(recorded.Body, other.Body)}
+	forged := network.Response{Status: recorded.Status, StatusText: recorded.StatusText, Body: update(recorded.Body, other.Body)}
 	for _, header := range recorded.Headers {
 		if i := slices.IndexFunc(other.Headers, func(h [2]string) bool { return h[0] == header[0] }); i >= 0 {
 			header[1] = update(header[1], other.Headers[i][1])

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/harness/tamper"
 )
 
@@ -24,7 +24,7 @@ func newPlot(kind Kind, target, file string, line int) *plot {
 		means: &tamper.Tamper{
 			MeantToFail: true,
 			Input:       func(string, int) bool { return false },
-			Write:       func(tamper.Write) *browser.Ruling { return nil },
+			Write:       func(tamper.Write) *network.Ruling { return nil },
 		},
 	}
 }
@@ -54,14 +54,14 @@ func plots(first, second *recording) []*plot {
 // writePlots returns the sabotages of one write. again is nil if the other plain run did not make it.
 func writePlots(e, again *exchange) (all []*plot) {
 	other := cmp.Or(again, e)
-	add := func(kind Kind, answer func(*tamper.Write) browser.Response) *plot {
+	add := func(kind Kind, answer func(*tamper.Write) network.Response) *plot {
 		p := newPlot(kind, e.Method+" "+sharedPath(e, other), e.File, e.Line)
-		p.means.Write = func(w tamper.Write) *browser.Ruling {
+		p.means.Write = func(w tamper.Write) *network.Ruling {
 			if !e.is(&w) {
 				return nil
 			}
 			p.fired.Store(true)
-			return &browser.Ruling{Answer: new(answer(&w))}
+			return &network.Ruling{Answer: new(answer(&w))}
 		}
 		if again == nil {
 			p.giveUp(`only one of the two plain runs made this write; if it is not the sequence's doing, list its URL in "auditIgnore"`)
@@ -77,7 +77,7 @@ func writePlots(e, again *exchange) (all []*plot) {
 		add(WriteFails, serverError)
 	}
 	if recorded == nil || recorded.Status < http.StatusBadRequest {
-		p := add(WriteLost, func(w *tamper.Write) browser.Response { return forge(e, other, w) })
+		p := add(WriteLost, func(w *tamper.Write) network.Response { return forge(e, other, w) })
 		if recorded == nil && !p.Inconclusive {
 			p.giveUp("the plain runs ended before the app's whole answer came, so there is no success to repeat")
 		}
@@ -85,8 +85,8 @@ func writePlots(e, again *exchange) (all []*plot) {
 	return all
 }
 
-func serverError(*tamper.Write) browser.Response {
-	return browser.Response{
+func serverError(*tamper.Write) network.Response {
+	return network.Response{
 		Status: http.StatusInternalServerError, Headers: [][2]string{{"Content-Type", "application/json"}},
 		Body: `{"error":"seqtest audit failed this request"}`,
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/harness/tamper"
 	"github.com/seqtest/seqtest/result"
 )
@@ -19,7 +19,7 @@ type recording struct {
 // An exchange is a write and, once it has come whole, the app's answer.
 type exchange struct {
 	tamper.Write
-	answer atomic.Pointer[browser.Response]
+	answer atomic.Pointer[network.Response]
 }
 
 // record runs the sequence as it is.
@@ -32,10 +32,10 @@ func record(run runFunc) (*recording, *result.Sequence) {
 			}
 			return false
 		},
-		Write: func(w tamper.Write) *browser.Ruling {
+		Write: func(w tamper.Write) *network.Ruling {
 			e := &exchange{Write: w}
 			rec.writes = append(rec.writes, e)
-			return &browser.Ruling{Observe: func(answer browser.Response) { e.answer.Store(&answer) }}
+			return &network.Ruling{Observe: func(answer network.Response) { e.answer.Store(&answer) }}
 		},
 	})
 	return rec, outcome

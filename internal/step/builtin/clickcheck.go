@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/lang/jsregex"
@@ -28,7 +29,7 @@ func watchClick(ctx context.Context, h step.Host, page *browser.Page, excuses []
 	rules := h.Settings().Click
 	w := &clickWatch{host: h, page: page, rules: rules, excuses: slices.Concat(excuses, rules.Ignore)}
 	if rules.Enabled && rules.ValidateNetworkPayload {
-		if err := browser.LogRequests(ctx, page); err != nil {
+		if err := network.LogRequests(ctx, page); err != nil {
 			return nil, err
 		}
 	}
@@ -39,7 +40,7 @@ func watchClick(ctx context.Context, h step.Host, page *browser.Page, excuses []
 func (w *clickWatch) begin() {
 	w.mark = w.page.Mark()
 	if w.rules.ValidateNetworkPayload {
-		if requests, _ := browser.Requests(w.page); len(requests) > 0 {
+		if requests, _ := network.Requests(w.page); len(requests) > 0 {
 			w.requests = requests[len(requests)-1].Number
 		}
 	}
@@ -63,7 +64,7 @@ func (w *clickWatch) validate(changed bool) error {
 		}
 	}
 	if w.rules.ValidateNetworkPayload {
-		requests, _ := browser.Requests(w.page)
+		requests, _ := network.Requests(w.page)
 		for _, r := range requests {
 			if r.Number > w.requests && r.Method == http.MethodPost && r.Status/100 == 4 {
 				return w.report(w.rules.NetworkFailMode, fault.New("the click's POST %s got status %d", r.URL, r.Status))

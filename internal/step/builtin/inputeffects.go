@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
@@ -155,7 +156,7 @@ func watchPopup(h step.Host, page *browser.Page, name string) effect {
 }
 
 func (r responseEffect) watch(ctx context.Context, h step.Host, page *browser.Page) (effect, error) {
-	w, err := browser.WatchResponse(ctx, page, browser.ResponseFilter{URL: r.URL, Method: r.Method, Body: r.SaveAs != ""})
+	w, err := network.WatchResponse(ctx, page, network.ResponseFilter{URL: r.URL, Method: r.Method, Body: r.SaveAs != ""})
 	if err != nil {
 		return effect{}, err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -55,7 +56,7 @@ func runReload(ctx context.Context, h step.Host, page *browser.Page, p reloadPar
 		limit := p.Timeout.Duration()
 		ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the page did not load within %v", limit))
 		defer cancel()
-		return browser.Reload(ctx, page, p.WaitUntil, p.IgnoreCache)
+		return network.Reload(ctx, page, p.WaitUntil, p.IgnoreCache)
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/step"
@@ -51,19 +52,19 @@ type requestType struct {
 }
 
 // requests returns the page's logged requests of the type.
-func (t requestType) requests(ctx context.Context, page *browser.Page) ([]browser.Request, error) {
-	if err := browser.LogRequests(ctx, page); err != nil {
+func (t requestType) requests(ctx context.Context, page *browser.Page) ([]network.Request, error) {
+	if err := network.LogRequests(ctx, page); err != nil {
 		return nil, err
 	}
-	requests, _ := browser.Requests(page)
-	return slices.DeleteFunc(requests, func(r browser.Request) bool {
+	requests, _ := network.Requests(page)
+	return slices.DeleteFunc(requests, func(r network.Request) bool {
 		return t.ResourceType != "" && !strings.EqualFold(r.ResourceType, t.ResourceType)
 	}), nil
 }
 
 type requestList struct {
 	Total    int               `json:"total"`
-	Requests []browser.Request `json:"requests"`
+	Requests []network.Request `json:"requests"`
 }
 
 type networkListParams struct {
@@ -101,7 +102,7 @@ func (p networkSearchParams) Validate() error {
 	return err
 }
 
-func (p networkSearchParams) fits(r browser.Request) bool {
+func (p networkSearchParams) fits(r network.Request) bool {
 	return (p.Method == "" || strings.EqualFold(p.Method, r.Method)) &&
 		(p.StatusCode.IsZero() || strings.HasPrefix(strconv.Itoa(r.Status), strings.TrimRight(p.StatusCode.Text(), "xX")))
 }
@@ -115,7 +116,7 @@ func runNetworkSearch(ctx context.Context, _ step.Host, page *browser.Page, p ne
 	if err != nil {
 		return nil, err
 	}
-	var found []browser.Request
+	var found []network.Request
 	for _, r := range requests {
 		if matched, err := pattern.Match(r.URL); err != nil {
 			return nil, err
@@ -127,16 +128,16 @@ func runNetworkSearch(ctx context.Context, _ step.Host, page *browser.Page, p ne
 }
 
 func runNetworkSockets(ctx context.Context, _ step.Host, page *browser.Page, p networkWindow) (any, error) {
-	if err := browser.WatchSockets(ctx, page); err != nil {
+	if err := network.WatchSockets(ctx, page); err != nil {
 		return nil, err
 	}
-	sockets, err := browser.Sockets(ctx, page, nil)
+	sockets, err := network.Sockets(ctx, page, nil)
 	if err != nil {
 		return nil, err
 	}
 	return struct {
 		Total   int              `json:"total"`
-		Sockets []browser.Socket `json:"sockets"`
+		Sockets []network.Socket `json:"sockets"`
 	}{len(sockets), windowOf(p, sockets)}, nil
 }
 
@@ -145,7 +146,7 @@ type conditionsParams struct {
 }
 
 func runSetConditions(ctx context.Context, _ step.Host, page *browser.Page, p conditionsParams) (any, error) {
-	return nil, browser.SetConditions(ctx, page, map[string]browser.NetworkConditions{
+	return nil, network.SetConditions(ctx, page, map[string]network.Conditions{
 		"online":  {},
 		"offline": {Offline: true},
 		"slow-3g": {DownKbit: 50, UpKbit: 50, LatencyMs: 2000},

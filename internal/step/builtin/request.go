@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
@@ -107,9 +107,9 @@ func (p requestParams) payload() (body *string, contentType string) {
 	return p.Body, "text/plain;charset=UTF-8"
 }
 
-func (p requestParams) build(h step.Host) (browser.FetchRequest, error) {
+func (p requestParams) build(h step.Host) (network.FetchRequest, error) {
 	body, contentType := p.payload()
-	req := browser.FetchRequest{URL: p.URL, Method: p.Method, Headers: map[string]string{}, Body: body}
+	req := network.FetchRequest{URL: p.URL, Method: p.Method, Headers: map[string]string{}, Body: body}
 	for name, value := range p.Headers {
 		h.Secrets().AddHeader(name, value)
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
@@ -155,19 +155,19 @@ func runRequest(ctx context.Context, h step.Host, p requestParams) (any, error) 
 	return stored, nil
 }
 
-func (p requestParams) send(ctx context.Context, h step.Host, req browser.FetchRequest) (browser.Response, error) {
+func (p requestParams) send(ctx context.Context, h step.Host, req network.FetchRequest) (network.Response, error) {
 	if p.Destination == "node" {
 		return sendDirect(ctx, h, req, p.Cookies)
 	}
 	page, err := h.Page(ctx)
 	if err != nil {
-		return browser.Response{}, err
+		return network.Response{}, err
 	}
-	return browser.Fetch(ctx, page, req)
+	return network.Fetch(ctx, page, req)
 }
 
 // storedResponse is a response as saveAs keeps it.
-func storedResponse(h step.Host, resp browser.Response, took time.Duration) jsonv.Value {
+func storedResponse(h step.Host, resp network.Response, took time.Duration) jsonv.Value {
 	var headers []jsonv.Member
 	for _, header := range resp.Headers {
 		name, value := strings.ToLower(header[0]), header[1]

@@ -17,14 +17,15 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
 // sendDirect sends a request from seqtest itself.
-func sendDirect(ctx context.Context, h step.Host, f browser.FetchRequest, cookies bool) (browser.Response, error) {
+func sendDirect(ctx context.Context, h step.Host, f network.FetchRequest, cookies bool) (network.Response, error) {
 	address, err := h.ResolveURL(f.URL)
 	if err != nil {
-		return browser.Response{}, err
+		return network.Response{}, err
 	}
 	var body io.Reader
 	if f.Body != nil {
@@ -32,7 +33,7 @@ func sendDirect(ctx context.Context, h step.Host, f browser.FetchRequest, cookie
 	}
 	req, err := http.NewRequestWithContext(ctx, f.Method, address, body)
 	if err != nil {
-		return browser.Response{}, err
+		return network.Response{}, err
 	}
 	req.URL.RawQuery = escapeQuery(req.URL.RawQuery)
 	req.Header.Set("Accept", "*/*")
@@ -48,15 +49,15 @@ func sendDirect(ctx context.Context, h step.Host, f browser.FetchRequest, cookie
 	}
 	resp, err := client.Do(req)
 	if err != nil {
-		return browser.Response{}, transportError(ctx, err)
+		return network.Response{}, transportError(ctx, err)
 	}
 	defer resp.Body.Close()
 	text, err := readText(resp)
 	if err != nil {
-		return browser.Response{}, fmt.Errorf("cannot read the response: %w", transportError(ctx, err))
+		return network.Response{}, fmt.Errorf("cannot read the response: %w", transportError(ctx, err))
 	}
 	_, reason, _ := strings.Cut(resp.Status, " ")
-	answer := browser.Response{Status: resp.StatusCode, StatusText: reason, Body: text}
+	answer := network.Response{Status: resp.StatusCode, StatusText: reason, Body: text}
 	for name, values := range resp.Header {
 		for _, value := range values {
 			answer.Headers = append(answer.Headers, [2]string{name, value})

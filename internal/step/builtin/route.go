@@ -16,6 +16,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/urlglob"
@@ -72,11 +73,11 @@ func (p routeParams) glob(h step.Host) string {
 	return strings.TrimSuffix(base, "/") + "/" + strings.TrimPrefix(glob, folder)
 }
 
-func (p routeParams) ruling(h step.Host) (*browser.Ruling, error) {
+func (p routeParams) ruling(h step.Host) (*network.Ruling, error) {
 	if p.Abort {
-		return &browser.Ruling{Abort: true}, nil
+		return &network.Ruling{Abort: true}, nil
 	}
-	answer, contentType := browser.Response{Status: p.Status}, "text/plain; charset=utf-8"
+	answer, contentType := network.Response{Status: p.Status}, "text/plain; charset=utf-8"
 	switch {
 	case p.Body != nil:
 		if answer.Body = *p.Body; strings.HasPrefix(http.DetectContentType([]byte(*p.Body)), "text/html") {
@@ -104,7 +105,7 @@ func (p routeParams) ruling(h step.Host) (*browser.Ruling, error) {
 		}
 	}
 	answer.Headers = append(answer.Headers, [2]string{"Content-Type", contentType})
-	return &browser.Ruling{Answer: &answer}, nil
+	return &network.Ruling{Answer: &answer}, nil
 }
 
 // A route is one that is in force.
@@ -113,7 +114,7 @@ type route struct {
 	method string
 	source string
 	glob   urlglob.Glob
-	ruling *browser.Ruling
+	ruling *network.Ruling
 	hit    chan struct{} // closed by the first request that it answers
 	once   sync.Once
 }
@@ -126,7 +127,7 @@ func runRoute(ctx context.Context, h step.Host, page *browser.Page, p routeParam
 	if r.ruling, err = p.ruling(h); err != nil {
 		return nil, err
 	}
-	remove, err := browser.Intercept(ctx, page, r.rule)
+	remove, err := network.Intercept(ctx, page, r.rule)
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +147,7 @@ func (r *route) fits(method, url string) bool {
 	return (r.method == "" || strings.EqualFold(r.method, method)) && r.glob.Match(url)
 }
 
-func (r *route) rule(req browser.HeldRequest) *browser.Ruling {
+func (r *route) rule(req network.HeldRequest) *network.Ruling {
 	if !r.fits(req.Method, req.URL) {
 		return nil
 	}
@@ -171,7 +172,7 @@ func (r *route) awaitHit(ctx context.Context) error {
 	}
 	hint := `set "optional": true if the request need not be made`
 	var made []string
-	requests, _ := browser.Requests(r.page)
+	requests, _ := network.Requests(r.page)
 	for _, req := range slices.Backward(requests) {
 		if r.fits(req.Method, req.URL) {
 			hint = "a request that fits was made before the route was set, or a later route answered it"

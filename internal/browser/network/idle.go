@@ -1,14 +1,16 @@
-package browser
+package network
 
 import (
 	"context"
 	"errors"
 	"strings"
 	"time"
+
+	"github.com/seqtest/seqtest/internal/browser"
 )
 
 // Goto is [browser.Page.Goto] for a waitUntil of load, domcontentloaded, networkidle0 or networkidle2.
-func Goto(ctx context.Context, p *Page, url, waitUntil string) error {
+func Goto(ctx context.Context, p *browser.Page, url, waitUntil string) error {
 	until, then, err := prepareWait(ctx, p, waitUntil)
 	if err != nil {
 		return err
@@ -17,7 +19,7 @@ func Goto(ctx context.Context, p *Page, url, waitUntil string) error {
 }
 
 // Reload is [browser.Page.Reload] for a waitUntil that [Goto] takes.
-func Reload(ctx context.Context, p *Page, waitUntil string, ignoreCache bool) error {
+func Reload(ctx context.Context, p *browser.Page, waitUntil string, ignoreCache bool) error {
 	until, then, err := prepareWait(ctx, p, waitUntil)
 	if err != nil {
 		return err
@@ -26,13 +28,13 @@ func Reload(ctx context.Context, p *Page, waitUntil string, ignoreCache bool) er
 }
 
 // prepareWait starts the log of requests if waitUntil needs it.
-func prepareWait(ctx context.Context, p *Page, waitUntil string) (LoadState, []Wait, error) {
+func prepareWait(ctx context.Context, p *browser.Page, waitUntil string) (browser.LoadState, []browser.Wait, error) {
 	open, waitsForIdle := strings.CutPrefix(waitUntil, "networkidle")
 	if !waitsForIdle {
-		return LoadState(waitUntil), nil, nil
+		return browser.LoadState(waitUntil), nil, nil
 	}
 	idle := func(ctx context.Context) error { return awaitIdle(ctx, p, int(open[0]-'0')) }
-	return Loaded, []Wait{idle}, LogRequests(ctx, p)
+	return browser.Loaded, []browser.Wait{idle}, LogRequests(ctx, p)
 }
 
 const idleTime = 500 * time.Millisecond
@@ -40,7 +42,7 @@ const idleTime = 500 * time.Millisecond
 var errQuiet = errors.New("the network stayed idle")
 
 // awaitIdle waits until no more than limit requests have been open for idleTime.
-func awaitIdle(ctx context.Context, p *Page, limit int) error {
+func awaitIdle(ctx context.Context, p *browser.Page, limit int) error {
 	log := requestLogOf(p)
 	life := p.Session().Context()
 	busy := func() bool {

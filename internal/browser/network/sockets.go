@@ -1,4 +1,4 @@
-package browser
+package network
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
@@ -39,8 +40,8 @@ type socketLog struct {
 	sockets []*Socket
 }
 
-func socketLogOf(p *Page) *socketLog {
-	return StateOf(p, func(p *Page) *socketLog {
+func socketLogOf(p *browser.Page) *socketLog {
+	return browser.StateOf(p, func(p *browser.Page) *socketLog {
 		log := &socketLog{}
 		p.Listen(log.track)
 		return log
@@ -48,9 +49,9 @@ func socketLogOf(p *Page) *socketLog {
 }
 
 // SocketLog is the feature that [WatchSockets] enables, for a page that is to have it from the start.
-func SocketLog(p *Page) Feature {
+func SocketLog(p *browser.Page) browser.Feature {
 	socketLogOf(p)
-	return Feature{Name: socketsFeature, Setup: func(s *cdp.Session) []proto.Request {
+	return browser.Feature{Name: socketsFeature, Setup: func(s *cdp.Session) []proto.Request {
 		if s.HasDocument() {
 			return []proto.Request{proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.Sockets, RunImmediately: true}}
 		}
@@ -59,7 +60,7 @@ func SocketLog(p *Page) Feature {
 }
 
 // WatchSockets starts watching the sockets that are opened from now on, if that is not on yet.
-func WatchSockets(ctx context.Context, p *Page) error {
+func WatchSockets(ctx context.Context, p *browser.Page) error {
 	if p.Enabled(socketsFeature) {
 		return nil
 	}
@@ -114,7 +115,7 @@ func (log *socketLog) list() []Socket {
 
 // Sockets returns every socket seen, oldest first. With a condition, it first
 // waits for that to hold, and still returns them if ctx ends.
-func Sockets(ctx context.Context, p *Page, until func([]Socket) bool) (sockets []Socket, err error) {
+func Sockets(ctx context.Context, p *browser.Page, until func([]Socket) bool) (sockets []Socket, err error) {
 	if !p.Enabled(socketsFeature) {
 		return nil, errors.New("the page's sockets were not being watched")
 	}

@@ -1,8 +1,9 @@
-package browser
+package network
 
 import (
 	"context"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
@@ -23,14 +24,14 @@ type Response struct {
 }
 
 // Fetch sends a request from the page, with its cookies and origin.
-func Fetch(ctx context.Context, p *Page, req FetchRequest) (Response, error) {
+func Fetch(ctx context.Context, p *browser.Page, req FetchRequest) (Response, error) {
 	var answer struct {
 		Response
 		TooLarge bool
 	}
-	err := p.Top().Run(ctx, pagejs.Fetch, &answer, req, MaxBody)
+	err := p.Top().Run(ctx, pagejs.Fetch, &answer, req, browser.MaxBody)
 	if answer.TooLarge {
-		err = ErrBodyTooLarge
+		err = browser.ErrBodyTooLarge
 	}
 	return answer.Response, err
 }

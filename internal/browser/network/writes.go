@@ -1,4 +1,4 @@
-package browser
+package network
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
@@ -22,8 +23,8 @@ const writesFeature = "writes"
 
 type writeCount struct{ atomic.Int64 }
 
-func writeCountOf(p *Page) *writeCount {
-	return StateOf(p, func(p *Page) *writeCount {
+func writeCountOf(p *browser.Page) *writeCount {
+	return browser.StateOf(p, func(p *browser.Page) *writeCount {
 		count := &writeCount{}
 		p.Listen(func(_ *cdp.Session, e *cdp.Event) {
 			if announcesWrite(e) {
@@ -35,7 +36,7 @@ func writeCountOf(p *Page) *writeCount {
 }
 
 // CountWrites starts counting what [Page.Writes] returns, if that is not on yet.
-func CountWrites(ctx context.Context, p *Page) error {
+func CountWrites(ctx context.Context, p *browser.Page) error {
 	if p.Enabled(writesFeature) {
 		return nil
 	}
@@ -43,7 +44,7 @@ func CountWrites(ctx context.Context, p *Page) error {
 	if err := LogRequests(ctx, p); err != nil {
 		return err
 	}
-	return p.Enable(ctx, Feature{Name: writesFeature, Setup: func(s *cdp.Session) []proto.Request {
+	return p.Enable(ctx, browser.Feature{Name: writesFeature, Setup: func(s *cdp.Session) []proto.Request {
 		if !s.HasDocument() {
 			return nil
 		}
@@ -68,4 +69,4 @@ func announcesWrite(e *cdp.Event) bool {
 }
 
 // Writes returns a number that grows when the page submits a form or makes a request that [IsWrite].
-func Writes(p *Page) int { return int(writeCountOf(p).Load()) }
+func Writes(p *browser.Page) int { return int(writeCountOf(p).Load()) }

@@ -1,22 +1,23 @@
-package browser
+package network
 
 import (
 	"context"
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
-// NetworkConditions are what a page's connection is made to be like. The zero value is the real one.
-type NetworkConditions struct {
+// Conditions are what a page's connection is made to be like. The zero value is the real one.
+type Conditions struct {
 	Offline          bool
 	DownKbit, UpKbit float64 // per second, of 1024 bits
 	LatencyMs        float64
 }
 
 // SetConditions holds for the page, its frames and its workers until it is called again.
-func SetConditions(ctx context.Context, p *Page, c NetworkConditions) error {
+func SetConditions(ctx context.Context, p *browser.Page, c Conditions) error {
 	if err := LogRequests(ctx, p); err != nil { // conditions apply only where the Network domain is on
 		return err
 	}
@@ -29,7 +30,7 @@ func SetConditions(ctx context.Context, p *Page, c NetworkConditions) error {
 	emulate := proto.NetworkEmulateNetworkConditions{
 		Offline: c.Offline, Latency: c.LatencyMs, DownloadThroughput: bytesPerSecond(c.DownKbit), UploadThroughput: bytesPerSecond(c.UpKbit),
 	}
-	return p.Enable(ctx, Feature{Name: "conditions", Setup: func(*cdp.Session) []proto.Request {
+	return p.Enable(ctx, browser.Feature{Name: "conditions", Setup: func(*cdp.Session) []proto.Request {
 		return []proto.Request{proto.NetworkEnable{}, emulate}
 	}})
 }

@@ -1,4 +1,4 @@
-package browser
+package network
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
@@ -25,7 +26,7 @@ const keptRequests = 2000
 const requestsFeature = "requests"
 
 type requestLog struct {
-	page *Page
+	page *browser.Page
 
 	state  cdp.State // guards the rest
 	count  int
@@ -39,8 +40,8 @@ type openRequest struct {
 	loader  string
 }
 
-func requestLogOf(p *Page) *requestLog {
-	return StateOf(p, func(p *Page) *requestLog {
+func requestLogOf(p *browser.Page) *requestLog {
+	return browser.StateOf(p, func(p *browser.Page) *requestLog {
 		log := &requestLog{page: p, open: map[string]openRequest{}}
 		p.Listen(log.track)
 		return log
@@ -48,13 +49,13 @@ func requestLogOf(p *Page) *requestLog {
 }
 
 // RequestLog is the feature that [LogRequests] enables, for a page that is to have it from the start.
-func RequestLog(p *Page) Feature {
+func RequestLog(p *browser.Page) browser.Feature {
 	requestLogOf(p)
-	return Feature{Name: requestsFeature, Setup: func(*cdp.Session) []proto.Request { return []proto.Request{proto.NetworkEnable{}} }}
+	return browser.Feature{Name: requestsFeature, Setup: func(*cdp.Session) []proto.Request { return []proto.Request{proto.NetworkEnable{}} }}
 }
 
 // LogRequests starts the log of requests, if it is not on yet.
-func LogRequests(ctx context.Context, p *Page) error {
+func LogRequests(ctx context.Context, p *browser.Page) error {
 	if p.Enabled(requestsFeature) {
 		return nil
 	}
@@ -108,7 +109,7 @@ func (log *requestLog) add(id string, r openRequest) {
 }
 
 // Requests returns the latest logged requests, oldest first, and whether they are being logged.
-func Requests(p *Page) (requests []Request, logged bool) {
+func Requests(p *browser.Page) (requests []Request, logged bool) {
 	if !p.Enabled(requestsFeature) {
 		return nil, false
 	}

@@ -1,4 +1,4 @@
-package browser
+package network
 
 import (
 	"encoding/base64"

@@ -1,4 +1,4 @@
-package browser
+package network
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
@@ -29,7 +30,7 @@ type ResponseWatch struct {
 	// Stop ends the watch.
 	Stop func()
 
-	page   *Page
+	page   *browser.Page
 	filter ResponseFilter
 
 	state   cdp.State // guards the rest
@@ -52,7 +53,7 @@ type wireResponse struct {
 }
 
 // WatchResponse starts to watch; [ResponseWatch.Begin] must follow.
-func WatchResponse(ctx context.Context, p *Page, filter ResponseFilter) (*ResponseWatch, error) {
+func WatchResponse(ctx context.Context, p *browser.Page, filter ResponseFilter) (*ResponseWatch, error) {
 	if err := LogRequests(ctx, p); err != nil {
 		return nil, err
 	}
@@ -61,7 +62,7 @@ func WatchResponse(ctx context.Context, p *Page, filter ResponseFilter) (*Respon
 		_ = p.Session().Call(ctx, cdp.Command("Network.configureDurableMessages", struct {
 			Total    int `json:"maxTotalBufferSize"`
 			Resource int `json:"maxResourceBufferSize"`
-		}{2 * MaxBody, MaxBody}), nil)
+		}{2 * browser.MaxBody, browser.MaxBody}), nil)
 		for _, f := range p.Frames() {
 			_ = f.Call(ctx, pagejs.Drain, nil, filter.URL) // a frame that has gone requests nothing
 		}
@@ -131,7 +132,7 @@ func (w *ResponseWatch) answered(id string, head wireResponse) {
 
 // Wait returns the response and how long it took. The error wraps [ErrNotYet] if none begins to arrive within the limit.
 func (w *ResponseWatch) Wait(ctx context.Context, limit time.Duration) (Response, time.Duration, error) {
-	expecting, cancel := Expecting(ctx, limit)
+	expecting, cancel := browser.Expecting(ctx, limit)
 	defer cancel()
 	var others string
 	err := w.wait(expecting, func() bool { others = strings.Join(w.others, "\n"); return w.id != "" })

@@ -1,4 +1,4 @@
-package browser
+package network
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
@@ -46,7 +47,7 @@ const interceptFeature = "intercept"
 
 // Intercept puts the requests of the page, its frames, its workers and the
 // popups that it goes on to open before rule, until remove is called.
-func Intercept(ctx context.Context, p *Page, rule Interceptor) (remove func(), err error) {
+func Intercept(ctx context.Context, p *browser.Page, rule Interceptor) (remove func(), err error) {
 	in := interceptionOf(p)
 	in.switching.Lock()
 	defer in.switching.Unlock()
@@ -66,8 +67,8 @@ func Intercept(ctx context.Context, p *Page, rule Interceptor) (remove func(), e
 	}, nil
 }
 
-func interceptionOf(p *Page) *interception {
-	return StateOf(p, func(p *Page) *interception {
+func interceptionOf(p *browser.Page) *interception {
+	return browser.StateOf(p, func(p *browser.Page) *interception {
 		in := &interception{}
 		p.Listen(func(s *cdp.Session, e *cdp.Event) {
 			switch e.Method {
@@ -82,8 +83,8 @@ func interceptionOf(p *Page) *interception {
 }
 
 // feature holds the page's requests, and puts each popup under the page's interceptors.
-func (in *interception) feature() Feature {
-	return Feature{Name: interceptFeature, Setup: holdRequests, Inherit: func(popup *Page) Feature {
+func (in *interception) feature() browser.Feature {
+	return browser.Feature{Name: interceptFeature, Setup: holdRequests, Inherit: func(popup *browser.Page) browser.Feature {
 		inherited := interceptionOf(popup)
 		inherited.opener = in
 		return inherited.feature()
@@ -98,7 +99,7 @@ func holdRequests(s *cdp.Session) []proto.Request {
 	return []proto.Request{proto.FetchEnable{}, proto.NetworkEnable{}, proto.NetworkSetCacheDisabled{CacheDisabled: true}}
 }
 
-func (in *interception) remove(p *Page, rule *Interceptor) {
+func (in *interception) remove(p *browser.Page, rule *Interceptor) {
 	in.mu.Lock()
 	in.own = slices.DeleteFunc(slices.Clone(in.own), func(other *Interceptor) bool { return other == rule })
 	idle := len(in.own) == 0 && in.opener == nil
