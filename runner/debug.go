@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/debug"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -17,7 +18,7 @@ func (h *host) pauseOnBreakpoint(ctx context.Context) error {
 		if !u.page.Paused() || h.frame.inTeardown() {
 			continue
 		}
-		pause, unexpected := browser.ClaimPause(u.page, &r.state.Debugger)
+		pause, unexpected := debug.ClaimPause(u.page, &r.state.Debugger)
 		if !unexpected {
 			continue
 		}
@@ -45,14 +46,14 @@ func (h *host) runPastPauses(ctx context.Context, page *browser.Page) (err error
 	if h.restorePauses == nil && h.frame.inTeardown() && h.def.Class != step.Debug {
 		ctx, cancel := h.Bound(ctx)
 		defer cancel()
-		h.restorePauses, err = browser.IgnorePauses(ctx, page)
+		h.restorePauses, err = debug.IgnorePauses(ctx, page)
 	}
 	return err
 }
 
 // pausedAt says where the step's page has stopped, if it has.
 func (h *host) pausedAt() string {
-	if pause, err := browser.CurrentPause(h.page); err == nil {
+	if pause, err := debug.CurrentPause(h.page); err == nil {
 		return pause.String()
 	}
 	return ""
@@ -61,16 +62,16 @@ func (h *host) pausedAt() string {
 // clearSharedTab keeps one sequence's breakpoints from stopping the next in the same tab.
 func (r *run) clearSharedTab() {
 	c := r.session.find(r.session.spared)
-	if c == nil || !browser.StatusOf(c.page).Enabled {
+	if c == nil || !debug.StatusOf(c.page).Enabled {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	if d, err := browser.Enable(ctx, c.page); err == nil {
+	if d, err := debug.Enable(ctx, c.page); err == nil {
 		for _, b := range d.Breakpoints() {
 			_ = d.Remove(ctx, b.ID) // the next sequence reports a tab that does not answer
 		}
 	}
-	restore, _ := browser.IgnorePauses(ctx, c.page)
+	restore, _ := debug.IgnorePauses(ctx, c.page)
 	restore()
 }

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/debug"
 	"github.com/seqtest/seqtest/internal/sys/devserver"
 	"github.com/seqtest/seqtest/result"
 )
@@ -17,7 +17,7 @@ type State struct {
 	Servers  *devserver.Manager // the engine's, which outlive the run
 	Env      any                // the root package's Env, for steps written in Go
 	Jar      http.CookieJar     // of the requests that ask for cookies
-	Debugger browser.Owner      // stands for the run, in the pauses that it asks for
+	Debugger debug.Owner        // stands for the run, in the pauses that it asks for
 	Files    atomic.Int64       // how many files have been given a number; live calls overlap
 	Scenario *Scenario
 }

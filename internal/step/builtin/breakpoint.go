@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/debug"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -39,7 +39,7 @@ func breakpointSteps() []step.Def {
 			}),
 		debugStep(tool, "list", "Reads the breakpoints and their hits.", func(_ context.Context, d debugging, _ none) (any, error) {
 			return struct {
-				Breakpoints []browser.Breakpoint `json:"breakpoints"`
+				Breakpoints []debug.Breakpoint `json:"breakpoints"`
 			}{d.Breakpoints()}, nil
 		}),
 		debugStep(tool, "waitForScript", "Waits until a script has loaded.", runWaitForScript),
@@ -67,27 +67,27 @@ type breakpointParams struct {
 }
 
 // line finds the script. One that has not loaded yet needs a URL that can be made whole.
-func (d debugging) line(name string, number int, o lineOptions) (browser.Line, error) {
+func (d debugging) line(name string, number int, o lineOptions) (debug.Line, error) {
 	address, err := d.FindScript(name)
-	if errors.Is(err, browser.ErrNoScript) && strings.Contains(name, "/") {
-		if whole, resolveErr := d.host.ResolveURL(name); strings.HasPrefix(name, "/") && browser.StatusOf(d.page).Runtime == "node" {
+	if errors.Is(err, debug.ErrNoScript) && strings.Contains(name, "/") {
+		if whole, resolveErr := d.host.ResolveURL(name); strings.HasPrefix(name, "/") && debug.StatusOf(d.page).Runtime == "node" {
 			address, err = (&url.URL{Scheme: "file", Path: name}).String(), nil
 		} else if resolveErr == nil {
 			address, err = whole, nil
 		}
 	}
-	return browser.Line{Place: browser.Place{URL: address, Line: number, Column: o.ColumnNumber}, Condition: o.Condition}, err
+	return debug.Line{Place: debug.Place{URL: address, Line: number, Column: o.ColumnNumber}, Condition: o.Condition}, err
 }
 
 // mustResolve fails the run at its end if a breakpoint is still waiting for its script.
-func (d debugging) mustResolve(b browser.Breakpoint, err error) (any, error) {
+func (d debugging) mustResolve(b debug.Breakpoint, err error) (any, error) {
 	if err != nil || !b.Pending {
 		return b, err
 	}
 	d.host.Note("pending until %s loads", b.At.URL)
 	if d.host.Sequence() != nil {
 		d.host.AtEnd(func(context.Context) error {
-			if slices.ContainsFunc(d.Breakpoints(), func(now browser.Breakpoint) bool { return now.ID == b.ID && now.Pending }) {
+			if slices.ContainsFunc(d.Breakpoints(), func(now debug.Breakpoint) bool { return now.ID == b.ID && now.Pending }) {
 				return fmt.Errorf("the breakpoint was never set: no script with code at %s was loaded", b.At)
 			}
 			return nil
@@ -121,7 +121,7 @@ func runSetLogpoint(ctx context.Context, d debugging, p logpointParams) (any, er
 	if err != nil {
 		return nil, err
 	}
-	log := browser.Logpoint{Message: p.LogMessage, Limit: p.MaxExecutions, CallStack: p.IncludeCallStack, Variables: p.IncludeVariables}
+	log := debug.Logpoint{Message: p.LogMessage, Limit: p.MaxExecutions, CallStack: p.IncludeCallStack, Variables: p.IncludeVariables}
 	return d.mustResolve(d.SetLogpoint(ctx, d.owner(), line, log))
 }
 
@@ -136,7 +136,7 @@ func runValidateLogpoint(ctx context.Context, d debugging, p validateLogpointPar
 	if err != nil {
 		return nil, err
 	}
-	return d.TryLogpoint(ctx, browser.Place{URL: address, Line: p.LineNumber}, p.LogMessage, p.Timeout.Duration())
+	return d.TryLogpoint(ctx, debug.Place{URL: address, Line: p.LineNumber}, p.LogMessage, p.Timeout.Duration())
 }
 
 type domBreakpointParams struct {
@@ -187,7 +187,7 @@ func (p awaitPauseParams) Validate() error {
 }
 
 func runAwaitPause(ctx context.Context, d debugging, p awaitPauseParams) (_ any, err error) {
-	var line browser.Line
+	var line debug.Line
 	if p.URL != "" {
 		if line, err = d.line(p.URL, p.LineNumber, p.lineOptions); err != nil {
 			return nil, err

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/debug"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -28,8 +29,8 @@ func debuggerSteps() []step.Def {
 		stepping("stepOut", "Runs until the function returns; fails unless paused."),
 		debugStep("execution", "acknowledge", "Accepts a pause, so that the run goes on with the page stopped; fails unless paused.",
 			func(_ context.Context, d debugging, _ none) (any, error) {
-				browser.ClaimPause(d.page, d.owner())
-				_, err := browser.CurrentPause(d.page)
+				debug.ClaimPause(d.page, d.owner())
+				_, err := debug.CurrentPause(d.page)
 				return d.moved(err)
 			}),
 	}, sourceSteps(), []step.Def{
@@ -40,7 +41,7 @@ func debuggerSteps() []step.Def {
 
 // debugging is what a debugger step works with.
 type debugging struct {
-	*browser.Debugger
+	*debug.Debugger
 	host step.Host
 	page *browser.Page
 }
@@ -49,7 +50,7 @@ func debugStep[P any](tool, action, doc string, run func(context.Context, debugg
 	return step.OnPage(tool, action, doc, func(ctx context.Context, h step.Host, page *browser.Page, p P) (any, error) {
 		starting, cancel := h.Bound(ctx)
 		defer cancel()
-		d, err := browser.Enable(starting, page)
+		d, err := debug.Enable(starting, page)
 		if err != nil {
 			return nil, err
 		}
@@ -61,16 +62,16 @@ func debugStep[P any](tool, action, doc string, run func(context.Context, debugg
 	}).As(step.Debug)
 }
 
-func (d debugging) owner() *browser.Owner { return &d.host.State().Debugger }
+func (d debugging) owner() *debug.Owner { return &d.host.State().Debugger }
 
 // moved is the output of a step that stops or starts the page.
 func (d debugging) moved(err error) (any, error) {
 	var now struct {
-		Paused bool                `json:"paused"`
-		Reason string              `json:"reason,omitempty"`
-		At     *browser.StackFrame `json:"at,omitempty"`
+		Paused bool              `json:"paused"`
+		Reason string            `json:"reason,omitempty"`
+		At     *debug.StackFrame `json:"at,omitempty"`
 	}
-	pause, notPaused := browser.CurrentPause(d.page)
+	pause, notPaused := debug.CurrentPause(d.page)
 	if now.Paused, now.Reason = notPaused == nil, pause.Reason; len(pause.CallStack) > 0 {
 		now.At = &pause.CallStack[0]
 	}
@@ -84,8 +85,8 @@ func runDebuggerStatus(_ context.Context, h step.Host, p reference) (any, error)
 	}
 	return struct {
 		Connected bool `json:"connected"`
-		browser.DebuggerState
-	}{page.Err() == nil, browser.StatusOf(page)}, nil
+		debug.Status
+	}{page.Err() == nil, debug.StatusOf(page)}, nil
 }
 
 type connectParams struct {
@@ -95,7 +96,7 @@ type connectParams struct {
 }
 
 func runConnect(ctx context.Context, h step.Host, p connectParams) (any, error) {
-	page, err := browser.AttachDebugger(ctx, net.JoinHostPort(p.Host, strconv.Itoa(p.Port)), &h.State().Debugger)
+	page, err := debug.Attach(ctx, net.JoinHostPort(p.Host, strconv.Itoa(p.Port)), &h.State().Debugger)
 	if err != nil {
 		return nil, err
 	}
@@ -103,5 +104,5 @@ func runConnect(ctx context.Context, h step.Host, p connectParams) (any, error) 
 		page.Instance().Close()
 		return nil, err
 	}
-	return browser.StatusOf(page), nil
+	return debug.StatusOf(page), nil
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/debug"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -74,11 +75,11 @@ type evaluated struct {
 func runEvaluate(ctx context.Context, h step.Host, page *browser.Page, p evaluateParams) (any, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, 10*time.Second, errNoAnswer)
 	defer cancel()
-	value, err := browser.Evaluate(ctx, page, p.Expression, p.Target, p.AwaitPromise)
+	value, err := debug.Evaluate(ctx, page, p.Expression, p.Target, p.AwaitPromise)
 	if thrown, ok := errors.AsType[*pagejs.ScriptError](err); ok {
 		return nil, fault.New("it threw %w", err).With("stack", thrown.Stack())
 	}
-	if errors.Is(err, browser.ErrPaused) && page.Paused() && p.SaveAs == "" && !errors.Is(err, browser.ErrUnsettled) {
+	if errors.Is(err, browser.ErrPaused) && page.Paused() && p.SaveAs == "" && !errors.Is(err, debug.ErrUnsettled) {
 		h.Note("the expression stopped at a breakpoint")
 		return nil, nil
 	}

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/debug"
 	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/wording"
@@ -17,7 +17,7 @@ import (
 func sourceSteps() []step.Def {
 	return []step.Def{
 		debugStep("inspect", "getCallStack", "Reads the call stack; fails unless paused.",
-			func(_ context.Context, d debugging, _ none) (any, error) { return browser.CurrentPause(d.page) }),
+			func(_ context.Context, d debugging, _ none) (any, error) { return debug.CurrentPause(d.page) }),
 		debugStep("inspect", "getVariables", "Reads what a call frame can see; fails unless paused.", runGetVariables),
 		debugStep("inspect", "searchCode", "Reads the lines of loaded scripts that match.", runSearchCode),
 		debugStep("inspect", "searchFunctions", "Reads the lines of loaded scripts that define a function.", runSearchFunctions),
@@ -36,14 +36,14 @@ type getVariablesParams struct {
 const bytesPerToken = 4
 
 func runGetVariables(ctx context.Context, d debugging, p getVariablesParams) (any, error) {
-	all, err := browser.Variables(ctx, d.page, p.CallFrameID, p.IncludeGlobal)
+	all, err := debug.Variables(ctx, d.page, p.CallFrameID, p.IncludeGlobal)
 	if err != nil {
 		return nil, err
 	}
 	read := struct {
-		Variables []browser.Variable `json:"variables"`
-		Omitted   int                `json:"omitted,omitempty"` // for lack of room
-	}{Variables: []browser.Variable{}}
+		Variables []debug.Variable `json:"variables"`
+		Omitted   int              `json:"omitted,omitempty"` // for lack of room
+	}{Variables: []debug.Variable{}}
 	if !p.ExpandObjects {
 		p.MaxDepth = 0
 	}
@@ -55,12 +55,12 @@ func runGetVariables(ctx context.Context, d debugging, p getVariablesParams) (an
 			continue
 		}
 		label := len(v.Name) + len(v.Scope) + len(`{"name":"","scope":"","value":},`)
-		err := browser.ErrTooLarge
-		for depth := min(p.MaxDepth, 20); depth >= 0 && room > label && errors.Is(err, browser.ErrTooLarge); depth-- {
+		err := debug.ErrTooLarge
+		for depth := min(p.MaxDepth, 20); depth >= 0 && room > label && errors.Is(err, debug.ErrTooLarge); depth-- {
 			err = v.Read(ctx, depth, room-label)
 		}
 		switch {
-		case errors.Is(err, browser.ErrTooLarge):
+		case errors.Is(err, debug.ErrTooLarge):
 			read.Omitted++
 		case err != nil:
 			return nil, err
@@ -141,11 +141,11 @@ func (s codeSearch) search(ctx context.Context, d debugging, pattern string, lim
 	for _, url := range d.Scripts() {
 		if wanted, err := passes(s.URLFilter, url); err != nil {
 			return nil, err
-		} else if !wanted || s.URLFilter.Regexp == nil && browser.IsNodeInternal(url) {
+		} else if !wanted || s.URLFilter.Regexp == nil && debug.IsNodeInternal(url) {
 			continue
 		}
 		lines, err := d.Source(ctx, url)
-		if err != nil && !errors.Is(err, browser.ErrNoScript) {
+		if err != nil && !errors.Is(err, debug.ErrNoScript) {
 			return nil, err
 		}
 		for i, line := range lines {

@@ -1,4 +1,4 @@
-package browser
+package debug
 
 import (
 	"cmp"
@@ -11,12 +11,13 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // A Debugger is a page with its debugger on.
 type Debugger struct {
-	page      *Page
+	page      *browser.Page
 	listening sync.Once
 
 	state       cdp.State // guards the rest
@@ -33,8 +34,8 @@ type Debugger struct {
 }
 
 // debuggerOf returns the page's debugger, which may be off.
-func debuggerOf(p *Page) *Debugger {
-	return StateOf(p, func(p *Page) *Debugger { return &Debugger{page: p} })
+func debuggerOf(p *browser.Page) *Debugger {
+	return browser.StateOf(p, func(p *browser.Page) *Debugger { return &Debugger{page: p} })
 }
 
 // wait waits for holds, which is called under the lock, for as long as the page lives.
@@ -50,13 +51,13 @@ const (
 )
 
 // Enable turns the debugger on, for the rest of the page's life.
-func Enable(ctx context.Context, p *Page) (*Debugger, error) {
+func Enable(ctx context.Context, p *browser.Page) (*Debugger, error) {
 	d := debuggerOf(p)
 	d.listening.Do(func() { p.Listen(d.track) })
 	if StatusOf(p).Enabled {
 		return d, nil
 	}
-	if err := p.Enable(ctx, Feature{Name: "debugger", Setup: d.setup}); err != nil {
+	if err := p.Enable(ctx, browser.Feature{Name: "debugger", Setup: d.setup}); err != nil {
 		return nil, fmt.Errorf("cannot turn the debugger on: %w", err)
 	}
 	d.state.Update(func() { d.enabled = true })
@@ -169,8 +170,8 @@ func (d *Debugger) describe(s *cdp.Session, e *pausedEvent) *stop {
 	return at
 }
 
-// A DebuggerState says what a page's debugger is doing.
-type DebuggerState struct {
+// A Status says what a page's debugger is doing.
+type Status struct {
 	Runtime     string `json:"runtime"` // chrome or node
 	URL         string `json:"url"`
 	Enabled     bool   `json:"enabled"`
@@ -180,8 +181,8 @@ type DebuggerState struct {
 }
 
 // StatusOf does not turn the debugger on.
-func StatusOf(p *Page) DebuggerState {
-	status := DebuggerState{Runtime: "chrome", URL: p.URL()}
+func StatusOf(p *browser.Page) Status {
+	status := Status{Runtime: "chrome", URL: p.URL()}
 	if p.Session().Target.Type == cdp.NodeTarget {
 		status.Runtime = cdp.NodeTarget
 	}

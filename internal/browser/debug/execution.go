@@ -1,4 +1,4 @@
-package browser
+package debug
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/fault"
 )
@@ -114,7 +115,7 @@ func (d *Debugger) AwaitPause(ctx context.Context, owner *Owner, line Line) (Pau
 }
 
 // IgnorePauses lets a paused page go on, and keeps it from stopping until restore is called.
-func IgnorePauses(ctx context.Context, p *Page) (restore func(), err error) {
+func IgnorePauses(ctx context.Context, p *browser.Page) (restore func(), err error) {
 	d := debuggerOf(p)
 	var was bool
 	d.state.Update(func() { was, d.ignoring = d.ignoring, true })

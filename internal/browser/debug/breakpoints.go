@@ -1,4 +1,4 @@
-package browser
+package debug
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
@@ -235,8 +236,8 @@ func (d *Debugger) SetXHRBreakpoint(ctx context.Context, owner *Owner, part stri
 }
 
 // SetDOMBreakpoint stops where the app changes the first match in that way. It ends with its document.
-func (d *Debugger) SetDOMBreakpoint(ctx context.Context, owner *Owner, sel Selector, change string) (Breakpoint, error) {
-	el, err := d.page.Await(ctx, Target{Selector: sel, Force: true}, Wants{})
+func (d *Debugger) SetDOMBreakpoint(ctx context.Context, owner *Owner, sel browser.Selector, change string) (Breakpoint, error) {
+	el, err := d.page.Await(ctx, browser.Target{Selector: sel, Force: true}, browser.Wants{})
 	if err != nil {
 		return Breakpoint{}, err
 	}

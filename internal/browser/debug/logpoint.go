@@ -1,4 +1,4 @@
-package browser
+package debug
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
@@ -125,10 +126,10 @@ func (d *Debugger) reportAt(ctx context.Context, b *Breakpoint, log Logpoint, li
 			return "", err
 		}
 	}
-	waiting, cancel := context.WithTimeoutCause(ctx, limit, ErrNotYet)
+	waiting, cancel := context.WithTimeoutCause(ctx, limit, browser.ErrNotYet)
 	defer cancel()
 	err = d.wait(waiting, func() bool { report = b.report; return report != "" || d.current() != nil })
-	if errors.Is(err, ErrNotYet) {
+	if errors.Is(err, browser.ErrNotYet) {
 		err = nil
 	}
 	return report, err

@@ -1,4 +1,4 @@
-package browser
+package debug
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/wording"
@@ -36,7 +37,7 @@ const (
 )
 
 // Variables lists what a frame can see, innermost first and without values. An unknown id stands for the top frame.
-func Variables(ctx context.Context, p *Page, frameID string, global bool) ([]Variable, error) {
+func Variables(ctx context.Context, p *browser.Page, frameID string, global bool) ([]Variable, error) {
 	at := debuggerOf(p).stopped()
 	if at == nil {
 		return nil, errNotPaused

@@ -1,4 +1,4 @@
-package browser
+package debug
 
 import (
 	"encoding/json"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
@@ -119,7 +120,7 @@ func (d *Debugger) stopped() *stop {
 }
 
 // CurrentPause fails unless the page is paused.
-func CurrentPause(p *Page) (Pause, error) {
+func CurrentPause(p *browser.Page) (Pause, error) {
 	at := debuggerOf(p).stopped()
 	if at == nil {
 		return Pause{}, errNotPaused
@@ -128,7 +129,7 @@ func CurrentPause(p *Page) (Pause, error) {
 }
 
 // ClaimPause makes the current pause one that owner expects, and reports whether it was news to it.
-func ClaimPause(p *Page, owner *Owner) (pause Pause, unexpected bool) {
+func ClaimPause(p *browser.Page, owner *Owner) (pause Pause, unexpected bool) {
 	d := debuggerOf(p)
 	d.state.Lock()
 	defer d.state.Unlock()

@@ -1,4 +1,4 @@
-package browser
+package debug
 
 import (
 	"context"
@@ -9,13 +9,14 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
-// AttachDebugger borrows what listens at host:port, which is a Node process or
+// Attach borrows what listens at host:port, which is a Node process or
 // the first tab of a browser, and turns its debugger on.
-func AttachDebugger(ctx context.Context, hostPort string, owner *Owner) (page *Page, err error) {
+func Attach(ctx context.Context, hostPort string, owner *Owner) (page *browser.Page, err error) {
 	base := &url.URL{Scheme: "http", Host: hostPort}
 	targets, err := cdp.ListTargets(ctx, base)
 	if err != nil {
@@ -23,9 +24,9 @@ func AttachDebugger(ctx context.Context, hostPort string, owner *Owner) (page *P
 			With("hint", "start Chrome with --remote-debugging-port, or Node with --inspect")
 	}
 	if i := slices.IndexFunc(targets, func(t cdp.ListedTarget) bool { return t.Type == cdp.NodeTarget }); i >= 0 {
-		page, err = AttachNode(ctx, hostPort, targets[i])
+		page, err = browser.AttachNode(ctx, hostPort, targets[i])
 	} else {
-		page, err = Attach(ctx, base.String(), InstanceOptions{}, firstAppTab)
+		page, err = browser.Attach(ctx, base.String(), browser.InstanceOptions{}, firstAppTab)
 	}
 	if err != nil {
 		return nil, err
@@ -42,11 +43,11 @@ func AttachDebugger(ctx context.Context, hostPort string, owner *Owner) (page *P
 }
 
 // firstAppTab prefers one that shows neither a blank page nor the browser's own.
-func firstAppTab(tabs []Tab) (Tab, error) {
+func firstAppTab(tabs []browser.Tab) (browser.Tab, error) {
 	if len(tabs) == 0 {
-		return Tab{}, errors.New("the browser has no tab open")
+		return browser.Tab{}, errors.New("the browser has no tab open")
 	}
-	return tabs[max(0, slices.IndexFunc(tabs, func(t Tab) bool { return WebOrigin(t.URL) != "" || strings.HasPrefix(t.URL, "file:") }))], nil
+	return tabs[max(0, slices.IndexFunc(tabs, func(t browser.Tab) bool { return browser.WebOrigin(t.URL) != "" || strings.HasPrefix(t.URL, "file:") }))], nil
 }
 
 // startNode lets a process that waits for a debugger run to its first line, where owner expects it to stop.

@@ -1,4 +1,4 @@
-package browser
+package debug
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/fault"
 )
@@ -105,7 +106,7 @@ func (d *Debugger) AwaitScript(ctx context.Context, name string) (found string, 
 	case found != "":
 		return found, nil
 	case paused:
-		return "", ErrPaused
+		return "", browser.ErrPaused
 	}
 	return "", d.noScript(name).With("waited", "until "+err.Error())
 }

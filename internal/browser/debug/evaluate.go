@@ -1,4 +1,4 @@
-package browser
+package debug
 
 import (
 	"context"
@@ -6,13 +6,14 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
 // Evaluate is [Page.Evaluate], except that where the debugger has stopped, the script runs in the top call frame.
-func Evaluate(ctx context.Context, p *Page, script, target string, awaitPromise bool) (jsonv.Value, error) {
+func Evaluate(ctx context.Context, p *browser.Page, script, target string, awaitPromise bool) (jsonv.Value, error) {
 	at := debuggerOf(p).stopped()
 	if at == nil {
 		return p.Evaluate(ctx, script, target, awaitPromise)
@@ -65,4 +66,4 @@ func settledValue(ctx context.Context, s *cdp.Session, promise cdp.RemoteObject)
 }
 
 // ErrUnsettled is for a promise that is pending while the page is paused.
-var ErrUnsettled = fmt.Errorf("the promise cannot settle: %w", ErrPaused)
+var ErrUnsettled = fmt.Errorf("the promise cannot settle: %w", browser.ErrPaused)
