@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
@@ -46,11 +45,7 @@ func (p *Page) Select(ctx context.Context, t Target, c Choice) (*Element, error)
 // settle, if not nil, is called once the click is sent.
 func (p *Page) Check(ctx context.Context, t Target, checked bool, settle func() error) (*Element, error) {
 	var last *bool
-	defer p.Listen(func(_ *cdp.Session, e *cdp.Event) {
-		if e.Method == "seqtest.toggled" { // the last state of a box whose page is about to go
-			p.state.Update(func() { e.Decode(&last) })
-		}
-	})()
+	defer p.onSignal("toggled", &last)() // the last state of a box whose page is about to go
 	el, ready, err := p.click(ctx, t, Click{}, &checked)
 	if err != nil || ready.Done {
 		return el, err

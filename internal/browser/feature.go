@@ -10,11 +10,13 @@ import (
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
-// This file is the seam through which the packages above this one attach to a
-// page. Steps use those packages, and need nothing from here.
-
 // A Feature is something that a page does only once it is asked to. An instance
 // that has had one is never reused.
+//
+// A package above this one attaches to a page in three steps: it keeps its state
+// with [StateOf], follows events with [Page.Listen], and sets each session up with
+// [Page.Enable]. It reaches the browser through [Page.Sessions], and documents
+// through [Page.Frames]. Steps use those packages, and need nothing from this file.
 type Feature struct {
 	Name string
 	// Setup returns what to send to the page, to a frame in another process or to a worker, before it runs.

@@ -78,11 +78,7 @@ func (p *Page) Type(ctx context.Context, t Target, how Typing, settle func() err
 		how.OnPassword()
 	}
 	var got *string
-	defer p.Listen(func(_ *cdp.Session, e *cdp.Event) {
-		if e.Method == "seqtest.typed" { // the last value of a field whose page is about to go
-			p.state.Update(func() { e.Decode(&got) })
-		}
-	})()
+	defer p.onSignal("typed", &got)() // the last value of a field whose page is about to go
 	t.sending()
 	want := strings.ReplaceAll(how.Text, "\r\n", "\n")
 	if ready.Field.Kind == "select" || ready.Field.Kind == "value" {

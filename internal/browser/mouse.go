@@ -132,11 +132,7 @@ func (p *Page) press(ctx context.Context, el *Element, c Click, guarded bool) (l
 		}
 	}
 	var landed landing
-	defer p.Listen(func(_ *cdp.Session, e *cdp.Event) {
-		if e.Method == "seqtest.landed" {
-			p.state.Update(func() { e.Decode(&landed) })
-		}
-	})()
+	defer p.onSignal("landed", &landed)()
 	if err := p.sendClick(ctx, el.Point, c); err != nil || !guarded || p.Paused() || p.Closed() {
 		return landing{Hit: true}, err
 	}

@@ -167,7 +167,16 @@ func (p *Page) notify(s *cdp.Session, e *cdp.Event) {
 	}
 }
 
-// wait is [State.Until] for as long as the page lives.
+// onSignal decodes what the page script signals under a name into into, under the page's lock, until stop.
+func (p *Page) onSignal(name string, into any) (stop func()) {
+	return p.Listen(func(_ *cdp.Session, e *cdp.Event) {
+		if e.Method == "seqtest."+name {
+			p.state.Update(func() { e.Decode(into) })
+		}
+	})
+}
+
+// wait is [cdp.State.Until] for as long as the page lives.
 func (p *Page) wait(ctx context.Context, holds func() bool) error {
 	return p.state.Until(ctx, p.main.Context(), holds)
 }

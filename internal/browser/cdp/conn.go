@@ -45,7 +45,7 @@ type Handler func(*Session, *Event)
 
 // A conn is the connection to one browser. It handles each event before it
 // reads the next message, so a caller who gets a reply sees the effect of every
-// event that preceded it. Handlers therefore must not wait for the browser.
+// event that preceded it.
 type conn struct {
 	client *rodcdp.Client
 	wire   Wire

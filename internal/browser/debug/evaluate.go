@@ -12,7 +12,7 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
-// Evaluate is [Page.Evaluate], except that where the debugger has stopped, the script runs in the top call frame.
+// Evaluate is [browser.Page.Evaluate], except that where the debugger has stopped, the script runs in the top call frame.
 func Evaluate(ctx context.Context, p *browser.Page, script, target string, awaitPromise bool) (jsonv.Value, error) {
 	at := debuggerOf(p).stopped()
 	if at == nil {

@@ -130,7 +130,7 @@ func (w *ResponseWatch) answered(id string, head wireResponse) {
 	w.id, w.head, w.took = id, head, time.Since(w.open[id])
 }
 
-// Wait returns the response and how long it took. The error wraps [ErrNotYet] if none begins to arrive within the limit.
+// Wait returns the response and how long it took. The error wraps [browser.ErrNotYet] if none begins to arrive within the limit.
 func (w *ResponseWatch) Wait(ctx context.Context, limit time.Duration) (Response, time.Duration, error) {
 	expecting, cancel := browser.Expecting(ctx, limit)
 	defer cancel()

@@ -35,7 +35,7 @@ func writeCountOf(p *browser.Page) *writeCount {
 	})
 }
 
-// CountWrites starts counting what [Page.Writes] returns, if that is not on yet.
+// CountWrites starts counting what [Writes] returns, if that is not on yet.
 func CountWrites(ctx context.Context, p *browser.Page) error {
 	if p.Enabled(writesFeature) {
 		return nil
