@@ -42,7 +42,7 @@ func (p *Page) Press(ctx context.Context, t Target, c Chord) (err error) {
 		return err
 	}
 	t.sending()
-	return p.send(ctx, c.events()...)
+	return p.send(ctx, c.Events()...)
 }
 
 // Typing says what is typed, and how.
@@ -134,9 +134,9 @@ func (p *Page) sendText(ctx context.Context, f field, text string, how Typing) e
 	switch {
 	case f.Empty:
 	case !how.Append:
-		batch = keyboard()["Delete"].stroke(0) // all of it is selected
+		batch = Stroke("Delete") // all of it is selected
 	case !f.Caret:
-		batch = keyboard()["End"].stroke(0)
+		batch = Stroke("End")
 	}
 	flush := func() error {
 		events := batch
@@ -154,19 +154,19 @@ func (p *Page) sendText(ctx context.Context, f field, text string, how Typing) e
 				return err
 			}
 		}
-		k := keyboard()[string(r)]
+		stroke := Stroke(string(r))
 		if r == '\n' {
-			k = keyboard()["Enter"]
+			stroke = Stroke("Enter")
 		}
-		if k != nil {
-			if batch = append(batch, k.stroke(0)...); len(batch) < keyBatch {
+		if stroke != nil {
+			if batch = append(batch, stroke...); len(batch) < keyBatch {
 				continue
 			}
 		}
 		if err := flush(); err != nil {
 			return err
 		}
-		if k == nil { // inserting takes another path than keys do, so it may not overlap them
+		if stroke == nil { // inserting takes another path than keys do, so it may not overlap them
 			if err := p.send(ctx, proto.InputInsertText{Text: string(r)}); err != nil {
 				return err
 			}

@@ -23,8 +23,8 @@ type key struct {
 	withShift         *key
 }
 
-// keyboard holds each key by its DOM key name and by its code.
-var keyboard = sync.OnceValue(func() map[string]*key {
+// layout holds each key by its DOM key name and by its code.
+var layout = sync.OnceValue(func() map[string]*key {
 	keys := map[string]*key{}
 	all := []input.Key{
 		input.Escape, input.F1, input.F2, input.F3, input.F4, input.F5, input.F6, input.F7, input.F8, input.F9, input.F10,
@@ -93,7 +93,7 @@ func ParseChord(text string) (Chord, error) {
 		}
 		c.modifiers, name = append(c.modifiers, modifier), rest
 	}
-	if c.key = keyboard()[name]; c.key != nil {
+	if c.key = layout()[name]; c.key != nil {
 		if c.key.withShift != nil && slices.Contains(c.modifiers, "Shift") {
 			c.key = c.key.withShift
 		}
@@ -106,7 +106,7 @@ func ParseChord(text string) (Chord, error) {
 	if modifier, rest, _ := strings.Cut(name, "+"); rest != "" {
 		return c, fmt.Errorf("unknown modifier %q in %q; the modifiers are Control, Alt, Shift and Meta", modifier, text)
 	}
-	return c, fmt.Errorf("unknown key %q%s", name, wording.Hint(name, slices.Sorted(maps.Keys(keyboard()))))
+	return c, fmt.Errorf("unknown key %q%s", name, wording.Hint(name, slices.Sorted(maps.Keys(layout()))))
 }
 
 // UnmarshalText is [ParseChord].
@@ -115,16 +115,26 @@ func (c *Chord) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-func (c Chord) events() []proto.Request {
-	return withModifiers(c.modifiers, c.key.stroke)
+// Events returns the presses and releases that play the chord.
+func (c Chord) Events() []proto.Request {
+	return WithModifiers(c.modifiers, c.key.stroke)
 }
 
-// withModifiers puts events between the presses and the releases of modifier keys.
-func withModifiers(names []string, events func(modifiers int) []proto.Request) []proto.Request {
+// Stroke returns the down and up of a key, by its DOM key or code name, or nil if a US keyboard has none.
+func Stroke(name string) []proto.Request {
+	k := layout()[name]
+	if k == nil {
+		return nil
+	}
+	return k.stroke(0)
+}
+
+// WithModifiers puts events between the presses and the releases of modifier keys.
+func WithModifiers(names []string, events func(modifiers int) []proto.Request) []proto.Request {
 	var before, after []proto.Request
 	held := 0
 	for _, name := range names {
-		k := keyboard()[name]
+		k := layout()[name]
 		after = slices.Insert(after, 0, proto.Request(k.event(proto.InputDispatchKeyEventTypeKeyUp, held)))
 		held |= modifierBits[name]
 		before = append(before, k.event(proto.InputDispatchKeyEventTypeRawKeyDown, held))

@@ -39,7 +39,7 @@ func (c Click) events(at Point) []proto.Request {
 	case "middle":
 		button, held = proto.InputMouseButtonMiddle, 4
 	}
-	return withModifiers(c.Modifiers, func(modifiers int) []proto.Request {
+	return WithModifiers(c.Modifiers, func(modifiers int) []proto.Request {
 		e := mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, at)
 		e.Modifiers = modifiers
 		events := []proto.Request{e}
