@@ -69,8 +69,8 @@ type report struct {
 	Width, Height int
 }
 
-// Watch starts watching. The first interaction is an arrive, which says where the page is.
-func (p *Page) Watch(ctx context.Context, options WatchOptions) (*Watch, error) {
+// StartWatch starts watching. The first interaction is an arrive, which says where the page is.
+func StartWatch(ctx context.Context, p *Page, options WatchOptions) (*Watch, error) {
 	w := &Watch{page: p, binding: "__seqtest_" + rand.Text(), overlay: Overlay{Mode: "recording"}, documents: map[string]*watchedDocument{}}
 	script := fmt.Sprintf("%s(__seqtest, %s, %s, {binding: %q, overlay: %t, moves: %t});\n//# sourceURL=seqtest://recorder.js",
 		pagejs.Operand(pagejs.Recorder), pagejs.Operand(pagejs.Suggest), pagejs.Operand(pagejs.Overlay), w.binding, options.Overlay, options.Moves)

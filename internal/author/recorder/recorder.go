@@ -63,7 +63,7 @@ func record(ctx context.Context, page *browser.Page, options Options) (*take, er
 	}
 	starting, cancel := context.WithTimeoutCause(ctx, loadTimeout, errors.New("the page does not answer"))
 	defer cancel()
-	watch, err := page.Watch(starting, browser.WatchOptions{Overlay: !options.HideOverlay, Moves: options.IncludeHovers})
+	watching, err := browser.StartWatch(starting, page, browser.WatchOptions{Overlay: !options.HideOverlay, Moves: options.IncludeHovers})
 	if err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
@@ -79,23 +79,23 @@ func record(ctx context.Context, page *browser.Page, options Options) (*take, er
 
 	t := &take{mode: "recording", startURL: options.StartURL}
 	for !t.over {
-		e, err := watch.Next(listening)
+		e, err := watching.Next(listening)
 		if err != nil {
 			break
 		}
 		first := !t.begun
 		t.add(e)
 		if e.Kind != "move" {
-			watch.Show(t.overlay())
+			watching.Show(t.overlay())
 		}
 		if first && t.begun && options.Started != nil {
 			options.Started()
 		}
 	}
-	watch.Stop()
+	watching.Stop()
 	finish()
 	for !t.over { // what happened just before the end
-		e, err := watch.Next(listening)
+		e, err := watching.Next(listening)
 		if err != nil {
 			break
 		}

@@ -80,7 +80,7 @@ func namesInGo(t *testing.T) map[string]token.Position {
 
 func TestEachPageFunctionThatGoCallsExists(t *testing.T) {
 	page := openPage(t)
-	recording, err := page.Watch(t.Context(), browser.WatchOptions{}) // which adds api.recorder
+	recording, err := browser.StartWatch(t.Context(), page, browser.WatchOptions{}) // which adds api.recorder
 	require.NoError(t, err)
 	defer recording.Stop()
 
