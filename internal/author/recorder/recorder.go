@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/watch"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -38,7 +39,7 @@ type Conversion struct {
 
 // An Event is an interaction that was recorded. Besides the browser's kinds there
 // are check, whose How is visible, text or value, and comment: note, bug or feature.
-type Event = browser.Interaction
+type Event = watch.Interaction
 
 // ErrNavigation is wrapped by the error for a start URL that does not load.
 var ErrNavigation = errors.New("cannot open the start URL")
@@ -63,7 +64,7 @@ func record(ctx context.Context, page *browser.Page, options Options) (*take, er
 	}
 	starting, cancel := context.WithTimeoutCause(ctx, loadTimeout, errors.New("the page does not answer"))
 	defer cancel()
-	watching, err := browser.StartWatch(starting, page, browser.WatchOptions{Overlay: !options.HideOverlay, Moves: options.IncludeHovers})
+	watching, err := watch.Start(starting, page, watch.Options{Overlay: !options.HideOverlay, Moves: options.IncludeHovers})
 	if err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}

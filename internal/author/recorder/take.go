@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/watch"
 )
 
 // A take is a recording under way: the events that count, and the overlay's state.
@@ -32,15 +32,15 @@ func (t *take) warn(format string, args ...any) {
 	}
 }
 
-func (t *take) overlay() browser.Overlay {
-	o := browser.Overlay{Mode: t.mode, Paused: t.paused}
+func (t *take) overlay() watch.Overlay {
+	o := watch.Overlay{Mode: t.mode, Paused: t.paused}
 	for _, e := range t.events {
 		if e.Kind != "move" {
 			o.Events++
 		}
 	}
 	if t.mode == "choosing" {
-		o.Picked = &browser.Picked{Selector: t.picked.VisibleSelector, Hidden: t.picked.Hidden, Text: checkedText(t.picked.Text), Value: t.picked.Value}
+		o.Picked = &watch.Picked{Selector: t.picked.VisibleSelector, Hidden: t.picked.Hidden, Text: checkedText(t.picked.Text), Value: t.picked.Value}
 	} else if t.mode == "recording" && t.paused {
 		o.Mode = "paused"
 	}

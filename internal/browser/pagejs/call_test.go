@@ -20,6 +20,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
+	"github.com/seqtest/seqtest/internal/browser/watch"
 )
 
 func openPage(t *testing.T) *browser.Page {
@@ -80,7 +81,7 @@ func namesInGo(t *testing.T) map[string]token.Position {
 
 func TestEachPageFunctionThatGoCallsExists(t *testing.T) {
 	page := openPage(t)
-	recording, err := browser.StartWatch(t.Context(), page, browser.WatchOptions{}) // which adds api.recorder
+	recording, err := watch.Start(t.Context(), page, watch.Options{}) // which adds api.recorder
 	require.NoError(t, err)
 	defer recording.Stop()
 

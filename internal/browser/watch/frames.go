@@ -1,4 +1,4 @@
-package browser
+package watch
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
@@ -20,7 +21,7 @@ type watchedDocument struct {
 type frameOwner struct {
 	Doc      string
 	Selector string
-	Origin   Point
+	Origin   browser.Point
 }
 
 // locate looks up the iframes around a document. Of one that has gone, what was known is kept.
@@ -81,7 +82,7 @@ func (w *Watch) fromTop(ctx context.Context, token string, i Interaction) Intera
 				*selector = d.owner.Selector + " >> " + *selector
 			}
 		}
-		for _, point := range []*Point{i.At, i.To} {
+		for _, point := range []*browser.Point{i.At, i.To} {
 			if point != nil {
 				point.X, point.Y = point.X+d.owner.Origin.X, point.Y+d.owner.Origin.Y
 			}

@@ -1,4 +1,4 @@
-package browser
+package watch
 
 import (
 	"cmp"
@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser"
 )
 
 // navigations tells the navigations that a person makes with the browser's own
@@ -31,7 +33,7 @@ type historyEntry struct {
 	URL, TransitionType string
 }
 
-func (n *navigations) begin(ctx context.Context, p *Page) Interaction {
+func (n *navigations) begin(ctx context.Context, p *browser.Page) Interaction {
 	entry, _ := n.look(ctx, p, "")
 	n.begun = true
 	return Interaction{Kind: "arrive", Entry: entry.ID}
@@ -42,7 +44,7 @@ const historyLag = time.Second
 
 // look returns the history's current entry, once it is at url if that is not empty,
 // and how many entries it is from the one last seen.
-func (n *navigations) look(ctx context.Context, p *Page, url string) (entry historyEntry, moved int) {
+func (n *navigations) look(ctx context.Context, p *browser.Page, url string) (entry historyEntry, moved int) {
 	index := n.index
 	for limit := time.Now().Add(historyLag); ; {
 		var history struct {
@@ -56,7 +58,7 @@ func (n *navigations) look(ctx context.Context, p *Page, url string) (entry hist
 				break
 			}
 		}
-		if p.Err() != nil || time.Now().After(limit) || Sleep(ctx, 10*time.Millisecond) != nil {
+		if p.Err() != nil || time.Now().After(limit) || browser.Sleep(ctx, 10*time.Millisecond) != nil {
 			break
 		}
 	}
@@ -64,7 +66,7 @@ func (n *navigations) look(ctx context.Context, p *Page, url string) (entry hist
 	return entry, moved
 }
 
-func (n *navigations) follow(ctx context.Context, p *Page, h queuedEvent) Interaction {
+func (n *navigations) follow(ctx context.Context, p *browser.Page, h queuedEvent) Interaction {
 	var e struct {
 		FrameID, URL string
 		Frame        struct{ ID, URL, URLFragment, UnreachableURL string }

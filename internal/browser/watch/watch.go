@@ -1,4 +1,4 @@
-package browser
+package watch
 
 import (
 	"context"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
@@ -21,15 +22,15 @@ const watchFeature = "recorder"
 // recording is set while a page has a [Watch].
 type recording struct{ atomic.Bool }
 
-func recordingOf(p *Page) *recording {
-	return StateOf(p, func(*Page) *recording { return &recording{} })
+func recordingOf(p *browser.Page) *recording {
+	return browser.StateOf(p, func(*browser.Page) *recording { return &recording{} })
 }
 
 // askTimeout bounds a question to a page that may be showing a dialog to its person.
 const askTimeout = 3 * time.Second
 
-// WatchOptions say what a [Watch] reports and shows.
-type WatchOptions struct {
+// Options say what a [Watch] reports and shows.
+type Options struct {
 	Overlay bool
 	Moves   bool // report the mouse's moves
 }
@@ -37,7 +38,7 @@ type WatchOptions struct {
 // A Watch reports what a person does in a page and its frames. Meanwhile the
 // dialogs of the page's instance are left for them to answer. It is for one goroutine.
 type Watch struct {
-	page     *Page
+	page     *browser.Page
 	binding  string
 	script   string
 	unlisten func()
@@ -69,8 +70,8 @@ type report struct {
 	Width, Height int
 }
 
-// StartWatch starts watching. The first interaction is an arrive, which says where the page is.
-func StartWatch(ctx context.Context, p *Page, options WatchOptions) (*Watch, error) {
+// Start starts watching. The first interaction is an arrive, which says where the page is.
+func Start(ctx context.Context, p *browser.Page, options Options) (*Watch, error) {
 	w := &Watch{page: p, binding: "__seqtest_" + rand.Text(), overlay: Overlay{Mode: "recording"}, documents: map[string]*watchedDocument{}}
 	script := fmt.Sprintf("%s(__seqtest, %s, %s, {binding: %q, overlay: %t, moves: %t});\n//# sourceURL=seqtest://recorder.js",
 		pagejs.Operand(pagejs.Recorder), pagejs.Operand(pagejs.Suggest), pagejs.Operand(pagejs.Overlay), w.binding, options.Overlay, options.Moves)
@@ -80,7 +81,7 @@ func StartWatch(ctx context.Context, p *Page, options WatchOptions) (*Watch, err
 	}
 	w.leave = p.Instance().Attend()
 	w.unlisten = p.Listen(w.handle)
-	err := p.Enable(ctx, Feature{Name: watchFeature, Setup: func(s *cdp.Session) []proto.Request {
+	err := p.Enable(ctx, browser.Feature{Name: watchFeature, Setup: func(s *cdp.Session) []proto.Request {
 		if !s.HasDocument() {
 			return nil
 		}
@@ -119,8 +120,8 @@ func (w *Watch) handle(s *cdp.Session, e *cdp.Event) {
 }
 
 // frames has the top frame whether or not its document was announced, as one restored from the history may not be.
-func (w *Watch) frames() []Frame {
-	return append(slices.DeleteFunc(w.page.Frames(), Frame.IsTop), w.page.Top())
+func (w *Watch) frames() []browser.Frame {
+	return append(slices.DeleteFunc(w.page.Frames(), browser.Frame.IsTop), w.page.Top())
 }
 
 // Next waits for an interaction. Those that have happened are returned even
@@ -192,7 +193,7 @@ func (w *Watch) interpretReport(ctx context.Context, h queuedEvent) Interaction 
 			h.frameID = w.page.Top().ID
 		}
 		w.documents[r.Doc] = &watchedDocument{frameID: h.frameID, top: r.Top}
-		w.showIn(func(f Frame) bool { return f.ID == h.frameID })
+		w.showIn(func(f browser.Frame) bool { return f.ID == h.frameID })
 		if r.Top && !w.navigations.begun {
 			start := w.navigations.begin(ctx, w.page)
 			start.URL, start.Width, start.Height = r.URL, r.Width, r.Height
@@ -214,14 +215,14 @@ func (w *Watch) interpretReport(ctx context.Context, h queuedEvent) Interaction 
 func (w *Watch) Show(overlay Overlay) {
 	if was := w.overlay; overlay.Mode != was.Mode {
 		w.overlay = overlay
-		w.showIn(func(f Frame) bool { return !f.IsTop() })
+		w.showIn(func(f browser.Frame) bool { return !f.IsTop() })
 	}
 	w.overlay = overlay
-	w.showIn(Frame.IsTop)
+	w.showIn(browser.Frame.IsTop)
 }
 
 // showIn does not wait, since a document that shows a dialog does not answer.
-func (w *Watch) showIn(fits func(Frame) bool) {
+func (w *Watch) showIn(fits func(browser.Frame) bool) {
 	for _, f := range w.frames() {
 		if !fits(f) {
 			continue
@@ -236,7 +237,7 @@ func (w *Watch) showIn(fits func(Frame) bool) {
 }
 
 // tell evaluates an expression without waiting for it.
-func tell(f Frame, expression string) *cdp.Reply {
+func tell(f browser.Frame, expression string) *cdp.Reply {
 	return f.Session.Start(proto.RuntimeEvaluate{Expression: expression, ContextID: proto.RuntimeExecutionContextID(f.ContextID), Silent: true})
 }
 

@@ -1,6 +1,10 @@
-package browser
+package watch
 
-import "time"
+import (
+	"time"
+
+	"github.com/seqtest/seqtest/internal/browser"
+)
 
 // An Interaction is one thing that happened in a page that is being watched. Its kinds:
 //
@@ -17,13 +21,13 @@ type Interaction struct {
 	Time time.Time `json:"time"`
 
 	// Selectors reach from the top document, and are empty if there is none. Points are in its viewport.
-	Selector   string `json:"selector,omitempty"`
-	Element    string `json:"element,omitempty"` // its tag and the start of its text
-	Hidden     bool   `json:"hidden,omitempty"`  // it takes input, but does not count as visible
-	Canvas     bool   `json:"canvas,omitempty"`
-	At         *Point `json:"at,omitempty"`
-	To         *Point `json:"to,omitempty"`
-	ToSelector string `json:"toSelector,omitempty"`
+	Selector   string         `json:"selector,omitempty"`
+	Element    string         `json:"element,omitempty"` // its tag and the start of its text
+	Hidden     bool           `json:"hidden,omitempty"`  // it takes input, but does not count as visible
+	Canvas     bool           `json:"canvas,omitempty"`
+	At         *browser.Point `json:"at,omitempty"`
+	To         *browser.Point `json:"to,omitempty"`
+	ToSelector string         `json:"toSelector,omitempty"`
 
 	Button    string   `json:"button,omitempty"`
 	Count     int      `json:"count,omitempty"` // 2 for the second click of a double click
