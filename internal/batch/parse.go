@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/keyboard"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
 	"github.com/seqtest/seqtest/internal/wording"
@@ -32,7 +32,7 @@ type step struct {
 	Selector  *string
 	Value     *string
 	Checked   *bool
-	Key       browser.Chord
+	Key       keyboard.Chord
 	State     string
 	Text      *string
 	Name      string

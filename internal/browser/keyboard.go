@@ -12,6 +12,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
+	"github.com/seqtest/seqtest/internal/browser/keyboard"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
@@ -32,7 +33,7 @@ func (p *Page) Focus(ctx context.Context, t Target) (*Element, error) {
 }
 
 // Press presses a key on the target or, if that has no selector, on whatever has the focus.
-func (p *Page) Press(ctx context.Context, t Target, c Chord) (err error) {
+func (p *Page) Press(ctx context.Context, t Target, c keyboard.Chord) (err error) {
 	if t.Selector.IsZero() {
 		err = p.arm(ctx)
 	} else {
@@ -134,9 +135,9 @@ func (p *Page) sendText(ctx context.Context, f field, text string, how Typing) e
 	switch {
 	case f.Empty:
 	case !how.Append:
-		batch = Stroke("Delete") // all of it is selected
+		batch = keyboard.Stroke("Delete") // all of it is selected
 	case !f.Caret:
-		batch = Stroke("End")
+		batch = keyboard.Stroke("End")
 	}
 	flush := func() error {
 		events := batch
@@ -154,9 +155,9 @@ func (p *Page) sendText(ctx context.Context, f field, text string, how Typing) e
 				return err
 			}
 		}
-		stroke := Stroke(string(r))
+		stroke := keyboard.Stroke(string(r))
 		if r == '\n' {
-			stroke = Stroke("Enter")
+			stroke = keyboard.Stroke("Enter")
 		}
 		if stroke != nil {
 			if batch = append(batch, stroke...); len(batch) < keyBatch {

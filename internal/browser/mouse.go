@@ -9,6 +9,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
+	"github.com/seqtest/seqtest/internal/browser/keyboard"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
@@ -39,7 +40,7 @@ func (c Click) events(at Point) []proto.Request {
 	case "middle":
 		button, held = proto.InputMouseButtonMiddle, 4
 	}
-	return WithModifiers(c.Modifiers, func(modifiers int) []proto.Request {
+	return keyboard.WithModifiers(c.Modifiers, func(modifiers int) []proto.Request {
 		e := mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, at)
 		e.Modifiers = modifiers
 		events := []proto.Request{e}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/author/draft"
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/keyboard"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/param"
@@ -16,7 +16,7 @@ import (
 var caretKey = regexp.MustCompile(`(^|\+)(ArrowLeft|ArrowRight|Home|End)$|^(Control|Meta)\+[ac]$`)
 
 func (c *converter) key(e Event) {
-	if _, err := browser.ParseChord(e.Key); err != nil {
+	if _, err := keyboard.ParseChord(e.Key); err != nil {
 		c.warn("the key %s cannot be replayed, and is not recorded", e.Key)
 		return
 	}

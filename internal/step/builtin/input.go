@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/keyboard"
 	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/step"
@@ -13,7 +14,7 @@ import (
 func inputSteps() []step.Def {
 	tab := func(keys string) func(context.Context, step.Host, *browser.Page, tabKeyParams) (any, error) {
 		return func(ctx context.Context, h step.Host, page *browser.Page, p tabKeyParams) (any, error) {
-			chord, err := browser.ParseChord(keys)
+			chord, err := keyboard.ParseChord(keys)
 			for i := 0; i < p.Count && err == nil; i++ {
 				err = p.act(ctx, h, page, func() error { return page.Press(ctx, browser.Target{}, chord) })
 			}
@@ -200,7 +201,7 @@ func runType(ctx context.Context, h step.Host, page *browser.Page, p typeParams)
 // A key is a chord with the text that names it.
 type key struct {
 	Text  string
-	chord browser.Chord
+	chord keyboard.Chord
 }
 
 func (k *key) UnmarshalText(text []byte) error {

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/keyboard"
 )
 
 // A Person uses a page with real input events, and fails the test if they cannot.
@@ -69,7 +70,7 @@ func (p Person) Type(selector, text string) {
 func (p Person) Press(selector string, keys ...string) {
 	p.T.Helper()
 	for _, key := range keys {
-		chord, err := browser.ParseChord(key)
+		chord, err := keyboard.ParseChord(key)
 		require.NoError(p.T, err)
 		p.Do(func() error { return p.Page.Press(p.T.Context(), p.Target(selector), chord) })
 	}
