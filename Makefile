@@ -10,7 +10,7 @@ INTEROP := $(CURDIR)/bin/interop
 EXAMPLES := $(patsubst %/go.mod,%,$(wildcard examples/go.mod))
 MODULES := . bench $(EXAMPLES)
 
-.PHONY: build demo audit test lint lint-go lint-js vet cross dist bench interop conformance soak scale flakes fuzz browser test-browsers linter clean
+.PHONY: build demo audit quick test race generate lint lint-go lint-js vet cross dist bench interop conformance soak scale flakes fuzz browser test-browsers linter clean
 
 # Builds the command as bin/seqtest.
 build:
@@ -24,6 +24,16 @@ demo: browser build
 audit: browser build
 	"$(SEQTEST)" demo --audit $(ARGS)
 
+# Runs, under the race detector, every test that needs no browser. The browser
+# that it names does not exist, so a test that needs one and does not say so fails.
+# Test binaries are kept in bin/quick, since linking them takes as long as running
+# them. cmd/seqtest is left out: its one test needs a browser, and its binary would
+# have the root's name.
+quick:
+	GORACE=atexit_sleep_ms=0 SEQTEST_BROWSER=no-browser-in-make-quick \
+		$(GO) test -short -race -ldflags='-s -w' -o bin/quick/ $(ARGS) \
+		$$($(GO) list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | grep -v /cmd/seqtest)
+
 # Runs every test and writes JUnit files to reports/. Packages take turns
 # (-p 1), so that their browsers do not compete for the processor.
 test: test-browsers
@@ -33,6 +43,14 @@ ifneq ($(EXAMPLES),)
 	$(GO) tool gotestsum --junitfile reports/junit-examples.xml --raw-command -- \
 		$(GO) test -C $(EXAMPLES) -json -race -cover -p 1 -timeout $(TEST_TIMEOUT) $(ARGS) ./...
 endif
+
+# Runs the tests of the runner, the browser and the steps under the race detector, in a real browser.
+race: test-browsers
+	$(GO) test -race -p 1 -timeout $(TEST_TIMEOUT) $(ARGS) ./runner ./internal/browser/... ./internal/step/...
+
+# Rewrites what derives from the tables of options and steps: options.go and the reference pages.
+generate:
+	UPDATE_GOLDEN=1 $(GO) test -run IsCurrent . ./internal/config ./internal/step/schema
 
 # Checks the command against sequences with known outcomes.
 conformance: browser build

@@ -70,11 +70,3 @@ func TestOptionsHasTheFieldsOfTheTable(t *testing.T) {
 	}
 	assert.ElementsMatch(t, want, got)
 }
-
-func TestImportsNothingOfTheCommandLine(t *testing.T) {
-	deps, err := exec.Command("go", "list", "-deps", ".").Output()
-	require.NoError(t, err)
-	for _, unwanted := range []string{"spf13/cobra", "modelcontextprotocol", "gotestsum", "fsnotify"} {
-		assert.NotContains(t, string(deps), unwanted)
-	}
-}

@@ -16,7 +16,7 @@ import (
 
 const (
 	referenceFile = "../../docs/options.md"
-	referenceMark = "<!-- The rest is generated: UPDATE_GOLDEN=1 go test ./internal/config -->\n"
+	referenceMark = "<!-- The rest is generated: make generate -->\n"
 )
 
 func TestReferenceIsCurrent(t *testing.T) {
@@ -29,7 +29,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 		require.NoError(t, atomicfile.Write(referenceFile, []byte(current)))
 		return
 	}
-	assert.Equal(t, current, string(committed), "run UPDATE_GOLDEN=1 go test ./internal/config")
+	assert.Equal(t, current, string(committed), "run make generate")
 }
 
 func reference() string {

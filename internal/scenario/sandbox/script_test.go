@@ -180,16 +180,20 @@ func TestSCR1_RunawaysAreNamedAndCostUsNoMemory(t *testing.T) {
 	const memory, depth = "more than 512 MiB of memory", "recurses too deeply"
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
+	hoard := `const a = []; for (;;) a.push("x".repeat(1e6) + a.length)`
+	if testing.Short() { // under the race detector, hoarding strings takes a minute
+		hoard = `const a = []; for (;;) a.push(new Uint8Array(1e6))`
+	}
 	for source, want := range map[string]string{
-		"const f = () =>\nf(); try { f() } catch {}":                "line 2: the script was stopped: it " + depth,
-		`const o = {toString() { return "" + o }}; "" + o`:          depth,
-		`JSON.parse("[".repeat(5e6))`:                               "",
-		`const a = []; for (;;) a.push("x".repeat(1e6) + a.length)`: memory,
-		`let s = "x"; for (;;) s += s`:                              "",
-		`new Uint8Array(2e9).fill(1)`:                               memory,
-		`"x".repeat(2 ** 40)`:                                       "",
-		`await new Promise(() => {})`:                               "a promise that nothing can settle",
-		`for (;;) await callTool("echo")`:                           "more than 10000 calls",
+		"const f = () =>\nf(); try { f() } catch {}":       "line 2: the script was stopped: it " + depth,
+		`const o = {toString() { return "" + o }}; "" + o`: depth,
+		`JSON.parse("[".repeat(5e6))`:                      "",
+		hoard:                                              memory,
+		`let s = "x"; for (;;) s += s`:                     "",
+		`new Uint8Array(2e9).fill(1)`:                      memory,
+		`"x".repeat(2 ** 40)`:                              "",
+		`await new Promise(() => {})`:                      "a promise that nothing can settle",
+		`for (;;) await callTool("echo")`:                  "more than 10000 calls",
 	} {
 		p := play(t.Context(), source)
 		require.ErrorContains(t, p.err, want, source)

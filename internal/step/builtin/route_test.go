@@ -89,6 +89,7 @@ func TestCK5_Route(t *testing.T) {
 	})
 
 	t.Run("it ends with its run", func(t *testing.T) {
+		runtest.NeedsBrowser(t)
 		env.Page("/lasting", "<p>")
 		env.Write(t, "first.json", runtest.File("first", `"startUrl": "$URL/lasting"`,
 			`network route "url": "/real.txt", "body": "stub"`, fetchedText(`'/real.txt'`), networkGot(`"200 stub"`)))

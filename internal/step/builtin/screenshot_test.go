@@ -21,6 +21,7 @@ import (
 )
 
 func TestScreenshot_Pictures(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	t.Chdir(t.TempDir())
 	env := runtest.New(t, runner.Options{Dir: "sequences"})
 	env.Page("/inner", `<body style="margin:0"><div style="margin-top:500px;width:30px;height:20px;background:#0f0"></div>`)
@@ -81,6 +82,7 @@ func TestScreenshot_Pictures(t *testing.T) {
 }
 
 func TestCK4_Compare(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	t.Chdir(t.TempDir())
 	checking := runtest.New(t, runner.Options{Dir: "sequences"})
 	settings := config.Default()

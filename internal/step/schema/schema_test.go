@@ -143,5 +143,5 @@ func TestStepReferenceIsCurrent(t *testing.T) {
 	}
 	got, err := os.ReadFile(file)
 	require.NoError(t, err)
-	assert.Equal(t, want, string(got), "run UPDATE_GOLDEN=1 go test ./internal/step/schema")
+	assert.Equal(t, want, string(got), "run make generate")
 }
