@@ -4,6 +4,4 @@
 // Results arrive with their secrets masked. Whatever else the app put in them
 // stays text here: it cannot drive a terminal, pose as a test result or a CI
 // command, or break out of markup.
-//
-// Its API may change; the root package is the stable one.
 package reporters

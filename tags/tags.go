@@ -1,6 +1,4 @@
 // Package tags normalises, matches and counts the tags of sequences.
-//
-// Its API may change; the root package is the stable one.
 package tags
 
 import (
