@@ -68,7 +68,7 @@ func (r *run) signedIn(ctx context.Context, name string) (*signIn, error) {
 	}
 	r.session.secrets.AddAll(in.secrets) // live calls reach the same pages
 	if in.outcome.Verdict != result.Pass {
-		return nil, r.authFailed(name, in.outcome)
+		return nil, r.authFailed(name, in)
 	}
 	r.auth.used[name] = in
 	move := storage.OriginMover(in.baseURL, r.settings.BaseURL)
@@ -96,7 +96,8 @@ func (r *run) takeVariables(name string, in *signIn, move func(string) string) {
 	}
 }
 
-func (r *run) authFailed(name string, outcome *result.Sequence) error {
+func (r *run) authFailed(name string, in *signIn) error {
+	outcome := in.outcome
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, artifact := range outcome.Artifacts {
@@ -106,8 +107,8 @@ func (r *run) authFailed(name string, outcome *result.Sequence) error {
 	cause := outcome.Failure
 	err := fault.New("the auth sequence %q failed: %s: %s", name, cause.Position(), cause.Headline())
 	err.Details = slices.Clone(cause.Details)
-	if cause.Code == fault.BrowserNotStarted {
-		err.Code = cause.Code
+	if fault.HasCode(in.cause, fault.BrowserNotStarted) {
+		err.Code = fault.BrowserNotStarted
 	}
 	if outcome.Verdict == result.Error {
 		return err.OfKind(fault.Infrastructure)
@@ -164,6 +165,7 @@ func (r *run) runAuth(ctx context.Context, seq *suite.Sequence) *signIn {
 		return outside
 	}
 	in.outcome, in.secrets, in.origins = auth.execute(ctx), auth.secrets, auth.origins
+	in.cause = auth.cause
 	in.private = in.outcome.Verdict != result.Pass && (outside != nil || ctx.Err() != nil)
 	r.waiting.Add(int64(in.outcome.WaitingMs.Duration()))
 	for _, text := range slices.Concat(in.outcome.Warnings, in.outcome.TeardownErrors) {

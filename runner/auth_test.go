@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/result"
@@ -237,4 +238,14 @@ func TestAuth_Sharing(t *testing.T) {
 		e, _ := setUp(t, func(int32) int { cancel(); return 200 })
 		assert.Equal(t, result.Fail, e.Start(ctx, t, runtest.Case{Fields: fields, Steps: []string{check}}).Verdict)
 	})
+}
+
+func TestAnAuthSequenceIsSparedTheSettingsOfTheRunThatUsesIt(t *testing.T) {
+	settings := config.Default()
+	settings.Pace, settings.Args = "recorded", map[string]string{"who": "the run's"}
+	e := runtest.New(t, runner.Options{Settings: settings})
+	e.Write(t, "_helpers/ann.json", `{"name": "ann", "params": [{"name": "who", "default": "ann"}], "commands": [
+		{"tool": "request", "params": {"method": "POST", "url": "$URL/mark/{{args.who}}"}, "delay": 600000}]}`)
+	e.Run(t, runtest.Case{Fields: `"auth": "ann"`, Steps: []string{markStep("run")}, Options: runner.RunOptions{TotalTimeout: runtest.Patience}})
+	assert.Equal(t, []string{"ann", "run"}, e.Marks())
 }

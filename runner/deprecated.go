@@ -51,6 +51,16 @@ func (e *Engine) Profiles(tree *suite.Suite, seq *suite.Sequence) []string {
 	return slices.Clone(e.plans(tree).Program(seq).Profiles)
 }
 
+// Mask hides, in text from outside any run, the secrets that runs have read from the environment.
+//
+// Deprecated: outcomes are masked already.
+func (e *Engine) Mask(text string) string { return e.secrets.Mask(text) }
+
+// DeclaredPrefix starts the message of a [DeclaredError].
+//
+// Deprecated: the Code of such a failure is DECLARED_CONNECTION_FAILED.
+const DeclaredPrefix = "cannot open the declared connection"
+
 // ResolveArgs checks the values given for seq's params, and adds their defaults. Texts are read as each param's type.
 //
 // Deprecated: [Engine.CheckOptions] makes the same checks.

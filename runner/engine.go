@@ -121,9 +121,6 @@ func (e *Engine) NeedsBrowser(tree *suite.Suite, seq *suite.Sequence) bool {
 	return e.plans(tree).Program(seq).SharesBrowser
 }
 
-// Mask hides, in text from outside any run, the secrets that runs have read from the environment.
-func (e *Engine) Mask(text string) string { return e.secrets.Mask(text) }
-
 // File returns a sequence's file as it is opened from the working directory, with forward slashes.
 func (e *Engine) File(seq *suite.Sequence) string {
 	switch {

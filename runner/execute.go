@@ -12,6 +12,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/harness"
+	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
 )
@@ -87,7 +88,15 @@ func (h *host) attempt(ctx context.Context) (err error) {
 // sabotaged reports whether an audit leaves the step out.
 func (h *host) sabotaged() bool {
 	saboteur := h.run.options.saboteur
-	return saboteur != nil && saboteur.Step(harness.Step{Resolved: h.step, File: h.frame.file, Number: h.number, Teardown: h.frame.inTeardown()})
+	if saboteur == nil {
+		return false
+	}
+	next := *h.step
+	if next.Def == nil { // a token hid the action until now
+		next.Params = next.Params.With("action", jsonv.NewString(h.def.Action))
+		next = h.run.engine.table.Resolve(next.Step)
+	}
+	return saboteur.Step(harness.Step{Resolved: &next, File: h.frame.file, Number: h.number, Teardown: h.frame.inTeardown()})
 }
 
 // explain adds what the step's page can say about a failure.

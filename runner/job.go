@@ -17,11 +17,13 @@ type job struct {
 	index    int
 	program  *plan.Program
 	options  RunOptions
-	notReady error // why it cannot run, if it cannot
+	locks    []string // what it may not share
+	notReady error    // why it cannot run, if it cannot
 
 	outcome  *result.Sequence
 	attempts int
-	late     error // the first fault of the app that came too late for a step to report it
+	causes   map[*result.Sequence]error // of the attempts that failed
+	late     error                      // the first fault of the app that came too late for a step to report it
 }
 
 func (j *job) Program() *plan.Program { return j.program }
@@ -34,6 +36,7 @@ func (j *job) Run(app harness.App, saboteur harness.Saboteur) *result.Sequence {
 	s.observe(func(o result.Observer) { o.Started(j.index) })
 	j.attempts = 0
 	j.late = nil
+	j.causes = map[*result.Sequence]error{}
 	j.options.saboteur = saboteur
 	var outcome *result.Sequence
 	if j.notReady != nil {
@@ -43,7 +46,7 @@ func (j *job) Run(app harness.App, saboteur harness.Saboteur) *result.Sequence {
 		quarantine(outcome, seq)
 	}
 	j.heedApp(outcome, app)
-	s.tellOnce(outcome)
+	j.tellOnce(outcome)
 	j.outcome = outcome
 	return outcome
 }
@@ -105,7 +108,9 @@ func (j *job) attempt(app harness.App) *result.Sequence {
 	}
 	env, err := app.Start(j.ctx)
 	if err != nil {
-		return s.engine.Failed(seq, err)
+		outcome := s.engine.Failed(seq, err)
+		j.causes[outcome] = err
+		return outcome
 	}
 	defer func() { j.late = cmp.Or(j.late, app.Stop()) }()
 	o := j.options
@@ -127,5 +132,10 @@ func (j *job) runIn(o RunOptions) *result.Sequence {
 		defer session.Close()
 	}
 	o.attempt = j.attempts
-	return session.newRun(j.suite.plans, j.program.Sequence, o).execute(j.ctx)
+	r := session.newRun(j.suite.plans, j.program.Sequence, o)
+	outcome := r.execute(j.ctx)
+	if r.cause != nil {
+		j.causes[outcome] = r.cause
+	}
+	return outcome
 }

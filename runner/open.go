@@ -111,11 +111,8 @@ type DeclaredError struct {
 	Err        error
 }
 
-// DeclaredPrefix starts the message of a [DeclaredError].
-const DeclaredPrefix = "cannot open the declared connection"
-
 func (e *DeclaredError) Error() string {
-	return fmt.Sprintf("%s %s: %v", DeclaredPrefix, describeDeclared(e.Connection), e.Err)
+	return fmt.Sprintf("cannot open the declared connection %s: %v", describeDeclared(e.Connection), e.Err)
 }
 
 func (e *DeclaredError) Unwrap() error { return e.Err }

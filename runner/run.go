@@ -48,6 +48,7 @@ type run struct {
 
 	mu        sync.Mutex
 	outcome   *result.Sequence
+	cause     error // of its failure, once it has ended
 	teardown  []*result.Failure
 	origins   map[string]string // where each variable was set
 	cleanups  []func()

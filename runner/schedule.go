@@ -11,41 +11,32 @@ import (
 // lockAll is the lock of a sequence that runs alone.
 const lockAll = "*"
 
-// A ticket is a job in the queue, with what it may not share.
-type ticket struct {
-	*job
-	locks    []string
-	profiles []string
-}
-
-func (s *suiteRun) newTicket(ctx context.Context, index int, seq *suite.Sequence) ticket {
-	program := s.plans.Program(seq)
-	t := ticket{job: &job{suite: s, ctx: ctx, index: index, program: program, options: s.options.Run}}
-	if !program.Runs() {
-		return t
+func (s *suiteRun) newJob(ctx context.Context, index int, seq *suite.Sequence) *job {
+	j := &job{suite: s, ctx: ctx, index: index, program: s.plans.Program(seq), options: s.options.Run}
+	if !j.program.Runs() {
+		return j
 	}
-	t.locks = slices.Clone(program.Locks)
-	t.profiles = program.Profiles
-	for _, profile := range t.profiles {
-		t.locks = append(t.locks, "profile\x00"+profile)
+	j.locks = slices.Clone(j.program.Locks)
+	for _, profile := range j.program.Profiles {
+		j.locks = append(j.locks, "profile\x00"+profile)
 	}
-	return t
+	return j
 }
 
 // A queue hands out jobs in order, passing over those whose locks are held.
 type queue struct {
 	mu      sync.Mutex
 	freed   *sync.Cond
-	waiting []ticket
+	waiting []*job
 	held    map[string]bool
 	running int
 }
 
-func (q *queue) take() (ticket, bool) {
+func (q *queue) take() (*job, bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for len(q.waiting) > 0 {
-		i := slices.IndexFunc(q.waiting, func(j ticket) bool {
+		i := slices.IndexFunc(q.waiting, func(j *job) bool {
 			return !q.held[lockAll] && !slices.ContainsFunc(j.locks, func(lock string) bool {
 				return q.held[lock] || lock == lockAll && q.running > 0
 			})
@@ -63,10 +54,10 @@ func (q *queue) take() (ticket, bool) {
 		}
 		return j, true
 	}
-	return ticket{}, false
+	return nil, false
 }
 
-func (q *queue) finish(j ticket) {
+func (q *queue) finish(j *job) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.running--
@@ -82,7 +73,7 @@ func (s *suiteRun) schedule(ctx context.Context, selected []*suite.Sequence) {
 	q := &queue{held: map[string]bool{}}
 	q.freed = sync.NewCond(&q.mu)
 	for i, seq := range selected {
-		q.waiting = append(q.waiting, s.newTicket(ctx, i, seq))
+		q.waiting = append(q.waiting, s.newJob(ctx, i, seq))
 	}
 	slots, stop := newSlots(s.settings.Parallel)
 	defer stop()
@@ -99,7 +90,7 @@ func (s *suiteRun) schedule(ctx context.Context, selected []*suite.Sequence) {
 			release, err := s.holdProfiles(ctx, j, slots)
 			defer release()
 			j.notReady = err
-			s.runOne(j.job)
+			s.runOne(j)
 		})
 	}
 	<-slots
@@ -107,18 +98,21 @@ func (s *suiteRun) schedule(ctx context.Context, selected []*suite.Sequence) {
 }
 
 // holdProfiles keeps other processes from a job's profiles, and lends out its slot while it waits for them.
-func (s *suiteRun) holdProfiles(ctx context.Context, j ticket, slots chan struct{}) (release func(), err error) {
+func (s *suiteRun) holdProfiles(ctx context.Context, j *job, slots chan struct{}) (release func(), err error) {
 	var releases []func()
 	release = func() {
 		for _, each := range releases {
 			each()
 		}
 	}
-	if len(j.profiles) > 0 && cap(slots) > 1 {
+	if !j.program.Runs() {
+		return release, nil
+	}
+	if len(j.program.Profiles) > 0 && cap(slots) > 1 {
 		<-slots
 		defer func() { slots <- struct{}{} }()
 	}
-	for _, name := range j.profiles {
+	for _, name := range j.program.Profiles {
 		each, err := s.engine.pool.HoldProfile(ctx, name)
 		if err != nil {
 			return release, err

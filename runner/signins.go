@@ -13,6 +13,7 @@ import (
 // A signIn is what one run of an auth sequence left. It does not change once it is shared.
 type signIn struct {
 	outcome   *result.Sequence
+	cause     error // of its failure
 	baseURL   string
 	storage   *storage.SignIn
 	jar       *replayJar

@@ -25,7 +25,7 @@ type suiteRun struct {
 	mu       sync.Mutex // also keeps the observer's calls apart
 	outcomes []*result.Sequence
 	stopped  string            // why the remaining sequences are not run
-	toldIn   map[string]string // by its code, the path of the first sequence that a common cause failed
+	toldIn   map[string]string // by what did not start, the path of the first sequence that failed for it
 }
 
 // RunSuite runs the selected sequences of tree, and reports them in the order given.

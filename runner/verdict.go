@@ -15,6 +15,7 @@ import (
 // conclude sets the verdict of a run. Secrets are masked here, when all of them are known.
 func (r *run) conclude(err error) *result.Sequence {
 	out := r.outcome
+	r.cause = err
 	out.Verdict = result.Pass
 	out.StartedAt = r.began
 	out.DurationMs = result.MillisOf(time.Since(r.began))
@@ -94,36 +95,40 @@ func (j *job) heedApp(outcome *result.Sequence, app harness.App) {
 	case outcome.Verdict == result.Pass && j.late != nil:
 		j.overturn(outcome, j.late)
 	case outcome.Failure == nil || outcome.Flaky:
-	case outcome.Failure.Code == fault.AppEnded || outcome.Failure.Code == fault.AppNotStarted: // it says so already
+	case j.causedBy(outcome, fault.AppEnded) || j.causedBy(outcome, fault.AppNotStarted): // it says so already
 	default:
 		if died := app.Died(j.ctx); died != nil {
 			failure := outcome.Failure
-			failure.Details = append(failure.Details, result.Detail{Label: "app", Text: j.suite.engine.Mask(died.Error())})
+			failure.Details = append(failure.Details, result.Detail{Label: "app", Text: j.suite.engine.secrets.Mask(died.Error())})
 			setFailure(outcome, failure, fault.Infrastructure)
 		}
 	}
 }
 
+func (j *job) causedBy(outcome *result.Sequence, code string) bool {
+	return fault.HasCode(j.causes[outcome], code)
+}
+
 // tellOnce lets one sequence give the whole of a cause that fails many.
-func (s *suiteRun) tellOnce(outcome *result.Sequence) {
-	if outcome.Verdict != result.Error {
-		return
-	}
+func (j *job) tellOnce(outcome *result.Sequence) {
 	var what string
-	switch outcome.Failure.Code {
-	case fault.BrowserNotStarted:
+	switch {
+	case outcome.Verdict != result.Error:
+		return
+	case j.causedBy(outcome, fault.BrowserNotStarted):
 		what = "the browser"
-	case fault.AppNotStarted:
+	case j.causedBy(outcome, fault.AppNotStarted):
 		what = "the webServer"
 	default:
 		return
 	}
 	outcome.Attempts = nil
+	s := j.suite
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	first := s.toldIn[outcome.Failure.Code]
+	first := s.toldIn[what]
 	if first == "" {
-		s.toldIn[outcome.Failure.Code] = outcome.Path
+		s.toldIn[what] = outcome.Path
 		return
 	}
 	outcome.Failure.Message = fmt.Sprintf("%s did not start; the failure of %s says why", what, first)

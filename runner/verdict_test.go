@@ -90,10 +90,13 @@ func TestACauseThatFailsManyIsToldOnce(t *testing.T) {
 	assert.Empty(t, out[0].Attempts)
 
 	const click = `input click "selector": "a"`
-	out = runWith(t, nil, 0, map[string][]string{"a": {"", click}, "b": {`"auth": "a"`, holds}, "c": {"", click}, "d": {"", fails}})
-	assert.Equal(t, "a:error b:error c:error d:fail ", verdicts(&result.Suite{Sequences: out}))
+	out = runWith(t, nil, 0, map[string][]string{
+		"a": {"", click}, "b": {`"auth": "a"`, holds},
+		"c": {`"requiredConnections": [{"reference": "guest"}]`, holds}, "d": {`"auth": "c"`, holds}, "e": {"", click}, "f": {"", fails},
+	})
+	assert.Equal(t, "a:error b:error c:error d:error e:error f:fail ", verdicts(&result.Suite{Sequences: out}))
 	assert.Contains(t, out[0].Error, noBrowser)
-	for _, later := range out[1:3] {
+	for _, later := range out[1:5] {
 		assert.Equal(t, "the browser did not start; the failure of a.json says why", later.Failure.Message)
 		assert.Empty(t, later.Failure.Details)
 	}

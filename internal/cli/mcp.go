@@ -27,11 +27,6 @@ drive a browser, turn its calls into sequences and run them.`,
 			return err
 		}
 		settings := mcp.Options{Version: version(), GlobalDir: library.GlobalDir(), HistoryLog: *historyLog}
-		c.RunEachOnce() // an agent's call says how its suite runs
-		c.Parallel = 0
-		if c.Isolation == "none" {
-			c.Isolation = "context"
-		}
 		if c.Headed = !*headless && c.Connect == ""; c.Headed {
 			if settings.Notice = whyHeadless(c.Browser); settings.Notice != "" {
 				c.Headed = false

@@ -39,6 +39,16 @@ func CodeOf(err error) string {
 	return ""
 }
 
+// HasCode reports whether err has a code, even under another.
+func HasCode(err error, code string) bool {
+	for e, ok := errors.AsType[*Error](err); ok; e, ok = errors.AsType[*Error](e.cause) {
+		if e.Code == code {
+			return true
+		}
+	}
+	return false
+}
+
 // InParams reports whether err says that a parameter is missing, unknown or wrong.
 func InParams(err error) bool {
 	code := CodeOf(err)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/author/issues"
 	"github.com/seqtest/seqtest/internal/author/repro"
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/mcp"
 	"github.com/seqtest/seqtest/internal/testkit/mcptest"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
@@ -98,4 +99,17 @@ func TestISS5_OnlyAPersonResolves(t *testing.T) {
 		unattended := mcptest.Start(t, env, mcp.Options{})
 		assert.Contains(t, unattended.Fails("ISSUES_RESOLVE_NEEDS_HUMAN", `issues resolve "id": 1`).Said, "comment")
 	}
+}
+
+func TestAReproTypesItsRecordedTextUnderRequireVars(t *testing.T) {
+	runtest.NeedsBrowser(t)
+	settings := config.Default()
+	settings.RequireVars = true
+	env := runtest.New(t, runner.Options{Settings: settings})
+	c := mcptest.Start(t, env, mcp.Options{})
+	env.Page("/form", `<input oninput="fetch('/mark/' + value, {method: 'POST'})">`)
+	env.Write(t, "x.json", runtest.File("x", `"startUrl": "$URL/form"`, `input type "selector": "input", "text": "a"`))
+	c.OK(`issues create "type": "bug", "title": "Typing", "sequenceName": "x"`)
+	c.OK(`issues workOn "id": 1`)
+	assert.Equal(t, []string{"a"}, env.Marks())
 }

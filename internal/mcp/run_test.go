@@ -278,3 +278,14 @@ func TestBGR4_TenRunsAtOnce(t *testing.T) {
 	assert.ElementsMatch(t, teardowns, env.Marks())
 	assert.Empty(t, liveNames(c))
 }
+
+func TestRunAllLeavesOutTheSuiteOptionsOfTheSettings(t *testing.T) {
+	settings := config.Default()
+	settings.Count, settings.Retries, settings.FailFast, settings.Parallel = 3, 3, true, 1
+	env := newSite(t, runner.Options{Settings: settings})
+	c := mcptest.Start(t, env, mcp.Options{})
+	env.Write(t, "a.json", runtest.File("a", "", marking("a"), `assert "left": 1, "operator": "notExists"`))
+	env.Write(t, "b.json", runtest.File("b", "", marking("b")))
+	c.Fails("RUN_FAILED", `replay runAll`)
+	assert.ElementsMatch(t, []string{"a", "b"}, env.Marks())
+}

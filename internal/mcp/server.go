@@ -58,13 +58,17 @@ type Server struct {
 
 var errShutdown = errors.New("the server is shutting down")
 
-// New returns a server, which must be closed before its engine is.
+// New returns a server, which must be closed before its engine is. It changes the engine's settings.
 func New(engine *runner.Engine, options Options) *Server {
 	s := &Server{options: options, engine: engine, session: engine.NewSession(true), history: history.New(engine.Table(), ""), asker: repro.InWindow}
 	if options.HistoryLog {
 		s.history = history.New(engine.Table(), s.statePath("history.log"))
 	}
 	engine.NoteFailedReplays()
+	settings := engine.Options().Settings // a call says how its suite runs
+	settings.RunEachOnce()
+	settings.Parallel = 0
+	settings.Isolation = "context"
 	s.issues = issues.NewStore(s.statePath("issues"))
 	s.library = library.New(engine.Table(), library.Roots{Project: engine.Options().Dir, Global: options.GlobalDir, Issues: s.issues.ReproDir()})
 	s.runs = runs.NewRegistry(s.session, s.history.Next)

@@ -87,8 +87,8 @@ func (r Replayer) prepare(id int) (issues.Issue, func(context.Context) *result.S
 			seq = placed
 		}
 	}
-	options.RequireVariables = false
-	if len(seq.Errors) == 0 { // otherwise the run reports them
+	options.Variables = map[string]string{} // a repro types its recorded text, whatever requireVars says
+	if len(seq.Errors) == 0 {               // otherwise the run reports them
 		if err := r.Engine.CheckOptions(tree, seq, options); err != nil {
 			return issue, nil, fault.Coded(fault.InvalidParameter, "%w", err)
 		}

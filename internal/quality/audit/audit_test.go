@@ -192,3 +192,15 @@ func TestAU3_AnInterruptedRunIsNotCaught(t *testing.T) {
 	report, _ := run(ctx, t, env.Dir, env.URL, map[string][]string{})
 	assert.Equal(t, both("POST /mark/a", "inconclusive", "inconclusive"), verdicts(report)["cut"])
 }
+
+func TestAWriteBelongsToItsStepThoughATokenGaveTheAction(t *testing.T) {
+	runtest.NeedsBrowser(t)
+	env := runtest.New(t, runner.Options{})
+	env.Page("/page", `<button onclick="fetch('/mark/saved', {method: 'POST'})">Go</button>`)
+	env.Write(t, "a.json", runtest.File("a", `"startUrl": "/page"`, `input "action": "{{var:how}}", "selector": "button"`))
+	report, text := run(t.Context(), t, env.Dir, env.URL, map[string][]string{"var": {"how=click"}})
+	require.Len(t, report.Sequences[0].Sabotages, 3, text)
+	for _, s := range report.Sequences[0].Sabotages {
+		assert.Equal(t, 2, s.Line, s.Kind)
+	}
+}
