@@ -3,8 +3,11 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io"
 	"net"
 	"net/url"
+	"os"
 	"path/filepath"
 	"sync"
 	"time"
@@ -108,6 +111,8 @@ func ended(server *devserver.WebServer) error {
 	return fault.Coded(fault.AppEnded, "%w", server.Err()).OfKind(fault.Infrastructure)
 }
 
+// listening reports whether the app still takes up a connection. A process that is ending
+// may close its port last, so connecting is not enough: only a live one hangs up cleanly.
 func (a *Command) listening(ctx context.Context) bool {
 	target, err := url.Parse(a.config.URL)
 	if err != nil {
@@ -115,5 +120,14 @@ func (a *Command) listening(ctx context.Context) bool {
 	}
 	address := net.JoinHostPort(target.Hostname(), cmp.Or(target.Port(), target.Scheme))
 	conn, err := (&net.Dialer{Timeout: exitNotice}).DialContext(ctx, "tcp", address)
-	return err == nil && conn.Close() == nil
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	if err := errors.Join(conn.SetDeadline(time.Now().Add(exitNotice)), conn.(*net.TCPConn).CloseWrite()); err != nil {
+		return false
+	}
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	_, err = conn.Read(make([]byte, 1))
+	return err == nil || errors.Is(err, io.EOF) || errors.Is(err, os.ErrDeadlineExceeded) // the last is an app that is busy
 }

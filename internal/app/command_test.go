@@ -8,7 +8,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -66,7 +65,6 @@ func TestAnAppThatEndsIsInfrastructureUntilItIsRetried(t *testing.T) {
 	require.NoError(t, get("http://"+address), "it outlives an attempt")
 
 	require.Error(t, get("http://"+address+"/die"))
-	require.Eventually(t, func() bool { return command.Died(t.Context()) != nil }, time.Minute, time.Millisecond)
 	for _, err := range []error{command.Died(t.Context()), command.Err(), start(t, command)} {
 		require.ErrorContains(t, err, "out of memory")
 		assert.Equal(t, fault.AppEnded, fault.CodeOf(err))
