@@ -1,5 +1,5 @@
 // Package schema describes the step table to others: as JSON Schema for editors
-// and MCP clients, and as the step reference for people.
+// and MCP clients. Its tests generate the step reference for people.
 package schema
 
 import (
