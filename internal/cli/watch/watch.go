@@ -58,14 +58,14 @@ func (w *Watcher) ignores(file string) bool {
 // add watches dir, if it is a folder, and those in it. It follows each link once.
 func (w *Watcher) add(dir string, seen map[string]bool) error {
 	target, _ := filepath.EvalSymlinks(dir)
-	entries, err := os.ReadDir(dir)
-	if err != nil || seen[target] || w.ignores(dir) {
+	if _, err := os.ReadDir(dir); err != nil || seen[target] || w.ignores(dir) {
 		return nil //nolint:nilerr // a file, or a folder that loading reports
 	}
 	seen[target] = true
 	if err := w.events.Add(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	entries, _ := os.ReadDir(dir) // only now, so that a folder made meanwhile is either listed or reported
 	for _, entry := range entries {
 		if !entry.Type().IsRegular() {
 			if err := w.add(filepath.Join(dir, entry.Name()), seen); err != nil {
