@@ -16,6 +16,7 @@ import (
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/testkit/runtest"
 )
 
 // addressVariable makes this test binary an app at that address, which ends when it is asked for /die.
@@ -34,10 +35,7 @@ func TestMain(m *testing.M) {
 
 func newCommand(t *testing.T, allowed bool) (command *app.Command, address string) {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, listener.Close())
-	address = listener.Addr().String()
+	address = "127.0.0.1:" + runtest.FreePort(t)
 	t.Setenv(addressVariable, address)
 	c := config.Default()
 	c.AllowCommands = allowed

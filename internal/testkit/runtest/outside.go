@@ -4,9 +4,12 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"math/rand/v2"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -90,4 +93,19 @@ func NewDisplay(t testing.TB) string {
 	number, err := bufio.NewReader(numbers).ReadString('\n')
 	require.NoError(t, err, "Xvfb did not start")
 	return ":" + strings.TrimSpace(number)
+}
+
+// FreePort returns a loopback port that nothing listens on. It lies below those that
+// systems hand out by themselves, so that no other test's server takes it meanwhile.
+func FreePort(t testing.TB) string {
+	t.Helper()
+	for range 100 {
+		port := strconv.Itoa(10000 + rand.IntN(10000))
+		if listener, err := net.Listen("tcp", "127.0.0.1:"+port); err == nil {
+			require.NoError(t, listener.Close())
+			return port
+		}
+	}
+	require.FailNow(t, "there is no free port")
+	return ""
 }
