@@ -73,6 +73,9 @@ type Options struct {
 	// JUnit.
 	Timings string
 
+	// The rule set of the files that name none. The default is 1.
+	Rules int
+
 	// The app's address. It replaces the scheme, host and port of the URLs in
 	// sequences. Set it or Handler, not both.
 	BaseURL string

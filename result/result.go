@@ -53,6 +53,8 @@ type Sequence struct {
 	Flaky bool `json:"flaky"`
 	// Quarantined sequences keep their true verdict, but neither fail the suite nor count as passed.
 	Quarantined bool `json:"quarantined"`
+	// Lenient is set when the latest rule set would have failed a run that follows an earlier one. Warnings say why.
+	Lenient bool `json:"lenient,omitempty"`
 	// Unloadable is set when the file could not be loaded. The verdict is then Fail.
 	Unloadable bool `json:"unloadable,omitempty"`
 

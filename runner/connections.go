@@ -58,6 +58,7 @@ func (h *host) Page(ctx context.Context) (*browser.Page, error) {
 	u.stepped = true
 	u.navigated = u.navigated || h.step.Is(step.Navigates)
 	h.page = c.page
+	c.page.FollowRules(h.Rules().Page)
 	if h.caller != nil && h.caller.watch != nil && c.page.Err() == nil {
 		return c.page, h.caller.watch(ctx, c.page)
 	}
@@ -69,6 +70,7 @@ func (h *host) PageOf(reference string) (*browser.Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.page.FollowRules(h.Rules().Page)
 	return c.page, nil
 }
 

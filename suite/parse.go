@@ -2,11 +2,13 @@ package suite
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/format"
+	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/lang/urlglob"
 	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/tags"
@@ -43,6 +45,7 @@ func readFields(file object) {
 	file.unknownKeys(file.warnf)
 	seq := file.seq
 	seq.Name = file.required("name")
+	seq.Rules = readRules(file)
 	seq.ID = file.text("id")
 	file.get("createdAt")
 	seq.Description = file.text("description")
@@ -64,6 +67,20 @@ func readFields(file object) {
 			seq.Locks = append(seq.Locks, lock)
 		}
 	}
+}
+
+func readRules(file object) int {
+	given := file.get("rules")
+	if given.IsZero() {
+		return 0
+	}
+	number, err := strconv.Atoi(given.Text())
+	if err != nil {
+		file.errorf(given, `"rules" must be a whole number, not %s`, given.Text())
+	} else if err := rules.Check(number); err != nil {
+		file.errorf(given, "%v", err)
+	}
+	return number
 }
 
 func readAuth(o object) string {

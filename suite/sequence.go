@@ -17,6 +17,7 @@ type Sequence struct {
 	Document jsonv.Value
 
 	Name               string // for an unloadable file without one, its path less ".json"
+	Rules              int    // the rule set that the file names, or 0
 	ID                 string
 	Description        string
 	ExpectedOutcome    string

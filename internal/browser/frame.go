@@ -53,7 +53,7 @@ func (p *Page) trackFrames(s *cdp.Session, e *cdp.Event) {
 
 // invoke calls a JavaScript function and decodes what it returns or resolves to into out, unless that is nil.
 func (f Frame) invoke(ctx context.Context, function string, out any, args ...any) error {
-	expression, err := pagejs.Call(function, args...)
+	expression, err := pagejs.Call(f.page.Rules(), function, args...)
 	if err != nil {
 		return err
 	}

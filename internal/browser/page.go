@@ -13,6 +13,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
+	"github.com/seqtest/seqtest/internal/lang/rules"
 )
 
 // A Page is one tab, with its frames and workers. Its methods are safe for concurrent use.
@@ -38,6 +39,7 @@ type Page struct {
 	credentials credentialLog
 	console     consoleLog
 	pointer     pointerState
+	rules       rules.Page
 }
 
 func blankPage(instance *Instance, root *cdp.Session, a cdp.Attachment) *Page {
@@ -95,6 +97,20 @@ func (p *Page) enabledFeatures() []Feature {
 }
 
 func (p *Page) id() string { return p.main.Target.ID }
+
+// FollowRules says by which rule set the page is read from now on. A new page follows the first.
+func (p *Page) FollowRules(by rules.Page) {
+	p.state.Lock()
+	defer p.state.Unlock()
+	p.rules = by
+}
+
+// Rules returns what [Page.FollowRules] was last given.
+func (p *Page) Rules() rules.Page {
+	p.state.Lock()
+	defer p.state.Unlock()
+	return p.rules
+}
 
 // Instance returns the instance that holds the page's storage.
 func (p *Page) Instance() *Instance { return p.instance }

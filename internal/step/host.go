@@ -9,6 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
@@ -31,6 +32,8 @@ type Scope interface {
 	Settings() *config.Config
 	// Sequence is the file that holds the step; it is nil for a live call.
 	Sequence() *suite.Sequence
+	// Rules are those of the step's file, else of its caller, else of the settings.
+	Rules() rules.Set
 	// Place says where in the run the step is.
 	Place() Place
 	// State is what the run's steps share.
@@ -55,6 +58,9 @@ type Report interface {
 	Note(format string, args ...any)
 	// Warn adds a warning to the sequence's result.
 	Warn(format string, args ...any)
+	// Enforce returns a problem if the rule that it breaks is enforced. If not, it
+	// warns that the latest rule set would have failed the run, and returns nil.
+	Enforce(enforced bool, problem error) error
 	// Secrets masks what is added to it in everything that the run reports.
 	Secrets() *secret.Masker
 	// Password says that text is going into a password field.

@@ -1,7 +1,5 @@
 // Roles and accessible names, as far as selectors need them.
 
-const collapse = api.collapse = (text) => (text ?? '').replace(/\s+/g, ' ').trim();
-
 const TAG_ROLES = {
   __proto__: null,
   article: 'article', aside: 'complementary', blockquote: 'blockquote', button: 'button', caption: 'caption', code: 'code',
@@ -39,7 +37,6 @@ const roleOf = api.roleOf = (el) => {
 
 const NAMED_BY_CONTENT = new Set(['button', 'cell', 'checkbox', 'columnheader', 'gridcell', 'heading', 'link', 'menuitem',
   'menuitemcheckbox', 'menuitemradio', 'option', 'radio', 'row', 'rowheader', 'switch', 'tab', 'tooltip', 'treeitem']);
-const NO_TEXT = new Set(['script', 'style', 'noscript', 'template', 'head']);
 
 // The text that a screen reader would speak for what is inside el, leaving out `except`.
 function spokenText(el, except) {

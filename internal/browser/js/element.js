@@ -16,11 +16,7 @@ const hold = api.hold = (el) => {
 api.peek = (id) => held.get(id);
 api.held = (id) => held.get(id) ?? api.fail('stale');
 
-const parentOf = api.parentOf = (node) => node.assignedSlot ?? node.parentNode ?? node.host;
-const within = api.within = (node, ancestor) => {
-  while (node && node !== ancestor) node = parentOf(node);
-  return !!node;
-};
+Object.assign(api, {followRules, collapse, parentOf, within});
 
 const clip = api.clip = (text, length) => text.length > length ? text.slice(0, length).toWellFormed() + '…' : text;
 

@@ -8,7 +8,6 @@ const MAX_CARRIES = 30;  // messages and frames between two links
 const FRAME_COST = 10;   // so that an animation is followed for three frames only
 
 // The page may replace any of these.
-const {setTimeout, clearTimeout, requestAnimationFrame, MutationObserver, Promise, Map, Set, WeakMap, Proxy, Reflect, Error} = window;
 const stringify = JSON.stringify;
 const now = performance.now.bind(performance);
 const debug = console.debug;

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/seqtest/seqtest/internal/lang/rules"
 )
 
 // A Func is a function of the page script.
@@ -37,16 +39,20 @@ var (
 func (f Func) String() string { return "__seqtest." + f.name }
 
 // callFormat resolves to {value}, or to {failure} if the function gives up with api.fail.
-const callFormat = `(async () => { try { return {value: await %s(%s)}; } catch (error) {
+const callFormat = `(async () => { try { __seqtest.followRules(%s); return {value: await %s(%s)}; } catch (error) {
 if (error?.name === 'SeqtestError') return {failure: error.message}; throw error; } })()`
 
-// Call returns an expression that calls function with args. What it resolves to is for [Decode].
-func Call(function string, args ...any) (string, error) {
+// Call returns an expression that calls function with args, under a rule set. What it resolves to is for [Decode].
+func Call(by rules.Page, function string, args ...any) (string, error) {
+	chosen, err := json.Marshal(by)
+	if err != nil {
+		return "", err
+	}
 	encoded, err := json.Marshal(append([]any{}, args...))
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf(callFormat, function, encoded[1:len(encoded)-1]), nil
+	return fmt.Sprintf(callFormat, chosen, function, encoded[1:len(encoded)-1]), nil
 }
 
 // Decode reads what the function of a [Call] returned into out, unless that is nil.

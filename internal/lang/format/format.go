@@ -12,6 +12,7 @@ import (
 // A File is a sequence file. It has one of Commands, Steps and Script.
 type File struct {
 	Name               string       `json:"name" required:"true" doc:"Unique in the tree; other sequences call this one by it."`
+	Rules              int          `json:"rules" min:"1" doc:"The rule set, which should be 2. Without it a helper follows its caller, and another file the option rules."`
 	Commands           []Command    `json:"commands" doc:"The steps. The first failure ends them."`
 	Steps              []Entry      `json:"steps" doc:"The steps of a scenario."`
 	Script             string       `json:"script" doc:"JavaScript to run as the only step."`
@@ -94,7 +95,7 @@ type Shared struct {
 
 // Document writes the file, with what introduces it before its steps.
 func (f File) Document() jsonv.Value {
-	return Ordered(param.Encode(f), "id", "name", "description", "expectedOutcome", "tags", "startUrl", "emulate", Others)
+	return Ordered(param.Encode(f), "id", "name", "rules", "description", "expectedOutcome", "tags", "startUrl", "emulate", Others)
 }
 
 // Others stands, for [Ordered], for the keys that are not listed.

@@ -1,0 +1,53 @@
+package pagejs
+
+import (
+	"embed"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+)
+
+//go:embed modules/*.js
+var modules embed.FS
+
+var (
+	importStatement = regexp.MustCompile(`(?m)^import \{[^}]*\} from '\./([\w.]+)';\n`)
+	exportKeyword   = regexp.MustCompile(`(?m)^export `)
+	// Every document parses the script, so it goes without the comments that have lines to themselves.
+	commentLines = regexp.MustCompile(`(?m)^ *(//.*|/\*\*([^*]|\*[^/])*\*/)\n`)
+)
+
+// linkModules joins the modules into one scope, each after those that it imports.
+// So a module may use only named imports and exports, under names that no other declares.
+func linkModules() string {
+	names, err := fs.Glob(modules, "modules/*.js")
+	if err != nil {
+		panic(err)
+	}
+	var linked strings.Builder
+	seen := map[string]bool{}
+	var add func(name string)
+	add = func(name string) {
+		if seen[name] {
+			return
+		}
+		seen[name] = true
+		data, err := modules.ReadFile("modules/" + name)
+		if err != nil {
+			panic(err) // a misspelt import, which stops every test
+		}
+		text := strings.ReplaceAll(string(data), "\r\n", "\n")
+		for _, imported := range importStatement.FindAllStringSubmatch(text, -1) {
+			add(imported[1])
+		}
+		text = importStatement.ReplaceAllString(text, "")
+		text = exportKeyword.ReplaceAllString(text, "")
+		linked.WriteString(commentLines.ReplaceAllString(text, ""))
+	}
+	add("builtins.js")
+	for _, name := range names {
+		add(path.Base(name))
+	}
+	return linked.String()
+}

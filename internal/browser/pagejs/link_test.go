@@ -1,0 +1,25 @@
+package pagejs
+
+import (
+	"regexp"
+	"testing"
+
+	"github.com/dop251/goja/parser"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestTheLinkedScriptParses(t *testing.T) {
+	_, err := parser.ParseFile(nil, "page.js", Script, 0, parser.WithDisableSourceMaps)
+	require.NoError(t, err)
+}
+
+// The parts share a scope, in which a second function of one name would replace the first unnoticed.
+func TestNoTwoPartsDeclareOneName(t *testing.T) {
+	declared := map[string]bool{}
+	for _, match := range regexp.MustCompile(`(?m)^(?:async )?(?:function\*?|const|let|class) (\w+)`).FindAllStringSubmatch(Script, -1) {
+		assert.False(t, declared[match[1]], "%s is declared twice", match[1])
+		declared[match[1]] = true
+	}
+	assert.True(t, declared["isRendered"] && declared["signal"], "the search is broken")
+}

@@ -1,0 +1,47 @@
+// What is rendered: what the browser lays out and paints, whether or not a person can then see it.
+
+import {memoized} from './memo.js';
+import {isText, parentOf} from './tree.js';
+
+/** @type {(el: Element) => CSSStyleDeclaration} */
+export const styleOf = memoized((el) => getComputedStyle(el));
+
+/** The elements whose content is never text. */
+export const NO_TEXT = new Set(['script', 'style', 'noscript', 'template', 'head']);
+
+/**
+ * Whether the element around a node leaves it out, as a closed details does with all but its summary.
+ * @param {Element} parent
+ */
+const foldsAway = (parent) => parent.matches('details:not([open])') || styleOf(parent).contentVisibility === 'hidden';
+
+/**
+ * Whether el has a box, or stands in a place where it would: neither it nor anything around it is left out.
+ * @type {(el: Element) => boolean}
+ */
+export const isLaidOut = memoized((el) => {
+  if (el.checkVisibility()) return true;
+  const {display} = styleOf(el);
+  if (!display || display === 'none') return false;
+  // These have no box of their own. A select draws its options itself.
+  const boxless = display === 'contents' || el.matches('select option, select optgroup');
+  const parent = parentOf(el);
+  return boxless && !!parent && isLaidOut(parent) && !foldsAway(parent);
+});
+
+/**
+ * Whether an element or a text is laid out and painted. What is in an element that is not painted still may be.
+ * @param {Element | Text} node
+ * @returns {boolean}
+ */
+export function isRendered(node) {
+  if (!isText(node)) return isLaidOut(node) && styleOf(node).visibility === 'visible';
+  const parent = parentOf(node);
+  return !!parent && isRendered(parent) && !foldsAway(parent);
+}
+
+/**
+ * Whether el starts and ends a line, or a cell, of the text around it.
+ * @param {Element} el
+ */
+export const breaksText = (el) => el.localName === 'br' || !/^(inline|contents|ruby)/.test(styleOf(el).display);
