@@ -27,6 +27,7 @@ type navigationState struct {
 	loaded         bool
 	starts         int             // navigations begun in any frame
 	loading        map[string]load // by frame id
+	givenUp        int             // the last of the starts that [Page.Pending] no longer reports
 	downloader     string          // the frame that last began a download
 	unsettled      []string        // the work for which settling last gave up waiting
 }

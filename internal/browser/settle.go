@@ -134,6 +134,51 @@ func (p *Page) Unsettled() []string {
 	return p.nav.unsettled
 }
 
+// Pending names the work that settling follows and that has not ended, whichever input or load
+// started it, in the top frame and the one that last took input. It is empty only if the page is idle.
+func (p *Page) Pending(ctx context.Context) (pending []string, err error) {
+	err = p.retrying(ctx, func() error {
+		pending = nil
+		frames, before := p.actedFrames(), p.Mark()
+		for _, f := range frames {
+			if p.navigating(frames) { // a page that is being left does not answer
+				break
+			}
+			var labels []string
+			if err := f.Call(ctx, pagejs.Pending, &labels); err != nil {
+				return err
+			}
+			pending = append(pending, labels...)
+		}
+		if p.navigating(frames) {
+			pending = append(pending, "a navigation")
+		} else if p.Mark().commits != before.commits {
+			return pagejs.ErrStale // the new document has work of its own
+		}
+		return nil
+	})
+	return pending, err
+}
+
+func (p *Page) navigating(frames []Frame) bool {
+	p.state.Lock()
+	defer p.state.Unlock()
+	return p.loadingSince(Mark{starts: p.nav.givenUp}, frames)
+}
+
+// GiveUpPending forgets the work that is pending, and so whatever that would have started.
+func (p *Page) GiveUpPending(ctx context.Context) error {
+	p.state.Update(func() { p.nav.givenUp = p.nav.starts })
+	ctx, cancel := context.WithTimeoutCause(ctx, lookGrace, errUnresponsive)
+	defer cancel()
+	for _, f := range p.actedFrames() {
+		if err := f.Call(ctx, pagejs.GiveUp, nil); err != nil && !errors.Is(err, pagejs.ErrStale) {
+			return err
+		}
+	}
+	return nil
+}
+
 // Flush returns once the page has reported all that has happened in it so far.
 func (p *Page) Flush(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, 2*lookGrace, errUnresponsive)

@@ -14,7 +14,7 @@ const debug = console.debug;
 const postMessage = MessagePort.prototype.postMessage;
 const then = Promise.prototype.then;
 
-let round = 0;           // work from an earlier round is never waited for
+let round = 0;           // settling never waits for work from an earlier round
 let cause = null;
 let muted = false;
 let entries = 0;
@@ -23,6 +23,7 @@ let changed = false;
 let loaded = document.readyState === 'complete';
 let wake = null;
 const pending = new Set();
+const awaited = new Set(); // the part of it that settling waits for
 const failures = [];
 
 api.fail = (message) => { throw Object.assign(new Error(message), {name: 'SeqtestError', stack: 'SeqtestError: ' + message}); };
@@ -40,14 +41,15 @@ const origin = () => ({round, links: 0, carries: 0});
 function current() {
   renew();
   if (muted) return null;
-  if (cause?.round === round) return cause;
-  return loaded || round > 0 ? null : origin();
+  return cause ?? (loaded || round > 0 ? null : origin());
 }
+
+const inRound = () => current()?.round === round;
 
 // Sets the cause for the rest of this task, promise reactions included.
 let leaving = false;
 function enter(next) {
-  cause = next?.round === round ? next : null;
+  cause = next ?? null;
   if (!cause) return;
   entries++;
   if (leaving) return;
@@ -59,19 +61,21 @@ function begin(label, next) {
   if (!next || next.links > MAX_LINKS || next.carries > MAX_CARRIES) return null;
   const work = {label, next};
   pending.add(work);
+  if (next.round === round) awaited.add(work);
   return work;
 }
 
-const link = () => { const from = current(); return from && {round, links: from.links + 1, carries: 0}; };
+const link = () => { const from = current(); return from && {round: from.round, links: from.links + 1, carries: 0}; };
 const carry = (cost) => { const from = current(); return from && {...from, carries: from.carries + cost}; };
 
 function finish(work) {
-  pending.delete(work);
-  enter(work?.next);
+  awaited.delete(work);
+  enter(pending.delete(work) ? work.next : null);
 }
 
 function drop(work) {
-  if (pending.delete(work)) later(() => wake?.());
+  pending.delete(work);
+  if (awaited.delete(work)) later(() => wake?.());
 }
 
 function wrap(owner, name, apply) {
@@ -196,7 +200,7 @@ wrap(MessagePort.prototype, 'postMessage', (post, port, args) => {
 const INPUT_EVENTS = ['pointerdown', 'pointerup', 'pointerover', 'pointermove', 'mousedown', 'mouseup', 'click', 'auxclick',
   'dblclick', 'contextmenu', 'keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'change', 'submit', 'wheel', 'touchstart',
   'touchmove', 'touchend', 'dragstart', 'dragenter', 'dragover', 'drop', 'dragend', 'paste', 'hashchange', 'popstate'];
-const onInput = (event) => { if (event.isTrusted && !current()) enter(origin()); };
+const onInput = (event) => { if (event.isTrusted && !inRound()) enter(origin()); };
 // On the window, or on an element whose events do not get there.
 api.listenOn = (target) => {
   for (const type of INPUT_EVENTS) target.addEventListener(type, onInput, {capture: true, passive: true});
@@ -208,7 +212,7 @@ addEventListener('load', () => { enter(current()); loaded = true; });
 // While a gesture is under way, what the page does about scrolling is its doing too.
 let gesturing = false;
 let scrolls = 0;
-const onGesture = () => { if (gesturing && !current()) enter(origin()); };
+const onGesture = () => { if (gesturing && !inRound()) enter(origin()); };
 addEventListener('scroll', () => { lastMotion = now(); scrolls++; onGesture(); }, {capture: true, passive: true});
 window.IntersectionObserver = new Proxy(IntersectionObserver, {
   construct: (target, [callback, ...rest], newTarget) => Reflect.construct(target, [
@@ -228,6 +232,7 @@ function renew() {
   ownDocument = document;
   loaded = document.readyState === 'complete';
   round = 0;
+  api.giveUp();
   watchStyles();
   for (const type of INPUT_EVENTS) addEventListener(type, () => {}, {capture: true, passive: true});
 }
@@ -239,7 +244,7 @@ const changes = new MutationObserver(() => { changed = true; changes.disconnect(
 api.arm = () => {
   renew();
   round++;
-  pending.clear();
+  awaited.clear();
   changed = gesturing = false;
   changes.observe(document, EVERYTHING);
   listenForInput(); // document.open() removes listeners
@@ -249,18 +254,20 @@ api.arm = () => {
 // Marks the running task as input, for what is done by script since no key or click can do it.
 api.asInput = () => enter(origin());
 
+const labels = (works) => [...works].slice(0, 10).map((work) => work.label);
+
 api.settle = (limit) => new Promise((resolve) => {
   let seen = -1, checking = false;
   const done = () => {
     clearTimeout(timer);
     if (wake === check) wake = null;
     seen = null;
-    resolve({pending: [...pending].map((work) => work.label).slice(0, 10), changed, title: document.title});
-    pending.clear();
+    resolve({pending: labels(awaited), changed, title: document.title});
+    awaited.clear();
   };
   // Idle means that a whole turn of the event loop has passed with nothing pending and nothing entered.
   const check = () => {
-    if (seen === null || pending.size || checking) return;
+    if (seen === null || awaited.size || checking) return;
     if (seen === entries) return done();
     seen = entries;
     checking = true;
@@ -270,6 +277,22 @@ api.settle = (limit) => new Promise((resolve) => {
   wake = check;
   check();
 });
+
+// What is pending, of any round. Nothing is only once the page is idle.
+api.pending = async () => {
+  renew();
+  for (let seen = -1; !pending.size && seen !== entries;) {
+    seen = entries;
+    await api.flush();
+  }
+  return labels(pending);
+};
+
+api.giveUp = () => {
+  pending.clear();
+  awaited.clear();
+  cause = null;
+};
 
 api.changed = (limit) => new Promise((resolve) => {
   const done = () => { observer.disconnect(); clearTimeout(timer); resolve(); };

@@ -20,7 +20,9 @@ var (
 	Drain      = Func{"drain"}
 	Flush      = Func{"flush"}
 	Frames     = Func{"frames"}
+	GiveUp     = Func{"giveUp"}
 	Location   = Func{"location"}
+	Pending    = Func{"pending"}
 	PointerAt  = Func{"pointerAt"}
 	Probe      = Func{"probe"}
 	Ready      = Func{"ready"}
