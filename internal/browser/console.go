@@ -9,7 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/wording"
 )
 
-// A Message is a console call or an uncaught exception.
+// A Message is a console call, an uncaught exception, or something that the browser logs itself.
 type Message struct {
 	Number   int    `json:"id"`   // counts the page's messages, from 1
 	Type     string `json:"type"` // log, info, warn, error, debug and so on
@@ -18,7 +18,12 @@ type Message struct {
 	URL      string `json:"url,omitempty"`
 	Line     int    `json:"line,omitempty"`
 	Worker   string `json:"worker,omitempty"` // the id of the worker that logged it
+
+	rejection cdp.Rejection
 }
+
+// IsRejection reports whether the message is of a promise, which the page may yet handle.
+func (m Message) IsRejection() bool { return m.rejection != cdp.Rejection{} }
 
 const (
 	keptMessages   = 2000
@@ -66,7 +71,11 @@ func (p *Page) trackConsole(s *cdp.Session, e *cdp.Event) {
 		var thrown struct{ ExceptionDetails cdp.ExceptionDetails }
 		e.Decode(&thrown)
 		m = Message{Type: "error", Text: "Uncaught " + thrown.ExceptionDetails.String(), Uncaught: true}
+		m.rejection = thrown.ExceptionDetails.Rejection(s)
 		at = thrown.ExceptionDetails.CallFrame
+	case "Runtime.exceptionRevoked":
+		p.state.Update(func() { p.console.withdraw(cdp.Revoked(s, e)) })
+		return
 	default:
 		return
 	}
@@ -78,6 +87,29 @@ func (p *Page) trackConsole(s *cdp.Session, e *cdp.Event) {
 	}
 	m.Text = wording.Clip(m.Text, maxMessageSize)
 	p.state.Update(func() { p.console.add(m) })
+}
+
+func (p *Page) trackLog(e *cdp.Event) {
+	entry := cdp.LogEntryOf(e)
+	p.state.Update(func() {
+		if entry.NetworkRequestID == p.nav.document.loader {
+			p.nav.document.status = max(p.nav.document.status, entry.Status())
+		}
+		if kind := entry.ConsoleType(); kind != "" {
+			p.console.add(Message{Type: kind, Text: wording.Clip(entry.Text, maxMessageSize), URL: entry.URL, Line: entry.Line()})
+		}
+	})
+}
+
+// withdraw forgets a rejection. Only the latest that fits is meant, since each process counts them afresh.
+func (l *consoleLog) withdraw(handled cdp.Rejection) {
+	for _, m := range slices.Backward(l.errors) {
+		if m.rejection == handled {
+			same := func(other Message) bool { return other.Number == m.Number }
+			l.errors, l.recent = slices.DeleteFunc(l.errors, same), slices.DeleteFunc(l.recent, same)
+			return
+		}
+	}
 }
 
 func (l *consoleLog) add(m Message) {

@@ -76,6 +76,21 @@ func (p *Page) Listen(handle cdp.Handler) (stop func()) {
 	return func() { p.state.Update(func() { delete(p.listeners, &handle) }) }
 }
 
+// A Listener is given the events of every page of an instance.
+type Listener func(*Page, *cdp.Session, *cdp.Event)
+
+// Listen is [Page.Listen] for each of the instance's pages, those to come included.
+func (i *Instance) Listen(listen Listener) (stop func()) {
+	i.listeners.Store(&listen, true)
+	return func() { i.listeners.Delete(&listen) }
+}
+
+func (i *Instance) notify(p *Page, s *cdp.Session, e *cdp.Event) {
+	for listen := range i.listeners.Range {
+		(*listen.(*Listener))(p, s, e)
+	}
+}
+
 // Session returns the page's own.
 func (p *Page) Session() *cdp.Session { return p.main }
 

@@ -36,6 +36,7 @@ type Instance struct {
 	attended  atomic.Int32 // how many of its pages a person is using; dialogs are then theirs to answer
 	usage     usage
 	origins   sync.Map // of the documents that it has shown
+	listeners sync.Map // of *Listener
 	uses      int      // earlier ones, of its context
 
 	state cdp.State // guards the rest
@@ -47,6 +48,7 @@ func newInstance(pool *Pool, b *process, contextID string, options InstanceOptio
 	i := &Instance{pool: pool, process: b, contextID: contextID, options: options}
 	if pool != nil {
 		b.Root.Start(i.downloadsTo("")) // else one that no step asked for lands in the user's own folder
+		b.Root.Start(chromium.AllowCopying(contextID))
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -25,11 +25,13 @@ type navigationState struct {
 	moves          int  // new documents and changes of URL within one
 	parsed         bool // DOMContentLoaded has fired
 	loaded         bool
+	requests       int             // navigations that the page itself has asked for
 	starts         int             // navigations begun in any frame
 	loading        map[string]load // by frame id
 	givenUp        int             // the last of the starts that [Page.Pending] no longer reports
 	downloader     string          // the frame that last began a download
 	unsettled      []string        // the work for which settling last gave up waiting
+	document       document
 }
 
 type load struct {
@@ -38,13 +40,13 @@ type load struct {
 }
 
 // A Mark is a moment in a page's life.
-type Mark struct{ starts, commits, moves, messages int }
+type Mark struct{ starts, requests, commits, moves, messages int }
 
 // Mark returns the present moment.
 func (p *Page) Mark() Mark {
 	p.state.Lock()
 	defer p.state.Unlock()
-	return Mark{p.nav.starts, p.nav.commits, p.nav.moves, p.console.count}
+	return Mark{p.nav.starts, p.nav.requests, p.nav.commits, p.nav.moves, p.console.count}
 }
 
 // Moved reports whether the page has had a new document or URL since the mark.
@@ -63,7 +65,7 @@ func (p *Page) AfterMove(ctx context.Context, since Mark, moved func()) {
 func (p *Page) trackNavigation(s *cdp.Session, e *cdp.Event) {
 	var at struct {
 		FrameID, URL, Disposition, Reason string
-		Frame                             struct{ ID, ParentID, URL, URLFragment, UnreachableURL string }
+		Frame                             struct{ ID, ParentID, URL, URLFragment, UnreachableURL, LoaderID string }
 	}
 	e.Decode(&at)
 	n := &p.nav
@@ -73,6 +75,9 @@ func (p *Page) trackNavigation(s *cdp.Session, e *cdp.Event) {
 			if at.Disposition == "currentTab" && loadsInTab(at.URL) {
 				n.starts++
 				n.loading[at.FrameID] = load{number: n.starts}
+				if at.FrameID == p.id() {
+					n.requests++
+				}
 			}
 		case "Page.frameStartedLoading":
 			n.starts++
@@ -108,6 +113,7 @@ func (p *Page) trackNavigation(s *cdp.Session, e *cdp.Event) {
 				if n.unreachable {
 					n.url = at.Frame.UnreachableURL
 				}
+				n.document.replace(at.Frame.LoaderID, n.url)
 				n.startsAtCommit, n.emptyAnswer = n.loading[at.Frame.ID].number, false
 				n.commits, n.moves, n.parsed, n.loaded, n.unsettled = n.commits+1, n.moves+1, false, false, nil
 			}
@@ -202,18 +208,23 @@ func (p *Page) Goto(ctx context.Context, url string, until LoadState, then ...Wa
 		if err := p.main.Call(ctx, proto.PageNavigate{URL: url}, &started); err != nil {
 			return err
 		}
+		answered := slices.Contains(errorStatusCodes, started.ErrorText)
 		switch {
 		case started.IsDownload:
 			return fmt.Errorf("%s is a download, not a page", url)
-		case started.ErrorText != "" && started.ErrorText != emptyErrorResponse:
+		case started.ErrorText == "net::ERR_ABORTED" && WebOrigin(url) != "" && !p.interrupted(from):
+			p.Remark("the server answered with no content, so the page stays as it was")
+			return nil
+		case started.ErrorText != "" && !answered:
 			return &LoadError{url, started.ErrorText}
 		case started.LoaderID == "": // within the document
 			return p.Top().Call(ctx, pagejs.Location, nil)
 		}
+		p.state.Update(func() { p.nav.document.expected = nil })
 		if err := p.awaitDocument(ctx, from, until); err != nil {
 			return err
 		}
-		if started.ErrorText == emptyErrorResponse {
+		if answered {
 			p.acceptEmptyAnswer()
 			return nil
 		}
@@ -224,7 +235,15 @@ func (p *Page) Goto(ctx context.Context, url string, until LoadState, then ...Wa
 	})
 }
 
-const emptyErrorResponse = "net::ERR_HTTP_RESPONSE_CODE_FAILURE"
+// errorStatusCodes are how full Chromium reports an error status with no content, and a 401 challenge.
+var errorStatusCodes = []string{"net::ERR_HTTP_RESPONSE_CODE_FAILURE", "net::ERR_INVALID_AUTH_CREDENTIALS"}
+
+// interrupted reports whether the page has gone, or asked to go, somewhere else since the mark.
+// The browser has one word for a navigation that is cut short like that, and for a 204.
+func (p *Page) interrupted(since Mark) bool {
+	now := p.Mark()
+	return now.commits != since.commits || now.requests != since.requests
+}
 
 // Reload loads the page again, after emptying the HTTP cache if asked.
 func (p *Page) Reload(ctx context.Context, until LoadState, ignoreCache bool, then ...Wait) error {
@@ -305,8 +324,7 @@ func (p *Page) navigation(ctx context.Context, then []Wait, navigate func(contex
 
 // findEmptyAnswer asks an error page whether it stands for an error status, which only [Page.Goto] is told.
 func (p *Page) findEmptyAnswer(ctx context.Context) {
-	var status int
-	if p.Read(ctx, "() => performance.getEntriesByType('navigation')[0]?.responseStatus", &status) == nil && status >= http.StatusBadRequest {
+	if _, status, err := p.DocumentStatus(ctx); err == nil && status >= http.StatusBadRequest {
 		p.acceptEmptyAnswer()
 	}
 }

@@ -119,7 +119,7 @@ func (p *Page) Instance() *Instance { return p.instance }
 func (p *Page) setUp(s *cdp.Session) error {
 	reqs := []proto.Request{proto.RuntimeEnable{}}
 	if s.HasDocument() {
-		reqs = append(reqs, proto.PageEnable{},
+		reqs = append(reqs, proto.PageEnable{}, proto.LogEnable{},
 			proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.Script, RunImmediately: true},
 			proto.EmulationSetFocusEmulationEnabled{Enabled: true})
 	}
@@ -168,6 +168,8 @@ func (p *Page) handle(s *cdp.Session, e *cdp.Event) {
 	case domain == "Runtime":
 		p.trackFrames(s, e)
 		p.trackConsole(s, e)
+	case e.Method == "Log.entryAdded":
+		p.trackLog(e)
 	}
 	p.notify(s, e)
 }
@@ -175,6 +177,7 @@ func (p *Page) handle(s *cdp.Session, e *cdp.Event) {
 func (p *Page) notify(s *cdp.Session, e *cdp.Event) {
 	p.instance.usage.heard(e.Method)
 	p.trackCredentials(e)
+	p.instance.notify(p, s, e)
 	p.state.Lock()
 	listeners := slices.Collect(maps.Keys(p.listeners))
 	p.state.Unlock()

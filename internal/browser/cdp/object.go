@@ -98,8 +98,9 @@ type CallFrame struct {
 // ExceptionDetails say what was thrown, and where.
 type ExceptionDetails struct {
 	CallFrame
-	Text      string
-	Exception *RemoteObject
+	ExceptionID int
+	Text        string
+	Exception   *RemoteObject
 }
 
 func (d *ExceptionDetails) String() string {
