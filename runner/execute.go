@@ -99,6 +99,9 @@ func (h *host) sabotaged() bool {
 	return saboteur.Step(harness.Step{Resolved: &next, File: h.frame.file, Number: h.number, Teardown: h.frame.inTeardown()})
 }
 
+// maxCaveats is how many of the latest a failure repeats.
+const maxCaveats = 5
+
 // explain adds what the step's page can say about a failure.
 func (h *host) explain(ctx context.Context, err error) error {
 	if _, nested := errors.AsType[*placedError](err); nested || h.page == nil {
@@ -110,7 +113,10 @@ func (h *host) explain(ctx context.Context, err error) error {
 	if _, ranOut := errors.AsType[*limitError](err); ranOut {
 		err = fault.From(err).With("why", h.page.BusyWith(context.WithoutCancel(ctx)))
 	}
-	return fault.From(h.addNearMisses(ctx, err)).With("paused", h.pausedAt()).With("page", h.page.URL()).With("pending", strings.Join(h.page.Unsettled(), "\n"))
+	h.run.mu.Lock()
+	caveats := h.run.caveats[max(0, len(h.run.caveats)-maxCaveats):]
+	h.run.mu.Unlock()
+	return fault.From(h.addNearMisses(ctx, err)).With("earlier", strings.Join(caveats, "\n")).With("paused", h.pausedAt()).With("page", h.page.URL()).With("pending", strings.Join(h.page.Unsettled(), "\n"))
 }
 
 // place gives err the step's position or, if a nested step failed, adds this one to its path.

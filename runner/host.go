@@ -52,12 +52,41 @@ func (h *host) Bound(ctx context.Context) (context.Context, context.CancelFunc) 
 }
 
 func (h *host) Password(text string) {
+	if !secret.Telling(text) {
+		return
+	}
 	h.passwords = append(h.passwords, text)
 	h.run.session.secrets.Add(text)
 }
 
 func (h *host) Note(format string, args ...any) {
 	h.outcome.Notes = append(h.outcome.Notes, fmt.Sprintf(format, args...))
+}
+
+func (h *host) Caveat(format string, args ...any) {
+	h.Note(format, args...)
+	if h.frame.seq == nil {
+		return
+	}
+	h.run.mu.Lock()
+	defer h.run.mu.Unlock()
+	h.run.caveats = append(h.run.caveats, fmt.Sprintf("%s:%d: %s", h.frame.file, h.step.Line, fmt.Sprintf(format, args...)))
+}
+
+func (h *host) Next() (step.Call, []int) {
+	f := h.frame
+	if f.program == nil || f.tearingDown || h.caller != nil || h.number >= len(f.program.Steps) {
+		return step.Call{}, nil
+	}
+	next := f.newHost(h.number+1, &f.program.Steps[h.number].Resolved)
+	if !next.step.Is(step.Observes) || next.step.Connection() != h.step.Connection() {
+		return step.Call{}, nil
+	}
+	call, err := next.bind()
+	if err != nil {
+		return step.Call{}, nil
+	}
+	return call, next.Place().Path
 }
 
 func (h *host) Warn(format string, args ...any) {

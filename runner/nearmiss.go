@@ -42,7 +42,7 @@ func (h *host) addNearMisses(ctx context.Context, err error) error {
 			lines, previews = append(lines, m.Selector+"  "+m.Preview), append(previews, m.Preview)
 		}
 	}
-	explained := fault.From(err).With("near", strings.Join(lines, "\n"))
+	explained := fault.From(err).With("hidden", found.Hidden).With("near", strings.Join(lines, "\n"))
 	switch {
 	case len(inside) > 0:
 		return explained.With("hint", "it matches inside an iframe or shadow root, which a selector enters with >>: "+inside[0].Selector)

@@ -51,6 +51,7 @@ type run struct {
 	cause     error // of its failure, once it has ended
 	teardown  []*result.Failure
 	origins   map[string]string // where each variable was set
+	caveats   []string          // what a failure repeats of earlier steps' notes
 	cleanups  []func()
 	checks    []func(context.Context) error
 	home      *instance // the one in which plain tabs open

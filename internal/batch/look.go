@@ -18,7 +18,7 @@ var errPassword = errors.New("the value of a password field is never read")
 
 // probe asks one question about the selector's match, of which there may not be several.
 func (r *run) probe(ctx context.Context, sel browser.Selector, question, attribute string) (browser.Probe, error) {
-	found, err := r.page.Probe(ctx, sel, question, attribute)
+	found, err := r.page.Probe(ctx, sel, browser.Question{Name: question, Attribute: attribute})
 	switch {
 	case r.page.Moved(r.start):
 		return browser.Probe{}, errMoved

@@ -18,11 +18,11 @@ func (p *Page) Viewport(ctx context.Context) (box Box, err error) {
 
 // boxInTop places a box of this frame in the top frame's viewport.
 func (f Frame) boxInTop(ctx context.Context, box Box) (Box, error) {
-	from, err := f.toTop(ctx, Point{box.X, box.Y}, false)
+	from, err := f.toTop(ctx, Point{box.X, box.Y}, mapPoint)
 	if err != nil || from.Lacks != "" {
 		return Box{}, err
 	}
-	to, err := f.toTop(ctx, Point{box.X + box.Width, box.Y + box.Height}, false)
+	to, err := f.toTop(ctx, Point{box.X + box.Width, box.Y + box.Height}, mapPoint)
 	return Box{from.Point.X, from.Point.Y, to.Point.X - from.Point.X, to.Point.Y - from.Point.Y}, err
 }
 

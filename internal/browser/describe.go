@@ -78,7 +78,7 @@ func (f Frame) seenFromTop(ctx context.Context, d *Description, point *Point) (e
 		return nil
 	}
 	if point != nil {
-		at, err := f.toTop(ctx, *point, true)
+		at, err := f.toTop(ctx, *point, reachPoint)
 		if err != nil {
 			return err
 		}

@@ -2,9 +2,9 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"math"
-	"time"
+	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -35,6 +35,9 @@ func (s *Selector) UnmarshalText(text []byte) (err error) {
 // IsZero reports whether s is no selector.
 func (s Selector) IsZero() bool { return s.Text == "" }
 
+// focused is the selector for the element that has the focus, in whichever frame.
+var focused = Selector{"the focused element", selector.Selector{{Engine: selector.EngineFocus}}}
+
 // A Point is a place in the viewport, in CSS pixels.
 type Point struct {
 	X float64 `json:"x" required:"true"`
@@ -50,9 +53,10 @@ type Element struct {
 	Matches  int    // how many the selector matched
 	Password bool
 
-	frame Frame
-	id    string
-	local Point // its centre in its own frame
+	frame      Frame
+	id         string
+	local      Point // its centre in its own frame
+	scriptless bool  // its frame may run no scripts, and so reports no events
 }
 
 // Document returns the document that holds the element.
@@ -86,7 +90,7 @@ func (p *Page) scopes(ctx context.Context, sel Selector) ([]scope, error) {
 	scopes := []scope{{p.Top(), sel.parts}}
 	for i := 0; i < len(scopes); i++ {
 		s := scopes[i]
-		if len(s.parts) < 2 {
+		if len(s.parts) < 2 && s.parts[0].Engine != selector.EngineFocus {
 			continue
 		}
 		var hops []struct {
@@ -97,6 +101,9 @@ func (p *Page) scopes(ctx context.Context, sel Selector) ([]scope, error) {
 			return nil, err
 		}
 		for _, hop := range hops {
+			if len(hops) > 1 && slices.ContainsFunc(s.parts[hop.Rest:], isNth) {
+				return nil, errors.New("nth= cannot count across several frames; pick one frame first")
+			}
 			inner, err := (&Element{frame: s.Frame, id: hop.ID}).contentFrame(ctx)
 			if err != nil {
 				return nil, err
@@ -106,6 +113,8 @@ func (p *Page) scopes(ctx context.Context, sel Selector) ([]scope, error) {
 	}
 	return scopes, nil
 }
+
+func isNth(part selector.Part) bool { return part.Engine == selector.EngineNth }
 
 func (e *Element) contentFrame(ctx context.Context) (Frame, error) {
 	o, err := e.Object(ctx)
@@ -145,75 +154,6 @@ func (p *Page) eachScope(ctx context.Context, sel Selector, begin func(), read f
 	})
 }
 
-// A Probe is what one look at a selector's matches found.
-type Probe struct {
-	Count   int
-	Loading bool // a document is still arriving, so what is absent may yet come
-	// The rest describes the first match or, for visible, hittable and hidden, the first visible one.
-	Holds    bool        // for a question of yes or no
-	Value    jsonv.Value // for text, attribute and value
-	Preview  string
-	Why      string // it does not hold
-	Cover    string
-	Password bool
-}
-
-// Probe looks once. The question is a DOM condition's name, or "" for the count alone.
-// The error is a passing one, which [Page.Poll] expects, if the page navigates meanwhile.
-func (p *Page) Probe(ctx context.Context, sel Selector, question, attribute string) (Probe, error) {
-	scopes, err := p.scopes(ctx, sel)
-	if err != nil {
-		return Probe{}, err
-	}
-	var best Probe
-	var bestVisible, loading bool
-	count := 0
-	for _, s := range scopes {
-		var found struct {
-			Probe
-			Visible bool
-			Blank   bool
-			Point   Point
-		}
-		if err := s.Call(ctx, pagejs.Probe, &found, s.parts, question, attribute); err != nil {
-			return Probe{}, err
-		}
-		if found.Visible && s.owner != nil {
-			at, err := s.toTop(ctx, found.Point, question == "hittable")
-			if err != nil {
-				return Probe{}, err
-			}
-			if at.Lacks != "" {
-				found.Visible = at.Lacks != "visible"
-				found.Holds, found.Why, found.Cover = question == "hidden", "its frame is not "+at.Lacks, at.Cover
-			}
-		}
-		if found.Count > 0 && (count == 0 || found.Visible && !bestVisible) {
-			best, bestVisible = found.Probe, found.Visible
-		}
-		count, loading = count+found.Count, loading || found.Loading || found.Blank && s.awaitsDocument()
-	}
-	best.Count, best.Loading = count, loading
-	return best, p.ErrorPage()
-}
-
-// awaitsDocument reports whether the frame is loading, which for a blank one means that its real document is yet to come.
-func (f Frame) awaitsDocument() bool {
-	f.page.state.Lock()
-	defer f.page.state.Unlock()
-	return f.page.nav.loading[f.ID].started
-}
-
-// Count returns how many elements match, once the documents that it searches have arrived.
-func (p *Page) Count(ctx context.Context, sel Selector) (count int, err error) {
-	err = p.Poll(ctx, math.MaxInt32*time.Millisecond, readyInterval, func(ctx context.Context) (bool, error) {
-		probe, err := p.Probe(ctx, sel, "", "")
-		count = probe.Count
-		return !probe.Loading, err
-	})
-	return count, err
-}
-
 // Items describes each match, for forEach.
 func (p *Page) Items(ctx context.Context, sel Selector) ([]jsonv.Value, error) {
 	if _, err := p.Count(ctx, sel); err != nil {
@@ -241,11 +181,20 @@ type placement struct {
 	through *Element // the last iframe that was looked at
 }
 
-func (f Frame) toTop(ctx context.Context, point Point, reachable bool) (placement, error) {
+// A mapping says how hard a point is followed through the iframes around it.
+type mapping string
+
+const (
+	mapPoint   mapping = "map"   // they need only be visible
+	testPoint  mapping = "test"  // nothing may cover the point
+	reachPoint mapping = "reach" // they are scrolled until nothing does
+)
+
+func (f Frame) toTop(ctx context.Context, point Point, how mapping) (placement, error) {
 	at := placement{Point: point}
 	for ; f.owner != nil && at.Lacks == ""; f = f.owner.frame {
 		at.through = f.owner
-		if err := f.owner.frame.Call(ctx, pagejs.Through, &at, f.owner.id, at.Point, reachable); err != nil {
+		if err := f.owner.frame.Call(ctx, pagejs.Through, &at, f.owner.id, at.Point, how); err != nil {
 			return at, err
 		}
 	}

@@ -127,14 +127,14 @@ type landing struct {
 }
 
 func (p *Page) press(ctx context.Context, el *Element, c Click, guarded bool) (landing, error) {
-	if guarded && el.frame.Session != p.main {
+	if guarded && (el.frame.Session != p.main || el.scriptless) {
 		if arrived, err := p.enterFrame(ctx, el); err != nil || !arrived {
 			return landing{Instead: "the frame around it"}, err
 		}
 	}
 	var landed landing
 	defer p.onSignal("landed", &landed)()
-	if err := p.sendClick(ctx, el.Point, c); err != nil || !guarded || p.Paused() || p.Closed() {
+	if err := p.sendClick(ctx, el.Point, c); err != nil || !guarded || el.scriptless || p.Paused() || p.Closed() {
 		return landing{Hit: true}, err
 	}
 	// The page script reports the press as it happens, by a path that may be slower than the reply.
@@ -150,7 +150,7 @@ func (p *Page) press(ctx context.Context, el *Element, c Click, guarded bool) (l
 	return seen, err
 }
 
-// enterFrame moves the mouse until a frame in another process sees it. The browser
+// enterFrame moves the mouse until a frame in another process, or with no scripts, has it. The browser
 // routes input by what was last drawn, which lags behind a frame's loading or scrolling.
 func (p *Page) enterFrame(ctx context.Context, el *Element) (arrived bool, err error) {
 	for range 20 {

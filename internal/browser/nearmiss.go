@@ -18,6 +18,7 @@ type NearMiss struct {
 type NearMisses struct {
 	Near   []NearMiss // the closest first
 	Inside []NearMiss // the same selector, within an iframe or shadow root where it does match
+	Hidden string     // an element that would match if it could be seen, and why it cannot
 	Status int        // with which the document was served, if that is known
 }
 
@@ -27,13 +28,10 @@ func (p *Page) NearMisses(ctx context.Context, sel Selector) (NearMisses, error)
 	if err != nil {
 		return NearMisses{}, err
 	}
-	s, prefix := scopes[len(scopes)-1], ""
-	for owner := s.owner; owner != nil; owner = owner.frame.owner {
-		var name string
-		if err := owner.run(ctx, pagejs.Suggest, &name); err != nil {
-			return NearMisses{}, err
-		}
-		prefix = name + " >> " + prefix
+	s := scopes[len(scopes)-1]
+	prefix, err := s.path(ctx)
+	if err != nil {
+		return NearMisses{}, err
 	}
 	var found struct {
 		NearMisses
@@ -52,7 +50,7 @@ func (p *Page) NearMisses(ctx context.Context, sel Selector) (NearMisses, error)
 		if err != nil || prefix != "" {
 			continue
 		}
-		if probe, err := p.Probe(ctx, inside, "", ""); err == nil && probe.Count > 0 {
+		if probe, err := p.Probe(ctx, inside, Question{}); err == nil && probe.Count > 0 {
 			found.Inside = append(found.Inside, NearMiss{inside.Text, probe.Preview, container.Source})
 		}
 	}

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seqtest/seqtest/internal/browser/keyboard"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 )
@@ -14,7 +17,12 @@ import (
 type Target struct {
 	Selector Selector
 	Strict   bool // exactly one element may match
-	Force    bool // it need only be attached
+	// Single waits until the selector can mean only one element.
+	Single bool
+	// OnFirst, if set, is told when the first is taken of several that the selector could mean.
+	OnFirst  func(count int)
+	Position *Point // within the element, from the corner of its padding; nil for its centre
+	Force    bool   // it need only be attached
 	Timeout  time.Duration
 	// Existing fails at once if nothing matches.
 	Existing bool
@@ -36,25 +44,27 @@ type Wants struct {
 	Focus     bool `json:"focus"`   // it is focused as part of the check
 	Control   bool `json:"control"` // a label stands for its control
 
-	Guard   bool    `json:"guard"`             // watch that the next press lands on it
-	Prepare *typing `json:"prepare,omitempty"` // get it ready for typing
-	Toggle  *bool   `json:"toggle,omitempty"`  // it is a box that is to have this state
+	Guard   bool           `json:"guard"`             // watch that the next press lands on it
+	Prepare keyboard.Place `json:"prepare,omitempty"` // get it ready for text to go there
+	Toggle  *bool          `json:"toggle,omitempty"`  // it is a box that is to have this state
 }
 
 // A readiness is what one look at a target found.
 type readiness struct {
-	Count    int
-	Lacks    string // the first thing wanted that it is not; "" if it is ready
-	ID       string
-	Point    Point
-	Width    float64
-	Height   float64
-	Preview  string
-	Password bool
-	Cover    string
-	CoverID  string
-	Field    field
-	Done     bool // a box already has the state that is wanted
+	Tally
+	Lacks      string // the first thing wanted that it is not; "" if it is ready
+	Why        string // it is not visible
+	Scriptless bool
+	ID         string
+	Point      Point
+	Width      float64
+	Height     float64
+	Preview    string
+	Password   bool
+	Cover      string
+	CoverID    string
+	Field      keyboard.Field
+	Done       bool // a box already has the state that is wanted
 
 	covered *Element // the element, or the iframe around it, that the cover lies over
 }
@@ -89,6 +99,10 @@ func (p *Page) await(ctx context.Context, t Target, wants Wants) (el *Element, l
 			return false, fault.New("%d elements match, but exactly one must", last.Count).With("first", last.Preview)
 		case t.Existing && last.Count == 0:
 			return false, ErrNoMatch
+		case t.Single && last.Ambiguous:
+			last.Lacks = "alone"
+		case last.Lacks == "opaque" && last.Point != Point{} && el.Point != p.pointerAt(): // it may appear under the pointer
+			return false, p.sendMouse(ctx, el.Point, mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, el.Point))
 		case last.CoverID != "" && t.OnCover != nil:
 			modal, err = modalOver(ctx, &Element{frame: last.covered.frame, id: last.CoverID}, last.covered.id)
 			return modal != nil, err
@@ -111,7 +125,14 @@ func (p *Page) await(ctx context.Context, t Target, wants Wants) (el *Element, l
 		return nil, last, p.notReady(ctx, t, last)
 	}
 	if err == nil {
-		p.state.Update(func() { p.pointer.frame = el.frame.ID })
+		acted := el.frame.ID
+		if el.scriptless { // it has no work to wait for
+			acted = p.id()
+		}
+		p.state.Update(func() { p.pointer.frame = acted })
+		if last.Ambiguous && t.OnFirst != nil {
+			t.OnFirst(last.Count)
+		}
 		if last.Count > 1 {
 			p.Remark("%d elements match %s; used %s", last.Count, t.Selector.Text, last.Preview)
 		}
@@ -123,7 +144,7 @@ func (p *Page) lookAt(ctx context.Context, t Target, wants Wants) (*Element, rea
 	var (
 		s      scope
 		which  any // a handle, or a selector's parts
-		others int
+		others Tally
 		r      readiness
 	)
 	if t.element != nil {
@@ -138,44 +159,54 @@ func (p *Page) lookAt(ctx context.Context, t Target, wants Wants) (*Element, rea
 		}
 		which = s.parts
 	}
-	if err := s.Call(ctx, pagejs.Ready, &r, which, wants, t.Force, t.Strict); err != nil {
+	choice := struct {
+		Force    bool   `json:"force"`
+		Strict   bool   `json:"strict"`
+		Single   bool   `json:"single"`
+		Position *Point `json:"position"`
+	}{t.Force, t.Strict, t.Single, t.Position}
+	if err := s.Call(ctx, pagejs.Ready, &r, which, wants, choice); err != nil {
 		if t.element != nil && errors.Is(err, pagejs.ErrStale) {
 			err = errors.New("the element went away")
 		}
 		return nil, r, err
 	}
-	r.Count += others
-	el := &Element{r.Point, r.Width, r.Height, r.Preview, r.Count, r.Password, s.Frame, r.ID, r.Point}
-	if r.covered = el; r.Lacks == "" && !r.Done && s.owner != nil {
-		at, err := s.toTop(ctx, r.Point, wants.Reachable && !t.Force)
-		if el.Point = at.Point; wants.Visible {
-			r.Lacks, r.Cover, r.CoverID, r.covered = at.Lacks, at.Cover, at.CoverID, at.through
-		}
-		return el, r, err
+	r.Tally = r.plus(others)
+	el := &Element{r.Point, r.Width, r.Height, r.Preview, r.Count, r.Password, s.Frame, r.ID, r.Point, r.Scriptless}
+	r.covered = el
+	if r.Lacks != "" && r.Lacks != "opaque" || r.Done || s.owner == nil {
+		return el, r, nil
 	}
-	return el, r, nil
+	how := mapPoint
+	if wants.Reachable && !t.Force {
+		how = reachPoint
+	}
+	at, err := s.toTop(ctx, r.Point, how)
+	el.Point = at.Point
+	if wants.Visible && at.Lacks != "" {
+		r.Lacks, r.Cover, r.CoverID, r.covered = at.Lacks, at.Cover, at.CoverID, at.through
+	}
+	return el, r, err
 }
 
 // pickScope returns the first document with a visible match, else with any, and counts the others' matches.
-func pickScope(ctx context.Context, scopes []scope) (picked scope, others int, err error) {
+func pickScope(ctx context.Context, scopes []scope) (picked scope, others Tally, err error) {
 	picked = scopes[0]
 	if len(scopes) == 1 {
-		return picked, 0, nil
+		return picked, others, nil
 	}
-	var best struct {
-		Count   int
-		Visible bool
-	}
+	var best Tally
 	for _, s := range scopes {
-		found := best
+		var found Tally
 		if err := s.Call(ctx, pagejs.Survey, &found, s.parts); err != nil {
-			return picked, 0, err
+			return picked, others, err
 		}
-		if others += found.Count; found.Count > 0 && (best.Count == 0 || found.Visible && !best.Visible) {
-			picked, best = s, found
+		if found.beats(best) {
+			picked, best, found = s, found, best
 		}
+		others = others.plus(found)
 	}
-	return picked, others - best.Count, nil
+	return picked, others, nil
 }
 
 func (p *Page) notReady(ctx context.Context, t Target, last readiness) error {
@@ -191,6 +222,12 @@ func (p *Page) notReady(ctx context.Context, t Target, last readiness) error {
 	}
 	problem, passed := "is not "+last.Lacks, "attached"
 	switch last.Lacks {
+	case "alone":
+		return p.Ambiguity(ctx, t.Selector, last.Count).With("waited", waited)
+	case "a field":
+		return fault.New("nothing that takes text has the focus").With("focus", last.Preview).With("waited", waited)
+	case "opaque":
+		problem = "is transparent"
 	case "enabled":
 		problem, passed = "is disabled", "attached and visible"
 	case "editable":
@@ -204,7 +241,7 @@ func (p *Page) notReady(ctx context.Context, t Target, last readiness) error {
 	case "focusable":
 		problem = "cannot take the focus"
 	}
-	err := fault.New("element %s", problem).With("target", last.Preview).With("cover", last.Cover).
+	err := fault.New("element %s", problem).With("target", last.Preview).With("why", last.Why).With("cover", last.Cover).
 		With("waited", waited+"; it was "+passed)
 	if last.Cover != "" && t.OnCover == nil {
 		return err.With("hint", `close the cover in an earlier step, or set "handleModals": true`)

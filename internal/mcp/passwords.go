@@ -39,7 +39,7 @@ func (s *Server) fieldName(ctx context.Context, connection, selector string) str
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	for _, attribute := range []string{"name", "id"} {
-		if probe, err := page.Probe(ctx, sel, "attribute", attribute); err == nil && probe.Value.Str() != "" {
+		if probe, err := page.Probe(ctx, sel, browser.Question{Name: "attribute", Attribute: attribute}); err == nil && probe.Value.Str() != "" {
 			return probe.Value.Str()
 		}
 	}

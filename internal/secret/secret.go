@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 const mask = "***"
@@ -29,11 +30,11 @@ func New() *Masker { return &Masker{} }
 // is added to the child is not added to m.
 func (m *Masker) Child() *Masker { return &Masker{parent: m} }
 
-// Add makes value a secret. One under 6 bytes is masked only as a whole word,
-// and a blank one is ignored.
+// Add makes value a secret. One under 6 bytes is masked only as a whole word.
+// A single character, such as one box of a code holds, gives nothing away and is ignored.
 func (m *Masker) Add(value string) {
 	trimmed := strings.TrimSpace(value)
-	if m == nil || trimmed == "" {
+	if m == nil || !Telling(trimmed) {
 		return
 	}
 	m.mu.Lock()
@@ -48,6 +49,9 @@ func (m *Masker) Add(value string) {
 		}
 	}
 }
+
+// Telling reports whether text is long enough to be a secret.
+func Telling(text string) bool { return utf8.RuneCountInString(text) > 1 }
 
 // AddAll adds the secrets that other masks now.
 func (m *Masker) AddAll(other *Masker) {

@@ -36,6 +36,8 @@ type Scope interface {
 	Rules() rules.Set
 	// Place says where in the run the step is.
 	Place() Place
+	// Next returns the step after this one and its path, if it only observes the same connection.
+	Next() (Call, []int)
 	// State is what the run's steps share.
 	State() *State
 }
@@ -56,6 +58,8 @@ type Variables interface {
 type Report interface {
 	// Note adds a remark to the step's result.
 	Note(format string, args ...any)
+	// Caveat adds a remark that may explain a later failure on a page, which repeats it.
+	Caveat(format string, args ...any)
 	// Warn adds a warning to the sequence's result.
 	Warn(format string, args ...any)
 	// Enforce returns a problem if the rule that it breaks is enforced. If not, it

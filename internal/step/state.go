@@ -20,6 +20,8 @@ type State struct {
 	Debugger debug.Owner        // stands for the run, in the pauses that it asks for
 	Files    atomic.Int64       // how many files have been given a number; live calls overlap
 	Scenario *Scenario
+	// HeldBeforeSettling is the path of a check that held while the input before it was still settling.
+	HeldBeforeSettling []int
 }
 
 // A Scenario is what one run remembers of its scripts and agent steps.

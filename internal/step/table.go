@@ -235,6 +235,9 @@ func (t *Tool) checkKeys(def *Def, params jsonv.Value) error {
 	return nil
 }
 
+// Params returns the step's struct of parameters, filled in.
+func (c Call) Params() any { return c.params }
+
 // Run carries the step out and returns its output.
 func (c Call) Run(ctx context.Context, h Host) (jsonv.Value, error) {
 	output, err := c.Def.run(ctx, h, c.params)

@@ -56,7 +56,7 @@ func (g *generator) assertThat(page string, p builtin.Assert) error {
 	case "":
 		return errors.New("only an assert with a condition on the page is translated")
 	case "absent", "hidden":
-		p.Strict = false
+		p.Strict = new(false)
 	case "present", "visible", "hittable", "enabled", "disabled", "checked", "unchecked", "focused":
 	case "text", "attribute", "count", "value", "url", "title":
 		if err := checkComparison(p); err != nil {
@@ -80,7 +80,7 @@ func (g *generator) assertThat(page string, p builtin.Assert) error {
 	if p.Selector.IsZero() {
 		return missing("selector")
 	}
-	matches, err := g.matches(page, p.Selector.Text, p.Strict, p.TimeoutMs)
+	matches, err := g.matches(page, p.Selector.Text, p.Strict != nil && *p.Strict, p.TimeoutMs)
 	if err == nil {
 		g.holds(matches, o)
 	}

@@ -62,7 +62,7 @@ func (g *generator) element(page string, sel browser.Selector, n needs) (string,
 		return "", missing("selector")
 	}
 	p := read[builtin.Finding](g)
-	matches, err := g.matches(page, sel.Text, p.Strict, p.TimeoutMs)
+	matches, err := g.matches(page, sel.Text, p.Strict != nil && *p.Strict, p.TimeoutMs)
 	if p.Force {
 		n = needs{hidden: true, disabled: true}
 	}

@@ -79,7 +79,7 @@ func (c *converter) change(s step) error {
 	case !c.typeSecret(s, selector):
 		pieces := interp.SplitTokens(s.Value)
 		for i, piece := range pieces {
-			c.typeInto(s, selector, &builtin.Type{Text: piece, Append: i > 0})
+			c.typeInto(s, selector, &builtin.Type{Fill: builtin.Fill{Text: piece, Append: i > 0}})
 		}
 		if len(pieces) > 1 {
 			c.warnf("its text looks like a {{token}}, so it is typed in %d pieces to keep it literal", len(pieces))

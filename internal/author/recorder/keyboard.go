@@ -85,7 +85,7 @@ func (c *converter) spellOutEdits() {
 			}
 		default:
 			for i, piece := range interp.SplitTokens(e.Text) {
-				steps = append(steps, typeInto(e, &builtin.Type{Text: piece, Append: i > 0}))
+				steps = append(steps, typeInto(e, &builtin.Type{Fill: builtin.Fill{Text: piece, Append: i > 0}}))
 			}
 		}
 		s.Action, s.Params = steps[0].Action, steps[0].Params

@@ -18,38 +18,6 @@ async function stable(el) {
   return true;
 }
 
-// Whether a press on hit acts on el: a label passes it on, and a button takes it for its content.
-function actsOn(hit, el) {
-  return within(hit, el) || hit.closest('label')?.control === el || el.closest('button, a[href], [role=button]') === hit;
-}
-
-const WHOLE_VALUES = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range'];
-const NO_TYPING = ['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit'];
-
-function fieldKind(el) {
-  if (el.localName === 'select') return 'select';
-  if (el.localName === 'input') return NO_TYPING.includes(el.type) ? '' : WHOLE_VALUES.includes(el.type) ? 'value' : 'keys';
-  if (el.localName === 'textarea') return 'keys';
-  return el.isContentEditable ? 'editable' : '';
-}
-
-// Selects the field's text, or goes to its end.
-function prepare(el, {append}) {
-  const field = {kind: fieldKind(el), empty: !valueOf(el) && !el.validity?.badInput, caret: true};
-  if (field.kind === 'editable') {
-    field.empty = !el.textContent;
-    getSelection().selectAllChildren(el);
-    if (append) getSelection().collapseToEnd();
-  } else if (field.kind === 'keys' && !append) {
-    el.select();
-  } else if (field.kind === 'keys') {
-    field.caret = el.selectionStart !== null;
-    if (field.caret) el.setSelectionRange(el.value.length, el.value.length);
-  }
-  typingIn = el;
-  return field;
-}
-
 function focus(el, announces) {
   let host = el;
   while (host.isContentEditable && host.parentElement?.isContentEditable) host = host.parentElement;
@@ -62,33 +30,22 @@ function focus(el, announces) {
   return hasFocus(host);
 }
 
-// What is clicked to toggle a box: itself or, if it is hidden behind a drawing of one, its label.
-function handleFor(box) {
-  const label = [...box.labels ?? []].find(visible);
-  return label && (!visible(box) || reach(box, (hit) => actsOn(hit, box)).lacks) ? label : box;
-}
-
-// A box that is made transparent and laid over its drawing still takes clicks.
-const seeThrough = (box) => box.localName === 'input' && box.checkVisibility({visibilityProperty: true}) && box.offsetWidth > 0;
-
-// A point on a label that is on none of the links in it.
-function besideLinks(label, point) {
-  const lines = [...label.getClientRects()];
-  const others = lines.flatMap((line) => [0.02, 0.1, 0.3, 0.7, 0.9].map((share) => ({x: line.left + line.width * share, y: line.top + line.height / 2})));
-  return [point, ...others].find((at) => topmostAt(at)?.closest('a[href], button, label') === label) ?? point;
-}
-
 // `parts` is a selector or a handle.
-api.ready = async (parts, wants, force, strict) => {
-  guard = typingIn = toggling = null;
-  const matches = typeof parts === 'string' ? [api.held(parts)].filter((el) => el.isConnected) : query(parts);
-  let el = matches.length > 1 && matches.find(visible) || matches[0];
+api.ready = async (parts, wants, {force, strict, single, position}) => {
+  guard = toggling = null;
+  stopTyping();
+  const byHandle = typeof parts === 'string';
+  const matches = byHandle ? [api.held(parts)].filter((el) => el.isConnected) : queryForInput(parts);
+  let el = matches.length > 1 && reading(() => matches.find(visible) ?? (wants.visible && matches.find(isOnlyTransparent))) || matches[0];
   if (!el) return {count: 0, lacks: 'attached'};
   const toggles = 'toggle' in wants;
   if ((wants.control || toggles) && el.localName === 'label' && el.control) el = el.control;
-  const found = {count: matches.length, preview: preview(el), password: isPassword(el), id: hold(el)};
+  if (toggles ? checkedState(el) === null : wants.control && rules.controlsStandIn && !el.hasAttribute('tabindex')) el = controlOf(el);
+  const scriptless = window !== top && !runsScripts();
+  const found = {...tally(matches, byHandle ? null : parts), preview: preview(el), password: isPassword(el), id: hold(el), scriptless};
   const lacking = (lacks) => ({...found, lacks});
-  if (strict && matches.length > 1) return lacking('alone');
+  if (strict && matches.length > 1 || single && found.ambiguous) return lacking('alone');
+  if (!byHandle && parts[0].engine === 'focus' && !fieldKind(el)) return lacking('a field');
   if (wants.prepare && el.shadowRoot && !fieldKind(el)) {
     el = el.shadowRoot.querySelector('input, textarea') ?? el;
     Object.assign(found, {password: isPassword(el), id: hold(el)});
@@ -98,31 +55,38 @@ api.ready = async (parts, wants, force, strict) => {
     const state = checkedState(el);
     if (state === null) api.fail(`${found.preview} is not a checkbox, radio button or switch`);
     if (state === wants.toggle) return {...found, done: true};
-    if (state && roleOf(el) === 'radio') api.fail('a radio button cannot be unchecked; check another of its group');
-    toggling = {box: el, parts: matches.length === 1 && parts};
+    if (state === true && roleOf(el) === 'radio') api.fail('a radio button cannot be unchecked; check another of its group');
+    toggling = {box: el, wanted: wants.toggle, parts: matches.length === 1 && parts};
     el = handleFor(el);
+  } else if (wants.reachable && !wants.prepare && !position && !force) {
+    el = pointedAtFor(el);
   }
-  if (wants.visible && !visible(el) && !(toggles && seeThrough(el))) return lacking('visible');
-  if (wants.enabled && (!enabled(control) || el.closest('button:disabled'))) return lacking('enabled');
+  if (wants.visible && !takesInput(el)) {
+    if (!isOnlyTransparent(el)) return {...lacking('visible'), why: hiddenBy(el)};
+    const point = wants.reachable && reach(el, (hit) => actsOn(hit, el), position).point;
+    return {...lacking('opaque'), why: transparency(el), ...point && {point: onScreen(point)}};
+  }
+  if (wants.enabled && (!enabled(control) || closestOf(el, 'button:disabled') || rules.controlsStandIn && !enabled(controlOf(el)))) return lacking('enabled');
+  if (position) checkPosition(el, position);
   if (wants.prepare && !fieldKind(el)) api.fail(`${found.preview} does not take text`);
   if (wants.editable && el.readOnly) return lacking('editable');
   if (wants.reachable && !force) {
-    if (mayMove(el) && !await stable(el) || !el.isConnected) return lacking('stable');
-    const {point, lacks, hit, cover} = reach(el, (hit) => actsOn(hit, el));
+    if (!scriptless && mayMove(el) && !await stable(el) || !el.isConnected) return lacking('stable');
+    const {point, lacks, hit, cover} = reach(el, (hit) => actsOn(hit, el), position);
     if (lacks) return {...found, lacks, cover, coverId: hit && hold(hit)};
     found.point = el === control ? point : besideLinks(el, point);
   } else if (wants.aim) {
     if (!(found.point = reach(el, (hit) => within(hit, el)).point)) return lacking('in view');
   } else {
     reveal(el);
-    found.point = centre(el);
+    found.point = pointOn(el, position);
     if (wants.reachable && !found.point) api.fail(`${found.preview} has no place in the viewport to point at`);
   }
   found.point &&= onScreen(found.point);
   ({width: found.width, height: found.height} = el.getBoundingClientRect());
   if (!wants.aim) api.arm(); // aiming is part of input that is under way
   if (wants.focus && !focus(el, !wants.visible) && !force) return lacking('focusable');
-  if (wants.prepare) found.field = prepare(el, wants.prepare);
+  if (wants.prepare) found.field = prepareField(el, wants.prepare);
   if (wants.guard) watchPress(el);
   return found;
 };
@@ -165,19 +129,19 @@ function watchPress(el) {
 }
 
 const arm = api.arm;
-api.arm = () => { guard = null; return arm(); };
+api.arm = () => { guard = null; stopTyping(); return arm(); };
 
 api.pointerAt = async ({x, y}) => {
+  if (!runsScripts()) return !!topmostAt({x, y})?.matches(':hover');
   const arrived = () => !!pointer && Math.abs(pointer.x - x) < 2 && Math.abs(pointer.y - y) < 2;
   if (!arrived()) await nextFrame();
   return arrived();
 };
 
 // Typing may itself leave the page, as the last digit of a code does. The value is reported before it goes.
-let typingIn = null;
-const typedValue = (el) => el.isContentEditable && !('value' in el) ? el.innerText : el.value;
 function onLeave() {
-  if (typingIn) signal('typed', typedValue(typingIn));
+  const outcome = typingOutcome();
+  if (outcome) signal('typed', outcome);
   if (toggling) signal('toggled', api.toggled());
 }
 addEventListener('pagehide', onLeave, true);
@@ -188,13 +152,12 @@ let toggling = null;
 api.toggled = () => {
   if (!toggling) return null;
   const again = !toggling.box.isConnected && toggling.parts ? query(toggling.parts) : [];
-  return checkedState(again.length === 1 ? again[0] : toggling.box);
+  const box = again.length === 1 ? again[0] : toggling.box;
+  const state = checkedState(box) ?? checkedState(controlOf(box));
+  return state === 'mixed' ? !toggling.wanted : state;
 };
 
-api.typed = (id) => {
-  typingIn = null;
-  return typedValue(api.held(id));
-};
+api.typed = typingOutcome;
 
 const announce = api.announce = (el) => {
   api.asInput();

@@ -4,7 +4,7 @@
   const STYLES = ['display', 'visibility', 'opacity', 'position', 'z-index', 'overflow', 'pointer-events', 'color', 'background-color', 'font-size'];
 
   const read = (el) => ({
-    text: api.clip(el.textContent.trim(), MAX_TEXT),
+    text: api.clip(api.textOf(el), MAX_TEXT),
     attributes: Object.fromEntries(el.getAttributeNames().filter((name) => name !== 'value' || !api.isPassword(el))
       .slice(0, MAX_ATTRIBUTES).map((name) => [name, api.clip(el.getAttribute(name) ?? '', MAX_ATTRIBUTE)])),
   });
@@ -12,7 +12,7 @@
   const properties = (el) => {
     const style = getComputedStyle(el), value = api.isPassword(el) || el.localName === 'li' ? null : api.liveValue(el);
     return {
-      ...read(el), role: api.roleOf(el), name: api.clip(api.nameOf(el), MAX_ATTRIBUTE), enabled: api.enabled(el), checked: api.checkedState(el),
+      ...read(el), role: api.roleOf(el), name: api.clip(api.nameOf(el), MAX_ATTRIBUTE), enabled: api.enabled(el), checked: api.checkedState(el) === 'mixed' ? null : api.checkedState(el),
       value: value === null ? null : api.clip(String(value), MAX_TEXT),
       styles: Object.fromEntries(STYLES.map((name) => [name, style.getPropertyValue(name)])),
     };

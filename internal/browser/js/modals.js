@@ -20,7 +20,7 @@
   const inside = (el) => [...below(el), ...(el.shadowRoot ? below(el.shadowRoot) : [])];
   const floats = (el) => el.nodeType === 1 && ['fixed', 'absolute'].includes(getComputedStyle(el).position);
   const names = (el) => `${el.getAttribute('class') ?? ''} ${el.getAttribute('id') ?? ''}`.toLowerCase();
-  const textOf = (el) => api.collapse(el.innerText ?? el.textContent);
+  const textOf = (el) => api.collapse(api.underRules(api.LATEST_RULES, () => api.textOf(el)));
   const zIndexOf = (el) => { const z = parseInt(getComputedStyle(el).zIndex); return Number.isNaN(z) ? null : z; };
   const displayed = (el) => el.isConnected && api.visible(el) && getComputedStyle(el).opacity >= 0.1 && !!api.centre(el);
 

@@ -4,7 +4,7 @@
   const TOKEN = /(?:\\.|\[(?:"[^"]*"|'[^']*'|[^\]])*\]|\([^)]*\)|[^\s>+~,])+/g;
 
   // Each simple piece of the selector, as a selector of its own.
-  const pieces = parts.flatMap((part) => {
+  const pieces = parts.filter((part) => part.engine !== 'nth').flatMap((part) => {
     if (part.list) return part.list.flat().map((compound) => ({engine: 'css', value: compound.css, list: [[{...compound, combinator: ''}]]}));
     return part.engine === 'css' ? (part.value.match(TOKEN) ?? []).map((value) => ({engine: 'css', value})) : [part];
   });
@@ -76,7 +76,7 @@
   const hidesMatch = (el) => el.matches('iframe, frame') ||
     el.shadowRoot && (parts[0].engine !== 'css' || parts[0].list || el.shadowRoot.querySelector(parts[0].value));
   return {
-    near: near.map(describe), containers: elements.filter(hidesMatch).slice(0, 8).map(describe),
+    hidden: api.hiddenMatch(parts), near: near.map(describe), containers: elements.filter(hidesMatch).slice(0, 8).map(describe),
     status: performance.getEntriesByType('navigation')[0]?.responseStatus,
   };
 }

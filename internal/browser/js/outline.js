@@ -32,7 +32,7 @@
   }
 
   const isField = (el) => el.matches('input, select, textarea') || el.isContentEditable;
-  const nameOf = (el) => api.nameOf(el) || (isField(el) ? '' : api.collapse(el.textContent.slice(0, 2000)));
+  const nameOf = (el) => api.nameOf(el) || (isField(el) ? '' : api.collapse(api.textOf(el).slice(0, 2000)));
 
   function statesOf(el, type) {
     const states = [], aria = (name) => el.getAttribute('aria-' + name);
@@ -47,7 +47,7 @@
       const value = api.liveValue(el);
       if (value) states.push('value=' + quote(String(value), MAX_NAME));
     }
-    if (api.checkedState(el)) states.push('checked');
+    if (api.checkedState(el)) states.push(api.checkedState(el) === 'mixed' ? 'checked=mixed' : 'checked');
     for (const name of ['selected', 'pressed', 'expanded', 'invalid']) if (aria(name) === 'true') states.push(name);
     if (el.localName === 'summary' && el.parentElement?.open) states.push('expanded');
     if (el.required === true || aria('required') === 'true') states.push('required');
@@ -92,31 +92,28 @@
   }
 
   // `mute` leaves out text that a name has already given.
-  function children(el, depth, mute, pointing, drawn) {
-    const assigned = el.localName === 'slot' ? el.assignedNodes() : [];
+  function children(el, depth, mute, pointing) {
     const visitNode = (node) => {
       if (node.nodeType === 1) visit(node, depth, mute, pointing);
-      else if (node.nodeType === 3 && !mute && drawn && text.length < 20 * MAX_TEXT) text += node.data;
+      else if (node.nodeType === 3 && !mute && text.length < 20 * MAX_TEXT && api.isShownText(node)) text += node.data;
     };
-    if (assigned.length) assigned.forEach(visitNode);
-    else for (let node = (el.shadowRoot ?? el).firstChild; node && !full(); node = node.nextSibling) visitNode(node);
+    for (const node of api.childrenOf(el)) if (!full()) visitNode(node);
   }
 
   function visit(el, depth, mute, pointing) {
     if (SKIPPED.has(el.localName)) return;
     const style = getComputedStyle(el), {display} = style;
-    if (!showHidden && display !== 'contents' && !el.checkVisibility()) return;
-    const drawn = controlsOnly || style.visibility === 'visible' && (el.localName !== 'details' || el.open);
+    if (!showHidden && !api.isLaidOut(el)) return;
     const role = api.roleOf(el), points = style.cursor === 'pointer';
     const type = typeOf(el, role, points && !pointing);
-    const inside = (level, muted) => children(el, level, muted, points, drawn);
+    const inside = (level, muted) => children(el, level, muted, points);
 
     if (el.localName === 'iframe' || el.localName === 'frame') return api.visible(el) || showHidden ? frame(el, depth) : undefined;
     if (type) {
       const shown = api.visible(el);
       if (shown || showHidden) control(el, el, type, shown, depth);
       if (isField(el)) return;
-      return children(el, depth, mute || shown && (type !== 'other' || el.textContent.length <= MAX_NAME), true, drawn);
+      return children(el, depth, mute || shown && (type !== 'other' || el.textContent.length <= MAX_NAME), true);
     }
     const labelled = el.localName === 'label' && el.control;
     if (labelled && !showHidden && /^(checkbox|radio)$/.test(labelled.type) && !api.visible(labelled) && api.visible(el)) {
@@ -125,7 +122,7 @@
     if (controlsOnly) return inside(0, true);
     if (labelled) return inside(depth, true);
 
-    if (drawn && (role === 'heading' || role === 'img' && !mute)) {
+    if ((role === 'heading' || role === 'img' && !mute) && api.visible(el)) {
       const name = api.nameOf(el), level = el.getAttribute('aria-level') ?? /^h(\d)$/.exec(el.localName)?.[1];
       if (name) {
         flush(depth);
@@ -143,14 +140,14 @@
       if (total === before + 1 && total <= limit && cuts === cutsBefore) { lines.pop(); total--; } // it holds nothing
       return;
     }
-    const breaks = el.localName === 'br' || !/^(inline|contents|table-cell)/.test(display);
+    const breaks = api.breaksText(el) && display !== 'table-cell';
     if (breaks) flush(depth);
     inside(depth, mute);
     if (breaks) flush(depth);
     else if (display === 'table-cell' && text) text += ' | ';
   }
 
-  api.withLabelIndex(() => {
+  api.reading(() => {
     if (document.documentElement) visit(document.documentElement, 0, controlsOnly, false);
     flush(0);
   });

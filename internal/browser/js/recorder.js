@@ -25,7 +25,7 @@
 
   const targetOf = (event) => event.composedPath().find((node) => node.nodeType === 1);
   const pointOf = (event) => ({x: event.clientX, y: event.clientY});
-  const describe = (el, options) => ({selector: suggest(api, el, options), element: api.preview(el), hidden: !api.visible(el)});
+  const describe = (el, options) => ({selector: suggest(api, el, options), element: api.preview(el), hidden: !api.visible(el) && !api.isDrawnByPage(el)});
   const modifiersOf = (event) => ['Control', 'Alt', 'Shift', 'Meta'].filter((name) => event.getModifierState(name));
   const controlOf = (el) => el.closest('label')?.control ?? el;
   const isFileInput = (el) => el.localName === 'input' && el.type === 'file';
@@ -114,7 +114,7 @@
     if (field?.el !== el) field = {el, named: describe(el)};
     return field;
   }
-  const textOf = (el) => el.isContentEditable && !('value' in el) ? el.innerText.trim() : el.value;
+  const textOf = (el) => api.isEditor(el) ? el.innerText.trim() : el.value;
 
   function edited({el, named}, more) {
     if (!isPassword(el)) return send('edit', {...named, text: textOf(el), ...more});
@@ -206,7 +206,7 @@
       const secret = isPassword(el), value = secret || el.localName === 'li' ? null : api.liveValue(el);
       const target = el.closest('svg') ?? el;
       send('picked', {
-        ...describe(target, {text: false}), visibleSelector: suggest(api, target), text: el.matches('textarea') ? '' : target.textContent.trim(),
+        ...describe(target, {text: false}), visibleSelector: suggest(api, target), text: el.matches('textarea') ? '' : api.textOf(target),
         value: value === null || el.matches('button, input[type=checkbox], input[type=radio]') ? null : String(value),
       });
     }
@@ -246,13 +246,15 @@
     }
   }
 
+  const onEventByRules = (event) => api.underRules(api.LATEST_RULES, () => onEvent(event)); // those of the file that is written
+
   // A page that is restored from the history starts again from what Go says.
   const hello = () => send('hello', {top: window === top, url: location.href, width: innerWidth, height: innerHeight});
   const onShow = (event) => { if (event.persisted) hello(); };
   const onHide = () => overlay.remove();
   function listen() {
     const options = {capture: true, signal: stopping.signal};
-    for (const type of new Set([...Object.keys(handlers), ...PRESSES, ...OTHERS])) addEventListener(type, onEvent, options);
+    for (const type of new Set([...Object.keys(handlers), ...PRESSES, ...OTHERS])) addEventListener(type, onEventByRules, options);
     addEventListener('pageshow', onShow, options);
     addEventListener('pagehide', onHide, options);
   }

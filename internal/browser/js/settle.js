@@ -26,8 +26,6 @@ const pending = new Set();
 const awaited = new Set(); // the part of it that settling waits for
 const failures = [];
 
-api.fail = (message) => { throw Object.assign(new Error(message), {name: 'SeqtestError', stack: 'SeqtestError: ' + message}); };
-
 // Tells Go at once, even if the document is about to go.
 const signal = api.signal = (name, value) => debug('\0seqtest:' + name + ' ' + stringify(value));
 

@@ -1,4 +1,4 @@
-// Returns a selector that matches el and nothing else in el's document, or '' if none can reach it.
+// Returns a selector that matches el and nothing else in el's document under every rule set, or '' if none can reach it.
 // Shadow roots are entered with >>. Each candidate is proven. The options:
 //   interactive: true   name the nearest interactive ancestor-or-self of el
 //   text: false         use none of el's text, as for a check of that text
@@ -27,6 +27,9 @@
   const quote = (text) => `"${text.replace(/["\\]/g, '\\$&')}"`;
   const cssString = (text) => quote(text).replace(/[\0-\x1f]/g, (c) => `\\${c.charCodeAt(0).toString(16)} `);
   const css = (value) => ({text: value, part: {engine: 'css', value}});
+  const path = (steps) => ({text: steps.join(' > '), isPath: true, part: {
+    engine: 'css', value: steps.join(' > '), deep: [steps.map((step, i) => ({combinator: i ? '>' : '', css: step}))],
+  }});
   const tagOf = (node) => CSS.escape(node.localName);
   const attribute = (node, name, prefix = '') => {
     const value = node.getAttribute(name);
@@ -42,7 +45,7 @@
   function* byText(node) {
     const tag = tagOf(node);
     const typedInto = node.isContentEditable || node.matches('input, textarea, select');
-    const own = typedInto || node.shadowRoot || node.childElementCount > 20 ? '' : node.textContent.trim();
+    const own = typedInto || node.shadowRoot || node.childElementCount > 20 ? '' : api.underRules(api.FIRST_RULES, () => api.textOf(node));
     const text = [...own.slice(0, 2 * MAX_TEXT).split(/[\n\r\t]/)[0]].slice(0, MAX_TEXT).join('').trim();
     if (text) {
       const list = [[{combinator: '', css: tag, filters: [{kind: 'has-text', text}]}]];
@@ -71,8 +74,9 @@
       .slice(0, MAX_CLASSES).map((name) => '.' + CSS.escape(name));
     for (const name of classes) yield css(tag + name);
     if (classes.length > 1) yield css(tag + classes.join(''));
-    yield {...css(pathTo(node, host, true)), isPath: true};
-    yield {...css(pathTo(node, host, false)), isPath: true};
+    yield path(pathTo(node, host, true));
+    yield path(pathTo(node, host, false));
+    if (!host.text) yield path([':scope', ...pathTo(node, host, false).slice(1)]); // which enters no shadow root
   }
 
   // Child steps from the nearest ancestor that has a name of its own, else from the top.
@@ -80,21 +84,21 @@
     const steps = [];
     for (let at = node; at; at = at.parentElement) {
       const anchor = anchored && at !== node && [...identities(at)].find((candidate) => proves(at, host, candidate));
-      if (anchor) return [anchor.text, ...steps].join(' > ');
-      if (anchored && at === document.body) return ['body', ...steps].join(' > ');
-      if (at === document.documentElement) return [':root', ...steps].join(' > ');
+      if (anchor) return [anchor.text, ...steps];
+      if (anchored && at === document.body) return ['body', ...steps];
+      if (at === document.documentElement) return [':root', ...steps];
       let place = 1, other = at.nextElementSibling;
       for (let before = at; (before = before.previousElementSibling);) if (before.localName === at.localName) place++;
       while (place === 1 && other && other.localName !== at.localName) other = other.nextElementSibling;
       steps.unshift(tagOf(at) + (place > 1 || other ? `:nth-of-type(${place})` : ''));
     }
-    return [':host', ...steps].join(' > ');
+    return [':host', ...steps];
   }
 
   function proves(node, host, {text, part, scans, isPath}) {
     if (text.includes('{{') || !text.isWellFormed()) return false; // a sequence could not hold it as it is
     // Each step of a path picks one child, so it needs no search unless it could start elsewhere.
-    if (isPath && !host.text && (memo.plain ??= document.querySelectorAll('body').length === 1) && !node.closest('svg, math')) return node.matches(text);
+    if (isPath && !host.text && (memo.plain ??= document.querySelectorAll('body').length === 1 && !api.hasShadows()) && !node.closest('svg, math')) return node.matches(text);
     const key = host.text + text;
     if (!memo.proven.has(key)) {
       if (scans && options.memo && !host.text) {
@@ -102,8 +106,8 @@
         if (cost > RATION / 8 || memo.spent + cost > RATION) return false;
         memo.spent += cost;
       }
-      const matches = api.query([...host.parts, part]);
-      memo.proven.set(key, matches.length === 1 && matches[0]);
+      const [first, latest] = [api.FIRST_RULES, api.LATEST_RULES].map((rules) => api.underRules(rules, () => api.query([...host.parts, part])));
+      memo.proven.set(key, first.length === 1 && latest.length === 1 && first[0] === latest[0] && first[0]);
     }
     return memo.proven.get(key) === node;
   }

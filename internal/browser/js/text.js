@@ -11,25 +11,22 @@
   };
   function visit(el, inHeading) {
     if (SKIPPED.has(el.localName)) return;
-    const {display, visibility} = getComputedStyle(el);
-    if (display !== 'contents' && !el.checkVisibility()) return;
+    if (!api.isLaidOut(el)) return;
+    const {display} = getComputedStyle(el);
     const heading = !inHeading && (/^h[1-6]$/.test(el.localName) || el.getAttribute('role') === 'heading');
-    const breaks = heading || el.localName === 'br' || !/^(inline|contents|table-cell)/.test(display);
-    const drawn = visibility === 'visible' && (el.localName !== 'details' || el.open);
+    const breaks = heading || api.breaksText(el) && display !== 'table-cell';
     const visitNode = (node) => {
       if (node.nodeType === 1) visit(node, inHeading || heading);
-      else if (node.nodeType === 3 && drawn) text += node.data;
+      else if (node.nodeType === 3 && api.isShownText(node)) text += node.data;
     };
     if (breaks && !inHeading) flush(0);
-    const assigned = el.localName === 'slot' ? el.assignedNodes() : [];
-    if (assigned.length) assigned.forEach(visitNode);
-    else for (let node = (el.shadowRoot ?? el).firstChild; node; node = node.nextSibling) visitNode(node);
+    api.childrenOf(el).forEach(visitNode);
     if (heading) flush(Math.min(6, Math.max(1, parseInt(el.getAttribute('aria-level') ?? el.localName[1]) || 2)));
     else if (breaks && inHeading) text += ' ';
     else if (breaks) flush(0);
     else if (display === 'table-cell') text += ' | ';
   }
-  if (document.documentElement) visit(document.documentElement, false);
+  if (document.documentElement) api.reading(() => visit(document.documentElement, false));
   flush(0);
 
   if (mode === 'section') {

@@ -18,7 +18,7 @@ const scriptURL = "seqtest://page.js"
 // Script is the page script: the typed modules, and then the parts that build on them.
 // All share one scope, and api holds what Go and other scripts may call.
 var Script = "(() => { 'use strict'; if (Object.hasOwn(window, '__seqtest')) return; const api = {};\n" +
-	linkModules() + source("settle.js", "aria.js", "query.js", "element.js", "action.js", "doubt.js", "credentials.js") +
+	linkModules() + source("settle.js", "element.js", "action.js", "doubt.js", "credentials.js") +
 	"Object.defineProperty(window, '__seqtest', {value: api}); })();\n//# sourceURL=" + scriptURL
 
 // Each of these is a function expression.

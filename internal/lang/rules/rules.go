@@ -43,6 +43,8 @@ type Page struct {
 	OneMatch bool `json:"oneMatch,omitempty"`
 	// VisibleInContext lets what is around an element hide it, by opacity or by clipping.
 	VisibleInContext bool `json:"visibleInContext,omitempty"`
+	// ControlsStandIn has a label, a part of a control, or a component that wraps one stand for the control.
+	ControlsStandIn bool `json:"controlsStandIn,omitempty"`
 	// ChecksKeepScroll keeps a check from scrolling the page.
 	ChecksKeepScroll bool `json:"checksKeepScroll,omitempty"`
 	// Regexes reads /.../ in a selector as a regex.
@@ -63,6 +65,7 @@ func Of(number int) Set {
 			ShownText:        true,
 			OneMatch:         true,
 			VisibleInContext: true,
+			ControlsStandIn:  true,
 			ChecksKeepScroll: true,
 			Regexes:          true,
 			FieldsMayFormat:  true,

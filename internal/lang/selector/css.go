@@ -3,6 +3,7 @@ package selector
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -22,15 +23,29 @@ func parseCSS(s string, relative bool) (part Part, rest string, err error) {
 	if css == "" {
 		return part, "", errors.New("one of its parts is empty")
 	}
-	list, err := parseList(css, relative)
-	if hasTextFilter(css) {
-		return Part{Engine: EngineCSS, List: list}, s[i:], err
+	list, err := reader{}.list(css, relative)
+	if err != nil {
+		return part, "", err
 	}
-	return Part{Engine: EngineCSS, Value: css}, s[i:], err
+	part = Part{Engine: EngineCSS, Value: css}
+	if hasTextFilter(css) {
+		part = Part{Engine: EngineCSS, List: list}
+	}
+	if part.Deep, err = (reader{deep: true}).list(css, relative); err != nil {
+		part.Deep = list // the browser forgives more within :is() than the reader does
+	}
+	return part, s[i:], nil
 }
 
-// parseList reads comma-separated alternatives, which may start with a combinator if relative.
-func parseList(s string, relative bool) ([][]Compound, error) {
+// A reader takes CSS apart as far as its text filters need or, if deep, into every selector that it nests.
+type reader struct{ deep bool }
+
+func (r reader) opens(name, arg string) bool {
+	return isTextFilter(name) || hasTextFilter(arg) || r.deep && slices.Contains([]string{"has", "is", "where", "not"}, name)
+}
+
+// list reads comma-separated alternatives, which may start with a combinator if relative.
+func (r reader) list(s string, relative bool) ([][]Compound, error) {
 	var list [][]Compound
 	var chain []Compound
 	for {
@@ -50,7 +65,7 @@ func parseList(s string, relative bool) ([][]Compound, error) {
 			}
 			return nil, fmt.Errorf("a selector must follow %q", combinator)
 		}
-		compound, rest, err := parseCompound(s)
+		compound, rest, err := r.compound(s)
 		if err != nil {
 			return nil, err
 		}
@@ -67,17 +82,17 @@ func parseList(s string, relative bool) ([][]Compound, error) {
 
 func endsCompound(s string) bool { return s == "" || strings.IndexByte(spaces+",>+~", s[0]) >= 0 }
 
-func parseCompound(s string) (compound Compound, rest string, err error) {
+func (r reader) compound(s string) (compound Compound, rest string, err error) {
 	compound.Filters = []Filter{}
 	var css strings.Builder
 	for !endsCompound(s) {
 		name, arg, after := cutPseudo(s)
-		if !isTextFilter(name) && !hasTextFilter(arg) {
+		if !r.opens(name, arg) {
 			css.WriteString(s[:len(s)-len(after)])
 			s = after
 			continue
 		}
-		filter, err := parseFilter(name, arg)
+		filter, err := r.filter(name, arg)
 		if err != nil {
 			return compound, "", err
 		}
@@ -128,7 +143,7 @@ func hasTextFilter(css string) bool {
 	return false
 }
 
-func parseFilter(name, arg string) (filter Filter, err error) {
+func (r reader) filter(name, arg string) (filter Filter, err error) {
 	switch name {
 	case "has-text":
 		filter.Kind = FilterHasText
@@ -144,7 +159,7 @@ func parseFilter(name, arg string) (filter Filter, err error) {
 		return filter, fmt.Errorf("a text filter cannot stand inside :%s()", name)
 	}
 	if !isTextFilter(name) {
-		filter.List, err = parseList(arg, filter.Kind == FilterHas)
+		filter.List, err = r.list(arg, filter.Kind == FilterHas)
 		return filter, err
 	}
 	if arg = trim(arg); arg == "" || !isQuote(arg[0]) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/wording"
@@ -11,8 +12,7 @@ import (
 
 var (
 	enginePrefix = regexp.MustCompile(`^([A-Za-z][\w-]*)=\s*`)
-	roleName     = regexp.MustCompile(`^[A-Za-z][A-Za-z-]*`)
-	nameOpening  = regexp.MustCompile(`^\[\s*name\s*=\s*`)
+	regexLiteral = regexp.MustCompile(`^/((?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\\[])+)/([dgimsuvy]*)`)
 )
 
 // parsePart reads the part that s starts with. rest is empty or starts with >>.
@@ -26,8 +26,10 @@ func parsePart(s string, relative bool) (part Part, rest string, err error) {
 		return parseCSS(s, relative)
 	case EngineRole:
 		part, rest, err = parseRole(s)
-	case EngineLabel, EngineText:
-		part.Text, rest, err = parseText(s, ">>")
+	case EngineLabel, EngineText, EnginePlaceholder, EngineAlt, EngineTitle:
+		part.Text, rest, err = parseMatch(s, ">>")
+	case EngineNth:
+		part.Index, rest, err = parseIndex(s, relative)
 	case EngineTestID:
 		var id *Text
 		if id, rest, err = parseText(s, ">>"); err == nil {
@@ -38,7 +40,7 @@ func parsePart(s string, relative bool) (part Part, rest string, err error) {
 	case EngineXPath:
 		part.Value, rest, err = cutXPath(s)
 	default:
-		known := []string{EngineRole, EngineLabel, EngineText, EngineTestID, EngineXPath}
+		known := []string{EngineRole, EngineLabel, EngineText, EnginePlaceholder, EngineAlt, EngineTitle, EngineTestID, EngineXPath, EngineNth}
 		err = fmt.Errorf("%s= is not one of %s=%s", part.Engine, strings.Join(known, "=, "), wording.Hint(part.Engine, known))
 	}
 	if rest = strings.TrimLeft(rest, spaces); err == nil && rest != "" && !strings.HasPrefix(rest, ">>") {
@@ -61,26 +63,31 @@ func parseText(s, stop string) (text *Text, rest string, err error) {
 	return &Text{Value: trim(bare)}, s[len(bare):], nil
 }
 
-func parseRole(s string) (part Part, rest string, err error) {
-	role := roleName.FindString(s)
-	if role == "" {
-		return part, "", errors.New("role= needs a role, such as role=button")
+// parseMatch is parseText for a text that may be a regex.
+func parseMatch(s, stop string) (text *Text, rest string, err error) {
+	m := regexLiteral.FindStringSubmatch(s)
+	if m == nil || strings.Contains(m[0], ">>") {
+		return parseText(s, stop)
 	}
-	part = Part{Engine: EngineRole, Value: strings.ToLower(role)}
-	rest = strings.TrimLeft(s[len(role):], spaces)
-	if opening := nameOpening.FindString(rest); opening != "" {
-		if part.Text, rest, err = parseText(rest[len(opening):], "]"); err != nil {
-			return part, "", err
-		}
-		var closed bool
-		if rest, closed = strings.CutPrefix(strings.TrimLeft(rest, spaces), "]"); !closed {
-			return part, "", errors.New(`"]" must follow the role's name`)
-		}
+	if rest = strings.TrimLeft(s[len(m[0]):], spaces); rest != "" && !strings.HasPrefix(rest, stop) {
+		return parseText(s, stop)
 	}
-	if strings.HasPrefix(rest, "[") {
-		return part, "", fmt.Errorf(`a role takes one [name="..."] and nothing else, not %s`, show(rest))
+	text = &Text{Regex: &Regex{Source: m[1], Flags: m[2]}}
+	if !strings.Contains(m[0], stop) {
+		text.Value = m[0]
 	}
-	return part, rest, nil
+	return text, rest, nil
+}
+
+func parseIndex(s string, relative bool) (index int, rest string, err error) {
+	if !relative {
+		return 0, "", errors.New("nth= picks among the matches of a part before it, as in li >> nth=0")
+	}
+	number, _, _ := strings.Cut(s, ">>")
+	if index, err = strconv.Atoi(trim(number)); err != nil {
+		return 0, "", fmt.Errorf("nth= takes a whole number, from 0 or back from -1, not %s", show(trim(number)))
+	}
+	return index, s[len(number):], nil
 }
 
 // cutXPath reads an XPath, whose strings have no escapes.

@@ -1,7 +1,7 @@
 // Package selector parses the selector grammar: CSS with text filters, the
-// role=, label=, text=, testid= and xpath= forms, and >> between them. It checks
-// the structure; the browser validates the CSS and XPath within it. The JSON
-// form of a Selector is what the page script evaluates.
+// forms such as role= and text=, and >> between them. It checks the structure;
+// the browser validates the CSS, XPath and regexes within it. The JSON form of a
+// Selector is what the page script evaluates.
 package selector
 
 import (
@@ -21,6 +21,13 @@ const (
 	EngineText   = "text"
 	EngineTestID = "testid"
 	EngineXPath  = "xpath"
+
+	EnginePlaceholder = "placeholder"
+	EngineAlt         = "alt"
+	EngineTitle       = "title"
+	EngineNth         = "nth"
+	// EngineFocus matches the element that has the focus. No text parses to it.
+	EngineFocus = "focus"
 )
 
 // A Part is what stands between two >>.
@@ -28,16 +35,33 @@ type Part struct {
 	Engine string `json:"engine"`
 	// Value is the role, the test id, the XPath, or CSS that has no text filter.
 	Value string `json:"value,omitempty"`
-	// Text is the label, the text, or a role's accessible name.
+	// Text is the label, text, placeholder, alt or title, or a role's accessible name.
 	Text *Text `json:"text,omitempty"`
 	// List holds the comma-separated alternatives of CSS that has a text filter.
 	List [][]Compound `json:"list,omitempty"`
+	// Deep holds any CSS taken apart, so that its combinators can be followed into shadow roots.
+	Deep [][]Compound `json:"deep,omitempty"`
+	// States are a role's, by name. Each is "true", "false", "mixed" or a level.
+	States map[string]string `json:"states,omitempty"`
+	// Filters are the text filters after a role.
+	Filters []Filter `json:"filters,omitempty"`
+	// Index is nth's: from 0, or from the end if it is negative.
+	Index int `json:"index,omitempty"`
 }
 
 // A Text is compared for equality if Exact, and otherwise searched for, ignoring case.
 type Text struct {
 	Value string `json:"value"`
 	Exact bool   `json:"exact"`
+	// Regex is set if the text has the form of one, which only some rule sets read
+	// as such. Value is then empty if it cannot be read as plain text too.
+	Regex *Regex `json:"regex,omitempty"`
+}
+
+// A Regex is in JavaScript's syntax.
+type Regex struct {
+	Source string `json:"source"`
+	Flags  string `json:"flags"`
 }
 
 // A Compound is the tests on one element, and its relation to the one before.

@@ -27,6 +27,42 @@ func outline(list [][]Compound) string {
 	return strings.Join(chains, ",")
 }
 
+// shallow leaves out what only a search through shadow roots needs.
+func shallow(sel Selector) Selector {
+	for i := range sel {
+		sel[i].Deep = nil
+	}
+	return sel
+}
+
+func TestDeepTakesNestedSelectorsApart(t *testing.T) {
+	for css, want := range map[string]string{
+		`x-card > p b`:                  `{x-card}>{p} {b}`,
+		`.card:has(> button):not(.a b)`: `{.card|has(>{button})|not({.a} {b})}`,
+		`a:is() b`:                      `{a:is()} {b}`,
+	} {
+		sel, err := Parse(css)
+		require.NoError(t, err, css)
+		assert.Equal(t, want, outline(sel[0].Deep), css)
+	}
+}
+
+// SEE-6
+func TestARegexIsAlsoReadAsPlainTextWhereItCanBe(t *testing.T) {
+	for text, want := range map[string]Text{
+		`text=/fail(ed)?/i`:        {Value: "/fail(ed)?/i", Regex: &Regex{"fail(ed)?", "i"}},
+		`label=/a\/[/]b/ >> b`:     {Value: `/a\/[/]b/`, Regex: &Regex{`a\/[/]b`, ""}},
+		`role=link[name=/[a-z]+/]`: {Regex: &Regex{"[a-z]+", ""}},
+		`text=/api/users`:          {Value: "/api/users"},
+		`text=/docs >> text=api/`:  {Value: "/docs"},
+		`text="/a/"`:               {Value: "/a/", Exact: true},
+	} {
+		sel, err := Parse(text)
+		require.NoError(t, err, text)
+		assert.Equal(t, want, *sel[0].Text, text)
+	}
+}
+
 func TestS1_PlainCSSStaysRaw(t *testing.T) {
 	for _, css := range []string{
 		`#a`, `a > b, c ~ d`, `[title=":has-text(x) >> ]"]`, `#\31 23`, `.a\:text\(x\)`, `.a\ `, `li:nth-child(2n + 1)`,
@@ -34,7 +70,7 @@ func TestS1_PlainCSSStaysRaw(t *testing.T) {
 	} {
 		sel, err := Parse(" " + css + " ")
 		require.NoError(t, err, css)
-		assert.Equal(t, Selector{{Engine: EngineCSS, Value: css}}, sel)
+		assert.Equal(t, Selector{{Engine: EngineCSS, Value: css}}, shallow(sel))
 		assert.True(t, IsPlainCSS(css), css)
 	}
 	for _, other := range []string{`a >> b`, `a:text("x")`, `text=a`, `css=a`, `a[`, ``} {
@@ -70,16 +106,20 @@ func TestS5_JSONForThePage(t *testing.T) {
 		`role=button`:                  `[{"engine":"role","value":"button"}]`,
 		`role=button[name="a ] >> b"]`: `[{"engine":"role","value":"button","text":{"value":"a ] >> b","exact":true}}]`,
 		`role=Link[ name = Save as ]`:  `[{"engine":"role","value":"link","text":{"value":"Save as","exact":false}}]`,
-		`label='E-mail'`:               `[{"engine":"label","text":{"value":"E-mail","exact":true}}]`,
-		`text=Don't (yet >> b`:         `[{"engine":"text","text":{"value":"Don't (yet","exact":false}},{"engine":"css","value":"b"}]`,
-		`testid="x">>testid=y`:         `[{"engine":"testid","value":"x"},{"engine":"testid","value":"y"}]`,
-		`xpath=//a[.=">>\"] >> css=b`:  `[{"engine":"xpath","value":"//a[.=\">>\\\"]"},{"engine":"css","value":"b"}]`,
+		`role=image[level=2][include-hidden]:has-text("x") >> nth=-1`: `[{"engine":"role","value":"img","states":{"level":"2","include-hidden":"true"},
+			"filters":[{"kind":"has-text","text":"x"}]},{"engine":"nth","index":-1}]`,
+		`placeholder=Search >> alt="A" >> title=b`: `[{"engine":"placeholder","text":{"value":"Search","exact":false}},
+			{"engine":"alt","text":{"value":"A","exact":true}},{"engine":"title","text":{"value":"b","exact":false}}]`,
+		`label='E-mail'`:              `[{"engine":"label","text":{"value":"E-mail","exact":true}}]`,
+		`text=Don't (yet >> b`:        `[{"engine":"text","text":{"value":"Don't (yet","exact":false}},{"engine":"css","value":"b"}]`,
+		`testid="x">>testid=y`:        `[{"engine":"testid","value":"x"},{"engine":"testid","value":"y"}]`,
+		`xpath=//a[.=">>\"] >> css=b`: `[{"engine":"xpath","value":"//a[.=\">>\\\"]"},{"engine":"css","value":"b"}]`,
 		`a:text("") b`: `[{"engine":"css","list":[[{"combinator":"","css":"a","filters":[{"kind":"text","text":""}]},
 			{"combinator":" ","css":"b","filters":[]}]]}]`,
 	} {
 		sel, err := Parse(text)
 		require.NoError(t, err, text)
-		got, err := json.Marshal(sel)
+		got, err := json.Marshal(shallow(sel))
 		require.NoError(t, err)
 		assert.JSONEq(t, want, string(got), text)
 	}
@@ -113,7 +153,16 @@ func TestS4_Invalid(t *testing.T) {
 		`text="a" b`:                     "put >> between",
 		`testid=""`:                      "test id is empty",
 		`role=`:                          "needs a role",
-		`role=button[checked]`:           "nothing else",
+		`role=alret`:                     `did you mean "alert"`,
+		`role=button[cheked]`:            `did you mean "checked"`,
+		`role=tab[selected=mixed]`:       "one of true, false",
+		`role=heading[level]`:            "needs a value",
+		`role=heading[level=0]`:          "from 1",
+		`role=tab[name=a][name=b]`:       "given twice",
+		`role=row:first-child`:           "only a text filter",
+		`role=row:has-text("a"`:          "never closed",
+		`nth=0`:                          "a part before it",
+		`li >> nth=last`:                 "whole number",
 		`role=button[name="a"`:           `"]" must follow`,
 		`xpath=//a[`:                     "never closed",
 		`xpath=//a)`:                     "closes nothing",
@@ -132,7 +181,7 @@ func FuzzParse(f *testing.F) {
 		if sel, err := Parse(s); err == nil {
 			require.NotEmpty(t, sel)
 			for _, part := range sel {
-				require.True(t, part.Value != "" || part.Text != nil || len(part.List) > 0)
+				require.True(t, part.Value != "" || part.Text != nil || len(part.List) > 0 || part.Engine == EngineNth)
 			}
 		}
 		quoted, err := Parse("a:not(:text(" + Quote(s) + ")) >> text=" + Quote(s))

@@ -1,9 +1,11 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/fault"
@@ -18,30 +20,79 @@ func (p assertParams) assertPage(ctx context.Context, h step.Host) error {
 	if err != nil {
 		return err
 	}
-	return pollUntil(ctx, page, p.TimeoutMs, assertInterval, func(ctx context.Context) (*fault.Error, error) {
+	check, _ := p.pageCheck(h, page)
+	return check.poll(ctx, h, page)
+}
+
+func (p assertParams) pageCheck(h step.Host, page *browser.Page) (pageCheck, bool) {
+	check := pageCheck{limit: p.TimeoutMs, interval: assertInterval, negative: p.isNegative()}
+	check.look = func(ctx context.Context, q browser.Question) (seen sighting, err error) {
 		if p.aboutPage() {
-			return p.lookAtLocation(ctx, page)
+			seen.whyNot, err = p.lookAtLocation(ctx, page)
+			return seen, err
 		}
-		probe, err := page.Probe(ctx, p.Selector, p.Condition, p.Attribute)
-		if err != nil {
-			return nil, err
+		q.Name, q.Attribute = p.Condition, p.Attribute
+		return p.lookAtElement(ctx, h, page, q)
+	}
+	return check, p.Condition != ""
+}
+
+func (p assertParams) isNegative() bool {
+	if p.Condition == "count" {
+		whyNot, err := p.compare(jsonv.NewInt(0))
+		if whyNot == nil && err == nil {
+			return true
 		}
-		if probe.Password && p.Condition == "value" {
-			h.Secrets().Add(probe.Value.Str())
-			h.Secrets().Add(p.Right.Str())
+	}
+	return p.Condition == "absent" || p.Condition == "hidden" || strings.HasPrefix(p.Operator, "not")
+}
+
+func (p assertParams) lookAtElement(ctx context.Context, h step.Host, page *browser.Page, q browser.Question) (sighting, error) {
+	probe, err := page.Probe(ctx, p.Selector, q)
+	if err != nil {
+		return sighting{}, err
+	}
+	if probe.Password && p.Condition == "value" {
+		h.Secrets().Add(probe.Value.Str())
+		h.Secrets().Add(p.Right.Str())
+	}
+	strict := p.Strict != nil && *p.Strict
+	if err := checkStrict(strict && p.Condition != "count" && p.Condition != "absent", probe); err != nil {
+		return sighting{}, err
+	}
+	seen := sighting{probe: probe}
+	if p.Strict == nil && probe.Ambiguous && p.Condition != "hidden" {
+		seen.rivals = p.Selector
+	}
+	if p.Condition == "text" && h.Rules().Page.ShownText {
+		p.Right = p.foldedRight(probe.KeepsSpace, probe.Value.Str())
+	}
+	seen.whyNot, err = p.judge(probe)
+	if seen.whyNot != nil && probe.Count > 0 {
+		seen.whyNot = seen.whyNot.With("target", probe.Preview).With("cover", probe.Cover)
+		if p.Condition != "count" {
+			seen.whyNot = seen.whyNot.With("matches", strconv.Itoa(probe.Count))
 		}
-		if err := checkStrict(p.Strict && p.Condition != "count" && p.Condition != "absent", probe); err != nil {
-			return nil, err
-		}
-		whyNot, err := p.judge(probe)
-		if whyNot != nil && probe.Count > 0 {
-			whyNot = whyNot.With("target", probe.Preview).With("cover", probe.Cover)
-			if p.Condition != "count" {
-				whyNot = whyNot.With("matches", strconv.Itoa(probe.Count))
-			}
-		}
-		return whyNot, err
-	})
+	}
+	return seen, err
+}
+
+// sameOnScreen evens out the characters that a person cannot tell apart.
+var sameOnScreen = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\r\n", "\n", "\u00ad", "", "\u200b", "", "\ufeff", "")
+
+// foldedRight returns the expected text, with its white space folded unless the page preserves that of the shown one.
+func (p assertParams) foldedRight(keepsSpace bool, shown string) jsonv.Value {
+	if p.Right.Kind() != jsonv.String || p.Operator == "matches" || p.Operator == "schema" {
+		return p.Right
+	}
+	want := sameOnScreen.Replace(p.Right.Str())
+	if !strings.HasSuffix(strings.ToLower(p.Operator), "contains") {
+		want = strings.TrimSpace(want)
+	}
+	if keepsSpace || strings.Contains(shown, want) { // a part of the element may preserve it
+		return jsonv.NewString(want)
+	}
+	return jsonv.NewString(cmp.Or(strings.Join(strings.Fields(want), " "), want))
 }
 
 func (p assertParams) lookAtLocation(ctx context.Context, page *browser.Page) (*fault.Error, error) {

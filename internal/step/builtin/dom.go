@@ -29,7 +29,7 @@ type domParams struct {
 func (p domParams) describe(ctx context.Context, page *browser.Page, detail browser.Detail, limit int) (browser.Matches, error) {
 	found, err := page.Describe(ctx, p.Selector, detail, limit)
 	if err == nil {
-		err = checkStrict(p.Strict, browser.Probe{Count: found.Count})
+		err = checkStrict(p.Strict, browser.Probe{Tally: browser.Tally{Count: found.Count}})
 	}
 	return found, err
 }

@@ -24,6 +24,7 @@ func inputSteps() []step.Def {
 	defs := actions(step.Input,
 		step.OnPage("input", "click", "Clicks an element's centre, or a point, and validates the click.", runClick),
 		step.OnPage("input", "type", "Replaces a field's text key by key, and confirms its value. On a <select> it picks an option.", runType).With(step.Types),
+		step.OnPage("input", "fill", "Replaces a field's or editor's text in one insertion, and confirms its value.", runFill).With(step.Types),
 		step.OnPage("input", "press", "Presses one key.", runPress),
 		step.OnPage("input", "hover", "Moves the mouse to an element's centre.", runHover),
 		step.OnPage("input", "focus", "Gives an element the focus.", runFocus),
@@ -79,22 +80,35 @@ func (s settling) settle(ctx context.Context, h step.Host, page *browser.Page, s
 	if s.SettleTimeout != nil {
 		limit = s.SettleTimeout.Duration()
 	}
+	defer glanceAhead(ctx, h, page)()
 	return page.Settle(ctx, since, limit)
 }
 
 // finding is taken by every action that has a selector.
 type finding struct {
 	TimeoutMs step.Millis `json:"timeoutMs" default:"5000" min:"0" doc:"How long to wait for the element to be ready."`
-	Strict    bool        `json:"strict" doc:"Fail if several elements match."`
+	Strict    *bool       `json:"strict" doc:"With false, take the first of several matches."`
 	Force     bool        `json:"force" doc:"Wait only for the element to be attached."`
 }
 
-func (f finding) target(sel browser.Selector) browser.Target {
-	return browser.Target{Selector: sel, Strict: f.Strict, Force: f.Force, Timeout: f.TimeoutMs.Duration()}
+func (f finding) target(h step.Host, sel browser.Selector) browser.Target {
+	t := browser.Target{Selector: sel, Force: f.Force, Timeout: f.TimeoutMs.Duration()}
+	if f.Strict != nil {
+		t.Strict = *f.Strict
+		return t
+	}
+	t.Single = h.Rules().Page.OneMatch
+	t.OnFirst = func(count int) { _ = h.Enforce(false, tookFirst(sel, count)) } // which only warns
+	return t
 }
 
 type element struct {
 	Selector browser.Selector `json:"selector" required:"true" doc:"The element."`
+}
+
+// pointing is taken by the actions that can aim within their element.
+type pointing struct {
+	Position *browser.Point `json:"position" doc:"A point {x, y} from the element's top left corner, in place of its centre."`
 }
 
 // place is an element or a point.
@@ -132,6 +146,7 @@ func actedOn(el *browser.Element, err error) (any, error) {
 
 type clickParams struct {
 	place
+	pointing
 	ClickCount         int               `json:"clickCount" default:"1" min:"1" max:"10" doc:"2 is a double click."`
 	Button             string            `json:"button" default:"left" enum:"left,right,middle" doc:"The mouse button."`
 	Modifiers          []string          `json:"modifiers" enum:"Alt,Control,Meta,Shift" doc:"Keys held during the click."`
@@ -140,6 +155,13 @@ type clickParams struct {
 	uncovering
 	finding
 	settling
+}
+
+func (p clickParams) Validate() error {
+	if _, ok := p.point(); ok && p.Position != nil {
+		return errors.New(`"position" is within the element of "selector", and would be ignored beside "x" and "y"`)
+	}
+	return p.place.Validate()
 }
 
 func runClick(ctx context.Context, h step.Host, page *browser.Page, p clickParams) (any, error) {
@@ -159,7 +181,8 @@ func runClick(ctx context.Context, h step.Host, page *browser.Page, p clickParam
 		begin()
 		err = page.ClickAt(ctx, at, click)
 	} else {
-		target := p.uncover(h, page, p.target(p.Selector))
+		target := p.uncover(h, page, p.target(h, p.Selector))
+		target.Position = p.Position
 		target.OnSend = begin
 		el, err = page.Click(ctx, target, click)
 	}
@@ -177,25 +200,6 @@ func runClick(ctx context.Context, h step.Host, page *browser.Page, p clickParam
 		page.CatchUp(ctx, watch.mark)
 	}
 	return actedOn(el, watch.validate(changed))
-}
-
-type typeParams struct {
-	element
-	Text   string      `json:"text" required:"true" doc:"The text; an empty one clears the field."`
-	Append bool        `json:"append" doc:"Add to the end of what is there."`
-	Delay  step.Millis `json:"delay" min:"0" doc:"Time between characters, in ms."`
-	uncovering
-	finding
-	settling
-}
-
-func runType(ctx context.Context, h step.Host, page *browser.Page, p typeParams) (any, error) {
-	mark := page.Mark()
-	typing := browser.Typing{Text: p.Text, Append: p.Append, Delay: p.Delay.Duration(), OnPassword: func() { h.Password(p.Text) }}
-	return actedOn(page.Type(ctx, p.uncover(h, page, p.target(p.Selector)), typing, func() error {
-		_, err := p.settle(ctx, h, page, mark)
-		return err
-	}))
 }
 
 // A key is a chord with the text that names it.
@@ -223,7 +227,7 @@ func runPress(ctx context.Context, h step.Host, page *browser.Page, p pressParam
 	if err != nil {
 		return nil, err
 	}
-	target := p.target(p.Selector)
+	target := p.target(h, p.Selector)
 	target.OnSend = caused.begin
 	return nil, p.act(ctx, h, page, func() error {
 		if err := page.Press(ctx, target, p.Key.chord); err != nil {
@@ -235,6 +239,7 @@ func runPress(ctx context.Context, h step.Host, page *browser.Page, p pressParam
 
 type hoverParams struct {
 	element
+	pointing
 	uncovering
 	finding
 	settling
@@ -242,7 +247,9 @@ type hoverParams struct {
 
 func runHover(ctx context.Context, h step.Host, page *browser.Page, p hoverParams) (any, error) {
 	return p.actOn(ctx, h, page, func() (*browser.Element, error) {
-		return page.Hover(ctx, p.uncover(h, page, p.target(p.Selector)))
+		target := p.uncover(h, page, p.target(h, p.Selector))
+		target.Position = p.Position
+		return page.Hover(ctx, target)
 	})
 }
 
@@ -253,7 +260,7 @@ type focusParams struct {
 }
 
 func runFocus(ctx context.Context, h step.Host, page *browser.Page, p focusParams) (any, error) {
-	return p.actOn(ctx, h, page, func() (*browser.Element, error) { return page.Focus(ctx, p.target(p.Selector)) })
+	return p.actOn(ctx, h, page, func() (*browser.Element, error) { return page.Focus(ctx, p.target(h, p.Selector)) })
 }
 
 type tabKeyParams struct {

@@ -41,7 +41,7 @@ func runSelect(ctx context.Context, h step.Host, page *browser.Page, p selectPar
 		return nil, err
 	}
 	return p.actOn(ctx, h, page, func() (*browser.Element, error) {
-		return page.Select(ctx, p.target(p.Selector), browser.Choice{Values: values})
+		return page.Select(ctx, p.target(h, p.Selector), browser.Choice{Values: values})
 	})
 }
 
@@ -54,7 +54,7 @@ type checkParams struct {
 
 func runCheck(ctx context.Context, h step.Host, page *browser.Page, p checkParams) (any, error) {
 	mark := page.Mark()
-	return actedOn(page.Check(ctx, p.target(p.Selector), *p.Checked, func() error {
+	return actedOn(page.Check(ctx, p.target(h, p.Selector), *p.Checked, func() error {
 		_, err := p.settle(ctx, h, page, mark)
 		return err
 	}))
@@ -92,5 +92,5 @@ func runUpload(ctx context.Context, h step.Host, page *browser.Page, p uploadPar
 	if err != nil {
 		return nil, err
 	}
-	return p.actOn(ctx, h, page, func() (*browser.Element, error) { return page.Upload(ctx, p.target(p.Selector), paths) })
+	return p.actOn(ctx, h, page, func() (*browser.Element, error) { return page.Upload(ctx, p.target(h, p.Selector), paths) })
 }

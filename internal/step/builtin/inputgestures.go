@@ -26,7 +26,7 @@ func (p dragParams) Validate() error {
 }
 
 func runDrag(ctx context.Context, h step.Host, page *browser.Page, p dragParams) (any, error) {
-	from, to := browser.DragEnd{Point: p.From, Target: p.target(p.Selector)}, browser.DragEnd{Point: p.To, Target: p.target(p.ToSelector)}
+	from, to := browser.DragEnd{Point: p.From, Target: p.target(h, p.Selector)}, browser.DragEnd{Point: p.To, Target: p.target(h, p.ToSelector)}
 	return nil, p.act(ctx, h, page, func() error { return page.Drag(ctx, from, to, p.Steps) })
 }
 
@@ -64,7 +64,7 @@ func runTap(ctx context.Context, h step.Host, page *browser.Page, p tapParams) (
 		if at, ok := p.point(); ok {
 			return nil, page.TapAt(ctx, at)
 		}
-		return page.Tap(ctx, p.target(p.Selector))
+		return page.Tap(ctx, p.target(h, p.Selector))
 	})
 }
 
@@ -115,7 +115,7 @@ func runSwipe(ctx context.Context, h step.Host, page *browser.Page, p swipeParam
 	if p.From != nil && p.To != nil {
 		swipe.From, swipe.To = *p.From, *p.To
 	} else {
-		el, err := page.Await(ctx, p.target(p.Selector), browser.Wants{Visible: true, Enabled: true, Reachable: true})
+		el, err := page.Await(ctx, p.target(h, p.Selector), browser.Wants{Visible: true, Enabled: true, Reachable: true})
 		if err != nil {
 			return nil, err
 		}

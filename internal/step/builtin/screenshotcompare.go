@@ -30,7 +30,7 @@ const (
 type compareShotParams struct {
 	Name         string           `json:"name" required:"true" check:"true" doc:"The baseline's name."`
 	Selector     browser.Selector `json:"selector" doc:"The element to compare; by default the viewport."`
-	Strict       bool             `json:"strict" doc:"Fail if several elements match."`
+	Strict       *bool            `json:"strict" doc:"With false, take the first of several matches."`
 	Mask         jsonv.Value      `json:"mask" type:"string,array" check:"true" doc:"A selector, or a list of them, whose matches are painted over."`
 	MaxDiffRatio float64          `json:"maxDiffRatio" default:"0" min:"0" max:"1" check:"true" doc:"The share of the pixels that may differ."`
 	TimeoutMs    step.Millis      `json:"timeoutMs" default:"5000" min:"0" doc:"How long the page has to hold still and match."`
@@ -156,7 +156,7 @@ func (c shotComparison) capture(ctx context.Context) (*image.NRGBA, error) {
 	if err == nil && c.Selector.IsZero() {
 		area, err = c.page.Viewport(ctx)
 	} else if err == nil {
-		area, err = c.page.Reveal(ctx, browser.Target{Selector: c.Selector, Strict: c.Strict, Timeout: c.TimeoutMs.Duration()})
+		area, err = c.page.Reveal(ctx, finding{TimeoutMs: c.TimeoutMs, Strict: c.Strict}.target(c.h, c.Selector))
 		shot.Clip = &area
 	}
 	if err != nil {

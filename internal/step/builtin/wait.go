@@ -67,59 +67,40 @@ func runWait(ctx context.Context, h step.Host, p waitParams) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, pollUntil(ctx, page, p.TimeoutMs, p.PollIntervalMs, func(ctx context.Context) (*fault.Error, error) {
-		if p.Expression != nil {
-			return lookAtExpression(ctx, page, *p.Expression)
+	check := p.forElement(page)
+	if p.Expression != nil {
+		check.look = func(ctx context.Context, _ browser.Question) (sighting, error) {
+			whyNot, err := lookAtExpression(ctx, page, *p.Expression)
+			return sighting{whyNot: whyNot}, err
 		}
-		return p.lookForElement(ctx, page)
-	})
+	}
+	return nil, check.poll(ctx, h, page)
 }
 
-// pollUntil looks until there is no reason why not, and otherwise fails with the last reason.
-// Nothing holds on the browser's error page, which an app may yet leave by itself.
-func pollUntil(ctx context.Context, page *browser.Page, limit, interval step.Millis, look func(context.Context) (whyNot *fault.Error, err error)) error {
-	var last *fault.Error
-	err := page.Poll(ctx, limit.Duration(), interval.Duration(), func(ctx context.Context) (bool, error) {
-		whyNot, err := look(ctx)
-		if err == nil {
-			err = page.ErrorPage()
-		}
-		if errors.Is(err, browser.ErrErrorPage) {
-			whyNot, err = fault.From(err), nil
-		}
-		if err == nil {
-			last = whyNot
-		}
-		return whyNot == nil, err
-	})
-	switch {
-	case errors.Is(err, browser.ErrNotYet):
-		return last.With("waited", limit.Duration().String())
-	case err != nil && ctx.Err() != nil && last != nil:
-		return last.With("waited", "until "+context.Cause(ctx).Error())
-	}
-	return err
+// pageCheck leaves out an expression, which could change the page.
+func (p waitParams) pageCheck(_ step.Host, page *browser.Page) (pageCheck, bool) {
+	return p.forElement(page), p.Ms == 0 && p.Expression == nil
 }
 
-func (p waitParams) lookForElement(ctx context.Context, page *browser.Page) (*fault.Error, error) {
-	if p.SelectorGone.IsZero() {
-		probe, err := page.Probe(ctx, p.Selector, "", "")
-		if probe.Count == 0 {
-			return fault.From(&browser.NoMatchError{Selector: p.Selector}), err
+func (p waitParams) forElement(page *browser.Page) pageCheck {
+	check := pageCheck{limit: p.TimeoutMs, interval: p.PollIntervalMs, negative: !p.SelectorGone.IsZero()}
+	check.look = func(ctx context.Context, q browser.Question) (seen sighting, err error) {
+		if !check.negative {
+			if seen.probe, err = page.Probe(ctx, p.Selector, q); seen.probe.Count == 0 {
+				seen.whyNot = fault.From(&browser.NoMatchError{Selector: p.Selector})
+			}
+			return seen, errors.Join(err, checkStrict(p.Strict, seen.probe))
 		}
-		return nil, errors.Join(err, checkStrict(p.Strict, probe))
+		seen.probe, err = page.Probe(ctx, p.SelectorGone, q)
+		if seen.probe.Count > 0 {
+			seen.whyNot = fault.New("the element is still there").With("matches", strconv.Itoa(seen.probe.Count)).With("target", seen.probe.Preview)
+		} else if seen.probe.Loading {
+			seen.whyNot = fault.From(errStillLoading)
+		}
+		return seen, err
 	}
-	probe, err := page.Probe(ctx, p.SelectorGone, "", "")
-	switch {
-	case probe.Count > 0:
-		return fault.New("the element is still there").With("matches", strconv.Itoa(probe.Count)).With("target", probe.Preview), err
-	case probe.Loading:
-		return fault.From(errStillLoading), err
-	}
-	return nil, err
+	return check
 }
-
-var errStillLoading = errors.New("the page is still loading, so what is absent may yet come")
 
 func checkStrict(strict bool, probe browser.Probe) error {
 	if strict && probe.Count > 1 {

@@ -1,6 +1,11 @@
 // Remembers answers for as long as one reading of the page lasts, during which nothing can change.
 
-/** @type {Map<Function, Map<unknown, unknown>> | null} */
+import {rules} from './rules.js';
+
+/**
+ * By rule set, function and key.
+ * @type {Map<object, Map<Function, Map<unknown, unknown>>> | null}
+ */
 let remembered = null;
 
 /**
@@ -29,8 +34,10 @@ export function memoized(compute) {
   /** @type {(key: K) => V} */
   const recall = (key) => {
     if (!remembered) return reading(() => recall(key));
-    let answers = remembered.get(compute);
-    if (!answers) remembered.set(compute, answers = new Map());
+    let functions = remembered.get(rules);
+    if (!functions) remembered.set(rules, functions = new Map());
+    let answers = functions.get(compute);
+    if (!answers) functions.set(compute, answers = new Map());
     if (!answers.has(key)) answers.set(key, compute(key));
     return /** @type {V} */ (answers.get(key));
   };

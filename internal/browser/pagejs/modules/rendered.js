@@ -1,7 +1,7 @@
 // What is rendered: what the browser lays out and paints, whether or not a person can then see it.
 
 import {memoized} from './memo.js';
-import {isText, parentOf} from './tree.js';
+import {childrenOf, isElement, isText, parentOf} from './tree.js';
 
 /** @type {(el: Element) => CSSStyleDeclaration} */
 export const styleOf = memoized((el) => getComputedStyle(el));
@@ -39,6 +39,31 @@ export function isRendered(node) {
   const parent = parentOf(node);
   return !!parent && isRendered(parent) && !foldsAway(parent);
 }
+
+/**
+ * The boxes that an element or a text fills. An element that has none stands for what is in it.
+ * @param {Node} node
+ * @returns {DOMRect[]}
+ */
+export function boxesOf(node) {
+  /** @param {DOMRectList} boxes */
+  const filled = (boxes) => [...boxes].filter((box) => box.width > 0 && box.height > 0);
+  if (isText(node)) {
+    const range = document.createRange();
+    range.selectNodeContents(node);
+    return filled(range.getClientRects());
+  }
+  if (!isElement(node)) return [];
+  const own = filled(node.getClientRects());
+  return own.length ? own : childrenOf(node).flatMap(boxesOf);
+}
+
+/**
+ * Whether el is a select that shows only what is chosen until it is opened.
+ * @param {Element} el
+ * @returns {el is HTMLSelectElement}
+ */
+export const isDropdown = (el) => el.matches('select:not([multiple])') && /** @type {HTMLSelectElement} */ (el).size <= 1;
 
 /**
  * Whether el starts and ends a line, or a cell, of the text around it.

@@ -8,15 +8,41 @@
  * @property {boolean} [shownText]
  * @property {boolean} [oneMatch]
  * @property {boolean} [visibleInContext]
+ * @property {boolean} [controlsStandIn]
  * @property {boolean} [checksKeepScroll]
  * @property {boolean} [regexes]
  * @property {boolean} [fieldsMayFormat]
  */
 
 /** @type {Rules} */
-export let rules = {};
+export const FIRST_RULES = {};
+
+/** @type {Required<Rules>} */
+export const LATEST_RULES = {
+  pierceShadows: true, rolesSkipHidden: true, shownText: true, oneMatch: true, visibleInContext: true,
+  controlsStandIn: true, checksKeepScroll: true, regexes: true, fieldsMayFormat: true,
+};
+
+export let rules = FIRST_RULES;
 
 /** @param {Rules} chosen */
 export function followRules(chosen) {
   rules = chosen;
+}
+
+/**
+ * Runs read under other rules.
+ * @template T
+ * @param {Rules} chosen
+ * @param {() => T} read
+ * @returns {T}
+ */
+export function underRules(chosen, read) {
+  const outer = rules;
+  rules = chosen;
+  try {
+    return read();
+  } finally {
+    rules = outer;
+  }
 }
