@@ -3,7 +3,7 @@
 import {viewportSize} from './builtins.js';
 import {fail} from './fail.js';
 import {preview} from './preview.js';
-import {boxesOf} from './rendered.js';
+import {boxesOf, styleOf} from './rendered.js';
 import {childrenOf, isElement, isText, parentOf} from './tree.js';
 
 /** @typedef {{x: number, y: number}} Point */
@@ -92,9 +92,23 @@ function anchorOf(el) {
 /**
  * @param {Element} el
  * @param {ScrollLogicalPosition} block
- * @param {ScrollLogicalPosition} inline
  */
-export const scrollToElement = (el, block = 'center', inline = 'center') => anchorOf(el).scrollIntoView({block, inline, behavior: 'instant'});
+export const scrollToElement = (el, block = 'center') => anchorOf(el).scrollIntoView({block, inline: 'center', behavior: 'instant'});
+
+/**
+ * Brings a point of el to the middle of each scroller around it, as el may be far larger than they are.
+ * @param {Element} el
+ * @param {Point} offset
+ */
+function scrollToOffset(el, offset) {
+  for (let outer = parentOf(el); outer; outer = parentOf(outer)) {
+    const isPage = outer === document.scrollingElement;
+    if (!isPage && !/auto|scroll/.test(styleOf(outer).overflow)) continue;
+    const view = isPage ? {left: 0, top: 0, ...viewportSize()} : outer.getBoundingClientRect();
+    const {left, top} = el.getBoundingClientRect();
+    outer.scrollBy({left: left + offset.x - view.left - view.width / 2, top: top + offset.y - view.top - view.height / 2, behavior: 'instant'});
+  }
+}
 
 /**
  * Input goes by the part of the viewport that a pinch has zoomed in on.
@@ -135,19 +149,20 @@ export function hitTest(el, accepts, offset) {
   return accepts(hit) ? {point} : {point, lacks: 'uncovered', hit, cover: describeCover(hit, point)};
 }
 
-/** @type {[ScrollLogicalPosition, ScrollLogicalPosition][]} */
-const SCROLL_TRIES = [['center', 'center'], ['end', 'end'], ['start', 'start'], ['center', 'center']];
+/** @type {ScrollLogicalPosition[]} */
+const SCROLL_TRIES = ['center', 'end', 'start', 'center'];
 
 /**
- * Scrolls until [hitTest] succeeds, if any position achieves that.
+ * Scrolls until hitTest succeeds, if any position achieves that.
  * @type {typeof hitTest}
  */
 export function reach(el, accepts, offset) {
-  reveal(el);
+  if (!offset) reveal(el);
   let found = hitTest(el, accepts, offset);
-  for (const [block, inline] of SCROLL_TRIES) {
+  for (const block of SCROLL_TRIES) {
     if (!found.lacks) break;
-    scrollToElement(el, block, offset ? inline : 'center');
+    if (offset) scrollToOffset(el, offset);
+    else scrollToElement(el, block);
     found = hitTest(el, accepts, offset);
   }
   return found;
