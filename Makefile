@@ -10,7 +10,7 @@ INTEROP := $(CURDIR)/bin/interop
 EXAMPLES := $(patsubst %/go.mod,%,$(wildcard examples/go.mod))
 MODULES := . bench $(EXAMPLES)
 
-.PHONY: build demo audit quick test race generate lint lint-go lint-js vet cross dist bench interop conformance soak scale flakes fuzz browser test-browsers linter clean
+.PHONY: build demo audit quick test race generate lint lint-go lint-js vet cross dist bench widgets interop conformance soak scale flakes fuzz browser test-browsers linter clean
 
 # Builds the command as bin/seqtest.
 build:
@@ -83,6 +83,13 @@ bin/playwright/node_modules/@playwright/test:
 	mkdir -p "$(PLAYWRIGHT)"
 	npm install --prefix "$(PLAYWRIGHT)" --no-audit --no-fund @playwright/test
 
+# Compares the verdicts of seqtest and Playwright Test on real widget libraries. Needs Node.js and npm.
+widgets: browser build testdata/widgets/node_modules/.package-lock.json
+	node testdata/widgets/run.mjs --bin "$(SEQTEST)" $(ARGS)
+
+testdata/widgets/node_modules/.package-lock.json: testdata/widgets/package.json testdata/widgets/package-lock.json
+	cd testdata/widgets && npm ci --ignore-scripts --no-audit --no-fund
+
 # Checks export and import against the real tools. Needs Node.js and npm.
 interop: test-browsers bin/interop/node_modules/@puppeteer/replay
 	SEQTEST_TEST_NODE_MODULES="$(INTEROP)/node_modules" $(GO) test -tags interop -count=1 -p 1 $(ARGS) ./internal/author/exporter ./internal/author/importer
@@ -127,4 +134,4 @@ linter:
 		GOBIN="$(CURDIR)/bin" $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 
 clean:
-	rm -rf bin dist reports .jslint/node_modules
+	rm -rf bin dist reports .jslint/node_modules testdata/widgets/node_modules testdata/widgets/out

@@ -1,0 +1,1 @@
+document.body.insertAdjacentHTML('beforeend', '<footer><button>Contact support</button></footer>');
