@@ -140,8 +140,9 @@ func TestREC6_SelectorOrder(t *testing.T) {
 		{`<button class=token>{&#123;env:HOME}}</button>`, `button.token`},
 		{`<p id=row><button>x</button></p>`, `#row > button`},
 		{`<button class="sc-bdVaJa kQxYzA">x</button>`, `body > button:nth-of-type(10)`},
-		{`<x-a id=host><template shadowrootmode=open><x-b><template shadowrootmode=open><button id=save>x</button></template></x-b></template></x-a>`,
-			`#host >> :host > x-b >> #save`},
+		{`<x-a id=host><template shadowrootmode=open><x-b><template shadowrootmode=open><button id=inner>x</button></template></x-b></template></x-a>`,
+			`#host >> :host > x-b >> #inner`},
+		{`<button id=inner name=outer>x</button>`, `button[name="outer"]`}, // the id would match the other too, through the shadow roots
 	}
 	var html string
 	var want []string

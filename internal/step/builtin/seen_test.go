@@ -77,6 +77,7 @@ func TestVisibleAgreesWithAPerson(t *testing.T) {
 		{"collapsed itself", `<div id=x style="` + shut + `">Words</div>`, false, false},
 		{"transparent radio", `<label><input id=x type=radio style="opacity:0">Large</label>`, false, true},
 		{"transparent radio in a faded parent", `<label style="opacity:0"><input id=x type=radio style="opacity:0">Large</label>`, false, false},
+		{"clipped slider", `<p>Volume<input id=x type=range style="position:absolute;clip:rect(0,0,0,0)">`, true, true},
 		{"transparent button", `<p><button id=x style="opacity:0">Go</button></p>`, false, false},
 		{"unslotted", shadowed(``, `<b>Root</b>`, x), false, false},
 	} {

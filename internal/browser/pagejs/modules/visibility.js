@@ -39,7 +39,7 @@ export function transparency(el) {
  */
 export function isDrawnByPage(el) {
   if (!el.matches('input:not([type=button], [type=submit], [type=reset], [type=image]), select, textarea') || !isRendered(el)) return false;
-  return hasNoOpacity(el) || !!rules.visibleInContext && el.matches('[type=checkbox], [type=radio]') && masksItself(el);
+  return hasNoOpacity(el) || !!rules.visibleInContext && el.matches('[type=checkbox], [type=radio], [type=range], [type=file], select') && masksItself(el);
 }
 
 /**
