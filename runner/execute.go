@@ -20,6 +20,7 @@ import (
 // execute runs the step and fills in its outcome.
 func (h *host) execute(ctx context.Context) error {
 	began := time.Now()
+	h.beginGuarded()
 	err := h.attempt(ctx)
 	if h.restorePauses != nil {
 		h.restorePauses()
@@ -27,6 +28,7 @@ func (h *host) execute(ctx context.Context) error {
 	if !h.frame.inTeardown() && h.caller == nil {
 		err = cmp.Or(h.run.watch(), err)
 	}
+	err = h.endGuarded(ctx, err)
 	out := &h.outcome
 	out.StartMs, out.DurationMs = result.MillisOf(began.Sub(h.run.began)), result.MillisOf(time.Since(began))
 	if len(out.Steps) == 0 && (h.waits || h.step.Is(step.Sleeps)) {
@@ -122,6 +124,9 @@ func (h *host) explain(ctx context.Context, err error) error {
 // place gives err the step's position or, if a nested step failed, adds this one to its path.
 func (h *host) place(err error) error {
 	inner, nested := errors.AsType[*placedError](err)
+	if h.number == 0 { // the opening of a sequence
+		return &placedError{file: h.frame.file, line: h.step.Line, err: err}
+	}
 	if !nested {
 		return &placedError{file: h.frame.file, line: h.step.Line, path: []int{h.number}, summary: h.outcome.Summary, err: err}
 	}

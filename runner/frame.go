@@ -24,6 +24,7 @@ import (
 type frame struct {
 	run     *run
 	parent  *frame
+	caller  *host           // the step of parent that runs it
 	seq     *suite.Sequence // nil for live calls
 	program *plan.Program   // of seq
 	file    string

@@ -5,9 +5,11 @@ import (
 	"fmt"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/incident"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
@@ -29,7 +31,9 @@ type host struct {
 	waits         bool          // it used the browser or the network
 	label         string        // of the nested pass under way
 	passwords     []string
-	restorePauses func() // set while its page may not stop
+	excuses       []jsregex.Pattern    // of its exceptions
+	incidents     []*incident.Incident // of its own requests
+	restorePauses func()               // set while its page may not stop
 	output        jsonv.Value
 	outcome       result.Step
 }

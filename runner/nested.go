@@ -55,7 +55,7 @@ func (h *host) enter(n step.Nested) (*frame, error) {
 		return nil, err
 	}
 	f := &frame{
-		run: r, parent: parent, seq: target, program: r.plans.Program(target), file: r.engine.File(target), vars: parent.vars, args: parent.args,
+		run: r, parent: parent, caller: h, seq: target, program: r.plans.Program(target), file: r.engine.File(target), vars: parent.vars, args: parent.args,
 		urls: parent.urls, startURL: parent.startURL, connection: h.connectionName(),
 		path: h.Place().Path, spliced: n.Spliced && (parent == r.top || parent.spliced) && !parent.tearingDown,
 		stepTimeout: tighter(parent.stepTimeout, n.StepTimeout), teardownTimeout: tighter(parent.teardownTimeout, n.TeardownTimeout),

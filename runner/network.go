@@ -35,6 +35,7 @@ func (r *run) RoundTrip(req *http.Request) (*http.Response, error) {
 			r.secrets.AddHeader(name, value)
 		}
 	}
+	r.noteOrigin(req.URL.String())
 	resp, err := r.send(req)
 	r.noteSent(req, resp, err)
 	if isRefused(err) {
@@ -128,6 +129,7 @@ func (f *frame) navigate(ctx context.Context, page *browser.Page, address, waitU
 	if err := r.checkPort(ctx, u); err != nil {
 		return err
 	}
+	r.noteOrigin(address)
 	err = network.Goto(ctx, page, address, waitUntil)
 	if load, ok := errors.AsType[*browser.LoadError](err); ok && load.Refused() && !r.reached.Load() {
 		return r.refused(u, err)

@@ -44,6 +44,7 @@ func (r *run) use(c *connection) *use {
 		return r.uses[i]
 	}
 	u := &use{connection: c, since: map[*frame]baseline{}}
+	r.guardPage(c.page)
 	if c.owner != r {
 		u.since[r.top] = c.baseline()
 	}

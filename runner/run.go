@@ -45,6 +45,7 @@ type run struct {
 	artifacts sync.Once // empties their folder
 	auth      authState
 	trail     trail
+	guards    guards
 
 	mu        sync.Mutex
 	outcome   *result.Sequence
@@ -70,6 +71,7 @@ func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *ru
 		outcome: &result.Sequence{}, origins: map[string]string{},
 	}
 	r.state = step.State{Table: e.table, Servers: e.servers, Env: o.env, Jar: newJar(), Scenario: cmp.Or(o.Scenario, step.NewScenario())}
+	r.guards.Secrets = r.secrets
 	r.client = &http.Client{Transport: r, CheckRedirect: redirectAsFetch}
 	r.top = &frame{
 		run: r, seq: seq, vars: interp.NewStore(), stepTimeout: r.settings.StepTimeout, teardownTimeout: r.settings.TeardownTimeout,
@@ -105,6 +107,10 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 	r.session.prune()
 	started, err := r.runMain(ctx)
 	r.session.learnCredentials()
+	if started {
+		err = r.endGuards(ctx, err)
+	}
+	r.guards.watcher.Stop()
 	if err != nil {
 		r.collectEvidence(ctx)
 	}
@@ -146,6 +152,9 @@ func (r *run) runMain(ctx context.Context) (started bool, err error) {
 	defer cancel()
 	if err := cmp.Or(f.open(ctx, o.StartFrom), r.watch()); err != nil {
 		return false, cmp.Or(r.watch(), err)
+	}
+	if err := f.guardOpening(ctx); err != nil {
+		return true, err
 	}
 	if r.outcome.Steps, err = f.runSteps(ctx, o.StartFrom); err != nil {
 		return true, err

@@ -24,6 +24,7 @@ func Parse(path string, doc jsonv.Value, v Validator) *Sequence {
 	file := object{seq: seq, value: doc, keys: fileKeys()}
 	if doc.Kind() == jsonv.Object {
 		readFields(file)
+		readAllow(file)
 		readTags(file)
 		readParams(file)
 		readConnections(file)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
 )
 
 // A Sequence is one file. It is not changed once loaded.
@@ -34,6 +35,7 @@ type Sequence struct {
 	Skip               string
 	Quarantine         string
 	AuditIgnore        []string // URL globs
+	Allow              format.Allow
 	Params             []Param
 	// Calls holds, once each and as written, the names of the sequences that
 	// this one runs directly, auth included. [Suite.Find] resolves them.

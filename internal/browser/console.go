@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/wording"
@@ -20,10 +21,14 @@ type Message struct {
 	Worker   string `json:"worker,omitempty"` // the id of the worker that logged it
 
 	rejection cdp.Rejection
+	handled   *atomic.Bool // nil unless it is of a rejection
 }
 
 // IsRejection reports whether the message is of a promise, which the page may yet handle.
-func (m Message) IsRejection() bool { return m.rejection != cdp.Rejection{} }
+func (m Message) IsRejection() bool { return m.handled != nil }
+
+// Handled reports whether the page has handled the rejection by now.
+func (m Message) Handled() bool { return m.handled != nil && m.handled.Load() }
 
 const (
 	keptMessages   = 2000
@@ -71,7 +76,9 @@ func (p *Page) trackConsole(s *cdp.Session, e *cdp.Event) {
 		var thrown struct{ ExceptionDetails cdp.ExceptionDetails }
 		e.Decode(&thrown)
 		m = Message{Type: "error", Text: "Uncaught " + thrown.ExceptionDetails.String(), Uncaught: true}
-		m.rejection = thrown.ExceptionDetails.Rejection(s)
+		if m.rejection = thrown.ExceptionDetails.Rejection(s); m.rejection != (cdp.Rejection{}) {
+			m.handled = new(atomic.Bool)
+		}
 		at = thrown.ExceptionDetails.CallFrame
 	case "Runtime.exceptionRevoked":
 		p.state.Update(func() { p.console.withdraw(cdp.Revoked(s, e)) })
@@ -105,8 +112,9 @@ func (p *Page) trackLog(e *cdp.Event) {
 func (l *consoleLog) withdraw(handled cdp.Rejection) {
 	for _, m := range slices.Backward(l.errors) {
 		if m.rejection == handled {
-			same := func(other Message) bool { return other.Number == m.Number }
-			l.errors, l.recent = slices.DeleteFunc(l.errors, same), slices.DeleteFunc(l.recent, same)
+			m.handled.Store(true)
+			l.errors = slices.DeleteFunc(l.errors, Message.Handled)
+			l.recent = slices.DeleteFunc(l.recent, Message.Handled)
 			return
 		}
 	}

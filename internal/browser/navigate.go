@@ -52,6 +52,9 @@ func (p *Page) Mark() Mark {
 // Moved reports whether the page has had a new document or URL since the mark.
 func (p *Page) Moved(since Mark) bool { return p.Mark().moves != since.moves }
 
+// Replaced reports whether the page has had a new document since the mark.
+func (p *Page) Replaced(since Mark) bool { return p.Mark().commits != since.commits }
+
 // AfterMove calls moved, in a goroutine of its own, once the page has had a new
 // document or URL since the mark. It gives up when ctx ends.
 func (p *Page) AfterMove(ctx context.Context, since Mark, moved func()) {

@@ -122,6 +122,8 @@ func (p *Page) setUp(s *cdp.Session) error {
 		reqs = append(reqs, proto.PageEnable{}, proto.LogEnable{},
 			proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.Script, RunImmediately: true},
 			proto.EmulationSetFocusEmulationEnabled{Enabled: true})
+	} else if s.Target.Type == "worker" || s.Target.Type == "shared_worker" {
+		reqs = append(reqs, proto.RuntimeEvaluate{Expression: pagejs.Worker, Silent: true})
 	}
 	p.state.Lock()
 	if s.HasDocument() && !p.instance.Borrowed() {

@@ -7,7 +7,7 @@ type ClickValidation struct {
 	Enabled                bool              `json:"enabled" default:"true" doc:"Validate clicks at all."`
 	ValidateNavigation     bool              `json:"validateNavigation" default:"true" doc:"Fail a click that leads to a browser error page."`
 	FailOnConsoleErrors    bool              `json:"failOnConsoleErrors" default:"true" doc:"Look for new console errors and uncaught exceptions."`
-	ConsoleErrorsFailMode  string            `json:"consoleErrorsFailMode" default:"error" enum:"error,warn" doc:"What such an error does."`
+	ConsoleErrorsFailMode  string            `json:"consoleErrorsFailMode" enum:"error,warn" doc:"What such an error does. Unless this or failOnConsoleErrors is set, it fails under rule set 1 and warns under rule set 2."`
 	RequireDOMChanges      bool              `json:"requireDomChanges" doc:"A click must change the DOM."`
 	DOMChangesFailMode     string            `json:"domChangesFailMode" default:"warn" enum:"error,warn" doc:"What an unchanged DOM does."`
 	ValidateNetworkPayload bool              `json:"validateNetworkPayload" doc:"No POST that a click starts may get a 4xx status."`

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -68,6 +69,7 @@ type Config struct {
 
 	WebServer *WebServer      `json:"webServer" not:"field" doc:"Start the app for the suite, unless it answers already."`
 	GoSteps   []string        `json:"goSteps" not:"field" doc:"The names of the steps written in Go, so that the command can check files that use them."`
+	Allow     format.Allow    `json:"allow" default:"{}" not:"field" doc:"What fails no sequence under rule set 2."`
 	Click     ClickValidation `json:"clickValidation" default:"{}" not:"field" doc:"What makes a click fail after it was sent."`
 	Replay    `json:"replay" default:"{}" not:"field" doc:"Limits on nesting and conditions."`
 	Schema    string `json:"$schema" not:"field" doc:"For editors. It is ignored."`

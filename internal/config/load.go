@@ -151,6 +151,9 @@ func merge(layers []layer) (*Config, error) {
 		}
 	}
 	c, err := param.Decode[Config](values)
+	if values.Get("clickValidation").Get("failOnConsoleErrors").Bool() { // asked for by name, whatever the rule set
+		c.Click.ConsoleErrorsFailMode = cmp.Or(c.Click.ConsoleErrorsFailMode, "error")
+	}
 	c.sources, c.flags = sources, layers[len(layers)-1].values
 	return &c, err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/result"
@@ -20,6 +21,7 @@ type Host interface {
 	Scope
 	Variables
 	Report
+	Guards
 	Connections
 	Network
 	Files
@@ -69,6 +71,17 @@ type Report interface {
 	Secrets() *secret.Masker
 	// Password says that text is going into a password field.
 	Password(text string)
+}
+
+// Guards are what a step tells the guards, which fail a run on exceptions and 5xx answers.
+type Guards interface {
+	// Answered says what answered the step.
+	Answered(answer Answer)
+	// Excuse excuses the exceptions of this step that match.
+	Excuse(exceptions []jsregex.Pattern)
+	// FailUnless blames a problem on this step when the run ends, unless it has been withdrawn
+	// by then. It returns the problem if the step cannot wait for that, as a live call cannot.
+	FailUnless(withdrawn func() bool, problem error) error
 }
 
 // A Network is a step's way to the app.

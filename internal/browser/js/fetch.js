@@ -18,5 +18,5 @@ async (api, {url, method, headers, body}, limit) => {
   } catch (error) {
     api.fail(`cannot read the response: ${error.message}`);
   }
-  return {status: response.status, statusText: response.statusText, headers: [...response.headers], body: text + decoder.decode()};
+  return {url: response.url, status: response.status, statusText: response.statusText, headers: [...response.headers], body: text + decoder.decode()};
 }

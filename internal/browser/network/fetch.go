@@ -17,6 +17,7 @@ type FetchRequest struct {
 
 // A Response is a whole answer to a request.
 type Response struct {
+	URL        string // that gave it, after any redirects
 	Status     int
 	StatusText string
 	Headers    [][2]string // name and value

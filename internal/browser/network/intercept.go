@@ -41,6 +41,8 @@ type interception struct {
 	opener   *interception // asked after the page's own
 	own      []*Interceptor
 	observed []*observation
+
+	stagedIDs, stagedURLs map[string]bool // see Staged
 }
 
 const interceptFeature = "intercept"
@@ -69,7 +71,7 @@ func Intercept(ctx context.Context, p *browser.Page, rule Interceptor) (remove f
 
 func interceptionOf(p *browser.Page) *interception {
 	return browser.StateOf(p, func(p *browser.Page) *interception {
-		in := &interception{}
+		in := &interception{stagedIDs: map[string]bool{}, stagedURLs: map[string]bool{}}
 		p.Listen(func(s *cdp.Session, e *cdp.Event) {
 			switch e.Method {
 			case "Fetch.requestPaused":
@@ -166,7 +168,9 @@ func (in *interception) handle(s *cdp.Session, e *cdp.Event) {
 	if asked := paused.header("Access-Control-Request-Method"); asked != "" && req.Method == http.MethodOptions {
 		req.Method, req.Preflight = asked, true
 	}
-	switch ruling := in.rule(req); {
+	ruling := in.rule(req)
+	in.noteRuling(&paused, ruling)
+	switch {
 	case req.Preflight && (ruling.Answer != nil || ruling.Abort):
 		s.Tell(paused.fulfil(paused.allowPreflight()))
 	case ruling.Answer != nil:

@@ -47,6 +47,7 @@ type ResponseWatch struct {
 }
 
 type wireResponse struct {
+	URL        string
 	Status     int
 	StatusText string
 	Headers    map[string]string
@@ -145,7 +146,7 @@ func (w *ResponseWatch) Wait(ctx context.Context, limit time.Duration) (Response
 	}
 	w.state.Lock()
 	defer w.state.Unlock()
-	resp := Response{Status: w.head.Status, StatusText: cmp.Or(w.head.StatusText, http.StatusText(w.head.Status)), Body: body}
+	resp := Response{URL: w.head.URL, Status: w.head.Status, StatusText: cmp.Or(w.head.StatusText, http.StatusText(w.head.Status)), Body: body}
 	headers := w.head.Headers
 	if raw, ok := w.raw[fmt.Sprint(w.id, " ", w.head.Status)]; ok {
 		headers = raw.Headers

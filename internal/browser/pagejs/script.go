@@ -19,6 +19,7 @@ const scriptURL = "seqtest://page.js"
 // All share one scope, and api holds what Go and other scripts may call.
 var Script = "(() => { 'use strict'; if (Object.hasOwn(window, '__seqtest')) return; const api = {};\n" +
 	linkModules() + source("settle.js", "element.js", "action.js", "doubt.js", "credentials.js") +
+	"watchScripts(signal);\n" +
 	"Object.defineProperty(window, '__seqtest', {value: api}); })();\n//# sourceURL=" + scriptURL
 
 // Each of these is a function expression.
@@ -48,6 +49,9 @@ var (
 	Sockets = source("sockets.js")
 	Submits = source("submits.js")
 )
+
+// Worker is a whole script, for the start of a worker.
+var Worker = source("worker.js")
 
 func source(names ...string) string {
 	var joined strings.Builder

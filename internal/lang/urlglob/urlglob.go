@@ -13,7 +13,10 @@ import (
 // text; another "*" for any text without a "/"; "{a,b}" for one of its choices.
 // Everything else, "?" included, is itself, and "\" makes the next character so.
 // A glob that starts with "/" is a path on any origin.
-type Glob struct{ re *regexp.Regexp }
+type Glob struct {
+	re     *regexp.Regexp
+	source string
+}
 
 // Compile reads a glob.
 func Compile(glob string) (Glob, error) {
@@ -56,8 +59,17 @@ func Compile(glob string) (Glob, error) {
 	if err != nil {
 		return Glob{}, fmt.Errorf("cannot use the URL glob %q: %w", glob, err)
 	}
-	return Glob{compiled}, nil
+	return Glob{compiled, glob}, nil
 }
+
+// UnmarshalText compiles a glob.
+func (g *Glob) UnmarshalText(text []byte) (err error) {
+	*g, err = Compile(string(text))
+	return err
+}
+
+// String returns the glob as it was written.
+func (g Glob) String() string { return g.source }
 
 // Match reports whether the URL fits, with its query or without, percent-encoded or not.
 func (g Glob) Match(address string) bool {

@@ -3,7 +3,6 @@ package check
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/param"
@@ -101,13 +100,7 @@ func (c *checker) statusIsRead(variable string, later []*plan.Step) bool {
 	if variable == "" || interp.HasToken(variable) {
 		return variable != ""
 	}
-	// The status, or the whole response. An include may have put the variable under another.
-	status := regexp.MustCompile(`[:.'"]\s*` + regexp.QuoteMeta(variable) + `(?:['"]\])?(?:\s*\}\}|(?:\.|\[['"])(?:status|statusText|ok)\b)`)
-	reads := func(s *plan.Step) (found bool) {
-		s.Params.EachString(func(text string) { found = found || status.MatchString(text) })
-		script := s.Text(param.Script)
-		return found || strings.Contains(script, variable) && strings.Contains(script, "status")
-	}
+	reads := func(s *plan.Step) bool { return s.ReadsStatus(variable) }
 	for _, s := range later {
 		if reads(s) || slices.ContainsFunc(c.calledBy(s), reads) {
 			return true

@@ -28,6 +28,7 @@ type clickWatch struct {
 func watchClick(ctx context.Context, h step.Host, page *browser.Page, excuses []jsregex.Pattern) (*clickWatch, error) {
 	rules := h.Settings().Click
 	w := &clickWatch{host: h, page: page, rules: rules, excuses: slices.Concat(excuses, rules.Ignore)}
+	h.Excuse(w.excuses)
 	if rules.Enabled && rules.ValidateNetworkPayload {
 		if err := network.LogRequests(ctx, page); err != nil {
 			return nil, err
@@ -83,32 +84,51 @@ func (w *clickWatch) explain(err error) error {
 }
 
 func (w *clickWatch) checkConsole() error {
-	var problem *fault.Error
+	set := w.host.Rules()
+	guarded := set.FailOnExceptions && w.host.Sequence() != nil // a live call has no guard to fail it
+	var logged []browser.Message
 	for _, m := range w.page.Problems(w.mark, false) {
 		excused, err := matchesAny(w.excuses, m.Text)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case excused:
-			continue
-		case problem == nil:
-			headline, _, _ := strings.Cut(m.Text, "\n")
-			problem = fault.New("the click logged an error: %s", headline)
-			if headline == m.Text && m.URL != "" {
-				problem = problem.With("at", fmt.Sprintf("%s:%d", m.URL, m.Line))
-			}
-			if headline == m.Text {
-				continue
-			}
 		}
-		if len(problem.Details) < 4 {
-			problem = problem.With("console", m.Text)
+		if !excused && (!m.Uncaught || !guarded) {
+			logged = append(logged, m)
 		}
 	}
-	if problem == nil {
+	if len(logged) == 0 {
 		return nil
 	}
-	return w.report(w.rules.ConsoleErrorsFailMode, problem.With("hint", `if the error is expected, list it in "allowConsoleErrors"`))
+	mode := w.rules.ConsoleErrorsFailMode
+	threw := slices.ContainsFunc(logged, func(m browser.Message) bool { return m.Uncaught })
+	if mode == "warn" || mode == "" && set.ConsoleErrorsWarn && !threw {
+		return w.report("warn", loggedByClick(logged))
+	}
+	if slices.ContainsFunc(logged, func(m browser.Message) bool { return !m.IsRejection() }) {
+		return loggedByClick(logged)
+	}
+	for _, m := range logged {
+		if err := w.host.FailUnless(m.Handled, loggedByClick([]browser.Message{m})); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func loggedByClick(logged []browser.Message) *fault.Error {
+	first := logged[0]
+	headline, _, _ := strings.Cut(first.Text, "\n")
+	problem := fault.New("the click logged an error: %s", headline).OfKind(fault.Validation)
+	if headline == first.Text {
+		logged = logged[1:]
+		if first.URL != "" {
+			problem = problem.With("at", fmt.Sprintf("%s:%d", first.URL, first.Line))
+		}
+	}
+	for _, m := range logged[:min(len(logged), 4-len(problem.Details))] {
+		problem = problem.With("console", m.Text)
+	}
+	return problem.With("hint", `if the error is expected, list it in "allowConsoleErrors"`)
 }
 
 func matchesAny(patterns []jsregex.Pattern, text string) (bool, error) {

@@ -42,7 +42,10 @@ type responseEffect struct {
 	URL    string        `json:"url" role:"origin" required:"true" doc:"A part of the URL."`
 	Method string        `json:"method" enum:"GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS" doc:"The request's method."`
 	SaveAs step.Variable `json:"saveAs" role:"variable" doc:"Stores the response as request does."`
+	expecting
 }
+
+func (r responseEffect) Validate() error { return r.validateList() }
 
 // An effect is something that an input must cause.
 type effect struct {
@@ -156,6 +159,9 @@ func watchPopup(h step.Host, page *browser.Page, name string) effect {
 }
 
 func (r responseEffect) watch(ctx context.Context, h step.Host, page *browser.Page) (effect, error) {
+	if _, err := r.statuses(); err != nil {
+		return effect{}, err
+	}
 	w, err := network.WatchResponse(ctx, page, network.ResponseFilter{URL: r.URL, Method: r.Method, Body: r.SaveAs != ""})
 	if err != nil {
 		return effect{}, err
@@ -168,7 +174,11 @@ func (r responseEffect) watch(ctx context.Context, h step.Host, page *browser.Pa
 		}
 		origin := fmt.Sprintf("%s -> %d", what, resp.Status)
 		h.Note("response: %s", origin)
-		return h.Save(string(r.SaveAs), storedResponse(h, resp, took), origin)
+		h.Answered(step.Answer{Method: r.Method, URL: resp.URL, Status: resp.Status, Page: page, Checked: r.expects(), SavedAs: string(r.SaveAs)})
+		if err := h.Save(string(r.SaveAs), storedResponse(h, resp, took), origin); err != nil {
+			return err
+		}
+		return r.checkStatus(resp.Status, resp.StatusText, resp.Body)
 	}, w.Stop}, nil
 }
 

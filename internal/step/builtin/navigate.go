@@ -3,6 +3,8 @@ package builtin
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"slices"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/network"
@@ -16,7 +18,8 @@ func navigateSteps() []step.Def {
 		}
 	}
 	return actions(step.Navigates,
-		step.OnPage("navigate", "goto", "Loads a URL. Any HTTP status passes; a network error fails.", runGoto).With(step.Loads),
+		step.OnPage("navigate", "goto", "Loads a URL. A network error fails, and under rule set 2 an unexpected 5xx.", runGoto).
+			With(step.Loads).WithIf(step.Check, step.Given("expectStatus")),
 		step.OnPage("navigate", "reload", "Loads the page again.", runReload),
 		step.OnPage("navigate", "back", "Goes back in the history; fails if there is no earlier page.", history(-1)),
 		step.OnPage("navigate", "forward", "Goes forward in the history; fails if there is no later page.", history(1)),
@@ -36,13 +39,32 @@ type loadParams struct {
 type gotoParams struct {
 	URL string `json:"url" role:"url" required:"true" doc:"Absolute, or relative to the base URL or else startUrl."`
 	loadParams
+	expecting
 }
 
+func (p gotoParams) Validate() error { return p.validateList() }
+
 func runGoto(ctx context.Context, h step.Host, page *browser.Page, p gotoParams) (any, error) {
+	wanted, err := p.statuses()
+	if slices.Contains(wanted, http.StatusNoContent) || slices.Contains(wanted, http.StatusResetContent) {
+		err = network.LogRequests(ctx, page) // no document will come to say its status
+	}
+	if err != nil {
+		return nil, err
+	}
+	mark := page.Mark()
 	if err := h.Navigate(ctx, page, p.URL, p.WaitUntil); err != nil {
 		return nil, err
 	}
-	return page.LastLocation(), nil
+	if !p.expects() {
+		return page.LastLocation(), nil
+	}
+	url, status, err := network.LoadStatus(ctx, page, mark)
+	if err != nil {
+		return nil, err
+	}
+	h.Answered(step.Answer{URL: url, Status: status, Page: page, Checked: true})
+	return page.LastLocation(), p.checkStatus(status, http.StatusText(status), "")
 }
 
 type reloadParams struct {

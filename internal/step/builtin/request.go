@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
 	"net/url"
 	"slices"
@@ -14,8 +13,8 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/network"
-	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
@@ -23,7 +22,7 @@ import (
 
 func requestSteps() []step.Def {
 	return []step.Def{
-		step.Define("request", "", "Sends an HTTP request. Any status passes unless expectStatus is given.", runRequest).
+		step.Define("request", "", "Sends an HTTP request. Without expectStatus any status passes, but for a 5xx under rule set 2.", runRequest).
 			With(step.Requests).
 			WithIf(step.Check, step.Given("expectStatus")).
 			WithIf(step.Writes, cannotBeRepeated).
@@ -43,17 +42,17 @@ func cannotBeRepeated(params jsonv.Value) bool {
 }
 
 type requestParams struct {
-	URL          string            `json:"url" role:"url" required:"true" doc:"Absolute, or relative to the base URL or else startUrl; from the browser, to the page."`
-	Destination  string            `json:"destination" default:"node" enum:"node,browser" doc:"node: sent by seqtest, with no browser. browser: fetch in the page, with its cookies and CORS."`
-	Method       string            `json:"method" default:"GET" enum:"GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS" doc:"The HTTP method."`
-	Headers      map[string]string `json:"headers" doc:"Request headers."`
-	Body         *string           `json:"body" doc:"A raw body; text/plain unless a header says otherwise."`
-	JSON         jsonv.Value       `json:"json" doc:"Any value, sent as JSON."`
-	Form         jsonv.Value       `json:"form" type:"object" doc:"Fields to send URL-encoded; a list repeats its field."`
-	ExpectStatus jsonv.Value       `json:"expectStatus" type:"number,array" check:"true" doc:"The status, or a list of statuses, that passes."`
-	Cookies      bool              `json:"cookies" doc:"Share one cookie jar with the sequence's other requests that set this."`
-	TimeoutMs    step.Millis       `json:"timeoutMs" default:"30000" min:"1" doc:"The limit, reading the body included."`
-	SaveAs       step.Variable     `json:"saveAs" role:"variable" check:"true" doc:"Stores {ok, status, statusText, headers, body, durationMs}."`
+	URL         string            `json:"url" role:"url" required:"true" doc:"Absolute, or relative to the base URL or else startUrl; from the browser, to the page."`
+	Destination string            `json:"destination" default:"node" enum:"node,browser" doc:"node: sent by seqtest, with no browser. browser: fetch in the page, with its cookies and CORS."`
+	Method      string            `json:"method" default:"GET" enum:"GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS" doc:"The HTTP method."`
+	Headers     map[string]string `json:"headers" doc:"Request headers."`
+	Body        *string           `json:"body" doc:"A raw body; text/plain unless a header says otherwise."`
+	JSON        jsonv.Value       `json:"json" doc:"Any value, sent as JSON."`
+	Form        jsonv.Value       `json:"form" type:"object" doc:"Fields to send URL-encoded; a list repeats its field."`
+	expecting
+	Cookies   bool          `json:"cookies" doc:"Share one cookie jar with the sequence's other requests that set this."`
+	TimeoutMs step.Millis   `json:"timeoutMs" default:"30000" min:"1" doc:"The limit, reading the body included."`
+	SaveAs    step.Variable `json:"saveAs" role:"variable" check:"true" doc:"Stores {ok, status, statusText, headers, body, durationMs}."`
 }
 
 func (p requestParams) Validate() error {
@@ -68,10 +67,8 @@ func (p requestParams) Validate() error {
 		return errors.New(`give only one of "body", "json" and "form"`)
 	case bodies > 0 && (p.Method == http.MethodGet || p.Method == http.MethodHead):
 		return fmt.Errorf("a %s request cannot have a body", p.Method)
-	case p.ExpectStatus.Kind() == jsonv.Array && len(p.ExpectStatus.Items()) == 0:
-		return errors.New(`"expectStatus" is an empty list`)
 	}
-	return nil
+	return p.validateList()
 }
 
 func listOf(v jsonv.Value) []jsonv.Value {
@@ -79,16 +76,6 @@ func listOf(v jsonv.Value) []jsonv.Value {
 		return v.Items()
 	}
 	return []jsonv.Value{v}
-}
-
-func (p requestParams) statuses() (statuses []int, err error) {
-	for _, v := range listOf(p.ExpectStatus) {
-		if n := v.Num(); n < 100 || n > 999 || n != math.Trunc(n) {
-			return nil, fmt.Errorf(`"expectStatus" must hold HTTP statuses, not %s`, v.Describe())
-		}
-		statuses = append(statuses, int(v.Num()))
-	}
-	return statuses, nil
 }
 
 func (p requestParams) payload() (body *string, contentType string) {
@@ -124,8 +111,7 @@ func (p requestParams) build(h step.Host) (network.FetchRequest, error) {
 }
 
 func runRequest(ctx context.Context, h step.Host, p requestParams) (any, error) {
-	wanted, err := p.statuses()
-	if err != nil {
+	if _, err := p.statuses(); err != nil {
 		return nil, err
 	}
 	req, err := p.build(h)
@@ -148,22 +134,20 @@ func runRequest(ctx context.Context, h step.Host, p requestParams) (any, error) 
 	if err := h.Save(string(p.SaveAs), stored, fmt.Sprintf("%s %s -> %d", p.Method, p.URL, resp.Status)); err != nil {
 		return nil, err
 	}
-	if wanted != nil && !slices.Contains(wanted, resp.Status) {
-		return stored, fault.New("the status is not as expected").OfKind(fault.Assertion).
-			With("got", fmt.Sprintf("%d %s", resp.Status, resp.StatusText)).With("want", p.ExpectStatus.String()).With("body", strings.TrimSpace(resp.Body))
-	}
-	return stored, nil
+	return stored, p.checkStatus(resp.Status, resp.StatusText, resp.Body)
 }
 
-func (p requestParams) send(ctx context.Context, h step.Host, req network.FetchRequest) (network.Response, error) {
+func (p requestParams) send(ctx context.Context, h step.Host, req network.FetchRequest) (resp network.Response, err error) {
+	var page *browser.Page
 	if p.Destination == "node" {
-		return sendDirect(ctx, h, req, p.Cookies)
+		resp, err = sendDirect(ctx, h, req, p.Cookies)
+	} else if page, err = h.Page(ctx); err == nil {
+		resp, err = network.Fetch(ctx, page, req)
 	}
-	page, err := h.Page(ctx)
-	if err != nil {
-		return network.Response{}, err
+	if err == nil {
+		h.Answered(step.Answer{Method: p.Method, URL: resp.URL, Status: resp.Status, Page: page, Checked: p.expects(), SavedAs: string(p.SaveAs)})
 	}
-	return network.Fetch(ctx, page, req)
+	return resp, err
 }
 
 // storedResponse is a response as saveAs keeps it.

@@ -57,7 +57,7 @@ func sendDirect(ctx context.Context, h step.Host, f network.FetchRequest, cookie
 		return network.Response{}, fmt.Errorf("cannot read the response: %w", transportError(ctx, err))
 	}
 	_, reason, _ := strings.Cut(resp.Status, " ")
-	answer := network.Response{Status: resp.StatusCode, StatusText: reason, Body: text}
+	answer := network.Response{URL: resp.Request.URL.String(), Status: resp.StatusCode, StatusText: reason, Body: text}
 	for name, values := range resp.Header {
 		for _, value := range values {
 			answer.Headers = append(answer.Headers, [2]string{name, value})
