@@ -220,14 +220,17 @@ func (w *Watcher) stagedImport(p *browser.Page, url string) bool {
 		w.loggedAbout(url) == "" && slices.ContainsFunc(w.errors, func(e loggedError) bool { return e.staged })
 }
 
-// loggedAbout returns the latest error that the browser logged about a URL, or "".
-func (w *Watcher) loggedAbout(url string) string {
+// loggedAbout returns the latest error that the browser logged for a URL, or else one that names it, or "".
+func (w *Watcher) loggedAbout(url string) (text string) {
 	for _, e := range slices.Backward(w.errors) {
-		if e.URL == url || strings.Contains(e.Text, "'"+url+"'") {
+		if e.URL == url {
 			return e.Text
 		}
+		if text == "" && strings.Contains(e.Text, "'"+url+"'") {
+			text = e.Text
+		}
 	}
-	return ""
+	return text
 }
 
 func (w *Watcher) navigated(p *browser.Page, s *cdp.Session, e *cdp.Event) {

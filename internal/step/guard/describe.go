@@ -88,7 +88,8 @@ func (g *Guard) describe(ctx context.Context, charges []*charge) *fault.Error {
 
 var (
 	// What differs from run to run: a masked secret, and a URL's origin and query.
-	varying     = regexp.MustCompile(`\*\*\*|https?://[^/\s]+|\?[^\s=]+=\S*`)
+	varying     = regexp.MustCompile(`\*{3,}|https?://[^/\s]+|\?[^\s=]+=\S*`)
+	masked      = regexp.MustCompile(`\*{3,}`)
 	globSpecial = regexp.MustCompile(`[*{}\\]`)
 )
 
@@ -98,7 +99,7 @@ func (g *Guard) excuse(i *incident.Incident) (key, entry string) {
 		address, _, _ := strings.Cut(i.URL, "?")
 		_, address, _ = strings.Cut(address, "://")
 		_, path, _ := strings.Cut(address, "/")
-		parts := strings.Split(g.Secrets.Mask("/"+path), "***")
+		parts := masked.Split(g.Secrets.Mask("/"+path), -1)
 		for n, part := range parts {
 			parts[n] = globSpecial.ReplaceAllString(part, `\$0`)
 		}

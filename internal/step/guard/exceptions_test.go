@@ -51,7 +51,7 @@ func TestAScriptThatFailsFailsTheRun(t *testing.T) {
 		add := func(attributes string) string {
 			return button(`document.body.append(Object.assign(document.createElement('script'), {` + attributes + `, onerror() {` + done + `}}))`)
 		}
-		const abort = `route "url": "/gone.js", "abort": true`
+		const abort = `network route "url": "/gone.js", "abort": true`
 		e.Check(t,
 			failing(passes("missing", `<script src=/gone.js></script>`, look), 0, "the script $URL/gone.js failed to load", "404"),
 			failing(passes("missing on another site", `<script src=$OTHER/gone.js></script>`, look), 0, "$OTHER/gone.js failed to load"),
@@ -101,7 +101,7 @@ func TestARejectionThatIsHandledLaterIsWithdrawn(t *testing.T) {
 // FIX-12
 func TestTheConsoleHasWhatTheBrowserLogs(t *testing.T) {
 	inBothBuilds(t, func(t *testing.T, e *runtest.Env) {
-		blocked := `<meta http-equiv=Content-Security-Policy content="script-src 'none'"><button id=b onclick="1">Go</button>`
+		blocked := `<meta http-equiv=Content-Security-Policy content="img-src 'none'">` + button(`new Image().src = '/a.png'; fetch('/fine')`)
 		e.Run(t, underFirst(failing(passes("", blocked, click), 1, "the click logged an error", "Content Security Policy")))
 		handled := underFirst(passes("", button(`fetch('/status/404')`)+`<iframe sandbox srcdoc="<p>"></iframe>`, click, `console list`))
 		handled.Options.Strict, handled.Output = "warnings", `"total":0`
