@@ -61,8 +61,10 @@ func (h *host) Answered(a step.Answer) {
 	if !r.guarded() || a.Status < http.StatusInternalServerError {
 		return
 	}
-	// An agent's code is not in the file, so it is trusted to look.
-	a.Checked = a.Checked || h.caller != nil && h.step.Is(step.Requests) && (h.caller.step.Is(step.Agent) || h.caller.step.ScriptReadsStatus())
+	if h.caller != nil && (h.step.Is(step.Requests) || a.SavedAs != "") { // its script gets the response
+		// An agent's code is not in the file, so it is trusted to look.
+		a.Checked = a.Checked || h.caller.step.Is(step.Agent) || h.caller.step.ScriptReadsStatus()
+	}
 	mayBeRead := a.SavedAs != "" && slices.ContainsFunc(r.top.program.Reached, func(s *plan.Step) bool {
 		return s.HidesCallee || guard.Checks(&s.Resolved, a.SavedAs)
 	})

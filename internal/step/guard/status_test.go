@@ -29,7 +29,7 @@ func TestARequestStepFailsOnAnUnexpected5xx(t *testing.T) {
 		failing(passes("expected once", "", send+`, "expectStatus": 500`, send), 2, "500"),
 		passes("checked later", "", saved, `wait "ms": 1`, checksStatus),
 		passes("checked by a helper", "", saved, `replay run "name": "checks"`),
-		passes("checked by a script", "", saved, `script "script": "assert.equal(vars.r.status, 500)"`),
+		passes("checked by a script", "", saved, `script "script": "assert.equal(ctx.r.status, 500)"`),
 		failing(passes("only its body is checked", "", saved, `assert "left": "{{var:r.body}}", "operator": "exists"`), 1, "500"),
 		failing(passes("replaced before the check", "", saved, saved, checksStatus), 1, "500"),
 		passes("a script's own, checked", "", `script "script": "`+call+`assert.equal(r.status, 500)"`),
