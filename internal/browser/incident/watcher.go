@@ -121,11 +121,12 @@ func (w *Watcher) handle(p *browser.Page, s *cdp.Session, e *cdp.Event) {
 
 func (w *Watcher) add(i *Incident) {
 	id := identity{i.Page, i.Text, i.URL, i.Status}
-	if i.IsRejection() {
+	switch {
+	case i.IsRejection():
 		w.rejections[i.rejection] = i
-	} else if w.seen[id] {
+	case w.seen[id]:
 		return
-	} else {
+	default:
 		w.seen[id] = true
 	}
 	w.fresh = append(w.fresh, i)
