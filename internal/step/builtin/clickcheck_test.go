@@ -71,9 +71,9 @@ func TestK4_Settings(t *testing.T) {
 		page         string
 		warns, fails string
 	}{
-		"enabled":                {set: func(r *rules) { r.Enabled = false }, page: throws},
+		"enabled":                {set: func(r *rules) { r.Enabled = false }, page: throws, warns: "rule set 2 would fail"},
 		"validateNavigation":     {set: func(r *rules) { r.ValidateNavigation = false }, page: `<a id=b href=/broken>go</a>`},
-		"failOnConsoleErrors":    {set: func(r *rules) { r.FailOnConsoleErrors = false }, page: throws},
+		"failOnConsoleErrors":    {set: func(r *rules) { r.FailOnConsoleErrors = false }, page: throws, warns: "rule set 2 would fail"},
 		"ignore":                 {set: func(r *rules) { r.Ignore = []jsregex.Pattern{excuse} }, page: throws},
 		"consoleErrorsFailMode":  {set: func(r *rules) { r.ConsoleErrorsFailMode = "warn" }, page: throws, warns: "oops"},
 		"requireDomChanges":      {set: func(r *rules) { r.RequireDOMChanges = true }, page: loggedButton, warns: "changed nothing"},

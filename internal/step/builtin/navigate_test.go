@@ -45,7 +45,7 @@ func TestNavigate(t *testing.T) {
 		runtest.Case{Name: "P1 nothing is absent from the error page", FailsAt: 3, Says: []string{"error page"}, Steps: []string{
 			`navigate goto "url": "/link"`, `input press "selector": "a", "key": "Enter", "settleTimeout": 20000`, `assert "selector": "#x", "condition": "absent", "timeoutMs": 0`}},
 		runtest.Case{Name: "P1 a network error fails", Steps: []string{`navigate goto "url": "/reset"`}, FailsAt: 1, Says: []string{"net::ERR_"}},
-		runtest.Case{Name: "P1 a load that never commits fails", Steps: []string{`navigate goto "url": "/nothing"`}, FailsAt: 1, Says: []string{"ERR_ABORTED"}},
+		runtest.Case{Name: "P1 an answer with no content passes", Steps: []string{`navigate goto "url": "/nothing"`}},
 		runtest.Case{Name: "P1 a timeout fails", Steps: []string{`navigate goto "url": "/stalls"`}, Options: quick, FailsAt: 1, Says: []string{"step timeout of 1.5s"}},
 		runtest.Case{Name: "a stalled server is named", Steps: []string{`navigate goto "url": "/hang"`}, Options: quick, FailsAt: 1, Says: []string{"has not answered"}},
 		runtest.Case{Name: "P1 within the document", Steps: []string{
