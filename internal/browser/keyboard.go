@@ -34,5 +34,5 @@ func (p *Page) Press(ctx context.Context, t Target, c keyboard.Chord) (err error
 		return err
 	}
 	t.sending()
-	return p.send(ctx, c.Events()...)
+	return p.send(ctx, c.Events(p.system())...)
 }

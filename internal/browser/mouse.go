@@ -23,7 +23,7 @@ type pointerState struct {
 type Click struct {
 	Button    string // left, right or middle; "" is left
 	Count     int
-	Modifiers []string // Alt, Control, Meta, Shift
+	Modifiers []string // Alt, Control, Meta, Shift, ControlOrMeta
 
 	touch bool // it is a tap
 }
@@ -32,7 +32,7 @@ func mouseEvent(kind proto.InputDispatchMouseEventType, at Point) proto.InputDis
 	return proto.InputDispatchMouseEvent{Type: kind, X: at.X, Y: at.Y}
 }
 
-func (c Click) events(at Point) []proto.Request {
+func (c Click) events(at Point, on keyboard.System) []proto.Request {
 	button, held := proto.InputMouseButtonLeft, 1
 	switch c.Button {
 	case "right":
@@ -40,7 +40,7 @@ func (c Click) events(at Point) []proto.Request {
 	case "middle":
 		button, held = proto.InputMouseButtonMiddle, 4
 	}
-	return keyboard.WithModifiers(c.Modifiers, func(modifiers int) []proto.Request {
+	return on.WithModifiers(c.Modifiers, func(modifiers int) []proto.Request {
 		e := mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, at)
 		e.Modifiers = modifiers
 		events := []proto.Request{e}
@@ -81,7 +81,7 @@ func (p *Page) sendClick(ctx context.Context, at Point, c Click) error {
 	if c.touch {
 		return p.tap(ctx, at)
 	}
-	return p.sendMouse(ctx, at, c.events(at)...)
+	return p.sendMouse(ctx, at, c.events(at, p.system())...)
 }
 
 // pointerAt returns where the mouse is.
@@ -171,7 +171,7 @@ func (p *Page) ClickAt(ctx context.Context, at Point, c Click) error {
 	if err := p.armAt(ctx, at); err != nil {
 		return err
 	}
-	return p.sendMouse(ctx, at, c.events(at)...)
+	return p.sendMouse(ctx, at, c.events(at, p.system())...)
 }
 
 // armAt is arm for input at a point, which must be in the viewport.

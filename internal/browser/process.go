@@ -8,22 +8,36 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/chromium"
+	"github.com/seqtest/seqtest/internal/browser/keyboard"
 )
 
 // A process is a running browser with its instances, to which it hands each new target.
 type process struct {
 	*chromium.Process
+	system keyboard.System
 
 	mu        sync.Mutex
 	instances map[string]*Instance // by context id; "" is the default context
 }
 
-func newProcess() *process { return &process{instances: map[string]*Instance{}} }
+func newProcess() *process {
+	return &process{system: keyboard.Local(), instances: map[string]*Instance{}}
+}
+
+// system returns what the page's browser runs on.
+func (p *Page) system() keyboard.System { return p.instance.process.system }
 
 func connect(ctx context.Context, address string) (b *process, err error) {
 	b = newProcess()
 	if b.Process, err = chromium.Connect(ctx, address, b.handle); err != nil {
 		return nil, err
+	}
+	// It may be on another machine. If it does not answer, the next call says so.
+	ctx, cancel := context.WithTimeout(ctx, chromium.OpenTimeout)
+	defer cancel()
+	var version struct{ UserAgent string }
+	if b.Root.Call(ctx, proto.BrowserGetVersion{}, &version) == nil {
+		b.system = keyboard.SystemOf(version.UserAgent)
 	}
 	return b, nil
 }

@@ -90,6 +90,8 @@ func TestIM1_Steps(t *testing.T) {
 		{`{'type':'click','selectors':['a'],` + moves + `}`, marked + "input click a" + left, ""},
 		{`{'type':'keyDown','key':'Enter'},{'type':'keyUp','key':'Enter',` + moves + `}`, marked + "input press Enter" + left, ""},
 		{`{'type':'keyDown','key':'Enter',` + moves + `},{'type':'keyUp','key':'Enter',` + moves + `}`, marked + "input press Enter" + left, ""},
+		{`{'type':'keyDown','key':'Meta'},{'type':'keyDown','key':'a'},{'type':'keyDown','key':'k'}`,
+			`input press ControlOrMeta+a; input press Meta+k`, ""},
 		{`{'type':'keyDown','key':'Control'},{'type':'keyDown','key':' '},` + click + `,{'type':'keyUp','key':'Control'},` + click,
 			`input press Control+Space; input click a ["Control"]; input click a`, ""},
 		{`{'type':'keyDown','key':'Alt'},{'type':'keyUp','key':'Alt'}`, "input press Alt", ""},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/author/draft"
+	keys "github.com/seqtest/seqtest/internal/browser/keyboard"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/step/builtin"
 )
@@ -96,7 +97,7 @@ func (c *converter) typeInto(s step, selector string, p *builtin.Type) {
 
 func (c *converter) press(chord []string) {
 	p := &builtin.Press{}
-	p.Key.Text = strings.Join(chord, "+")
+	p.Key.Text = keys.Portable(strings.Join(chord, "+"))
 	c.add(draft.Input("press", p))
 }
 

@@ -29,13 +29,13 @@ func keys(t *testing.T, s studio) {
 	k.Type("#raw", "a{{env:HOME}}")
 	k.Type("#mask", "12")
 	k.Press("#size", "ArrowDown", "ArrowDown")
-	k.Press("body", "Control+a", "Shift+?", "Space", "F5")
+	k.Press("body", "ControlOrMeta+a", "Shift+?", "Space", "F5")
 	recording := k.done()
 	assert.Equal(t, []string{
-		"type #name éAdaéAda", "press #old Control+a", "press #old Delete", "type #text one\ntwo", "type #rich bold",
+		"type #name éAdaéAda", "press #old ControlOrMeta+a", "press #old Delete", "type #text one\ntwo", "type #rich bold",
 		"type #todo milk", "press #todo Enter", "type #todo eggs", "press #todo Enter",
 		"type #raw a{{env:HOME}", "type #raw } append=true", "type #mask 12", "select #size value=l",
-		"press Control+a", "press ?", "press Space",
+		"press ControlOrMeta+a", "press ?", "press Space",
 	}, steps(recording))
 	review, err := recording.Format("review")
 	require.NoError(t, err)

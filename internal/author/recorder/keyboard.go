@@ -24,7 +24,11 @@ func (c *converter) key(e Event) {
 	if e.Hidden {
 		selector = ""
 	}
-	c.add(press(e.Key, selector, false), e)
+	key := e.Key
+	if strings.Contains(key, keyboard.Local().ShortcutKey()) { // with the other one it is no editing shortcut here
+		key = keyboard.Portable(key)
+	}
+	c.add(press(key, selector, false), e)
 }
 
 func press(key, selector string, force bool) draft.Step {
@@ -80,7 +84,7 @@ func (c *converter) spellOutEdits() {
 			all = append(all, s)
 			continue
 		case e.Text == "":
-			for _, key := range []string{"Control+a", "Delete"} {
+			for _, key := range []string{"ControlOrMeta+a", "Delete"} {
 				steps = append(steps, press(key, e.Selector, e.Hidden))
 			}
 		default:

@@ -3,7 +3,6 @@ package keyboard
 import (
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -82,13 +81,13 @@ type Chord struct {
 	key       *key
 }
 
-// ParseChord reads a DOM key or code name after any of Control+, Alt+, Shift+ and Meta+.
+// ParseChord reads a DOM key or code name after any of Control+, Alt+, Shift+, Meta+ and ControlOrMeta+.
 func ParseChord(text string) (Chord, error) {
 	var c Chord
 	name := text
 	for {
 		modifier, rest, _ := strings.Cut(name, "+")
-		if rest == "" || modifierBits[modifier] == 0 {
+		if rest == "" || modifierBits[modifier] == 0 && modifier != ControlOrMeta {
 			break
 		}
 		c.modifiers, name = append(c.modifiers, modifier), rest
@@ -104,7 +103,7 @@ func ParseChord(text string) (Chord, error) {
 		return c, nil
 	}
 	if modifier, rest, _ := strings.Cut(name, "+"); rest != "" {
-		return c, fmt.Errorf("unknown modifier %q in %q; the modifiers are Control, Alt, Shift and Meta", modifier, text)
+		return c, fmt.Errorf("unknown modifier %q in %q; the modifiers are Control, Alt, Shift, Meta and ControlOrMeta", modifier, text)
 	}
 	return c, fmt.Errorf("unknown key %q%s", name, wording.Hint(name, slices.Sorted(maps.Keys(layout()))))
 }
@@ -116,8 +115,10 @@ func (c *Chord) UnmarshalText(text []byte) (err error) {
 }
 
 // Events returns the presses and releases that play the chord.
-func (c Chord) Events() []proto.Request {
-	return WithModifiers(c.modifiers, c.key.stroke)
+func (c Chord) Events(on System) []proto.Request {
+	return on.WithModifiers(c.modifiers, func(modifiers int) []proto.Request {
+		return c.key.stroke(modifiers, on.commands(c.key.code, modifiers))
+	})
 }
 
 // Stroke returns the down and up of a key, by its DOM key or code name, or nil if a US keyboard has none.
@@ -126,14 +127,17 @@ func Stroke(name string) []proto.Request {
 	if k == nil {
 		return nil
 	}
-	return k.stroke(0)
+	return k.stroke(0, nil)
 }
 
 // WithModifiers puts events between the presses and the releases of modifier keys.
-func WithModifiers(names []string, events func(modifiers int) []proto.Request) []proto.Request {
+func (s System) WithModifiers(names []string, events func(modifiers int) []proto.Request) []proto.Request {
 	var before, after []proto.Request
 	held := 0
 	for _, name := range names {
+		if name == ControlOrMeta {
+			name = s.ShortcutKey()
+		}
 		k := layout()[name]
 		after = slices.Insert(after, 0, proto.Request(k.event(proto.InputDispatchKeyEventTypeKeyUp, held)))
 		held |= modifierBits[name]
@@ -150,11 +154,8 @@ func (k *key) event(kind proto.InputDispatchKeyEventType, modifiers int) proto.I
 	return e
 }
 
-// macCommands are the shortcuts that macOS carries out itself, so that the page needs to be told.
-var macCommands = map[string]string{"KeyA": "selectAll", "KeyC": "copy", "KeyV": "paste", "KeyX": "cut", "KeyZ": "undo"}
-
 // stroke returns the key's down and up.
-func (k *key) stroke(modifiers int) []proto.Request {
+func (k *key) stroke(modifiers int, commands []string) []proto.Request {
 	if k.shifted && modifiers == 0 {
 		modifiers = input.ModifierShift
 	}
@@ -162,8 +163,6 @@ func (k *key) stroke(modifiers int) []proto.Request {
 	if k.text != "" && modifiers&^input.ModifierShift == 0 {
 		down.Type, down.Text, down.UnmodifiedText = proto.InputDispatchKeyEventTypeKeyDown, k.text, k.text
 	}
-	if command := macCommands[k.code]; runtime.GOOS == "darwin" && command != "" && (modifiers == input.ModifierMeta || modifiers == input.ModifierControl) {
-		down.Commands = []string{command}
-	}
+	down.Commands = commands
 	return []proto.Request{down, k.event(proto.InputDispatchKeyEventTypeKeyUp, modifiers)}
 }

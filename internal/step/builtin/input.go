@@ -149,7 +149,7 @@ type clickParams struct {
 	pointing
 	ClickCount         int               `json:"clickCount" default:"1" min:"1" max:"10" doc:"2 is a double click."`
 	Button             string            `json:"button" default:"left" enum:"left,right,middle" doc:"The mouse button."`
-	Modifiers          []string          `json:"modifiers" enum:"Alt,Control,Meta,Shift" doc:"Keys held during the click."`
+	Modifiers          []string          `json:"modifiers" enum:"Alt,Control,Meta,Shift,ControlOrMeta" doc:"Keys held during the click."`
 	AllowConsoleErrors []jsregex.Pattern `json:"allowConsoleErrors" doc:"Regexes that excuse a console error which the click causes."`
 	causing
 	uncovering
@@ -214,7 +214,7 @@ func (k *key) UnmarshalText(text []byte) error {
 }
 
 type pressParams struct {
-	Key      key              `json:"key" required:"true" doc:"A DOM key or code name (Enter, a, KeyA), after any of Control+, Alt+, Shift+ and Meta+."`
+	Key      key              `json:"key" required:"true" doc:"A DOM key or code name (Enter, a, KeyA), after any of Control+, Alt+, Shift+, Meta+ and ControlOrMeta+."`
 	Selector browser.Selector `json:"selector" doc:"The element to focus first."`
 	causing
 	finding
