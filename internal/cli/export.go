@@ -44,7 +44,7 @@ func newExportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		code, err := exporter.Generate(seq, exporter.Format(*format))
+		code, err := exporter.Generate(seq, exporter.Format(*format), c.Rules)
 		if err != nil {
 			return exitWith(result.ExitFail, err)
 		}

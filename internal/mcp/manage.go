@@ -64,7 +64,7 @@ func (s *Server) get(_ context.Context, p getParams) (reply, error) {
 		data.Commands = commandsOf(seq)
 		r.text = data.Commands.String()
 	case string(exporter.Playwright), string(exporter.Puppeteer):
-		code, err := exporter.Generate(seq, exporter.Format(p.OutputFormat))
+		code, err := exporter.Generate(seq, exporter.Format(p.OutputFormat), s.engine.Options().Settings.Rules)
 		if err != nil {
 			return reply{}, err
 		}
@@ -199,7 +199,7 @@ func (s *Server) export(_ context.Context, p exportParams) (reply, error) {
 		}
 		return reply{text: "Wrote " + found.File, data: pathReply{Path: found.File}, warnings: unsavedTargets(found)}, nil
 	}
-	path, code, err := library.SaveCode(s.options.WorkDir, found.Sequence, exporter.Format(p.Format), to)
+	path, code, err := library.SaveCode(s.options.WorkDir, found.Sequence, exporter.Format(p.Format), s.engine.Options().Settings.Rules, to)
 	if err != nil {
 		return reply{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/lang/selector"
 	"github.com/seqtest/seqtest/internal/step/builtin"
 )
 
@@ -69,10 +70,16 @@ func (g *generator) assertThat(page string, p builtin.Assert) error {
 	default:
 		return fmt.Errorf("the condition %q is unknown", p.Condition)
 	}
+	if !slices.Contains([]string{"present", "count", "url", "title"}, p.Condition) {
+		o = o.flag("single", g.single(p.Strict))
+	}
 	if p.Message != "" {
 		o = o.code("message", g.tokens.text(p.Message))
 	}
 	o = o.millis("timeout", p.TimeoutMs)
+	if isNegative(p) {
+		g.noteNegative(p.Selector.Text)
+	}
 	if p.Condition == "url" || p.Condition == "title" {
 		g.emit("await %s;", call("pageHolds", page, o.String()))
 		return nil
@@ -85,6 +92,22 @@ func (g *generator) assertThat(page string, p builtin.Assert) error {
 		g.holds(matches, o)
 	}
 	return err
+}
+
+// isNegative reports whether a check may hold because something is not there.
+func isNegative(p builtin.Assert) bool {
+	if p.Condition == "count" {
+		return p.Right.Num() == 0 && p.Operator != "gt" || strings.HasPrefix(p.Operator, "lt") || p.Operator == "notEquals"
+	}
+	return p.Condition == "absent" || p.Condition == "hidden" || strings.HasPrefix(p.Operator, "not")
+}
+
+func (g *generator) noteNegative(text string) {
+	g.checksAbsence = true
+	sel, _ := selector.Parse(text) // a bad one is reported when it is translated
+	if len(slices.DeleteFunc(sel, func(part selector.Part) bool { return part.Engine == selector.EngineNth })) > 1 {
+		g.warnf("%s: if its >> goes through a frame that is not there, the check passes in the test and fails in the sequence", g.place)
+	}
 }
 
 func checkComparison(p builtin.Assert) error {

@@ -4,10 +4,12 @@
 package exporter
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
 
+	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -46,9 +48,9 @@ func (o Omission) place() string {
 	return fmt.Sprintf("step %d", o.Step)
 }
 
-// Generate translates seq. It fails only on an unknown format, or a file that
-// has load errors of its own.
-func Generate(seq *suite.Sequence, format Format) (Code, error) {
+// Generate translates seq, under ruleSet if it names none. It fails only on an
+// unknown format, or a file that has load errors of its own.
+func Generate(seq *suite.Sequence, format Format, ruleSet int) (Code, error) {
 	var d dialect
 	switch format {
 	case Playwright:
@@ -63,8 +65,9 @@ func Generate(seq *suite.Sequence, format Format) (Code, error) {
 		return Code{}, fmt.Errorf("cannot export %q: line %d: %s", seq.Name, faults[0].Line, faults[0].Message)
 	}
 	g := &generator{seq: seq, dialect: d, tokens: newTokens(seq), pages: map[string]*page{}}
+	g.rules = rules.Of(cmp.Or(seq.Rules, ruleSet))
 	code := d.frame(g, g.body())
-	g.result.Text = code + helpersFor(code, format)
+	g.result.Text = code + helpersFor(code, format, g.rules.Page)
 	return g.result, nil
 }
 

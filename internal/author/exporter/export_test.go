@@ -12,6 +12,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/author/exporter"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -31,7 +32,7 @@ func fixture(t *testing.T, name string) *suite.Sequence {
 
 func generate(t *testing.T, seq *suite.Sequence, format exporter.Format) exporter.Code {
 	t.Helper()
-	code, err := exporter.Generate(seq, format)
+	code, err := exporter.Generate(seq, format, rules.First)
 	require.NoError(t, err)
 	return code
 }
@@ -41,7 +42,7 @@ func TestEXP2_Goldens(t *testing.T) {
 	helper := regexp.MustCompile(`(?m)^(?:async )?function (\w+)`)
 	for _, format := range []exporter.Format{exporter.Playwright, exporter.Puppeteer} {
 		var got strings.Builder
-		for _, name := range []string{"save", "input", "checks", "connections"} {
+		for _, name := range []string{"save", "input", "checks", "connections", "seen"} {
 			code := generate(t, fixture(t, name), format)
 			end := regexp.MustCompile(`(?m)^\}\)+;\n`).FindStringIndex(code.Text)[1]
 			got.WriteString("-- " + name + " --\n" + code.Text[:end] + "helpers:")
@@ -125,9 +126,9 @@ func TestEXP4_TextStaysText(t *testing.T) {
 }
 
 func TestGenerate_Refusals(t *testing.T) {
-	_, err := exporter.Generate(fixture(t, "save"), "pupeteer")
+	_, err := exporter.Generate(fixture(t, "save"), "pupeteer", rules.First)
 	assert.ErrorContains(t, err, `did you mean "puppeteer"?`)
-	_, err = exporter.Generate(parse(t, `{"name":"a"}`), exporter.Playwright)
+	_, err = exporter.Generate(parse(t, `{"name":"a"}`), exporter.Playwright, rules.First)
 	assert.ErrorContains(t, err, `cannot export "a": line 1: the file has no steps`)
 }
 

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/lang/selector"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/step/builtin"
@@ -24,8 +26,10 @@ type dialect interface {
 	// matches gives an object with evaluateAll, for every match of a selector.
 	matches(g *generator, page string, sel selector.Selector) string
 	// element gives the match that an action goes to.
-	element(matches string, needs needs) string
+	element(g *generator, matches string, needs needs) string
 	clickOptions(p builtin.Click) options
+	// pointAt clicks or hovers, as verb says.
+	pointAt(page, element, verb string, p builtin.Click) string
 	waitUntil(g *generator, state string) string
 	wheel(dx, dy float64) string
 }
@@ -35,12 +39,15 @@ type needs struct {
 	hidden    bool // it need not be visible
 	disabled  bool // it need not be enabled
 	pointer   bool // it must be still and not covered
+	single    bool // several matches fail it
+	position  *browser.Point
 	timeoutMs step.Millis
 }
 
 type generator struct {
 	seq     *suite.Sequence
 	dialect dialect
+	rules   rules.Set
 	tokens  *tokens
 	result  Code
 
@@ -50,6 +57,9 @@ type generator struct {
 	place     string      // of the current step
 	params    jsonv.Value // likewise, with its tokens marked
 	touch     bool
+
+	usesRoles     bool
+	checksAbsence bool
 }
 
 func (g *generator) emit(format string, args ...any) {
@@ -94,6 +104,9 @@ func (g *generator) body() []string {
 	if teardown := g.take(); generated && len(teardown) > 0 {
 		steps = slices.Concat(block("try {", steps, "} finally {"), indent(teardown), []string{"}"})
 	}
+	for _, difference := range g.differences() {
+		g.warnf("%s", difference)
+	}
 	head := g.tokens.declarations()
 	if len(g.variables) > 0 {
 		head = append(head, "let "+strings.Join(g.variables, ", ")+";")
@@ -130,8 +143,8 @@ func (g *generator) step(step suite.Step, o Omission) bool {
 		o.Reason = "only its page is opened, and that shares no storage with the others"
 	}
 	g.result.NotGenerated = append(g.result.NotGenerated, o)
-	if step.Tool == "assert" {
-		g.warnf("%s: the assert was not generated, so the test checks less than the sequence: %s", g.place, o.Reason)
+	if step.Tool == "assert" || !step.Params.Get("expectStatus").IsZero() {
+		g.warnf("%s: the %s was not generated, so the test checks less than the sequence: %s", g.place, step.Tool, o.Reason)
 	}
 	return false
 }
@@ -155,6 +168,12 @@ func (g *generator) matches(page, text string, strict bool, timeout step.Millis)
 	if err != nil {
 		return "", err
 	}
+	for _, part := range sel {
+		if t := part.Text; t != nil && t.Regex != nil && t.Value == "" && !g.rules.Page.Regexes {
+			return "", errors.New(`a regex in a selector needs "rules": 2`)
+		}
+		g.usesRoles = g.usesRoles || part.Engine == selector.EngineRole
+	}
 	matches := g.dialect.matches(g, page, sel)
 	if strict {
 		g.holds(matches, options{"condition: 'count'", "operator: 'equals'", "right: 1"}.millis("timeout", timeout))
@@ -167,6 +186,9 @@ func (g *generator) header(run string) string {
 	lines = append(lines, comment(g.seq.Description)...)
 	if g.seq.ExpectedOutcome != "" {
 		lines = append(lines, comment("Expected: "+g.seq.ExpectedOutcome)...)
+	}
+	for _, difference := range g.differences() {
+		lines = append(lines, comment("Unlike in the sequence, "+difference+".")...)
 	}
 	return strings.Join(lines, "\n") + "\n"
 }

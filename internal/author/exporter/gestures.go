@@ -50,7 +50,7 @@ func (g *generator) tap(page string) (string, error) {
 		return fmt.Sprintf("%s.touchscreen.tap(%v, %v)", page, at.X, at.Y), nil
 	}
 	element, err := g.element(page, p.Selector, needs{pointer: true})
-	return call(element+".tap", g.pointerOptions()), err
+	return call(element+".tap", g.dialect.clickOptions(g.pointing()).String()), err
 }
 
 func (g *generator) swipe(page string) (string, error) {

@@ -15,7 +15,7 @@ import (
 
 func (g *generator) input(page string) error {
 	write, known := map[string]func(page string) (string, error){
-		"click": g.click, "type": g.typeText, "press": g.press, "hover": g.hover, "focus": g.focus,
+		"click": g.click, "type": g.typeText, "fill": g.typeText, "press": g.press, "hover": g.hover, "focus": g.focus,
 		"focusNext": g.tab, "focusPrevious": g.tab, "select": g.choose, "check": g.check, "upload": g.upload,
 		"mousemove": g.mousemove, "drag": g.drag, "scroll": g.scroll, "tap": g.tap, "swipe": g.swipe, "pinch": g.pinch,
 	}[g.action()]
@@ -66,15 +66,16 @@ func (g *generator) element(page string, sel browser.Selector, n needs) (string,
 	if p.Force {
 		n = needs{hidden: true, disabled: true}
 	}
+	n.single = g.single(p.Strict)
 	n.timeoutMs = p.TimeoutMs
-	return g.dialect.element(matches, n), err
+	return g.dialect.element(g, matches, n), err
 }
 
-// pointerOptions gives those of a click's options that a hover or a tap takes.
-func (g *generator) pointerOptions() string {
+// pointing gives those of a click's parameters that a hover or a tap takes.
+func (g *generator) pointing() builtin.Click {
 	p := read[builtin.Click](g)
 	p.Button, p.ClickCount = "", 0
-	return g.dialect.clickOptions(p).String()
+	return p
 }
 
 // argument drops the brackets that an awaited element needs only before a dot.
@@ -94,11 +95,11 @@ func (g *generator) click(page string) (action string, err error) {
 		p.Force, p.TimeoutMs = false, 0
 		action = call(page+".mouse.click", fmt.Sprint(at.X), fmt.Sprint(at.Y), g.dialect.clickOptions(p).String())
 	} else {
-		element, err := g.element(page, p.Selector, needs{pointer: true})
+		element, err := g.element(page, p.Selector, needs{pointer: true, position: p.Position})
 		if err != nil {
 			return "", err
 		}
-		action = call(element+".click", g.dialect.clickOptions(p).String())
+		action = g.dialect.pointAt(page, element, "click", p)
 	}
 	return holding(page, p.Modifiers, action), nil
 }
@@ -119,8 +120,11 @@ func (g *generator) typeText(page string) (string, error) {
 	if g.params.Get("text").IsZero() {
 		return "", missing("text")
 	}
+	o := options{}.flag("append", p.Append).flag("whole", g.action() == "fill").millis("delay", p.Delay)
+	if p.Selector.IsZero() {
+		return call("typeInto", page, "await "+call("focusedField", page), g.tokens.text(p.Text), o.flag("atCaret", !p.Append).String()), nil
+	}
 	element, err := g.element(page, p.Selector, needs{})
-	o := options{}.flag("append", p.Append).millis("delay", p.Delay)
 	return call("typeInto", page, argument(element), g.tokens.text(p.Text), o.String()), err
 }
 
@@ -133,7 +137,7 @@ func (g *generator) press(page string) (string, error) {
 	key := p.Key.Text
 	for {
 		name, rest, _ := strings.Cut(key, "+")
-		if rest == "" || !slices.Contains([]string{"Control", "Alt", "Shift", "Meta"}, name) {
+		if rest == "" || !slices.Contains([]string{"Control", "Alt", "Shift", "Meta", "ControlOrMeta"}, name) {
 			break
 		}
 		modifiers, key = append(modifiers, name), rest
@@ -148,8 +152,8 @@ func (g *generator) press(page string) (string, error) {
 
 func (g *generator) hover(page string) (string, error) {
 	p := read[builtin.Hover](g)
-	element, err := g.element(page, p.Selector, needs{pointer: true, disabled: true})
-	return call(element+".hover", g.pointerOptions()), err
+	element, err := g.element(page, p.Selector, needs{pointer: true, disabled: true, position: p.Position})
+	return g.dialect.pointAt(page, element, "hover", g.pointing()), err
 }
 
 func (g *generator) focus(page string) (string, error) {

@@ -20,6 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seqtest/seqtest/internal/author/exporter"
+	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -75,7 +76,7 @@ func (p project) run(t *testing.T, seqs ...*suite.Sequence) (string, error) {
 		args = []string{"node_modules/@playwright/test/cli.js", "test"}
 	}
 	for _, seq := range seqs {
-		code, err := exporter.Generate(seq, p.format)
+		code, err := exporter.Generate(seq, p.format, rules.First)
 		require.NoError(t, err)
 		args = append(args, exporter.DefaultPath(p.format, seq.Name))
 		p.write(t, args[len(args)-1], code.Text)
@@ -89,11 +90,26 @@ func (p project) run(t *testing.T, seqs ...*suite.Sequence) (string, error) {
 	return string(out), err
 }
 
+// mustFail runs a file for each step, and finds each one's message in what is printed.
+func (p project) mustFail(t *testing.T, messages map[string]string, file func(name, step string) string) {
+	var seqs []*suite.Sequence
+	for step := range messages {
+		seqs = append(seqs, parse(t, file(fmt.Sprint("f", len(seqs)), step)))
+	}
+	out, _ := p.run(t, seqs...)
+	require.Regexp(t, fmt.Sprintf(`\b%d failed|# fail %[1]d\b`, len(seqs)), out)
+	out = regexp.MustCompile(`(?m)^[\s>]*\d+ \|.*`).ReplaceAllString(out, "") // quoted source
+	for _, want := range messages {
+		assert.Regexp(t, want, out)
+	}
+}
+
 func TestEXP4_FilesRunUnedited(t *testing.T) {
 	runtest.NeedsBrowser(t)
 	var broken, toreDown atomic.Bool
 	mux := http.NewServeMux()
 	mux.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/page.html") })
+	mux.HandleFunc("/seen", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/seen.html") })
 	mux.HandleFunc("/bye", func(http.ResponseWriter, *http.Request) { toreDown.Store(true) })
 	mux.HandleFunc("/slow", func(w http.ResponseWriter, r *http.Request) {
 		time.Sleep(200 * time.Millisecond) // a slow app, which the test must wait for
@@ -115,6 +131,11 @@ func TestEXP4_FilesRunUnedited(t *testing.T) {
 				require.NoError(t, err, out)
 				assert.Regexp(t, `5 passed|# pass 5`, out)
 			})
+			t.Run("rule set 2", func(t *testing.T) {
+				out, err := p.run(t, fixture(t, "seen"))
+				require.NoError(t, err, out)
+				assert.Regexp(t, `1 passed|# pass 1`, out)
+			})
 			t.Run("broken page", func(t *testing.T) {
 				broken.Store(true)
 				defer broken.Store(false)
@@ -126,16 +147,14 @@ func TestEXP4_FilesRunUnedited(t *testing.T) {
 				assert.True(t, toreDown.Load())
 			})
 			t.Run("failing steps", func(t *testing.T) {
-				var seqs []*suite.Sequence
-				for step := range failing() {
-					seqs = append(seqs, parse(t, fmt.Sprintf(`{"name":"f%d","startUrl":"/","commands":[%s]}`, len(seqs), step)))
-				}
-				out, _ := newProject(t, format, server.URL).run(t, seqs...)
-				require.Regexp(t, fmt.Sprintf(`\b%d failed|# fail %[1]d\b`, len(seqs)), out)
-				out = regexp.MustCompile(`(?m)^[\s>]*\d+ \|.*`).ReplaceAllString(out, "") // quoted source
-				for _, want := range failing() {
-					assert.Regexp(t, want, out)
-				}
+				newProject(t, format, server.URL).mustFail(t, failing(), func(name, step string) string {
+					return fmt.Sprintf(`{"name":%q,"startUrl":"/","commands":[%s]}`, name, step)
+				})
+			})
+			t.Run("steps that fail by what is seen", func(t *testing.T) {
+				newProject(t, format, server.URL).mustFail(t, failingWhenSeen(), func(name, step string) string {
+					return runtest.File(name, `"rules": 2, "startUrl": "/seen"`, step)
+				})
 			})
 		})
 	}

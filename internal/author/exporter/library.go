@@ -4,6 +4,8 @@ import (
 	"embed"
 	"regexp"
 	"strings"
+
+	"github.com/seqtest/seqtest/internal/lang/rules"
 )
 
 // The files hold documented functions with a blank line between them and none within.
@@ -21,9 +23,9 @@ var (
 func withoutStrings(code string) string { return stringsOrNotes.ReplaceAllString(code, "") }
 
 // helpersFor returns the functions that code uses, directly or not.
-func helpersFor(code string, format Format) string {
-	var names []string
-	sources := map[string]string{}
+func helpersFor(code string, format Format, by rules.Page) string {
+	names := []string{"ruleSet"}
+	sources := map[string]string{"ruleSet": ruleSetHelper(by)}
 	for _, file := range []string{string(format), "actions", "gestures", "checks", "run", "query"} {
 		data, _ := library.ReadFile("js/" + file + ".js") // embedded, so it is there
 		for source := range strings.SplitSeq(strings.ReplaceAll(string(data), "\r\n", "\n"), "\n\n") {

@@ -25,7 +25,7 @@ func (g *generator) navigate(page string) error {
 		if address == "" {
 			return missing("url")
 		}
-		g.act(page, call(page+".goto", g.address(address), o), nil)
+		g.act(page, call(page+".goto", g.address(address), o), options{}.code("expectStatus", g.tokens.literal(g.params.Get("expectStatus"))))
 	case "reload":
 		if p.IgnoreCache {
 			g.emit("await (await devtools(%s)).send('Network.clearBrowserCache');", page)

@@ -20,7 +20,7 @@ import (
 // One that a step gains is therefore refused until it has a translation.
 var (
 	translated = strings.Fields(`action connectionReason selector strict timeoutMs url waitUntil ignoreCache timeout
-		x y from to text checked key button direction toSelector modifiers append force handleModals
+		x y from to text position checked key button direction toSelector modifiers append force handleModals
 		clickCount count steps delay durationMs deltaX deltaY distance scaleFactor popup detectChanges settleTimeout
 		selectorGone expression ms condition operator attribute message`)
 	// copied go into the code as they are written, whatever their type.
@@ -106,6 +106,12 @@ func (g *generator) at() *browser.Point {
 	return &browser.Point{X: *p.X, Y: *p.Y}
 }
 
-func point(p *browser.Point) string { return fmt.Sprintf("{ x: %v, y: %v }", p.X, p.Y) }
+// point writes a point, or "" for none.
+func point(p *browser.Point) string {
+	if p == nil {
+		return ""
+	}
+	return fmt.Sprintf("{ x: %v, y: %v }", p.X, p.Y)
+}
 
 func missing(names string) error { return errors.New("it needs " + names) }

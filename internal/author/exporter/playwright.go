@@ -3,6 +3,8 @@ package exporter
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/lang/selector"
@@ -24,7 +26,7 @@ func (playwright) frame(g *generator, body []string) string {
 		word("colorScheme", cmp.Or(e.ColorScheme, "light")).flag("hasTouch", g.touch).number("actionTimeout", 5000)
 
 	lines := []string{call("test.use", use.String()) + ";"}
-	if strings.Contains(withoutStrings(strings.Join(body, "\n")), "byText(") {
+	if code := withoutStrings(strings.Join(body, "\n")); strings.Contains(code, "byText(") || strings.Contains(code, "exposed(") {
 		imports += ", selectors"
 		lines = append(lines, "test.beforeAll(registerEngine);")
 	}
@@ -51,45 +53,75 @@ func (playwright) newPage() string { return "await (await browser.newContext()).
 func (playwright) matches(g *generator, page string, sel selector.Selector) string {
 	code := page
 	for i, part := range sel {
-		if i > 0 {
+		if i > 0 && part.Engine != selector.EngineNth {
 			code = "(await inside(" + code + "))"
 		}
-		var text string
-		var exact options
-		if part.Text != nil {
-			text, exact = g.tokens.text(part.Text.Value), exact.flag("exact", part.Text.Exact)
-		}
-		switch {
-		case part.Engine == selector.EngineRole:
-			o := append(options{}.code("name", text), exact...).flag("includeHidden", true)
-			code = call(code+".getByRole", quote(part.Value), o.String())
-		case part.Engine == selector.EngineLabel:
-			code = call(code+".getByLabel", text, exact.String())
-		case part.Engine == selector.EngineText:
-			code = call(code+".getByText", text, exact.String())
-		case part.Engine == selector.EngineTestID:
-			code = call(code+".getByTestId", g.tokens.text(part.Value))
-		case part.Engine == selector.EngineXPath:
-			code = call(code+".locator", g.tokens.text("xpath="+part.Value))
-		case part.List == nil:
-			code = call(code+".locator", g.tokens.text(part.Value))
-		default:
-			code = call(code+".locator", call("byText", listLiteral(g, part.List)))
-		}
+		code = locator(g, code, part)
 	}
 	return code
 }
 
+// getters are Playwright's methods for the parts that have only a text.
+var getters = map[string]string{
+	selector.EngineLabel: "getByLabel", selector.EngineText: "getByText", selector.EnginePlaceholder: "getByPlaceholder",
+	selector.EngineAlt: "getByAltText", selector.EngineTitle: "getByTitle",
+}
+
+// locator writes the search for one part within scope.
+func locator(g *generator, scope string, part selector.Part) string {
+	var text string
+	var exact options
+	if regex := regexOf(g, part.Text); regex != nil {
+		text = call("new RegExp", g.tokens.text(regex.Source), quote(regex.Flags))
+	} else if part.Text != nil {
+		text, exact = g.tokens.text(part.Text.Value), exact.flag("exact", part.Text.Exact)
+	}
+	switch {
+	case part.Engine == selector.EngineRole:
+		o := slices.Concat(options{}.code("name", text), exact, stateOptions(part)).flag("includeHidden", includesHidden(g, part))
+		code := call(scope+".getByRole", quote(part.Value), o.String())
+		if !includesHidden(g, part) {
+			code = call("exposed", code)
+		}
+		if len(part.Filters) > 0 {
+			code = call(code+".locator", call("byText", filtersLiteral(g, part.Filters)))
+		}
+		return code
+	case getters[part.Engine] != "" && (g.rules.Page.ShownText || g.rules.Page.PierceShadows):
+		// The getters find hidden text, miss a slotted label, and match both a component and its field.
+		return call(scope+".locator", call("byText", partLiteral(g, part)))
+	case getters[part.Engine] != "":
+		return call(scope+"."+getters[part.Engine], text, exact.String())
+	case part.Engine == selector.EngineNth:
+		return call(scope+".nth", strconv.Itoa(part.Index))
+	case part.Engine == selector.EngineTestID:
+		return call(scope+".getByTestId", g.tokens.text(part.Value))
+	case part.Engine == selector.EngineXPath:
+		return call(scope+".locator", g.tokens.text("xpath="+part.Value))
+	case part.List == nil:
+		return call(scope+".locator", g.tokens.text(part.Value))
+	}
+	return call(scope+".locator", call("byText", partLiteral(g, part)))
+}
+
 // element leaves the rest of the waiting to Playwright's actions.
-func (playwright) element(matches string, n needs) string {
-	if lazy := thunk(matches); n.hidden || !n.pointer && n.timeoutMs > 0 || strings.HasPrefix(lazy, "async") {
-		return "(await " + call("target", lazy, options{}.flag("hidden", n.hidden).millis("timeout", n.timeoutMs).String()) + ")"
+func (playwright) element(g *generator, matches string, n needs) string {
+	lazy := thunk(matches)
+	ownChoice := n.hidden || n.single || g.rules.Page.VisibleInContext
+	if ownChoice || !n.pointer && n.timeoutMs > 0 || strings.HasPrefix(lazy, "async") {
+		o := options{}.flag("hidden", n.hidden).flag("single", n.single).millis("timeout", n.timeoutMs)
+		return "(await " + call("target", lazy, o.String()) + ")"
 	}
 	return matches + ".filter({ visible: true }).first()"
 }
 
 func (playwright) clickOptions(p builtin.Click) options {
-	return options{}.word("button", p.Button).number("clickCount", p.ClickCount).flag("force", p.Force).millis("timeout", p.TimeoutMs)
+	return options{}.word("button", p.Button).number("clickCount", p.ClickCount).code("position", point(p.Position)).
+		flag("force", p.Force).millis("timeout", p.TimeoutMs)
+}
+
+func (d playwright) pointAt(_, element, verb string, p builtin.Click) string {
+	return call(element+"."+verb, d.clickOptions(p).String())
 }
 
 func (playwright) waitUntil(g *generator, state string) string {

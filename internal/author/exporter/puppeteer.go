@@ -41,17 +41,32 @@ func (puppeteer) matches(g *generator, page string, sel selector.Selector) strin
 	args := []string{page}
 	for _, part := range sel {
 		args = append(args, partLiteral(g, part))
+		if len(part.Filters) > 0 {
+			args = append(args, filtersLiteral(g, part.Filters))
+		}
 	}
 	return call("locate", args...)
 }
 
-func (puppeteer) element(matches string, n needs) string {
-	o := options{}.flag("hidden", n.hidden).flag("disabled", n.disabled).flag("pointer", n.pointer).millis("timeout", n.timeoutMs)
+func (puppeteer) element(_ *generator, matches string, n needs) string {
+	o := options{}.flag("hidden", n.hidden).flag("disabled", n.disabled).flag("pointer", n.pointer).
+		flag("single", n.single).code("position", point(n.position)).millis("timeout", n.timeoutMs)
 	return "(await " + call("target", matches, o.String()) + ")"
 }
 
 func (puppeteer) clickOptions(p builtin.Click) options {
 	return options{}.word("button", p.Button).number("count", p.ClickCount)
+}
+
+func (d puppeteer) pointAt(page, element, verb string, p builtin.Click) string {
+	o := d.clickOptions(p).String()
+	if p.Position == nil {
+		return call(element+"."+verb, o)
+	}
+	if verb == "hover" {
+		verb = "move"
+	}
+	return call(page+".mouse."+verb, "...await "+call("pointIn", argument(element), point(p.Position)), o)
 }
 
 func (puppeteer) waitUntil(_ *generator, state string) string { return state }

@@ -85,6 +85,7 @@ func TestIM1_Steps(t *testing.T) {
 		{`{'type':'navigate','url':'chrome://new-tab-page/'},{'type':'navigate','url':'http://a/'},{'type':'close'}`, "navigate goto http://a/", "line 2: step 1: left out"},
 		{`{'type':'doubleClick','selectors':['a'],'button':'secondary','timeout':900}`, "input click a 2 right 900", ""},
 		{`{'type':'click','selectors':['div > canvas']}`, "input click div > canvas", "centre"},
+		{`{'type':'click','selectors':['canvas'],'offsetX':7.5,'offsetY':0}`, `input click canvas {"x":7,"y":0}`, ""},
 		{`{'type':'click','selectors':['a'],'duration':800}`, "input click a", "held for 800 ms"},
 		{`{'type':'click','selectors':['a'],'frame':[1]}`, "input click xpath=(//iframe|//frame)[2] >> a", ""},
 		{`{'type':'click','selectors':['a'],` + moves + `}`, marked + "input click a" + left, ""},

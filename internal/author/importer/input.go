@@ -2,11 +2,13 @@ package importer
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/author/draft"
+	"github.com/seqtest/seqtest/internal/browser"
 	keys "github.com/seqtest/seqtest/internal/browser/keyboard"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/step/builtin"
@@ -43,7 +45,7 @@ func (c *converter) point(s step) error {
 			c.secrets.leave()
 		}
 		if slices.ContainsFunc(s.selectors, func(a chain) bool { return surface.MatchString(a[len(a)-1]) }) {
-			c.warnf("the click lands on the centre of %s, not at the recorded offset; give it x and y if that matters", selector)
+			c.aim(p, s)
 		}
 	}
 	if s.Type == "doubleClick" {
@@ -63,6 +65,15 @@ func (c *converter) point(s step) error {
 	}
 	c.add(draft.Input(action, p))
 	return nil
+}
+
+// aim has a click land where it was recorded.
+func (c *converter) aim(p *builtin.Click, s step) {
+	if s.OffsetX == nil || s.OffsetY == nil {
+		c.warnf("the click has no offset, so it lands on the centre of %s; give it a position if that matters", p.Selector.Text)
+		return
+	}
+	p.Position = &browser.Point{X: math.Floor(*s.OffsetX), Y: math.Floor(*s.OffsetY)}
 }
 
 func (c *converter) change(s step) error {

@@ -36,6 +36,7 @@ type step struct {
 
 	URL, Value, Key, Button, Expression, Operator string
 	Duration, X, Y                                float64
+	OffsetX, OffsetY                              *float64
 	Width, Height                                 int
 	DeviceScaleFactor                             float64
 	IsMobile, HasTouch                            bool

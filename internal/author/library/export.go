@@ -137,8 +137,9 @@ func checkFree(file string, overwrite bool) error {
 }
 
 // SaveCode writes seq as a test for another tool, in that tool's folder under workDir, and returns the file's path.
-func SaveCode(workDir string, seq *suite.Sequence, format exporter.Format, to Target) (string, exporter.Code, error) {
-	code, err := exporter.Generate(seq, format)
+// ruleSet is for a sequence that names none.
+func SaveCode(workDir string, seq *suite.Sequence, format exporter.Format, ruleSet int, to Target) (string, exporter.Code, error) {
+	code, err := exporter.Generate(seq, format, ruleSet)
 	if err != nil {
 		return "", code, fault.Coded(codeExportFailed, "%w", err)
 	}

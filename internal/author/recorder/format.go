@@ -3,6 +3,7 @@ package recorder
 import (
 	"github.com/seqtest/seqtest/internal/author/exporter"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -17,6 +18,6 @@ func (r *Recording) Format(format string) (jsonv.Value, error) {
 	case "review":
 		return jsonv.NewString(r.review()), nil
 	}
-	code, err := exporter.Generate(suite.Parse("", r.Document, nil), exporter.Format(format))
+	code, err := exporter.Generate(suite.Parse("", r.Document, nil), exporter.Format(format), rules.Latest)
 	return jsonv.NewString(code.Text), err
 }

@@ -2,8 +2,8 @@
 async function holds(matches, check) {
   await eventually(check.timeout ?? 5000, async () => {
     const found = typeof matches === 'function' ? await matches() : matches;
-    const { count, value } = await found.evaluateAll(observe, check);
-    if (value !== undefined && (check.operator ? satisfies(value, check) : value)) return;
+    const { count, value, right = check.right } = await found.evaluateAll(withSight(observe), check);
+    if (value !== undefined && (check.operator ? satisfies(value, { ...check, right }) : value)) return;
     throw failure(check, `${found} has ${count} match(es)`, check.operator && value);
   });
 }
@@ -44,37 +44,41 @@ function satisfies(left, { operator, right }) {
     case 'notExists': return left === null;
     case 'contains': return typeof left === 'string' && left.includes(text(right));
     case 'notContains': return typeof left === 'string' && !left.includes(text(right));
-    case 'matches': return new RegExp(text(right)).test(text(left));
+    case 'matches': return left !== null && new RegExp(text(right)).test(text(left));
   }
   return typeof a === typeof b && typeof a !== 'object' && { gt: a > b, gte: a >= b, lt: a < b, lte: a <= b }[operator];
 }
 
-// In the page: reads what a condition is about. There is no value if it needs a match and has none.
-function observe(all, { condition, attribute }) {
-  const isVisible = (e) => {
-    const { width, height } = e.getBoundingClientRect();
-    const { visibility, opacity } = getComputedStyle(e);
-    return width > 0 && height > 0 && visibility === 'visible' && opacity !== '0';
-  };
+// In the page: reads what a condition is about. There is no value if it needs a match and has none, or too many.
+function observe(all, { condition, attribute, operator, right, single }, seen) {
+  const { rules, isVisible, isDisabled, checkedOf, controlOf } = seen;
   const count = all.length;
-  const shown = all.find(isVisible);
-  const ofAll = { count, present: count > 0, absent: count === 0, visible: !!shown, hidden: !shown };
+  const shown = all.filter(isVisible);
+  if (single && (shown.length || count) > 1) return { count };
+  const ofAll = { count, present: count > 0, absent: count === 0, visible: shown.length > 0, hidden: shown.length === 0 };
   if (condition in ofAll) return { count, value: ofAll[condition] };
-  const e = condition === 'hittable' ? shown : all[0];
+  const e = condition === 'hittable' ? shown[0] : (rules.oneMatch && shown[0]) || all[0];
   if (!e) return { count };
-  e.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  if (!rules.checksKeepScroll) e.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  if (condition === 'text' && rules.shownText) {
+    const isEmpty = seen.isRendered(e, true) && !e.textContent.trim();
+    if (!isVisible(e) && !isEmpty && !(e.localName === 'option' && seen.isRendered(e, true))) return { count };
+    if (typeof right !== 'string' || operator === 'matches' || seen.keepsSpace(e)) return { count, value: seen.textOf(e) };
+    return { count, value: seen.textOf(e), right: /contains/i.test(operator) ? right.replace(/\s+/g, ' ') : seen.fold(right) };
+  }
   const box = e.getBoundingClientRect();
-  const disabled = e.matches(':disabled, [aria-disabled="true"]');
-  const checked = e.matches('input[type=checkbox], input[type=radio]') ? String(e.checked) : e.getAttribute('aria-checked');
+  const control = controlOf(e);
+  const disabled = isDisabled(e) || isDisabled(control);
+  const checked = checkedOf(e.control ?? control);
   const value = {
     hittable: e.contains(e.getRootNode().elementFromPoint(box.x + box.width / 2, box.y + box.height / 2)),
     enabled: !disabled,
     disabled,
     checked: checked === 'true',
     unchecked: checked === 'false',
-    focused: e.getRootNode().activeElement === e,
-    text: e.textContent.trim(),
-    value: e.value,
+    focused: [e, control].some((one) => one.getRootNode().activeElement === one),
+    text: seen.textOf(e),
+    value: e.isContentEditable ? e.innerText.trim() : e.value ?? control.value,
     attribute: attribute && e.getAttribute(attribute),
   }[condition];
   return { count, value };

@@ -1,12 +1,18 @@
-// Waits for the first visible match, or if it may be hidden, for any.
-function target(matches, { hidden = false, timeout = 5000 } = {}) {
+// Waits for the first visible match, or if it may be hidden, for any. With single, there must be no other.
+function target(matches, { timeout = 5000, ...needs } = {}) {
   return eventually(timeout, async () => {
     const all = await matches();
-    const shown = all.filter({ visible: true });
-    if (await shown.count()) return shown.first();
-    if (hidden && await all.count()) return all.first();
-    throw new Error(`${all} has no ${hidden ? '' : 'visible '}match`);
+    const { problem, index, transparent } = await all.evaluateAll(withSight(pickMatch), needs);
+    if (problem) throw new Error(`${all} ${problem}`);
+    if (!transparent) return all.nth(index);
+    await all.nth(index).hover({ force: true });
+    throw new Error(`${all} is transparent`);
   });
+}
+
+// Leaves out what is inert or behind a modal dialog, which getByRole keeps.
+function exposed(matches) {
+  return matches.locator(byText([[{ by: 'self', css: '*', filters: [{ exposed: true }] }]]));
 }
 
 // Gives the place to search next: a frame's document, or the matches themselves.
@@ -15,18 +21,22 @@ async function inside(matches) {
   return isFrame ? matches.first().contentFrame() : matches;
 }
 
-// Gives the selector for CSS with text filters. Playwright's own :has-text() and :text() mean something else.
-function byText(list) {
-  return `seqtest=${JSON.stringify(list)}`;
+// Gives the selector for a part that goes by a text, or CSS with text filters. Playwright's own mean something else.
+function byText(part) {
+  return `seqtest2=${JSON.stringify({ part, rules: ruleSet() })}`;
 }
 
-// Another exported file in the same worker may have been first.
+// Another exported file in the same worker may have been first, so the name changes whenever the engine does.
 async function registerEngine() {
   const engine = `({
-    queryAll: (root, list) => (${queryList})(root, JSON.parse(list)),
-    query(root, list) { return this.queryAll(root, list)[0]; },
+    queryAll(root, body) {
+      const { part, rules } = JSON.parse(body);
+      const search = Array.isArray(part) ? ${queryList} : part.text === undefined ? ${queryPart} : ${queryText};
+      return search(root, part, (${sight})(rules));
+    },
+    query(root, body) { return this.queryAll(root, body)[0]; },
   })`;
-  await selectors.register('seqtest', engine).catch((error) => {
+  await selectors.register('seqtest2', engine).catch((error) => {
     if (!/already/.test(error.message)) throw error;
   });
 }
@@ -45,8 +55,12 @@ function device(name) {
   return settings;
 }
 
-function handleOf(locator) {
-  return locator.elementHandle();
+function handleOf(element) {
+  return element.elementHandle?.() ?? element;
+}
+
+function insertText(page, text) {
+  return page.keyboard.insertText(text);
 }
 
 function onDownload(page, listener) {

@@ -19,9 +19,15 @@ function locate(page, ...parts) {
     let frame = page.mainFrame();
     let scopes;
     for (const part of parts) {
-      const owner = scopes && (await scopes.evaluateHandle((all) => (all[0]?.matches('iframe, frame') ? all[0] : null))).asElement();
+      if (part.nth !== undefined) {
+        scopes = await scopes.evaluateHandle((all, nth) => [all.at(nth)].filter(Boolean), part.nth);
+        continue;
+      }
+      const enters = scopes && !(Array.isArray(part) && part[0][0].by === 'self');
+      const owner = enters && (await scopes.evaluateHandle((all) => (all[0]?.matches('iframe, frame') ? all[0] : null))).asElement();
       if (owner) [frame, scopes] = [await owner.contentFrame(), undefined];
-      const query = await frame.evaluateHandle(`(${Array.isArray(part) ? queryList : queryPart})`);
+      const search = Array.isArray(part) ? queryList : part.text === undefined ? queryPart : queryText;
+      const query = await frame.evaluateHandle(`(${withSight(search)})`);
       scopes = await frame.evaluateHandle((query, part, scopes) =>
         [...new Set((scopes ?? [document]).flatMap((scope) => query(scope, part)))], query, part, scopes);
     }
@@ -34,25 +40,33 @@ function locate(page, ...parts) {
   };
 }
 
-// Waits until the first visible match can take an action.
+// Waits until the first visible match can take an action. With single, there must be no other.
 function target(matches, { timeout = 5000, ...needs } = {}) {
-  return eventually(timeout, async () => (await matches.resolve()).evaluateHandle(async (all, { hidden, disabled, pointer }, name) => {
-    const isVisible = (e) => {
-      const { width, height } = e.getBoundingClientRect();
-      return width > 0 && height > 0 && e.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-    };
-    const e = all.find(isVisible) ?? (hidden && all[0]);
-    if (!e) throw new Error(`${name} has no ${hidden ? '' : 'visible '}match`);
-    if (!disabled && e.matches(':disabled, [aria-disabled="true"]')) throw new Error(`${name} is disabled`);
-    if (!pointer) return e;
-    e.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
-    const boxInNextFrame = () => new Promise(requestAnimationFrame).then(() => e.getBoundingClientRect());
-    const [before, box] = [await boxInNextFrame(), await boxInNextFrame()];
-    if (JSON.stringify(before) !== JSON.stringify(box)) throw new Error(`${name} is moving`);
-    const top = e.getRootNode().elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
-    if (!e.contains(top)) throw new Error(`${name} is covered by ${top?.cloneNode().outerHTML}`);
-    return e;
-  }, needs, String(matches)));
+  return eventually(timeout, async () => {
+    const all = await matches.resolve();
+    const { problem, index, transparent } = await all.evaluate(withSight(pickMatch), needs);
+    if (problem) throw new Error(`${matches} ${problem}`);
+    const element = await all.evaluateHandle((all, index) => all[index], index);
+    if (transparent) await element.hover();
+    const hindrance = transparent ? 'transparent' : await element.evaluate(withSight(hindranceOf), needs);
+    if (hindrance) throw new Error(`${matches} is ${hindrance}`);
+    return element;
+  });
+}
+
+// In the page: says what keeps an element from taking an action, if anything does.
+async function hindranceOf(e, { disabled, pointer, position }, { isDisabled, childrenOf }) {
+  if (!disabled && isDisabled(e)) return 'disabled';
+  if (!pointer) return '';
+  e.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  const boxInNextFrame = () => new Promise(requestAnimationFrame).then(() => e.getBoundingClientRect());
+  const [before, box] = [await boxInNextFrame(), await boxInNextFrame()];
+  if (JSON.stringify(before) !== JSON.stringify(box)) return 'moving';
+  const { x, y } = position ? { x: e.clientLeft + position.x, y: e.clientTop + position.y } : { x: box.width / 2, y: box.height / 2 };
+  const top = e.getRootNode().elementFromPoint(box.x + x, box.y + y);
+  // Slotted text is hit as the host that holds it.
+  const draws = (node) => node === top || (node.matches ? childrenOf(node).some(draws) : node.parentNode === top);
+  return draws(e) ? '' : `covered by ${top?.cloneNode().outerHTML}`;
 }
 
 // Sets a file input, or answers the chooser that the element opens.
@@ -66,6 +80,16 @@ async function upload(page, element, files) {
 
 function handleOf(element) {
   return element;
+}
+
+function insertText(page, text) {
+  return page.keyboard.sendCharacter(text);
+}
+
+// Gives the coordinates of a position, which is measured from inside the element's border.
+async function pointIn(element, { x, y }) {
+  const [corner] = (await element.boxModel()).padding;
+  return [corner.x + x, corner.y + y];
 }
 
 // Reports the start of a download, and keeps no file.

@@ -1,5 +1,5 @@
 // Runs an action, then waits for what it must cause and for the requests that it started.
-async function act(page, action, { dialog, response, download, popup, timeout = 5000, settle = 2000 } = {}) {
+async function act(page, action, { dialog, response, download, popup, expectStatus, timeout = 5000, settle = 2000 } = {}) {
   const pending = new Set();
   const seen = {};
   const listeners = {
@@ -17,10 +17,12 @@ async function act(page, action, { dialog, response, download, popup, timeout = 
   if (download) await onDownload(page, () => { seen.download = true; });
   page.expectedDialog = dialog;
   try {
-    await action();
+    const loaded = await action();
+    checkStatus(loaded, expectStatus);
     for (const [event, wanted] of Object.entries({ dialog, response, download, popup })) {
       if (wanted) await eventually(timeout, () => { if (!seen[event]) throw new Error(`expected a ${event}, but none came`); });
     }
+    checkStatus(seen.response, response?.expectStatus);
     if (dialog && !seen.dialog.message().includes(dialog.message ?? '')) {
       throw new Error(`expected the dialog to say "${dialog.message}", but it said "${seen.dialog.message()}"`);
     }
@@ -39,6 +41,12 @@ async function act(page, action, { dialog, response, download, popup, timeout = 
     page.expectedDialog = undefined;
     Object.entries(listeners).forEach(([event, listener]) => page.off(event, listener));
   }
+}
+
+// Fails unless a response has the status, or one of the statuses, if any is expected.
+function checkStatus(response, expected) {
+  if (expected === undefined || [expected].flat().map(Number).includes(response?.status())) return;
+  throw new Error(`expected the status ${expected}; got ${response?.status() ?? 'no response'}`);
 }
 
 // Accepts dialogs, unless the action in progress says otherwise.

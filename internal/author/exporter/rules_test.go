@@ -1,0 +1,71 @@
+package exporter_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/seqtest/seqtest/internal/author/exporter"
+	"github.com/seqtest/seqtest/internal/lang/rules"
+	"github.com/seqtest/seqtest/internal/testkit/runtest"
+	"github.com/seqtest/seqtest/runner"
+)
+
+// failingWhenSeen lists steps that fail on seen.html under rule set 2, with what an exported test's failure must say.
+func failingWhenSeen() map[string]string {
+	const quick = `, "timeoutMs": 200`
+	return map[string]string{
+		`input click "selector": "text=Pick"` + quick:                                                      "has 2 matches, and must have one",
+		`input click "selector": "#faded"` + quick:                                                         "is transparent",
+		`input type "selector": "#short", "text": "abc"`:                                                   "maxlength cut",
+		`input fill "selector": "#deaf", "text": "abc"`:                                                    "took none of the text",
+		`input type "text": "abc"` + quick:                                                                 "no field has the focus",
+		`assert "selector": "td", "condition": "visible"` + quick:                                          "has 6 match",
+		`assert "selector": "#faded", "condition": "visible"` + quick:                                      `expected visible: .*#faded`,
+		`assert "selector": "#field input", "condition": "absent"` + quick:                                 "expected absent",
+		`assert "selector": "#toast", "condition": "text", "operator": "equals", "right": "Saved"` + quick: `expected text equals "Saved"`,
+	}
+}
+
+// The interop test holds exported files to these same verdicts.
+func TestSeqtestAgreesWithTheRuleSet2Fixtures(t *testing.T) {
+	runtest.NeedsBrowser(t)
+	html, err := os.ReadFile("testdata/seen.html")
+	require.NoError(t, err)
+	passing := runtest.Case{Name: "seen.json", Page: string(html), Fields: `"rules": 2`}
+	for _, step := range fixture(t, "seen").Steps {
+		passing.Steps = append(passing.Steps, step.Tool+" "+strings.TrimSuffix(step.Params.String()[1:], "}"))
+	}
+	cases := []runtest.Case{passing}
+	for step := range failingWhenSeen() {
+		cases = append(cases, runtest.Case{Name: step, Page: string(html), Fields: `"rules": 2`, Steps: []string{step}, FailsAt: 1})
+	}
+	runtest.New(t, runner.Options{}).Check(t, cases...)
+}
+
+func TestAFileThatNamesNoRuleSetFollowsTheOption(t *testing.T) {
+	const step = `assert "selector": "text=/a/", "condition": "visible"`
+	export := func(fields string, option int) exporter.Code {
+		code, err := exporter.Generate(parse(t, runtest.File("a", fields, step)), exporter.Playwright, option)
+		require.NoError(t, err)
+		return code
+	}
+	for _, first := range []exporter.Code{export("", rules.First), export(`"rules": 1`, rules.Latest)} {
+		assert.Contains(t, first.Text, `getByText('/a/')`)
+		assert.Empty(t, first.Warnings)
+	}
+	for _, latest := range []exporter.Code{export("", rules.Latest), export(`"rules": 2`, rules.First)} {
+		assert.Contains(t, latest.Text, `{ text: 'a', flags: '' }`)
+		assert.Contains(t, latest.Warnings[0], "an uncaught exception")
+	}
+}
+
+func TestARegexThatIsNoTextIsNotExportedUnderRuleSet1(t *testing.T) {
+	file := runtest.File("a", "", `assert "selector": "role=link[name=/[ab]/]", "condition": "absent"`)
+	code := generate(t, parse(t, file), exporter.Puppeteer)
+	require.Len(t, code.NotGenerated, 1)
+	assert.Contains(t, code.Warnings[0], `checks less than the sequence: a regex in a selector needs "rules": 2`)
+}
