@@ -136,6 +136,17 @@ func TestEXP4_FilesRunUnedited(t *testing.T) {
 				require.NoError(t, err, out)
 				assert.Regexp(t, `1 passed|# pass 1`, out)
 			})
+			t.Run("expected statuses", func(t *testing.T) {
+				file := func(name, step string) string { return runtest.File(name, `"startUrl": "/seen"`, step) }
+				const click = `input click "selector": "#load", "response": {"url": "/missing", "expectStatus": `
+				const load = `navigate goto "url": "/missing", "expectStatus": `
+				out, err := p.run(t, parse(t, runtest.File("statuses", `"startUrl": "/seen"`, click+`404}`, load+`[200, 404]`)))
+				require.NoError(t, err, out)
+				newProject(t, format, server.URL).mustFail(t, map[string]string{
+					click + `201}`: "expected the status 201; got 404",
+					load + `200`:   "expected the status 200; got 404",
+				}, file)
+			})
 			t.Run("broken page", func(t *testing.T) {
 				broken.Store(true)
 				defer broken.Store(false)

@@ -24,7 +24,7 @@ var (
 		clickCount count steps delay durationMs deltaX deltaY distance scaleFactor popup detectChanges settleTimeout
 		selectorGone expression ms condition operator attribute message`)
 	// copied go into the code as they are written, whatever their type.
-	copied = []string{"value", "files", "dialog", "download", "response", "left", "right"}
+	copied = []string{"value", "files", "dialog", "download", "response", "expectStatus", "left", "right"}
 	// needless tune work that an exported test does not do.
 	needless = []string{"dismissStrategy", "allowConsoleErrors", "pollIntervalMs"}
 )
