@@ -28,7 +28,7 @@ func (f Frame) boxInTop(ctx context.Context, box Box) (Box, error) {
 
 // Reveal waits for the target to be visible, scrolls it into view and returns its place in the viewport.
 func (p *Page) Reveal(ctx context.Context, t Target) (box Box, err error) {
-	err = p.retrying(ctx, func() error {
+	err = p.Retrying(ctx, func() error {
 		el, err := p.Await(ctx, t, Wants{Visible: true})
 		if err != nil {
 			return err

@@ -104,7 +104,7 @@ func (p *Page) scopes(ctx context.Context, sel Selector) ([]scope, error) {
 			if len(hops) > 1 && slices.ContainsFunc(s.parts[hop.Rest:], isNth) {
 				return nil, errors.New("nth= cannot count across several frames; pick one frame first")
 			}
-			inner, err := (&Element{frame: s.Frame, id: hop.ID}).contentFrame(ctx)
+			inner, err := s.Inner(ctx, hop.ID)
 			if err != nil {
 				return nil, err
 			}
@@ -116,7 +116,9 @@ func (p *Page) scopes(ctx context.Context, sel Selector) ([]scope, error) {
 
 func isNth(part selector.Part) bool { return part.Engine == selector.EngineNth }
 
-func (e *Element) contentFrame(ctx context.Context) (Frame, error) {
+// Inner returns the document of the iframe that the page script holds under a handle.
+func (f Frame) Inner(ctx context.Context, handle string) (Frame, error) {
+	e := &Element{frame: f, id: handle}
 	o, err := e.Object(ctx)
 	if err != nil {
 		return Frame{}, err
@@ -144,7 +146,7 @@ func (e *Element) contentFrame(ctx context.Context) (Frame, error) {
 
 // eachScope reads each document in which sel could match. It calls begin first, and again if a navigation makes it start over.
 func (p *Page) eachScope(ctx context.Context, sel Selector, begin func(), read func(scope) error) error {
-	return p.retrying(ctx, func() error {
+	return p.Retrying(ctx, func() error {
 		begin()
 		scopes, err := p.scopes(ctx, sel)
 		for i := 0; i < len(scopes) && err == nil; i++ {

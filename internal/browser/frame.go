@@ -81,16 +81,16 @@ func (f Frame) Run(ctx context.Context, script string, out any, args ...any) err
 
 // Read is [Frame.Run] in the top document, for a script that changes nothing and so can be tried again.
 func (p *Page) Read(ctx context.Context, script string, out any, args ...any) error {
-	return p.retrying(ctx, func() error { return p.Top().Run(ctx, script, out, args...) })
+	return p.Retrying(ctx, func() error { return p.Top().Run(ctx, script, out, args...) })
 }
 
 // ask is [Frame.Call] in the top document, for a function that can be tried again.
 func (p *Page) ask(ctx context.Context, fn pagejs.Func, out any, args ...any) error {
-	return p.retrying(ctx, func() error { return p.Top().Call(ctx, fn, out, args...) })
+	return p.Retrying(ctx, func() error { return p.Top().Call(ctx, fn, out, args...) })
 }
 
-// retrying repeats a read that a navigation cut short.
-func (p *Page) retrying(ctx context.Context, read func() error) error {
+// Retrying repeats a read that a navigation cut short.
+func (p *Page) Retrying(ctx context.Context, read func() error) error {
 	for tries := 1; ; tries++ {
 		if err := read(); !errors.Is(err, pagejs.ErrStale) || tries == 50 {
 			return err

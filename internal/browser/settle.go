@@ -137,7 +137,7 @@ func (p *Page) Unsettled() []string {
 // Pending names the work that settling follows and that has not ended, whichever input or load
 // started it, in the top frame and the one that last took input. It is empty only if the page is idle.
 func (p *Page) Pending(ctx context.Context) (pending []string, err error) {
-	err = p.retrying(ctx, func() error {
+	err = p.Retrying(ctx, func() error {
 		pending = nil
 		frames, before := p.actedFrames(), p.Mark()
 		for _, f := range frames {

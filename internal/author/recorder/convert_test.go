@@ -60,7 +60,7 @@ func clicks(t *testing.T, s studio) {
 	})
 	recording := k.done()
 	assert.Equal(t, []string{
-		"click x=20 y=50", "click #a clickCount=2", "click #a button=right", `click #a modifiers=["Shift"]`, "click #l", "click #fake", "click #clear force=true",
+		"click x=20 y=50", "click #a clickCount=2", "click #a button=right", `click #a modifiers=["Shift"]`, "click #l", "click #fake", "click #clear",
 	}, steps(recording))
 	assert.Contains(t, recording.Summary(), "1 click fell back to coordinates", "REC-6")
 	replaysGreen(t, s.Env, recording)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/outline"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
@@ -52,11 +53,11 @@ func (p extractTextParams) Validate() error {
 }
 
 func runExtractText(ctx context.Context, h step.Host, page *browser.Page, p extractTextParams) (any, error) {
-	options := browser.TextOptions{Mode: p.Mode, Section: p.Section, Search: p.Search, Limit: maxShownText}
+	options := outline.TextOptions{Mode: p.Mode, Section: p.Section, Search: p.Search, Limit: maxShownText}
 	if p.Save {
 		options.Limit = maxSavedText
 	}
-	text, err := page.Text(ctx, options)
+	text, err := outline.ReadText(ctx, page, options)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +72,7 @@ func runExtractText(ctx context.Context, h step.Host, page *browser.Page, p extr
 	}
 	return struct {
 		Path string `json:"path,omitempty"`
-		browser.Text
+		outline.Text
 	}{path, text}, nil
 }
 
@@ -88,12 +89,12 @@ type findInteractiveParams struct {
 }
 
 func runFindInteractive(ctx context.Context, _ step.Host, page *browser.Page, p findInteractiveParams) (any, error) {
-	outline, err := page.Outline(ctx, browser.OutlineOptions{
+	found, err := outline.Read(ctx, page, outline.Options{
 		ControlsOnly: true, Types: p.Types, Search: p.Search, ShowHidden: p.ShowHidden, Limit: min(p.Limit, 1000),
 	})
 	return struct {
 		Total     *int   `json:"total,omitempty"`
 		Truncated bool   `json:"truncated,omitempty"`
 		Outline   string `json:"outline"`
-	}{outline.Total, outline.Truncated, outline.Text}, err
+	}{found.Total, found.Truncated, found.Text}, err
 }

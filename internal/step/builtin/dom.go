@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/outline"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -56,11 +57,11 @@ type domSnapshotParams struct {
 }
 
 func runDOMSnapshot(ctx context.Context, h step.Host, page *browser.Page, p domSnapshotParams) (any, error) {
-	outline, err := page.Outline(ctx, browser.OutlineOptions{MaxDepth: p.MaxDepth, Limit: maxSnapshotLines})
+	found, err := outline.Read(ctx, page, outline.Options{MaxDepth: p.MaxDepth, Limit: maxSnapshotLines})
 	if err != nil {
 		return nil, err
 	}
-	if outline.Truncated {
+	if found.Truncated {
 		h.Note("the outline stops at %d levels and %d lines; content findInteractive searches the whole page", p.MaxDepth, maxSnapshotLines)
 	}
 	return struct {
@@ -68,5 +69,5 @@ func runDOMSnapshot(ctx context.Context, h step.Host, page *browser.Page, p domS
 		Title     string `json:"title"`
 		Truncated bool   `json:"truncated,omitempty"`
 		Outline   string `json:"outline"`
-	}{page.URL(), outline.Title, outline.Truncated, outline.Text}, nil
+	}{page.URL(), found.Title, found.Truncated, found.Text}, nil
 }

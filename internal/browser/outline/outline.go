@@ -1,15 +1,17 @@
-package browser
+// Package outline reads a whole page: its structure with a selector for each control, or its text.
+package outline
 
 import (
 	"context"
 	"errors"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
-// OutlineOptions say what an outline shows.
-type OutlineOptions struct {
+// Options say what an outline shows.
+type Options struct {
 	Limit    int `json:"limit"`    // the most lines
 	MaxDepth int `json:"maxDepth"` // the most levels
 
@@ -40,18 +42,19 @@ type outlineLine struct {
 
 // An outliner joins the outlines of a page's documents.
 type outliner struct {
-	OutlineOptions
+	Options
 	Outline
+	page  *browser.Page
 	lines []string
 	found int
 	cut   bool // part of a document was not read
 }
 
-// Outline reads the page, its shadow roots and its iframes.
-func (p *Page) Outline(ctx context.Context, options OutlineOptions) (Outline, error) {
+// Read reads the page, its shadow roots and its iframes.
+func Read(ctx context.Context, p *browser.Page, options Options) (Outline, error) {
 	var o outliner
-	err := p.retrying(ctx, func() error {
-		o = outliner{OutlineOptions: options}
+	err := p.Retrying(ctx, func() error {
+		o = outliner{Options: options, page: p}
 		return o.read(ctx, p.Top(), "", 0)
 	})
 	if err == nil {
@@ -65,8 +68,8 @@ func (p *Page) Outline(ctx context.Context, options OutlineOptions) (Outline, er
 }
 
 // read adds the lines of one document. path is the selector that leads into it.
-func (o *outliner) read(ctx context.Context, f Frame, path string, depth int) error {
-	options := o.OutlineOptions
+func (o *outliner) read(ctx context.Context, f browser.Frame, path string, depth int) error {
+	options := o.Options
 	options.Limit, options.MaxDepth = o.Limit-len(o.lines), o.MaxDepth-depth
 	var found struct {
 		Title string
@@ -78,7 +81,7 @@ func (o *outliner) read(ctx context.Context, f Frame, path string, depth int) er
 	if err := f.Run(ctx, script, &found, options); err != nil {
 		return err
 	}
-	if f.owner == nil {
+	if f.IsTop() {
 		o.Title = found.Title
 	}
 	o.found, o.cut = o.found+found.Total, o.cut || found.Cut
@@ -89,13 +92,13 @@ func (o *outliner) read(ctx context.Context, f Frame, path string, depth int) er
 		if line.Frame == "" || line.Selector == "" {
 			continue
 		}
-		inner, err := (&Element{frame: f, id: line.Frame}).contentFrame(ctx)
+		inner, err := f.Inner(ctx, line.Frame)
 		if err == nil {
 			err = o.read(ctx, inner, path+line.Selector+" >> ", depth+line.Depth+1)
 		}
 		// An iframe that is loading, or that allows no scripts, shows nothing.
 		if _, threw := errors.AsType[*pagejs.ScriptError](err); threw || errors.Is(err, pagejs.ErrStale) {
-			f.page.Remark("the frame %s cannot be read now", path+line.Selector)
+			o.page.Remark("the frame %s cannot be read now", path+line.Selector)
 		} else if err != nil {
 			return err
 		}

@@ -1,10 +1,11 @@
-package browser
+package outline
 
 import (
 	"cmp"
 	"context"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/wording"
@@ -27,8 +28,8 @@ type Text struct {
 	Text      string `json:"text"`
 }
 
-// Text reads the page's text. It fails if a section is asked for and no heading names it.
-func (p *Page) Text(ctx context.Context, options TextOptions) (Text, error) {
+// ReadText reads the page's text. It fails if a section is asked for and no heading names it.
+func ReadText(ctx context.Context, p *browser.Page, options TextOptions) (Text, error) {
 	var found struct {
 		Text
 		Missing  bool
