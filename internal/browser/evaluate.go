@@ -87,8 +87,8 @@ func (p *Page) Truthy(ctx context.Context, expression string) (holds bool, value
 	if err != nil {
 		return false, "", err
 	}
-	p.main.Release(o)
-	if o.Subtype == "promise" {
+	defer p.main.Release(o)
+	if p.main.IsThenable(ctx, o) {
 		return false, "", errPromise
 	}
 	if o.Type == "function" && strings.Contains(expression, o.Description) { // one of the page's may be waited for

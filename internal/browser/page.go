@@ -26,6 +26,8 @@ type Page struct {
 	statesMu sync.Mutex
 	states   []any // see StateOf
 
+	scripts cdp.ScriptLog
+
 	state       cdp.State // guards the rest
 	emulation   Emulation
 	children    []*cdp.Session            // frames in other processes, and workers

@@ -109,18 +109,40 @@ func (p *Page) settleFrames(ctx context.Context, frames []Frame, deadline time.T
 				continue
 			}
 		}
-		var outcome struct {
-			Pending []string
-			Changed bool
-			Title   string
-		}
-		if err := f.Call(ctx, pagejs.Settle, &outcome, max(0, time.Until(deadline).Milliseconds())); err != nil {
+		outcome, err := f.readWork(ctx, pagejs.Settle, deadline)
+		if err != nil {
 			return nil, err
 		}
 		p.state.Update(func() { p.nav.title = outcome.Title }) // the top frame is last
 		pending, *changed = append(pending, outcome.Pending...), *changed || outcome.Changed
 	}
 	return pending, nil
+}
+
+// A workReport is a document's answer to [pagejs.Settle] or [pagejs.Pending].
+type workReport struct {
+	Pending []string
+	Look    bool // it may have begun to load a script, which it cannot see for itself
+	Changed bool
+	Title   string
+}
+
+// readWork asks a document about its work, and asks again if it turns out to be loading scripts.
+func (f Frame) readWork(ctx context.Context, ask pagejs.Func, deadline time.Time) (workReport, error) {
+	for {
+		var report workReport
+		if err := f.Call(ctx, ask, &report, max(0, time.Until(deadline).Milliseconds())); err != nil || !report.Look {
+			return report, err
+		}
+		scripts, err := f.page.scripts.Unfinished(ctx, f.Session, f.ID)
+		var more bool
+		if len(scripts) > 0 {
+			err = f.Call(ctx, pagejs.FollowScripts, &more, scripts)
+		}
+		if err != nil || !more || len(report.Pending) > 0 {
+			return report, err
+		}
+	}
 }
 
 func (p *Page) loadingSince(since Mark, frames []Frame) bool {
@@ -144,11 +166,11 @@ func (p *Page) Pending(ctx context.Context) (pending []string, err error) {
 			if p.navigating(frames) { // a page that is being left does not answer
 				break
 			}
-			var labels []string
-			if err := f.Call(ctx, pagejs.Pending, &labels); err != nil {
+			report, err := f.readWork(ctx, pagejs.Pending, time.Time{})
+			if err != nil {
 				return err
 			}
-			pending = append(pending, labels...)
+			pending = append(pending, report.Pending...)
 		}
 		if p.navigating(frames) {
 			pending = append(pending, "a navigation")

@@ -40,7 +40,7 @@ func (u *usage) sent(method string) {
 	switch method {
 	case "Runtime.evaluate", "Runtime.callFunctionOn", "Runtime.releaseObject", "DOM.describeNode",
 		"Input.dispatchMouseEvent", "Input.dispatchKeyEvent", "Input.insertText",
-		"Page.navigate", "Page.reload", "Page.getNavigationHistory", "Page.navigateToHistoryEntry", "Page.handleJavaScriptDialog",
+		"Page.getResourceTree", "Page.navigate", "Page.reload", "Page.getNavigationHistory", "Page.navigateToHistoryEntry", "Page.handleJavaScriptDialog",
 		"Network.getCookies", "Network.setCookie", "Network.setCookies", "Network.deleteCookies",
 		// and wiping's own
 		"Emulation.setScriptExecutionDisabled", "Page.resetNavigationHistory", "Network.clearBrowserCache",

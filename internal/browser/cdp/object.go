@@ -60,6 +60,17 @@ func (o *RemoteObject) Truthy() bool {
 	return o.Type != "undefined"
 }
 
+// IsThenable reports whether the value is a promise, or stands in for one as a library's does.
+func (s *Session) IsThenable(ctx context.Context, o RemoteObject) bool {
+	if o.ObjectID == "" || o.Subtype != "" && o.Subtype != "proxy" {
+		return o.Subtype == "promise"
+	}
+	answer, err := s.Evaluate(ctx, proto.RuntimeCallFunctionOn{
+		FunctionDeclaration: "function () { return typeof this.then === 'function'; }", ObjectID: proto.RuntimeRemoteObjectID(o.ObjectID), Silent: true,
+	})
+	return err == nil && answer.Truthy() // a window of another origin refuses the question
+}
+
 // Release frees a handle, without waiting.
 func (s *Session) Release(o RemoteObject) {
 	if o.ObjectID != "" {
@@ -118,19 +129,24 @@ type evaluation struct {
 // Evaluate sends a request that is answered with a value or an exception.
 func (s *Session) Evaluate(ctx context.Context, req proto.Request) (RemoteObject, error) {
 	var e evaluation
-	err := s.Call(ctx, req, &e)
-	if refusal, ok := errors.AsType[*ProtocolError](err); ok {
-		for _, sign := range []string{"context was destroyed", "Cannot find context", "navigated or closed", "Cannot find default", "Promise was collected", "Could not find object", "Not attached to an active page"} {
-			if strings.Contains(refusal.Message, sign) {
-				return e.Result, pagejs.ErrStale
-			}
-		}
-	}
-	if errors.Is(err, ErrDetached) && s.parent != s.conn.root && s.parent.ctx.Err() == nil {
-		return e.Result, pagejs.ErrStale // only a frame went
-	}
+	err := s.staleIfReplaced(s.Call(ctx, req, &e))
 	if err == nil && e.ExceptionDetails != nil {
 		err = &pagejs.ScriptError{Text: e.ExceptionDetails.String()}
 	}
 	return e.Result, err
+}
+
+// staleIfReplaced returns [pagejs.ErrStale] for an error which says that a call's document has gone.
+func (s *Session) staleIfReplaced(err error) error {
+	if refusal, ok := errors.AsType[*ProtocolError](err); ok {
+		for _, sign := range []string{"context was destroyed", "Cannot find context", "navigated or closed", "Cannot find default", "Promise was collected", "Could not find object", "Not attached to an active page"} {
+			if strings.Contains(refusal.Message, sign) {
+				return pagejs.ErrStale
+			}
+		}
+	}
+	if errors.Is(err, ErrDetached) && s.parent != s.conn.root && s.parent.ctx.Err() == nil {
+		return pagejs.ErrStale // only a frame went
+	}
+	return err
 }

@@ -70,6 +70,7 @@ api.ready = async (parts, wants, {force, strict, single, position}) => {
   if (position) checkPosition(el, position);
   if (wants.prepare && !fieldKind(el)) api.fail(`${found.preview} does not take text`);
   if (wants.editable && el.readOnly) return lacking('editable');
+  if (!force && isFresh(el)) return lacking('stable');
   if (wants.reachable && !force) {
     if (!scriptless && mayMove(el) && !await stable(el) || !el.isConnected) return lacking('stable');
     const {point, lacks, hit, cover} = reach(el, (hit) => actsOn(hit, el), position);

@@ -1,6 +1,5 @@
 // Reports the Authorization values that scripts send, so that they can be masked.
 
-const {Headers} = window;
 const reported = new Set();
 function reportCredential(authorization) {
   if (!authorization || reported.has(authorization)) return;

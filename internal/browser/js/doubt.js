@@ -14,10 +14,6 @@ wrap(Document.prototype, 'requestStorageAccess', doubt);
 for (const name of ['read', 'readText']) wrap(window.Clipboard?.prototype, name, doubt);
 for (const name of ['sendBeacon', 'registerProtocolHandler', 'requestMIDIAccess', 'getUserMedia']) wrap(Navigator.prototype, name, doubt);
 
-function wrapGetter(owner, name, apply) {
-  const property = Object.getOwnPropertyDescriptor(owner, name);
-  if (property?.get) Object.defineProperty(owner, name, {...property, get: new Proxy(property.get, {apply})});
-}
 for (const name of ['geolocation', 'mediaDevices', 'credentials', 'login', 'usb', 'hid', 'serial', 'bluetooth']) {
   wrapGetter(Navigator.prototype, name, doubt);
 }

@@ -186,7 +186,7 @@
   const opening = (el) => {
     if (el?.localName !== 'input' || el.type !== 'file') return;
     opened.add(el);
-    el.addEventListener('input', (event) => { if (event.isTrusted && opened.has(el)) upload(el); }, {once: true, signal: stopping.signal});
+    api.listen(el, 'input', (event) => { if (event.isTrusted && opened.has(el)) upload(el); }, {once: true, signal: stopping.signal});
   };
   before(HTMLElement.prototype, 'click', opening);
   before(HTMLInputElement.prototype, 'showPicker', opening);

@@ -15,6 +15,7 @@ function () {
     if (typeof value === 'bigint') return `"${value}n"`;
     if (typeof value !== 'object' && typeof value !== 'function') return JSON.stringify(value);
     if (open.has(value)) return '"[Circular]"';
+    if (typeof value.then === 'function') return '"Promise"';
     const tag = Object.prototype.toString.call(value).slice(8, -1);
     open.add(value);
     try {

@@ -3,7 +3,9 @@
 (() => {
   'use strict';
   const mark = Symbol.for('seqtest.sockets');
-  if (!self.WebSocket || self.WebSocket[mark]) return;
+  const {WebSocket} = self;
+  if (!WebSocket || WebSocket[mark]) return;
+  const listen = self.__seqtest?.listen ?? ((target, ...args) => target.addEventListener(...args));
   const debug = console.debug, stringify = JSON.stringify, token = Math.random().toString(36).slice(2);
   const closedByPage = new WeakSet();
   let count = 0;
@@ -21,8 +23,8 @@
       const socket = Reflect.construct(target, args, newTarget), id = token + ++count;
       const report = (state, more) => debug('\0seqtest:socket ' + stringify({id, url: socket.url, state, ...more}));
       report('connecting');
-      socket.addEventListener('open', () => report('open'));
-      socket.addEventListener('close', ({code, reason}) => report(closedByPage.has(socket) ? 'closed' : 'dropped', {code, reason}));
+      listen(socket, 'open', () => report('open'));
+      listen(socket, 'close', ({code, reason}) => report(closedByPage.has(socket) ? 'closed' : 'dropped', {code, reason}));
       return socket;
     },
   });

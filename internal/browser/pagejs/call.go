@@ -14,34 +14,36 @@ type Func struct{ name string }
 
 // The functions that Go calls.
 var (
-	Arm        = Func{"arm"}
-	ArmGesture = Func{"armGesture"}
-	Changed    = Func{"changed"}
-	Drain      = Func{"drain"}
-	Flush      = Func{"flush"}
-	Frames     = Func{"frames"}
-	GiveUp     = Func{"giveUp"}
-	Location   = Func{"location"}
-	Pending    = Func{"pending"}
-	PointerAt  = Func{"pointerAt"}
-	Probe      = Func{"probe"}
-	Ready      = Func{"ready"}
-	Rest       = Func{"rest"}
-	SetValue   = Func{"setValue"}
-	Settle     = Func{"settle"}
-	Survey     = Func{"survey"}
-	Through    = Func{"through"}
-	Toggled    = Func{"toggled"}
-	Typed      = Func{"typed"}
-	Validate   = Func{"validate"}
-	Zoom       = Func{"zoom"}
+	Arm           = Func{"arm"}
+	ArmGesture    = Func{"armGesture"}
+	Changed       = Func{"changed"}
+	Drain         = Func{"drain"}
+	Flush         = Func{"flush"}
+	FollowScripts = Func{"followScripts"}
+	Frames        = Func{"frames"}
+	GiveUp        = Func{"giveUp"}
+	Location      = Func{"location"}
+	Pending       = Func{"pending"}
+	PointerAt     = Func{"pointerAt"}
+	Probe         = Func{"probe"}
+	Ready         = Func{"ready"}
+	Rest          = Func{"rest"}
+	SetValue      = Func{"setValue"}
+	Settle        = Func{"settle"}
+	Survey        = Func{"survey"}
+	Through       = Func{"through"}
+	Toggled       = Func{"toggled"}
+	Typed         = Func{"typed"}
+	Validate      = Func{"validate"}
+	Zoom          = Func{"zoom"}
 )
 
 // String returns the expression by which a page reaches the function.
 func (f Func) String() string { return "__seqtest." + f.name }
 
 // callFormat resolves to {value}, or to {failure} if the function gives up with api.fail.
-const callFormat = `(async () => { try { __seqtest.followRules(%s); return {value: await %s(%s)}; } catch (error) {
+// The function is in the scope of the built-ins, as one that is [shielded].
+const callFormat = `(async () => { with (__seqtest.builtins()) try { __seqtest.followRules(%s); return {value: await %s(%s)}; } catch (error) {
 if (error?.name === 'SeqtestError') return {failure: error.message}; throw error; } })()`
 
 // Call returns an expression that calls function with args, under a rule set. What it resolves to is for [Decode].

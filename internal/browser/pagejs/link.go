@@ -18,6 +18,21 @@ var (
 	commentLines = regexp.MustCompile(`(?m)^ *(//.*|/\*\*([^*]|\*[^/])*\*/)\n`)
 )
 
+var takenFromWindow = regexp.MustCompile(`export const \{([^}]*)\} = window;`)
+
+// builtinNames returns the names that builtins.js takes from the window, with commas between them.
+func builtinNames() string {
+	return takenFromWindow.FindStringSubmatch(moduleText("builtins.js"))[1]
+}
+
+func moduleText(name string) string {
+	data, err := modules.ReadFile("modules/" + name)
+	if err != nil {
+		panic(err) // a misspelt import, which stops every test
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
 // linkModules joins the modules into one scope, each after those that it imports.
 // So a module may use only named imports and exports, under names that no other declares.
 func linkModules() string {
@@ -33,11 +48,7 @@ func linkModules() string {
 			return
 		}
 		seen[name] = true
-		data, err := modules.ReadFile("modules/" + name)
-		if err != nil {
-			panic(err) // a misspelt import, which stops every test
-		}
-		text := strings.ReplaceAll(string(data), "\r\n", "\n")
+		text := moduleText(name)
 		for _, imported := range importStatement.FindAllStringSubmatch(text, -1) {
 			add(imported[1])
 		}

@@ -17,37 +17,38 @@ const scriptURL = "seqtest://page.js"
 
 // Script is the page script: the typed modules, and then the parts that build on them.
 // All share one scope, and api holds what Go and other scripts may call.
-var Script = "(() => { 'use strict'; if (Object.hasOwn(window, '__seqtest')) return; const api = {};\n" +
+var Script = "(() => { 'use strict'; if ({}.hasOwnProperty.call(window, '__seqtest')) return; const api = {};\n" +
 	linkModules() + source("settle.js", "element.js", "action.js", "doubt.js", "credentials.js") +
 	"watchScripts(signal);\n" +
+	"shareBuiltins({" + builtinNames() + "}); api.builtins = () => builtins;\n" +
 	"Object.defineProperty(window, '__seqtest', {value: api}); })();\n//# sourceURL=" + scriptURL
 
-// Each of these is a function expression.
+// Each of these is an expression that gives a function. Those that are sent other than by [Call] are shielded.
 var (
 	Describe     = source("describe.js")
-	Evidence     = source("evidence.js")
+	Evidence     = shielded(source("evidence.js"))
 	Fetch        = source("fetch.js")
-	Files        = source("files.js")
-	Logpoint     = source("logpoint.js")
+	Files        = shielded(source("files.js"))
+	Logpoint     = shielded(source("logpoint.js"))
 	Modals       = source("modals.js")
 	NearMiss     = source("nearmiss.js")
 	Outline      = source("outline.js")
-	Overlay      = source("overlay.js")
-	Recorder     = source("recorder.js")
+	Overlay      = shielded(source("overlay.js"))
+	Recorder     = shielded(source("recorder.js"))
 	Select       = source("select.js")
-	Serialize    = source("serialize.js")
+	Serialize    = shielded(source("serialize.js"))
 	StateRestore = source("staterestore.js")
 	StateSave    = source("statesave.js")
 	Still        = source("still.js")
 	Storage      = source("storage.js")
-	Suggest      = source("suggest.js") // gives an element a selector of its own
+	Suggest      = shielded(source("suggest.js")) // gives an element a selector of its own
 	Text         = source("text.js")
 )
 
 // Each of these is a whole script, for the start of a document.
 var (
-	Sockets = source("sockets.js")
-	Submits = source("submits.js")
+	Sockets = shielded(source("sockets.js"))
+	Submits = shielded(source("submits.js"))
 )
 
 // Worker is a whole script, for the start of a worker.
@@ -63,6 +64,12 @@ func source(names ...string) string {
 		joined.Write(data)
 	}
 	return joined.String()
+}
+
+// shielded returns an expression in which the names of built-ins mean what they did before the page ran.
+// A worker has no page script, and so only its own.
+func shielded(expression string) string {
+	return "(() => { with (typeof __seqtest === 'object' ? __seqtest.builtins() : {}) return " + Operand(expression) + "; })()"
 }
 
 // Trim drops the semicolon and space that end a script, so that it can be part of an expression.

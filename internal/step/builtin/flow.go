@@ -185,7 +185,7 @@ func (p forEachParams) wants(ctx context.Context, h step.Host, item jsonv.Value,
 	if err != nil {
 		return false, err
 	}
-	holds, _, err := page.Truthy(ctx, fmt.Sprintf("((item, index) => (\n%s\n))(JSON.parse(%s), %d)", *p.Where, jsonv.NewString(item.String()), index))
+	holds, _, err := page.Truthy(ctx, fmt.Sprintf("((item, index) => (\n%s\n))(__seqtest.builtins().JSON.parse(%s), %d)", *p.Where, jsonv.NewString(item.String()), index))
 	return holds, err
 }
 
