@@ -17,6 +17,9 @@ func TestTheLinkedScriptParses(t *testing.T) {
 // The parts share a scope, in which a second function of one name would replace the first unnoticed.
 func TestNoTwoPartsDeclareOneName(t *testing.T) {
 	declared := map[string]bool{}
+	for _, name := range regexp.MustCompile(`\w+`).FindAllString(builtinNames(), -1) {
+		declared[name] = true
+	}
 	for _, match := range regexp.MustCompile(`(?m)^(?:async )?(?:function\*?|const|let|class) (\w+)`).FindAllStringSubmatch(Script, -1) {
 		assert.False(t, declared[match[1]], "%s is declared twice", match[1])
 		declared[match[1]] = true

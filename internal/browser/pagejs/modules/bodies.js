@@ -1,7 +1,7 @@
 // Keeps the cause through the reading of bodies and files, whole or as streams.
 
 import {listen} from './builtins.js';
-import {begin, carry, finish, follow} from './cause.js';
+import {begin, carry, drop, finish, follow} from './cause.js';
 import {wrap, wrapGetter} from './wrap.js';
 
 /** The content types of responses that are not meant to end. */
@@ -16,18 +16,21 @@ for (const name of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'])
   wrap(Blob.prototype, name, (read, blob, args) => follow(Reflect.apply(read, blob, args), begin('the reading of a file', carry(1))));
 }
 
+/** @type {WeakMap<FileReader, import('./cause.js').Work | null>} */
+const fileReads = new WeakMap();
+// A reader's listeners are called in the order of their adding, and ours must be the first.
+window.FileReader = FileReader.prototype.constructor = new Proxy(FileReader, {
+  construct(target, args, newTarget) {
+    const reader = Reflect.construct(target, args, newTarget);
+    for (const type of ['load', 'error']) listen(reader, type, () => finish(fileReads.get(reader)));
+    listen(reader, 'abort', () => drop(fileReads.get(reader)));
+    return reader;
+  },
+});
 for (const name of ['readAsArrayBuffer', 'readAsBinaryString', 'readAsDataURL', 'readAsText']) {
   wrap(FileReader.prototype, name, (read, reader, args) => {
     Reflect.apply(read, reader, args);
-    const work = begin('the reading of a file', carry(1));
-    if (!work) return;
-    const over = new AbortController();
-    for (const type of ['load', 'error', 'abort']) {
-      listen(reader, type, () => {
-        over.abort();
-        finish(work);
-      }, {capture: true, signal: over.signal});
-    }
+    fileReads.set(reader, begin('the reading of a file', carry(1)));
   });
 }
 

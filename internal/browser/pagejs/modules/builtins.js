@@ -8,7 +8,7 @@ export const {
   parseInt, parseFloat, isNaN, isFinite, encodeURIComponent, decodeURIComponent,
   console, performance, crypto, history, navigator, visualViewport, CSS,
   setTimeout, clearTimeout, queueMicrotask, requestAnimationFrame, addEventListener, removeEventListener, dispatchEvent,
-  getComputedStyle, getSelection, matchMedia, scrollTo, scrollBy, atob, btoa, structuredClone,
+  getComputedStyle, getSelection, matchMedia, atob, btoa, structuredClone,
   Node, Text, Comment, Element, Document, DocumentType, DocumentFragment, ShadowRoot, Range, NodeFilter, XPathResult,
   HTMLElement, HTMLInputElement, HTMLTextAreaElement, HTMLTemplateElement, SVGElement, CSSStyleSheet, DocumentTimeline,
   EventTarget, Event, InputEvent, AbortController, DOMException, DOMRect, DataTransfer, History, MutationObserver,
