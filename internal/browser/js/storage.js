@@ -60,14 +60,14 @@ async (api, operation, {area, db, store, key, value, limit}) => {
   });
 
   const operations = {
-    getItem: () => window[area].getItem(key),
+    getItem: () => api.builtins()[area].getItem(key),
     getItems() {
-      const items = window[area];
+      const items = api.builtins()[area];
       return Object.fromEntries(Array.from({length: items.length}, (_, i) => items.key(i)).sort().map((name) => [name, items.getItem(name)]));
     },
-    setItem: () => window[area].setItem(key, value),
-    removeItem: () => window[area].removeItem(key),
-    clearItems: () => window[area].clear(),
+    setItem: () => api.builtins()[area].setItem(key, value),
+    removeItem: () => api.builtins()[area].removeItem(key),
+    clearItems: () => api.builtins()[area].clear(),
 
     databases,
     stores: () => inDatabase((database) => Promise.all([...database.objectStoreNames].map(async (name) => {

@@ -136,8 +136,12 @@ function noteAddedLink(el) {
   });
 }
 
+/** Reading a record costs more than the insertion did. Among more than these, only the head's are read. */
+const MAX_RECORDS = 200;
+
 onInsertions((records) => {
-  for (const {addedNodes} of records) {
+  const {head} = document;
+  for (const {addedNodes} of records.length > MAX_RECORDS ? records.filter(({target}) => target === head) : records) {
     for (let i = 0; i < addedNodes.length; i++) {
       const el = /** @type {HTMLScriptElement & HTMLLinkElement} */ (addedNodes[i]);
       if (el.localName === 'script' && typeof el.src === 'string' && el.src) noteAddedScript(el);
