@@ -1,5 +1,6 @@
 // Which element takes a press that is meant for another.
 
+import {listen} from './builtins.js';
 import {masksItself} from './clipping.js';
 import {reach, topmostAt} from './place.js';
 import {boxesOf, isRendered, styleOf} from './rendered.js';
@@ -68,7 +69,7 @@ export function besideLinks(label, point) {
 export function runsScripts() {
   let heard = false;
   const target = new EventTarget();
-  target.addEventListener('test', () => { heard = true; });
+  listen(target, 'test', () => { heard = true; });
   target.dispatchEvent(new Event('test'));
   return heard;
 }
