@@ -10,8 +10,8 @@ export const {
   setTimeout, clearTimeout, queueMicrotask, requestAnimationFrame, addEventListener, removeEventListener, dispatchEvent,
   getComputedStyle, getSelection, matchMedia, atob, btoa, structuredClone,
   Node, Text, Comment, Element, Document, DocumentType, DocumentFragment, ShadowRoot, Range, NodeFilter, XPathResult,
-  HTMLElement, HTMLInputElement, HTMLTextAreaElement, HTMLTemplateElement, SVGElement, CSSStyleSheet, DocumentTimeline,
-  EventTarget, Event, InputEvent, AbortController, DOMException, DOMRect, DataTransfer, History, MutationObserver,
+  HTMLElement, HTMLInputElement, HTMLScriptElement, HTMLTextAreaElement, HTMLTemplateElement, SVGElement, CSSStyleSheet, DocumentTimeline,
+  EventTarget, Event, ErrorEvent, InputEvent, AbortController, DOMException, DOMRect, DataTransfer, History, MutationObserver,
   URL, Headers, Blob, File, TextDecoder, WritableStream,
 } = window;
 
