@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/tags"
@@ -38,13 +39,15 @@ func Summary(suite *result.Suite) string {
 
 // qualifiers returns the clauses that follow the counts.
 func qualifiers(suite *result.Suite) []string {
-	var unloadable, infrastructure, failedFlaky, stillFailing, teardowns int
+	var unloadable, infrastructure, failedFlaky, stillFailing, lenient, teardowns int
 	drifted := map[string]bool{}
 	for i := range suite.Sequences {
 		seq := &suite.Sequences[i]
 		switch s := standingOf(seq); {
 		case s == quarantined && seq.Verdict != result.Pass:
 			stillFailing++
+		case seq.Lenient && (s == passed || s == flaky):
+			lenient++
 		case s != failed:
 		case seq.Unloadable:
 			unloadable++
@@ -69,6 +72,7 @@ func qualifiers(suite *result.Suite) []string {
 	add(&kinds, failedFlaky, fmt.Sprintf("%d flaky", failedFlaky))
 	add(&clauses, len(kinds), "of the failed, "+strings.Join(kinds, ", "))
 	add(&clauses, stillFailing, fmt.Sprintf("of the quarantined, %d failing", stillFailing))
+	add(&clauses, lenient, fmt.Sprintf("rule set %d would fail %d of the passes", rules.Latest, lenient))
 	add(&clauses, len(drifted), wording.Count(len(drifted), "step")+" quarantined for drift")
 	add(&clauses, teardowns, wording.Count(teardowns, "teardown error"))
 	if s := suite.Shard; s != nil {

@@ -53,7 +53,7 @@ type Sequence struct {
 	Flaky bool `json:"flaky"`
 	// Quarantined sequences keep their true verdict, but neither fail the suite nor count as passed.
 	Quarantined bool `json:"quarantined"`
-	// Lenient is set when the latest rule set would have failed a run that follows an earlier one. Warnings say why.
+	// Lenient is set on a pass that the latest rule set would have failed. Warnings say why.
 	Lenient bool `json:"lenient,omitempty"`
 	// Unloadable is set when the file could not be loaded. The verdict is then Fail.
 	Unloadable bool `json:"unloadable,omitempty"`
@@ -73,7 +73,7 @@ type Sequence struct {
 	// Attempts are the failed attempts before the one that the fields above describe.
 	Attempts []Attempt `json:"attempts,omitempty"`
 	// Repeats is set when the sequence was run several times. The fields above
-	// then describe its first failure, or else its last run.
+	// then describe its first failure, else its first lenient pass, else its last run.
 	Repeats *Repeats `json:"repeats,omitempty"`
 	// Assertions counts the checks that scripts made.
 	Assertions *Assertions `json:"assertionSummary,omitempty"`

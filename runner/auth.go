@@ -34,10 +34,10 @@ func (r *run) signIn(ctx context.Context) error {
 		if c.Auth == "" {
 			continue
 		}
-		_, err := r.signedIn(ctx, c.Auth)
+		_, err := r.signedIn(ctx, c.Auth, f.ruleSet())
 		name := f.rebind(c.Reference)
 		if live := r.session.find(name); err == nil && live != nil && r.options.StartFrom == 1 {
-			err = r.restoreAuth(ctx, cmp.Or(f.authOf(name), c.Auth), live.page)
+			err = r.restoreAuth(ctx, cmp.Or(f.authOf(name), c.Auth), f.ruleSet(), live.page)
 		}
 		if err != nil {
 			return &placedError{file: f.file, line: c.Line, err: err}
@@ -47,7 +47,8 @@ func (r *run) signIn(ctx context.Context) error {
 }
 
 // signedIn returns what an auth sequence left. The first time, the run takes over its variables and secrets.
-func (r *run) signedIn(ctx context.Context, name string) (*signIn, error) {
+// One that names no rule set follows its caller's, which is given.
+func (r *run) signedIn(ctx context.Context, name string, ruleSet int) (*signIn, error) {
 	if in := r.auth.used[name]; in != nil {
 		return in, nil
 	}
@@ -62,7 +63,8 @@ func (r *run) signedIn(ctx context.Context, name string) (*signIn, error) {
 		}
 	}
 	defer r.clock.stop()() // it has time limits of its own
-	in, err := r.options.signIns.get(ctx, r.authKey(seq), r.options.attempt, func() *signIn { return r.runAuth(ctx, seq) })
+	ruleSet = cmp.Or(seq.Rules, ruleSet)
+	in, err := r.options.signIns.get(ctx, r.authKey(seq, ruleSet), r.options.attempt, func() *signIn { return r.runAuth(ctx, seq, ruleSet) })
 	if err != nil {
 		return nil, fmt.Errorf("while waiting for the auth sequence %q: %w", name, err)
 	}
@@ -71,6 +73,7 @@ func (r *run) signedIn(ctx context.Context, name string) (*signIn, error) {
 		return nil, r.authFailed(name, in)
 	}
 	r.auth.used[name] = in
+	r.excuse(in.excused...)
 	move := storage.OriginMover(in.baseURL, r.settings.BaseURL)
 	r.takeVariables(name, in, move)
 	if name == r.top.seq.Auth {
@@ -139,9 +142,9 @@ func (r *run) newAuthRun(session *Session, seq *suite.Sequence) *run {
 	return auth
 }
 
-// authKey is the same for the runs that can share a sign-in: they agree on every preset that it reads.
-func (r *run) authKey(seq *suite.Sequence) string {
-	key := seq.Path + "\n" + seq.Name
+// authKey is the same for the runs that can share a sign-in: they agree on its rule set, and on every preset that it reads.
+func (r *run) authKey(seq *suite.Sequence, ruleSet int) string {
+	key := fmt.Sprintf("%s\n%s\n%d", seq.Path, seq.Name, ruleSet)
 	if len(r.options.Presets.Members()) == 0 {
 		return key
 	}
@@ -151,11 +154,12 @@ func (r *run) authKey(seq *suite.Sequence) string {
 	return key
 }
 
-func (r *run) runAuth(ctx context.Context, seq *suite.Sequence) *signIn {
+func (r *run) runAuth(ctx context.Context, seq *suite.Sequence, ruleSet int) *signIn {
 	in := &signIn{baseURL: r.settings.BaseURL, storage: &storage.SignIn{}, jar: newReplayJar()}
 	session := r.engine.NewSession(false)
 	defer session.Close()
 	auth := r.newAuthRun(session, seq)
+	auth.settings.Rules = ruleSet
 	auth.auth.user = r
 	auth.auth.left = in
 	auth.state.Jar = in.jar
@@ -166,6 +170,7 @@ func (r *run) runAuth(ctx context.Context, seq *suite.Sequence) *signIn {
 	}
 	in.outcome, in.secrets, in.origins = auth.execute(ctx), auth.secrets, auth.origins
 	in.cause = auth.cause
+	in.excused = auth.excused
 	in.private = in.outcome.Verdict != result.Pass && (outside != nil || ctx.Err() != nil)
 	r.waiting.Add(int64(in.outcome.WaitingMs.Duration()))
 	for _, text := range slices.Concat(in.outcome.Warnings, in.outcome.TeardownErrors) {
@@ -175,11 +180,11 @@ func (r *run) runAuth(ctx context.Context, seq *suite.Sequence) *signIn {
 }
 
 // restoreAuth gives a page's instance the storage that an auth sequence left, unless it has it.
-func (r *run) restoreAuth(ctx context.Context, name string, page *browser.Page) error {
+func (r *run) restoreAuth(ctx context.Context, name string, ruleSet int, page *browser.Page) error {
 	if name == "" {
 		return nil
 	}
-	in, err := r.signedIn(ctx, name)
+	in, err := r.signedIn(ctx, name, ruleSet)
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,20 @@ func (h *host) bind() (step.Call, error) {
 	if def != nil && !def.ShowsTokens {
 		h.outcome.Summary = def.Summary(expanded)
 	}
-	return table.Bind(h.step.Tool, expanded)
+	call, err := table.Bind(h.step.Tool, expanded)
+	if err != nil {
+		return call, err
+	}
+	flaws := table.ValueFlaws(call.Def, expanded)
+	if h.caller == nil { // a script's text is data
+		flaws = append(call.Def.TextFlaws(written), flaws...)
+	}
+	for _, flaw := range flaws {
+		if err := h.Enforce(h.Rules().RefuseIgnored, fault.Coded(fault.InvalidParameter, "%w", flaw)); err != nil {
+			return call, err
+		}
+	}
+	return call, nil
 }
 
 func (h *host) expand(params jsonv.Value) (jsonv.Value, error) {

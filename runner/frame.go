@@ -78,10 +78,10 @@ func (f *frame) applyVariables(variables map[string]string) {
 	}
 }
 
-func (f *frame) loadError() error {
-	first := f.seq.Errors[0]
+func (f *frame) loadError(problems []suite.Problem) error {
+	first := problems[0]
 	err := fault.New("%s", first.Message)
-	for _, p := range f.seq.Errors[1:min(len(f.seq.Errors), 10)] {
+	for _, p := range problems[1:min(len(problems), 10)] {
 		err = err.With("also", fmt.Sprintf("line %d: %s", p.Line, p.Message))
 	}
 	return &placedError{file: f.file, line: first.Line, err: err}

@@ -61,7 +61,7 @@ func (j *job) repeat(app harness.App) (kept *result.Sequence) {
 		if outcome.Verdict != result.Pass || outcome.Flaky {
 			repeats.Failed++
 		}
-		if kept == nil || kept.Verdict == result.Pass && (!kept.Flaky || outcome.Verdict != result.Pass) {
+		if kept == nil || kept.Verdict == result.Pass && (outcome.Verdict != result.Pass || !kept.Flaky && (outcome.Flaky || !kept.Lenient)) {
 			kept = outcome
 		}
 		if outcome.Unloadable {

@@ -91,7 +91,7 @@ func (f *frame) launch(ctx context.Context, name string, l step.Launch, declared
 		err = page.SetViewport(ctx, l.Width, l.Height)
 	}
 	if err == nil {
-		err = r.restoreAuth(ctx, f.authOf(name), page)
+		err = r.restoreAuth(ctx, f.authOf(name), f.ruleSet(), page)
 	}
 	if err == nil && r.options.saboteur != nil {
 		err = r.options.saboteur.Page(ctx, page)

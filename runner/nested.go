@@ -63,8 +63,8 @@ func (h *host) enter(n step.Nested) (*frame, error) {
 	if chain := f.chain(); len(chain)-1 > r.settings.MaxDepth {
 		return nil, fmt.Errorf("sequences are nested deeper than the limit of %d: %s", r.settings.MaxDepth, strings.Join(chain, " > "))
 	}
-	if len(target.Errors) > 0 {
-		return nil, f.loadError()
+	if err := f.checkLoaded(); err != nil {
+		return nil, err
 	}
 	if n.Root != "" {
 		f.vars = parent.vars.Sub(n.Root)

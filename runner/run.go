@@ -51,6 +51,8 @@ type run struct {
 	outcome   *result.Sequence
 	cause     error // of its failure, once it has ended
 	teardown  []*result.Failure
+	excused   []excused
+	excusedIn map[*step.Resolved]*host
 	origins   map[string]string // where each variable was set
 	caveats   []string          // what a failure repeats of earlier steps' notes
 	cleanups  []func()
@@ -68,7 +70,7 @@ func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *ru
 	r := &run{
 		engine: e, session: s, plans: plans, options: o, settings: o.over(*e.options.Settings),
 		began: time.Now(), unique: newUnique(), secrets: s.secrets.Child(),
-		outcome: &result.Sequence{}, origins: map[string]string{},
+		outcome: &result.Sequence{}, origins: map[string]string{}, excusedIn: map[*step.Resolved]*host{},
 	}
 	r.state = step.State{Table: e.table, Servers: e.servers, Env: o.env, Jar: newJar(), Scenario: cmp.Or(o.Scenario, step.NewScenario())}
 	r.guards.Secrets = r.secrets
@@ -101,8 +103,9 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 	for _, w := range seq.Warnings {
 		r.outcome.Warnings = append(r.outcome.Warnings, fmt.Sprintf("%s:%d: %s", r.top.file, w.Line, w.Message))
 	}
-	if r.outcome.Unloadable = len(seq.Errors) > 0; r.outcome.Unloadable {
-		return r.conclude(r.top.loadError())
+	if err := r.top.checkLoaded(); err != nil {
+		r.outcome.Unloadable = true
+		return r.conclude(err)
 	}
 	r.session.prune()
 	started, err := r.runMain(ctx)

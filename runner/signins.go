@@ -14,6 +14,7 @@ import (
 type signIn struct {
 	outcome   *result.Sequence
 	cause     error // of its failure
+	excused   []excused
 	baseURL   string
 	storage   *storage.SignIn
 	jar       *replayJar

@@ -17,6 +17,9 @@ func (r *run) conclude(err error) *result.Sequence {
 	out := r.outcome
 	r.cause = err
 	out.Verdict = result.Pass
+	if err == nil && r.auth.user == nil { // an auth sequence leaves that to each run that uses it
+		r.warnOfExcused()
+	}
 	out.StartedAt = r.began
 	out.DurationMs = result.MillisOf(time.Since(r.began))
 	out.WaitingMs = min(out.DurationMs, result.MillisOf(time.Duration(r.waiting.Load())))
@@ -37,6 +40,7 @@ func setFailure(out *result.Sequence, failure *result.Failure, kind fault.Kind) 
 	if kind == fault.Infrastructure {
 		out.Verdict = result.Error
 	}
+	out.Lenient = false
 	out.Failure = failure
 	out.Error = failure.String()
 	if len(failure.Path) > 0 {

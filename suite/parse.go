@@ -1,8 +1,8 @@
 package suite
 
 import (
+	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -30,6 +30,7 @@ func Parse(path string, doc jsonv.Value, v Validator) *Sequence {
 		readConnections(file)
 		readEmulation(file, v)
 		readSteps(file, v)
+		seq.applyRules(v)
 	} else {
 		seq.tagsUnreadable = true
 		file.errorf(doc, `a sequence must be a JSON object, not %s; keep data in a folder whose name starts with "_"`, describe(doc))
@@ -75,13 +76,35 @@ func readRules(file object) int {
 	if given.IsZero() {
 		return 0
 	}
-	number, err := strconv.Atoi(given.Text())
-	if err != nil {
+	if !given.Decimal().IsWhole() {
 		file.errorf(given, `"rules" must be a whole number, not %s`, given.Text())
-	} else if err := rules.Check(number); err != nil {
+		return 0
+	}
+	number := int(max(math.MinInt32, min(given.Num(), math.MaxInt32)))
+	if err := rules.Check(number); err != nil {
 		file.errorf(given, "%v", err)
 	}
 	return number
+}
+
+// A flawFinder is a [Validator] that knows what a file's steps would ignore.
+type flawFinder interface {
+	LoadFlaws(seq *Sequence) []Problem
+}
+
+// applyRules adds the errors of the rule set that the file names.
+func (s *Sequence) applyRules(v Validator) {
+	switch {
+	case s.Rules > rules.Latest: // whatever else is unknown may be known to a later seqtest
+		s.Errors = []Problem{{s.Document.Get("rules").Line(), rules.Check(s.Rules).Error()}}
+		s.Warnings = nil
+	case rules.Of(s.Rules).RefuseIgnored:
+		s.Errors = append(s.Errors, s.Warnings...)
+		s.Warnings = nil
+		if finder, ok := v.(flawFinder); ok {
+			s.Errors = append(s.Errors, finder.LoadFlaws(s)...)
+		}
+	}
 }
 
 func readAuth(o object) string {

@@ -42,7 +42,8 @@ type Sequence struct {
 	Calls []string
 
 	// Errors are the reasons why the file cannot run.
-	Errors   []Problem
+	Errors []Problem
+	// Warnings are its unknown keys, unless the rule set that it names makes errors of them.
 	Warnings []Problem
 
 	calls          []call

@@ -7,13 +7,16 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
+	"github.com/seqtest/seqtest/suite"
 )
 
 //go:embed starter
@@ -34,6 +37,9 @@ With --base-url the sequence opens your app; without, it needs none.`,
 			return err
 		}
 		settings, first := jsonv.NewObject().With("dir", jsonv.NewString(filepath.ToSlash(c.Dir))), "offline.json"
+		if !followOption(c.Dir) {
+			settings = settings.With("rules", jsonv.NewInt(rules.Latest))
+		}
 		if c.BaseURL != "" {
 			settings, first = settings.With("baseUrl", jsonv.NewString(c.BaseURL)), "app.json"
 		}
@@ -58,6 +64,12 @@ Add .seqtest/ to .gitignore: it holds the evidence of failures, and browser prof
 		return err
 	}
 	return cmd
+}
+
+// followOption reports whether a folder has sequences whose rule set the option would change.
+func followOption(dir string) bool {
+	tree, err := suite.Load(os.DirFS(dir), nil)
+	return err == nil && slices.ContainsFunc(tree.Sequences, func(seq *suite.Sequence) bool { return seq.Rules == 0 })
 }
 
 func starterFile(name string) string {

@@ -43,7 +43,7 @@ type Config struct {
 	Shard       Shard    `json:"shard" flag:"shard I/N" not:"file" group:"select" doc:"Run one part of the selection, such as 2/3."`
 	Timings     string   `json:"timings" flag:"timings FILE" path:"true" group:"select" doc:"An earlier results file, by which shards are balanced." go:"Its path is as for JUnit."`
 
-	Rules           int               `json:"rules" flag:"rules N" min:"1" default:"1" group:"run" doc:"The rule set of the files that name none."`
+	Rules           int               `json:"rules" flag:"rules N" min:"1" max:"2" default:"1" group:"run" doc:"The rule set of the files that name none."`
 	BaseURL         string            `json:"baseUrl" flag:"base-url URL" group:"run" doc:"The app's address. It replaces the scheme, host and port of the URLs in sequences." go:"Set it or Handler, not both."`
 	KeepOrigins     []string          `json:"keepOrigins" flag:"keep-origin URL" group:"run" doc:"Origins that the base URL leaves alone."`
 	Vars            map[string]string `json:"vars" flag:"var KEY=VALUE" group:"run" doc:"Preset a variable, or replace recorded text (var_INDEX_SELECTOR)."`

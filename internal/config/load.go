@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/retarget"
+	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/param"
 )
 
@@ -115,6 +117,9 @@ func (in Inputs) field(name string) (jsonv.Value, error) {
 
 // check refuses a value that the option with this key cannot take.
 func check(key string, v jsonv.Value) error {
+	if key == "rules" && v.Num() > rules.Latest && v.Decimal().IsWhole() {
+		return rules.Check(int(min(v.Num(), math.MaxInt32)))
+	}
 	var c Config
 	err := (&param.Decoder{Noun: "key"}).Object(params(), jsonv.NewObject().With(key, v), &c)
 	switch {

@@ -223,14 +223,10 @@ func (p *parser) number() (Value, error) {
 	if !json.Valid([]byte(literal)) {
 		return Value{}, p.errorf("%.40s is not a JSON number", literal)
 	}
-	f, err := strconv.ParseFloat(literal, 64)
-	if err != nil {
-		return Value{}, p.errorf("the number %.40s is too large", literal)
+	d, ok := ParseDecimal(literal)
+	if !ok {
+		return Value{}, p.errorf("the exponent of %.40s is too large", literal)
 	}
 	p.pos += len(literal)
-	// Whole numbers keep every digit: two 64-bit ids must not round to one float.
-	if f != 0 && f > -1e21 && f < 1e21 && !strings.ContainsAny(literal, ".eE") {
-		return Value{kind: Number, text: literal}, nil
-	}
-	return NewNumber(f), nil
+	return Value{kind: Number, text: d.String()}, nil
 }

@@ -108,7 +108,7 @@ func (v Value) Str() string {
 	return v.text
 }
 
-// Num returns a number's value, and 0 for any other kind.
+// Num returns the float nearest to a number, which may be infinite, and 0 for any other kind.
 func (v Value) Num() float64 {
 	if v.kind != Number {
 		return 0

@@ -197,7 +197,7 @@ func (p *Param) accepts(name string, v jsonv.Value) error {
 		return unfit(name, "must be at least %v, not %s", *p.Min, v)
 	case p.Max != nil && n > *p.Max:
 		return unfit(name, "must be at most %v, not %s", *p.Max, v)
-	case p.Integer && math.Abs(n) > maxInteger:
+	case p.Integer && math.Abs(n) > maxInteger, len(p.Kinds) == 1 && math.IsInf(n, 0):
 		return unfit(name, "is too large: %s", v)
 	}
 	return nil

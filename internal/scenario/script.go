@@ -23,6 +23,16 @@ func RunScript(ctx context.Context, h step.Host, source string) (jsonv.Value, er
 
 type caller func(ctx context.Context, tool string, input jsonv.Value) (jsonv.Value, error)
 
+// runCached runs an agent's script, which no file holds for loading to check.
+func runCached(ctx context.Context, h step.Host, source string, call caller) (jsonv.Value, error) {
+	if sandbox.OnlyDefines(source) {
+		if err := h.Enforce(h.Rules().RefuseIgnored, errors.New("the script only defines a function, which nothing calls")); err != nil {
+			return jsonv.Value{}, err
+		}
+	}
+	return runScript(ctx, h, source, call)
+}
+
 func runScript(ctx context.Context, h step.Host, source string, call caller) (jsonv.Value, error) {
 	outcome, err := sandbox.Run(ctx, sandbox.Script{
 		Source: source, Args: h.Args(), Vars: h.Vars(),

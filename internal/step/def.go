@@ -50,6 +50,8 @@ type Def struct {
 	Needs func(params jsonv.Value) Needs
 	// Refuse finds the faults that stop a file from loading. It may be nil.
 	Refuse func(params jsonv.Value) error
+	// Flaws finds those of the step's own parameters, with or without their tokens. It may be nil.
+	Flaws func(params jsonv.Value) []Flaw
 	// Summary names the step in a report, such as: click "#pay".
 	Summary func(params jsonv.Value) string
 	// ShowsTokens keeps the tokens in the summary, where they say more than their values.

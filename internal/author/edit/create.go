@@ -35,7 +35,9 @@ func Create(table *step.Table, header Header, calls []history.Entry) (Built, err
 		return Built{}, fault.Coded(fault.InvalidParameter, `"name" may not be empty`)
 	}
 	steps, built := stepsOf(table, calls, 0)
+	ruleSet := built.ruleSetFor(table, steps)
 	built.Document = format.File{
+		Rules:           ruleSet,
 		ID:              newID(),
 		Name:            header.Name,
 		Description:     header.Description,
@@ -71,6 +73,7 @@ func stepsOf(table *step.Table, calls []history.Entry, after int) ([]format.Comm
 	var secrets []string
 	for i, call := range calls {
 		params, rewrites := known.rewrite(table, call, after+i+1)
+		params = built.dropUnused(table, after+i+1, call.Tool, params)
 		steps = append(steps, format.Command{Tool: call.Tool, Params: params})
 		built.Rewrites = append(built.Rewrites, rewrites...)
 		for _, saved := range call.Saved.Members() {

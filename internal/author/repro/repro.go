@@ -112,5 +112,6 @@ func (r Replayer) sequenceOf(issue issues.Issue) (*suite.Sequence, error) {
 	}
 	visit := draft.Step{Tool: "navigate", Action: "goto", Params: &builtin.Goto{URL: issue.StartURL}}
 	doc = format.File{Name: issue.ReproName(), Commands: []format.Command{visit.Command()}}.Document()
+	doc = doc.Without("rules") // it is no file, so the option decides
 	return suite.Parse("", doc, r.Engine.Table()), nil
 }

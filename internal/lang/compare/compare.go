@@ -35,26 +35,29 @@ type operator struct {
 	check func(left, right jsonv.Value) (Outcome, error)
 }
 
-func operators() []operator {
+// A mode is how values are compared. See [CheckStrictly].
+type mode struct{ strict bool }
+
+func (m mode) operators() []operator {
 	return []operator{
 		{name: "equals", check: equals},
 		{name: "notEquals", want: "anything but ", check: not(equals)},
 		{name: "exists", want: "any value but null", unary: true, check: exists},
 		{name: "notExists", want: "null or no value", unary: true, check: not(exists)},
-		{name: "gt", want: "more than ", check: ordered(func(order int) bool { return order > 0 })},
-		{name: "gte", want: "at least ", check: ordered(func(order int) bool { return order >= 0 })},
-		{name: "lt", want: "less than ", check: ordered(func(order int) bool { return order < 0 })},
-		{name: "lte", want: "at most ", check: ordered(func(order int) bool { return order <= 0 })},
+		{name: "gt", want: "more than ", check: m.ordered(func(order int) bool { return order > 0 })},
+		{name: "gte", want: "at least ", check: m.ordered(func(order int) bool { return order >= 0 })},
+		{name: "lt", want: "less than ", check: m.ordered(func(order int) bool { return order < 0 })},
+		{name: "lte", want: "at most ", check: m.ordered(func(order int) bool { return order <= 0 })},
 		{name: "contains", want: "a string or array that contains ", check: contains},
 		{name: "notContains", want: "a string or array that does not contain ", check: not(contains)},
 		{name: "matches", want: "a match for ", check: matches},
 		{name: "includes", want: "an object that includes ", check: includes},
-		{name: "schema", want: "a value that fits the schema ", check: fitsSchema},
+		{name: "schema", want: "a value that fits the schema ", check: m.fitsSchema},
 	}
 }
 
-func find(name string) (operator, bool) {
-	for _, o := range operators() {
+func (m mode) find(name string) (operator, bool) {
+	for _, o := range m.operators() {
 		if o.name == name {
 			return o, true
 		}
@@ -65,7 +68,7 @@ func find(name string) (operator, bool) {
 // Operators returns the names of the operators.
 func Operators() []string {
 	var names []string
-	for _, o := range operators() {
+	for _, o := range (mode{}).operators() {
 		names = append(names, o.name)
 	}
 	return names
@@ -73,14 +76,27 @@ func Operators() []string {
 
 // NeedsRight reports whether op compares left with a second value.
 func NeedsRight(op string) bool {
-	o, known := find(op)
+	o, known := mode{}.find(op)
 	return known && !o.unary
 }
 
 // Check compares left with right. An undefined left stands for a missing key:
 // it does not exist, and is a *LeftError under the other operators.
 func Check(left jsonv.Value, op string, right jsonv.Value) (Outcome, error) {
-	o, known := find(op)
+	return mode{}.check(left, op, right)
+}
+
+// CheckStrictly is [Check], except that it checks a schema's formats, and orders
+// strings only if they are numbers or ISO dates, the dates by the moment that they name.
+func CheckStrictly(left jsonv.Value, op string, right jsonv.Value) (Outcome, error) {
+	return mode{strict: true}.check(left, op, right)
+}
+
+// DependsOnStrictness reports whether [Check] and [CheckStrictly] may differ on op.
+func DependsOnStrictness(op string) bool { return op == "schema" || Orders(op) }
+
+func (m mode) check(left jsonv.Value, op string, right jsonv.Value) (Outcome, error) {
+	o, known := m.find(op)
 	switch {
 	case !known:
 		names := Operators()
@@ -95,7 +111,7 @@ func Check(left jsonv.Value, op string, right jsonv.Value) (Outcome, error) {
 
 // Want describes the values for which a comparison holds.
 func Want(op string, right jsonv.Value) string {
-	o, _ := find(op)
+	o, _ := mode{}.find(op)
 	switch {
 	case o.unary:
 		return o.want
@@ -142,6 +158,9 @@ func matches(left, right jsonv.Value) (Outcome, error) {
 	re, err := jsregex.Compile(right.Text(), "")
 	if err != nil {
 		return Outcome{}, err
+	}
+	if left.Kind() == jsonv.Null {
+		return Outcome{}, leftErrorf("there is no value to match: it is null or missing")
 	}
 	holds, err := re.Match(left.Text())
 	return Outcome{Holds: holds}, err

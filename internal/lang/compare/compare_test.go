@@ -61,7 +61,7 @@ func TestCK2_DoesNotHold(t *testing.T) {
 		{`{"a":[1,2]}`, "includes", `{"a":[1]}`, "a.length: got 2, want 1"},
 		{`{}`, "schema", `{"required":["id"]}`, `required: missing properties: ["id"]`},
 		{`{"a":[{"id":null}]}`, "schema", `{"properties":{"a":{"items":{"$ref":"#/$defs/x"}}},"$defs":{"x":{"properties":{"id":{"type":"integer"}}}}}`,
-			`a.*.id: type: null has type "null", want "integer"`},
+			`a.0.id: type: null has type "null", want "integer"`},
 	} {
 		got, err := Check(value(t, c[0]), c[1], value(t, c[2]))
 		require.NoError(t, err, c)

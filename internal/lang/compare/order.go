@@ -1,28 +1,23 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
-	"math/big"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
 	"unicode/utf16"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
-var decimal = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
-
-func ordered(accept func(order int) bool) func(left, right jsonv.Value) (Outcome, error) {
+func (m mode) ordered(accept func(order int) bool) func(left, right jsonv.Value) (Outcome, error) {
 	return func(left, right jsonv.Value) (Outcome, error) {
-		order, err := orderOf(left, right)
+		order, err := m.orderOf(left, right)
 		return Outcome{Holds: err == nil && accept(order)}, err
 	}
 }
 
-func orderOf(left, right jsonv.Value) (int, error) {
+func (m mode) orderOf(left, right jsonv.Value) (int, error) {
 	if right.Kind() != jsonv.Number && right.Kind() != jsonv.String {
 		return 0, fmt.Errorf(`"right" must be a number or a string, not %s`, describe(right))
 	}
@@ -30,30 +25,61 @@ func orderOf(left, right jsonv.Value) (int, error) {
 	b, rightIsNumber := number(right)
 	switch {
 	case leftIsNumber && rightIsNumber:
-		return cmp.Or(cmp.Compare(a, b), orderOfWhole(left, right)), nil
+		return a.Compare(b), nil
+	case m.strict:
+		return orderOfDates(left, right)
 	case !leftIsNumber && !rightIsNumber && left.Kind() == jsonv.String:
 		return slices.Compare(utf16.Encode([]rune(left.Str())), utf16.Encode([]rune(right.Str()))), nil
 	}
 	return 0, leftErrorf("cannot order %s and %s: both must be numbers, or both other strings", describe(left), describe(right))
 }
 
-// number reads a number, or a string that holds a decimal one.
-func number(v jsonv.Value) (float64, bool) {
-	text := strings.TrimSpace(v.Str())
-	if !decimal.MatchString(text) {
-		return v.Num(), v.Kind() == jsonv.Number
+func orderOfDates(left, right jsonv.Value) (int, error) {
+	if err := CheckBound(right); err != nil {
+		return 0, err
 	}
-	f, err := strconv.ParseFloat(text, 64)
-	return f, err == nil
+	a, leftIsDate := date(left)
+	b, rightIsDate := date(right)
+	if !leftIsDate || !rightIsDate {
+		return 0, leftErrorf("cannot order %s and %s: both must be numbers, or both ISO dates", describe(left), describe(right))
+	}
+	return a.Compare(b), nil
 }
 
-// orderOfWhole tells apart whole numbers, such as 64-bit ids, that round to one float.
-func orderOfWhole(left, right jsonv.Value) int {
-	var a, b big.Int
-	_, leftIsWhole := a.SetString(strings.TrimSpace(left.Text()), 10)
-	_, rightIsWhole := b.SetString(strings.TrimSpace(right.Text()), 10)
-	if !leftIsWhole || !rightIsWhole {
-		return 0
+// Orders reports whether op asks which of two values comes first.
+func Orders(op string) bool { return slices.Contains([]string{"gt", "gte", "lt", "lte"}, op) }
+
+// CheckBound refuses a string that [CheckStrictly] cannot put in order.
+func CheckBound(v jsonv.Value) error {
+	_, isNumber := number(v)
+	_, isDate := date(v)
+	if v.Kind() != jsonv.String || isNumber || isDate {
+		return nil
 	}
-	return a.Cmp(&b)
+	return fmt.Errorf(`%s is neither a number nor an ISO date, and by its letters "$9" would be more than "$10"`, brief(v))
+}
+
+// number reads a number, or a string that holds a decimal one.
+func number(v jsonv.Value) (jsonv.Decimal, bool) {
+	if v.Kind() == jsonv.Number {
+		return v.Decimal(), true
+	}
+	return jsonv.ParseDecimal(strings.TrimSpace(v.Str()))
+}
+
+// date reads an ISO 8601 month, day or moment. One with no zone is in UTC.
+func date(v jsonv.Value) (time.Time, bool) {
+	text := strings.Replace(strings.ToUpper(strings.TrimSpace(v.Str())), " ", "T", 1)
+	layouts := []string{"2006-01", time.DateOnly}
+	for _, clock := range []string{"T15:04:05", "T15:04"} {
+		for _, zone := range []string{"Z07:00", "", "Z0700", "Z07"} {
+			layouts = append(layouts, time.DateOnly+clock+zone)
+		}
+	}
+	for _, layout := range layouts {
+		if at, err := time.Parse(layout, text); err == nil {
+			return at, true
+		}
+	}
+	return time.Time{}, false
 }

@@ -18,39 +18,71 @@ type schemaNode struct {
 	base    *url.URL
 	inPlace []*schemaNode // the schemas that it applies to the same value
 
+	children        map[string]*schemaNode // by the rest of their pointers
+	ref, dynamicRef *schemaNode
+	dynamicChoices  []*schemaNode // those that may stand in for dynamicRef
+
 	entered, left bool // by the search for a loop
+}
+
+// child returns the schema under a keyword, and perhaps under a key or an index of that, or nil.
+func (n *schemaNode) child(keyword string, key ...string) *schemaNode {
+	for _, k := range key {
+		keyword += "/" + escapePointer(k)
+	}
+	return n.children[keyword]
+}
+
+// list returns the schemas under a keyword that holds an array.
+func (n *schemaNode) list(keyword string) (schemas []*schemaNode) {
+	for i := range n.value.Get(keyword).Items() {
+		schemas = append(schemas, n.child(keyword, strconv.Itoa(i)))
+	}
+	return schemas
+}
+
+func escapePointer(key string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
 }
 
 // A schemaIndex finds the schemas of a document that the library has resolved.
 type schemaIndex struct {
-	nodes     []*schemaNode
+	draft7    bool
+	nodes     []*schemaNode // the root first
 	byPointer map[string]*schemaNode
 	byURI     map[string]*schemaNode
 }
 
-// vetSchema finds faults that the library lets through: a misspelt type,
+func newSchemaIndex(root jsonv.Value, draft7 bool) *schemaIndex {
+	index := &schemaIndex{draft7: draft7, byPointer: map[string]*schemaNode{}, byURI: map[string]*schemaNode{}}
+	index.add("", root, &url.URL{})
+	return index
+}
+
+// indexSchema also finds faults that the library lets through: a misspelt type,
 // which passes under "not"; a null limit, which checks nothing; and references that
 // loop without descending into the value, which overflow the stack and end the process.
-func vetSchema(root jsonv.Value) error {
-	index := schemaIndex{byPointer: map[string]*schemaNode{}, byURI: map[string]*schemaNode{}}
-	index.add("", root, &url.URL{})
+func indexSchema(root jsonv.Value, draft7 bool) (*schemaIndex, error) {
+	index := newSchemaIndex(root, draft7)
 	for _, n := range index.nodes {
 		if err := vetType(n.value.Get("type")); err != nil {
-			return fmt.Errorf("at #%s: %w", n.pointer, err)
+			return nil, fmt.Errorf("at #%s: %w", n.pointer, err)
 		}
 		for _, m := range n.value.Members() {
 			if m.Value.Kind() == jsonv.Null && isLimit(m.Key) {
-				return fmt.Errorf("at #%s: %q cannot be null", n.pointer, m.Key)
+				return nil, fmt.Errorf("at #%s: %q cannot be null", n.pointer, m.Key)
 			}
 		}
-		index.link(n)
+		if err := index.link(n); err != nil {
+			return nil, fmt.Errorf("at #%s: %w", n.pointer, err)
+		}
 	}
 	for _, n := range index.nodes {
 		if looped := n.findLoop(); looped != nil {
-			return fmt.Errorf("#%s refers to itself without end", looped.pointer)
+			return nil, fmt.Errorf("#%s refers to itself without end", looped.pointer)
 		}
 	}
-	return nil
+	return index, nil
 }
 
 func isLimit(keyword string) bool {
@@ -71,8 +103,13 @@ func vetType(types jsonv.Value) (err error) {
 }
 
 func (x *schemaIndex) add(pointer string, v jsonv.Value, base *url.URL) *schemaNode {
-	n := &schemaNode{pointer: pointer, value: v, base: base}
-	if id, err := base.Parse(v.Get("$id").Str()); err == nil && (pointer == "" || !v.Get("$id").IsZero()) {
+	v = respelled(v)
+	n := &schemaNode{pointer: pointer, value: v, base: base, children: map[string]*schemaNode{}}
+	ownID := v.Get("$id")
+	if x.draft7 && !v.Get("$ref").IsZero() {
+		ownID = jsonv.Value{}
+	}
+	if id, err := base.Parse(ownID.Str()); err == nil && (pointer == "" || !ownID.IsZero()) {
 		x.byURI[id.String()] = n
 		id.Fragment = ""
 		n.base = id
@@ -86,6 +123,7 @@ func (x *schemaIndex) add(pointer string, v jsonv.Value, base *url.URL) *schemaN
 	for _, m := range v.Members() {
 		for _, sub := range subschemas(m) {
 			child := x.add(pointer+"/"+m.Key+sub.Key, sub.Value, n.base)
+			n.children[m.Key+sub.Key] = child
 			switch m.Key {
 			case "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas", "dependencies":
 				n.inPlace = append(n.inPlace, child)
@@ -100,11 +138,13 @@ func subschemas(keyword jsonv.Member) (subs []jsonv.Member) {
 	switch keyword.Key {
 	case "$defs", "definitions", "properties", "patternProperties", "dependentSchemas", "dependencies":
 		for _, m := range keyword.Value.Members() {
-			key := strings.ReplaceAll(strings.ReplaceAll(m.Key, "~", "~0"), "/", "~1")
-			subs = append(subs, jsonv.Member{Key: "/" + key, Value: m.Value})
+			subs = append(subs, jsonv.Member{Key: "/" + escapePointer(m.Key), Value: m.Value})
 		}
 	case "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "items", "prefixItems", "additionalItems", "contains",
 		"unevaluatedItems", "additionalProperties", "unevaluatedProperties", "propertyNames", "contentSchema":
+		if keyword.Value.Kind() == jsonv.Null {
+			return nil
+		}
 		if keyword.Value.Kind() != jsonv.Array {
 			return []jsonv.Member{{Value: keyword.Value}}
 		}
@@ -116,7 +156,7 @@ func subschemas(keyword jsonv.Member) (subs []jsonv.Member) {
 }
 
 // link adds the targets of n's references to the schemas that it applies in place.
-func (x *schemaIndex) link(n *schemaNode) {
+func (x *schemaIndex) link(n *schemaNode) error {
 	for _, keyword := range []string{"$ref", "$dynamicRef"} {
 		ref := n.value.Get(keyword).Str()
 		uri, err := n.base.Parse(ref)
@@ -128,17 +168,26 @@ func (x *schemaIndex) link(n *schemaNode) {
 		if resource := x.byURI[uri.String()]; resource != nil && strings.HasPrefix(fragment, "/") {
 			target = x.byPointer[resource.pointer+fragment]
 		}
-		if target != nil {
-			n.inPlace = append(n.inPlace, target)
+		if target == nil {
+			return fmt.Errorf("%s %q leads to no schema", keyword, ref)
 		}
-		if keyword == "$dynamicRef" && fragment != "" {
-			for _, other := range x.nodes {
-				if other.value.Get("$dynamicAnchor").Str() == fragment {
-					n.inPlace = append(n.inPlace, other)
-				}
+		n.inPlace = append(n.inPlace, target)
+		if keyword == "$ref" {
+			n.ref = target
+			continue
+		}
+		n.dynamicRef = target
+		if fragment == "" || target.value.Get("$dynamicAnchor").Str() != fragment {
+			continue
+		}
+		for _, other := range x.nodes {
+			if other.value.Get("$dynamicAnchor").Str() == fragment {
+				n.dynamicChoices = append(n.dynamicChoices, other)
 			}
 		}
+		n.inPlace = append(n.inPlace, n.dynamicChoices...)
 	}
+	return nil
 }
 
 func (n *schemaNode) findLoop() *schemaNode {

@@ -3,16 +3,18 @@
 package format
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/param"
 )
 
 // A File is a sequence file. It has one of Commands, Steps and Script.
 type File struct {
 	Name               string       `json:"name" required:"true" doc:"Unique in the tree; other sequences call this one by it."`
-	Rules              int          `json:"rules" min:"1" doc:"The rule set, which should be 2. Without it a helper follows its caller, and another file the option rules."`
+	Rules              int          `json:"rules" min:"1" max:"2" doc:"The rule set, which should be 2. Without it a helper follows its caller, and another file the option rules."`
 	Commands           []Command    `json:"commands" doc:"The steps. The first failure ends them."`
 	Steps              []Entry      `json:"steps" doc:"The steps of a scenario."`
 	Script             string       `json:"script" doc:"JavaScript to run as the only step."`
@@ -32,6 +34,7 @@ type File struct {
 	ID                 string       `json:"id"`
 	CreatedAt          float64      `json:"createdAt"`
 	Description        string       `json:"description"`
+	Comment            string       `json:"comment"`
 	ExpectedOutcome    string       `json:"expectedOutcome"`
 	RecordedConnection string       `json:"recordedConnection"`
 }
@@ -94,8 +97,9 @@ type Shared struct {
 	Comment string  `json:"comment"`
 }
 
-// Document writes the file, with what introduces it before its steps.
+// Document writes the file, with what introduces it before its steps. Unless it names a rule set, it gets the latest.
 func (f File) Document() jsonv.Value {
+	f.Rules = cmp.Or(f.Rules, rules.Latest)
 	return Ordered(param.Encode(f), "id", "name", "rules", "description", "expectedOutcome", "tags", "startUrl", "emulate", Others)
 }
 

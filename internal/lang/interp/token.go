@@ -126,14 +126,3 @@ func (t parsedToken) fault(cause error) *TokenError {
 	}
 	return e
 }
-
-// SplitTokens cuts text between the closing braces of each token, since the
-// format has no escape for one.
-func SplitTokens(text string) []string {
-	var pieces []string
-	for _, token := range Tokens(text) {
-		cut := strings.Index(text, token.Text) + len(token.Text) - 1
-		pieces, text = append(pieces, text[:cut]), text[cut:]
-	}
-	return append(pieces, text)
-}

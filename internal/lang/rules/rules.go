@@ -27,6 +27,8 @@ type Set struct {
 	ConsoleErrorsWarn bool
 	// RefuseIgnored makes an error of whatever is written and would have no effect.
 	RefuseIgnored bool
+	// StrictComparisons checks a schema's formats, and orders no strings but numbers and ISO dates.
+	StrictComparisons bool
 	// WholeLoops fails a forEach that has no items, or more than it would visit.
 	WholeLoops bool
 }
@@ -75,6 +77,7 @@ func Of(number int) Set {
 		FailOnServerErrors: true,
 		ConsoleErrorsWarn:  true,
 		RefuseIgnored:      true,
+		StrictComparisons:  true,
 		WholeLoops:         true,
 	}
 }

@@ -42,6 +42,8 @@ type checker struct {
 	tree   *suite.Suite
 	plans  *plan.Set
 	found  map[*suite.Sequence][]Finding
+
+	refusing map[*suite.Sequence]bool // see findRefusing
 }
 
 // Run checks the engine's sequences: all, or those at paths with the ones that they call.
@@ -55,7 +57,8 @@ func Run(engine *runner.Engine, paths []string, strict bool) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{engine, tree, plan.New(tree, engine.Table()), map[*suite.Sequence][]Finding{}}
+	c := &checker{engine: engine, tree: tree, plans: plan.New(tree, engine.Table()), found: map[*suite.Sequence][]Finding{}}
+	c.refusing = c.findRefusing()
 	for _, seq := range chosen {
 		c.checkFile(seq)
 	}

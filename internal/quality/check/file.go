@@ -14,9 +14,7 @@ func (c *checker) checkFile(seq *suite.Sequence) {
 	for _, p := range seq.Errors {
 		c.add(seq, p.Line, severityError, "LOAD", p.Message)
 	}
-	for _, p := range seq.Warnings {
-		c.add(seq, p.Line, severityWarning, "UNKNOWN_KEY", p.Message)
-	}
+	c.checkFlaws(seq)
 	table := c.engine.Table()
 	program := c.plans.Program(seq)
 	for i, s := range slices.Concat(program.Steps, program.Teardown) {

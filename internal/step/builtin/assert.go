@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,6 +43,8 @@ type assertParams struct {
 	TimeoutMs step.Millis      `json:"timeoutMs" default:"5000" min:"0" doc:"How long a condition is polled."`
 	Strict    *bool            `json:"strict" doc:"With false, take the first of several matches."`
 	Message   string           `json:"message" doc:"Replaces the failure's headline."`
+
+	host step.Host // once it runs
 }
 
 func (p assertParams) aboutPage() bool { return p.Condition == "url" || p.Condition == "title" }
@@ -92,6 +95,7 @@ func summarizeAssert(params jsonv.Value) string {
 }
 
 func runAssert(ctx context.Context, h step.Host, p assertParams) (any, error) {
+	p.host = h
 	err := p.loadSchema(h)
 	if err == nil && p.Condition != "" {
 		err = p.assertPage(ctx, h)
@@ -123,12 +127,35 @@ func (p *assertParams) loadSchema(h step.Host) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", h.Path(name), err)
 	}
+	if unchecked := compare.Unchecked(p.Right, step.HasToken); unchecked != nil {
+		return h.Enforce(h.Rules().RefuseIgnored, fmt.Errorf("%s: %w", h.Path(name), unchecked[0]))
+	}
 	return nil
+}
+
+// check compares by the step's rule set, and warns of a pass that only a lenient one gives.
+func (p assertParams) check(left jsonv.Value) (compare.Outcome, error) {
+	if p.Condition == "value" && p.Operator == "notEquals" && left.Kind() != p.Right.Kind() { // only the element shows its type
+		never := fmt.Errorf(`the value is a %s, which can never equal a "right" of type %s`, left.Kind(), p.Right.Kind())
+		if err := p.host.Enforce(p.host.Rules().RefuseIgnored, never); err != nil {
+			return compare.Outcome{}, err
+		}
+	}
+	strict, strictErr := compare.CheckStrictly(left, p.Operator, p.Right)
+	if p.host.Rules().StrictComparisons || !compare.DependsOnStrictness(p.Operator) {
+		return strict, strictErr
+	}
+	outcome, err := compare.Check(left, p.Operator, p.Right)
+	boundsRefused := p.Operator != "schema" && cmp.Or(compare.CheckBound(p.Left), compare.CheckBound(p.Right)) != nil // as a flaw
+	if outcome.Holds && !strict.Holds && !boundsRefused {
+		err = p.host.Enforce(false, cmp.Or(strictErr, errors.New(cmp.Or(strict.Why, "as moments, the dates are not in that order"))))
+	}
+	return outcome, err
 }
 
 // compare returns why left does not satisfy the operator, or nil.
 func (p assertParams) compare(left jsonv.Value) (whyNot *fault.Error, err error) {
-	outcome, err := compare.Check(left, p.Operator, p.Right)
+	outcome, err := p.check(left)
 	if _, ok := errors.AsType[*compare.LeftError](err); ok {
 		whyNot = fault.From(err)
 	} else if err != nil || outcome.Holds {

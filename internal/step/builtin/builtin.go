@@ -9,6 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/step/builtin/flaws"
 )
 
 // Table returns the built-in steps and those given. It refuses the other steps that goSteps lists, and says why.
@@ -24,7 +25,7 @@ func Table(settings *config.Config, more ...step.Def) (*step.Table, error) {
 
 // steps returns every built-in step, in the order of the reference.
 func steps(settings *config.Config) []step.Def {
-	return slices.Concat(
+	defs := slices.Concat(
 		navigateSteps(),
 		inputSteps(),
 		waitSteps(),
@@ -42,6 +43,10 @@ func steps(settings *config.Config) []step.Def {
 		serverSteps(settings),
 		housekeepingSteps(),
 	)
+	for i := range defs {
+		defs[i].Flaws = flaws.Of(&defs[i])
+	}
+	return defs
 }
 
 // actions gives each action of a tool the traits, and has reports call it by its action alone.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/storage"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/condition"
 	"github.com/seqtest/seqtest/internal/step"
@@ -106,12 +107,15 @@ func testCondition(ctx context.Context, h step.Host, page *browser.Page, c condi
 }
 
 type forEachParams struct {
-	In       jsonv.Value   `json:"in" required:"true" doc:"An array, usually {{var:PATH}}, or {{selectorAll:CSS}}."`
-	As       step.Variable `json:"as" required:"true" doc:"The variable for the item; with Index added, for its position."`
-	Do       string        `json:"do" role:"sequence" required:"true" doc:"The sequence's name."`
-	Where    *string       `json:"where" doc:"JavaScript over item and index, evaluated in the page; falsy skips the item."`
-	MaxItems int           `json:"maxItems" default:"100" min:"1" doc:"The most bodies to run; reaching it is no failure."`
+	In         jsonv.Value   `json:"in" required:"true" doc:"An array, usually {{var:PATH}}, or {{selectorAll:CSS}}."`
+	As         step.Variable `json:"as" required:"true" doc:"The variable for the item; with Index added, for its position."`
+	Do         string        `json:"do" role:"sequence" required:"true" doc:"The sequence's name."`
+	Where      *string       `json:"where" doc:"JavaScript over item and index, evaluated in the page; falsy skips the item."`
+	MaxItems   *int          `json:"maxItems" min:"1" doc:"Stop after this many bodies. Without it, more than 100 fail (in rule set 1, stop)."`
+	AllowEmpty bool          `json:"allowEmpty" doc:"Pass if there are no items, as rule set 1 always does."`
 }
+
+const defaultMaxItems = 100
 
 type loopCounts struct {
 	Found   int `json:"found"`
@@ -125,14 +129,20 @@ func runForEach(ctx context.Context, h step.Host, p forEachParams) (any, error) 
 	if err != nil {
 		return nil, err
 	}
+	if len(items) == 0 && !p.AllowEmpty {
+		empty := fault.New(`there are no items, so %q never ran; if that is fine, set "allowEmpty": true`, p.Do)
+		if err := h.Enforce(h.Rules().WholeLoops, empty.OfKind(fault.Assertion).With("from", h.Origin("in"))); err != nil {
+			return nil, err
+		}
+	}
 	counts := loopCounts{Found: len(items)}
 	defer func() {
 		h.Note("%d found, %d run, %d skipped by where, %d left by maxItems", counts.Found, counts.Run, counts.Skipped, counts.Left)
 	}()
 	for i, item := range items {
-		if counts.Run == p.MaxItems {
+		if counts.Run == *cmp.Or(p.MaxItems, new(defaultMaxItems)) {
 			counts.Left = len(items) - i
-			break
+			return counts, p.checkRest(ctx, h, items, i)
 		}
 		label := fmt.Sprintf("item %d/%d", i+1, len(items))
 		if err := errors.Join(h.Save(string(p.As), item, label), h.Save(string(p.As)+"Index", jsonv.NewInt(i), label)); err != nil {
@@ -152,6 +162,17 @@ func runForEach(ctx context.Context, h step.Host, p forEachParams) (any, error) 
 		}
 	}
 	return counts, nil
+}
+
+// checkRest refuses to leave a wanted item, from an index on, to a limit that the step did not ask for.
+func (p forEachParams) checkRest(ctx context.Context, h step.Host, items []jsonv.Value, from int) error {
+	for i := from; i < len(items) && p.MaxItems == nil; i++ {
+		if wanted, err := p.wants(ctx, h, items[i], i); wanted || err != nil {
+			return h.Enforce(h.Rules().WholeLoops, fmt.Errorf(
+				`it stopped at item %d of %d, after the default limit of %d bodies; set "maxItems"`, from, len(items), defaultMaxItems))
+		}
+	}
+	return nil
 }
 
 func (p forEachParams) items(ctx context.Context, h step.Host) ([]jsonv.Value, error) {
