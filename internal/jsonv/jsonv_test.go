@@ -50,7 +50,7 @@ func TestF3_SyntaxErrors(t *testing.T) {
 		"\"a\nb\"":               "not closed on its line",
 		"\"a\tb\"":               "control character",
 		"01":                     "01 is not a JSON number",
-		"1e999":                  "the number 1e999 is too large",
+		"1e9999999999999999999":  "the exponent of 1e9999999999999999999 is too large",
 		"{} {}":                  "the end of the text",
 		strings.Repeat("[", 201): "column 201: JSON nests more than 200 deep",
 	} {
@@ -121,7 +121,10 @@ func FuzzParse(f *testing.F) {
 		}
 		require.True(t, jsonv.Equal(v, parse(t, string(v.Indent()))))
 		var want, got any
-		require.NoError(t, json.Unmarshal([]byte(text), &want))
+		if json.Unmarshal([]byte(text), &want) != nil { // a number is too large for a float
+			require.True(t, json.Valid([]byte(text)))
+			return
+		}
 		require.NoError(t, v.Decode(&got))
 		if utf8.ValidString(text) {
 			require.Equal(t, want, got)

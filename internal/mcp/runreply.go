@@ -33,6 +33,7 @@ type pauseReply struct {
 type runResult struct {
 	Success        bool              `json:"success"`
 	Verdict        result.Verdict    `json:"verdict"`
+	Lenient        bool              `json:"lenient,omitempty"`
 	FailedStep     int               `json:"failedStep"`
 	Error          string            `json:"error,omitempty"`
 	FailureClass   string            `json:"failureClass,omitempty"`
@@ -47,7 +48,7 @@ func resultOf(outcome *result.Sequence) *runResult {
 	r := &runResult{
 		Success: outcome.Verdict == result.Pass, Verdict: outcome.Verdict, FailedStep: outcome.FailedStep, Error: outcome.Error,
 		DurationMs: outcome.DurationMs, Teardown: append([]result.Step{}, outcome.Teardown...), TeardownErrors: outcome.TeardownErrors,
-		Notes: outcome.Notes, Artifacts: outcome.Artifacts,
+		Notes: outcome.Notes, Artifacts: outcome.Artifacts, Lenient: outcome.Lenient,
 	}
 	if outcome.Failure != nil {
 		r.FailureClass = outcome.Failure.Class

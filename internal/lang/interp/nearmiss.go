@@ -75,11 +75,13 @@ type opened struct {
 
 func (o opened) meansToken() bool {
 	sources := []string{"var", "vars", "env", "envs", "arg", "args"}
-	if o.next == ":" && (wording.Nearest(o.word, sources) != "" || wording.Nearest(o.word, []string{"variable", "environment", "argument"}) != "") {
+	swapped := slices.Contains([]string{"vra", "avr", "evn", "nev", "agrs", "rags"}, o.word) // one edit away is too near to other words, such as val and end
+	spelt := wording.Nearest(o.word, []string{"variable", "environment", "argument"}) != ""
+	if o.next == ":" && (swapped || spelt) {
 		return true
 	}
 	if slices.Contains(sources, o.word) {
-		return slices.Contains([]string{".", "[", "="}, o.next) && !o.afterDollar
+		return slices.Contains([]string{".", "[", "="}, o.next) && !o.afterDollar || o.next == ":"
 	}
 	if o.word != "uniq" && wording.Nearest(o.word, []string{"unique", "timestamp"}) == "" {
 		return false
