@@ -25,7 +25,7 @@ func TestKeysAreWrittenInReadingOrder(t *testing.T) {
 
 	doc, err := draft.Document(format.File{Name: "n", Description: "d", Commands: []format.Command{press.Command(), back.Command()}})
 	require.NoError(t, err)
-	assert.Equal(t, `{"name":"n","description":"d","commands":[{"tool":"input","params":{"action":"press","selector":"#a","key":"Enter",`+
+	assert.Equal(t, `{"name":"n","rules":2,"description":"d","commands":[{"tool":"input","params":{"action":"press","selector":"#a","key":"Enter",`+
 		`"force":true,"dialog":{"action":"accept"},"timeoutMs":9,"connectionReason":"guest"},"comment":"Send"},`+
 		`{"tool":"navigate","params":{"action":"back"}}]}`, doc.String())
 }

@@ -87,7 +87,7 @@ func TestCreateWritesAFileThatLoads(t *testing.T) {
 	header := edit.Header{Name: "n", Description: "d", ExpectedOutcome: "e", StartURL: "/s"}
 	built, err := edit.Create(table(t), header, calls(t, `navigate {"action":"goto","url":"/a"}`))
 	require.NoError(t, err)
-	assert.Regexp(t, `^\{"id":"seq-\w{12}","name":"n","description":"d","expectedOutcome":"e","startUrl":"/s",`+
+	assert.Regexp(t, `^\{"id":"seq-\w{12}","name":"n","rules":2,"description":"d","expectedOutcome":"e","startUrl":"/s",`+
 		`"commands":\[\{"tool":"navigate","params":\{"action":"goto","url":"/a"\}\}\],"createdAt":\d{13}\}$`, built.Document.String())
 	assert.Empty(t, suite.Parse("", built.Document, table(t)).Errors)
 }

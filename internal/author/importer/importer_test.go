@@ -98,7 +98,7 @@ func TestIM1_Steps(t *testing.T) {
 		{`{'type':'keyDown','key':'Alt'},{'type':'keyUp','key':'Alt'}`, "input press Alt", ""},
 		{`{'type':'change','selectors':['text/old','aria/Name'],'value':''}`, `input type label="Name" `, "no role"},
 		{`{'type':'change','selectors':['#c','aria/[role=\'checkbox\']'],'value':'on'}`, "input check #c true", ""},
-		{`{'type':'change','selectors':['#t'],'value':'a {{env:HOME}} {{name}}'}`, "input type #t a {{env:HOME}; input type #t } {{name}} true", "2 pieces"},
+		{`{'type':'change','selectors':['#t'],'value':'a {{env:HOME}} {{name}}'}`, "input type #t a {{; input type #t env:HOME}} {{name}} true", "2 pieces"},
 		{`{'type':'scroll','y':300}`, "inspect evaluateExpression window.scroll(0, 300)", ""},
 		{`{'type':'scroll','x':5,'selectors':['aria/List','ul']}`,
 			`wait [...window.document.querySelectorAll("ul")].length > 0 5000; inspect evaluateExpression [...window.document.querySelectorAll("ul")][0].scroll(5, 0)`, ""},
