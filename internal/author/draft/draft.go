@@ -28,6 +28,11 @@ func Input(action string, params any) Step {
 
 // Command writes the step. What it acts on comes first, and when and where it does so last.
 func (s Step) Command() format.Command {
+	if dialog := s.Causing.Dialog; dialog != nil && dialog.Action == "dismiss" { // the page never gets its text
+		dismissed := *dialog
+		dismissed.Text = nil
+		s.Causing.Dialog = &dismissed
+	}
 	params := jsonv.NewObject(slices.Concat(param.Encode(s.Params).Members(), param.Encode(s.Causing).Members())...)
 	if s.Action != "" {
 		params = params.With("action", jsonv.NewString(s.Action))
