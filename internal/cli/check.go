@@ -21,7 +21,7 @@ A PATH is a file, a folder or a sequence's name; the helpers that it calls are
 checked with it. It exits 1 if there is an error.`,
 		Example: "  seqtest check\n  seqtest check --strict sequences/shop",
 	}
-	options, asJSON := addOptions(cmd), addJSON(cmd)
+	options, asJSON := addOptions(cmd, "rules"), addJSON(cmd)
 	strict := cmd.Flags().Bool("strict", false, "Make warnings errors.")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		if err := rootAtPath(options, paths); err != nil {

@@ -22,7 +22,7 @@ func personAtTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
 
 // withReplayer gives cmd the flags of a replay. A person at a terminal sees the browser, if one can be shown.
 func withReplayer(cmd *cobra.Command, run func(r repro.Replayer, id int, asJSON bool) error) *cobra.Command {
-	options, asJSON := addOptions(cmd, "browser", "connect", "headed", "allow-commands", "base-url", "step-timeout", "total-timeout"), addJSON(cmd)
+	options, asJSON := addOptions(cmd, "browser", "connect", "headed", "allow-commands", "rules", "base-url", "step-timeout", "total-timeout"), addJSON(cmd)
 	cmd.Args = needsArgs("the id of one issue", 1, 1)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		id, err := parseIssueID(args[0])

@@ -18,7 +18,7 @@ func newMCPCommand() *cobra.Command {
 drive a browser, turn its calls into sequences and run them.`,
 		Args: cobra.NoArgs,
 	}
-	options := addOptions(cmd, "browser", "connect", "artifacts", "allow-commands", "base-url")
+	options := addOptions(cmd, "browser", "connect", "artifacts", "allow-commands", "rules", "base-url")
 	headless := cmd.Flags().Bool("headless", false, "Show no browser window.")
 	historyLog := cmd.Flags().Bool("history-log", false, "Keep the calls in .seqtest/history.log, across restarts.")
 	cmd.RunE = func(*cobra.Command, []string) error {

@@ -12,7 +12,7 @@ import (
 var nearMisses = []string{
 	"{{var.x}}", "{{vars:x}}", "{{ Var:x }}", "{{vra:x}}", "{{var :x}}", "{{variable:x}}", "{{var['x']}}", "{{var:x}", "{{var:x", "{var:x}}",
 	"{var:a.b}", "{env:API_KEY}", "{{env.HOME}}", "{{ENV:HOME}}", "{{args:x}}", "{{arg.x}}", "{{args.x",
-	"{{Unique}}", "{{uniqe}}", "{{unique}", "{{unique@example.com", "{{unique()}}", "{{timestmap}}", "{{timestamp+1d}}", "{{timestamp-1h}}",
+	"{{Unique}}", "{{uniqe}}", "{{unique}", "{{unique@example.com", "{{unique()}}", "{{timestapm}}", "{{timestamp+1d}}", "{{timestamp-1h}}",
 }
 
 // G2-5

@@ -56,7 +56,7 @@ func TestFlawsAsWritten(t *testing.T) {
 		{`assert "selector": "a", "condition": "count", "operator": "equals", "right": "{{var:n}}"`},
 		{`assert "left": "{{var:p}}", "operator": "gt", "right": "$10"`, "neither a number nor an ISO date"},
 		{`assert "left": "{{var:p}}", "operator": "gt", "right": "2024-05-01"`},
-		{`assert "left": 1, "operator": "schema", "right": {"items": {"requried": []}}`, `#/items: unknown keyword "requried"; did you mean "required"?`},
+		{`assert "left": 1, "operator": "schema", "right": {"items": {"requird": []}}`, `#/items: unknown keyword "requird"; did you mean "required"?`},
 		{`assert "left": 1, "operator": "schema", "right": {"format": "emial"}`, `did you mean "email"?`},
 		{`assert "left": 1, "operator": "schema", "right": {"items": [{}]}`, "prefixItems"},
 		{`assert "left": 1, "operator": "schema", "right": {"then": {}}`, `without "if"`},
@@ -106,21 +106,21 @@ func failsOnlyUnderRuleSet2(t *testing.T, e *runtest.Env, c runtest.Case) {
 func TestFlawsFailOnlyUnderRuleSet2(t *testing.T) {
 	e := runtest.New(t, runner.Options{})
 	e.Helper(t, "body", "", `assert "left": "{{var:n}}", "operator": "exists"`)
-	e.Write(t, "_data/typo.json", `{"requried": ["id"]}`)
+	e.Write(t, "_data/typo.json", `{"requird": ["id"]}`)
 	const set = `script "script": "Object.assign(ctx, {op: 'exists', a: '$9', b: '$10', schema: {typ: 'string'}, many: Array(101).fill(1)})"`
 	fails := func(step, says string) runtest.Case {
 		return runtest.Case{Steps: []string{set, step}, FailsAt: 2, Says: []string{says}}
 	}
 	for name, c := range map[string]runtest.Case{
 		"at load":        {Steps: []string{set, `assert "left": "{{var.a}}", "operator": "exists"`}, Says: []string{"step 2", "{{var.a}}"}},
-		"unknown key":    {Fields: `"params": [{"name": "a", "defualt": 1}]`, Steps: []string{set}, Says: []string{`unknown key "defualt"`}},
+		"unknown key":    {Fields: `"params": [{"name": "a", "dflt": 1}]`, Steps: []string{set}, Says: []string{`unknown key "dflt"`}},
 		"startUrl":       {Fields: `"startUrl": "/{{unique}}"`, Steps: []string{set}, Says: []string{"takes no tokens"}},
 		"function":       fails(`script "script": "() => assert(false)"`, "only defines"),
 		"by a token":     fails(`assert "left": 1, "operator": "{{var:op}}", "right": 2`, `"right" would be ignored`),
 		"order":          fails(`assert "left": "{{var:a}}", "operator": "lt", "right": "2024-01-01"`, "neither a number"),
 		"zones":          fails(`assert "left": "2024-01-01T10:00+05:00", "operator": "gt", "right": "2024-01-01T09:00Z"`, "not as expected"),
 		"schema":         fails(`assert "left": 1, "operator": "schema", "right": "{{var:schema}}"`, `"typ"`),
-		"schema file":    fails(`assert "left": {}, "operator": "schema", "right": "_data/typo.json"`, `"requried"`),
+		"schema file":    fails(`assert "left": {}, "operator": "schema", "right": "_data/typo.json"`, `"requird"`),
 		"format":         fails(`assert "left": ["a"], "operator": "schema", "right": {"items": {"format": "email"}}`, `0: format: "a" is not a valid email`),
 		"no items":       fails(`forEach "in": [], "as": "n", "do": "body"`, "allowEmpty"),
 		"too many items": fails(`forEach "in": "{{var:many}}", "as": "n", "do": "body"`, "maxItems"),
