@@ -92,9 +92,6 @@ func CheckStrictly(left jsonv.Value, op string, right jsonv.Value) (Outcome, err
 	return mode{strict: true}.check(left, op, right)
 }
 
-// DependsOnStrictness reports whether [Check] and [CheckStrictly] may differ on op.
-func DependsOnStrictness(op string) bool { return op == "schema" || Orders(op) }
-
 func (m mode) check(left jsonv.Value, op string, right jsonv.Value) (Outcome, error) {
 	o, known := m.find(op)
 	switch {

@@ -12,6 +12,7 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/compare"
+	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
 )
@@ -44,7 +45,7 @@ type assertParams struct {
 	Strict    *bool            `json:"strict" doc:"With false, take the first of several matches."`
 	Message   string           `json:"message" doc:"Replaces the failure's headline."`
 
-	host step.Host // once it runs
+	rules rules.Set // by which it compares
 }
 
 func (p assertParams) aboutPage() bool { return p.Condition == "url" || p.Condition == "title" }
@@ -95,7 +96,7 @@ func summarizeAssert(params jsonv.Value) string {
 }
 
 func runAssert(ctx context.Context, h step.Host, p assertParams) (any, error) {
-	p.host = h
+	p.rules = h.Rules()
 	err := p.loadSchema(h)
 	if err == nil && p.Condition != "" {
 		err = p.assertPage(ctx, h)
@@ -103,6 +104,8 @@ func runAssert(ctx context.Context, h step.Host, p assertParams) (any, error) {
 		var whyNot *fault.Error
 		if whyNot, err = p.compare(p.Left); whyNot != nil {
 			err = whyNot.With("from", h.Origin("left"))
+		} else if err == nil {
+			err = h.Enforce(false, p.leniency(p.Left))
 		}
 	}
 	if err == nil || p.Message == "" {
@@ -133,24 +136,30 @@ func (p *assertParams) loadSchema(h step.Host) error {
 	return nil
 }
 
-// check compares by the step's rule set, and warns of a pass that only a lenient one gives.
+// check compares by the step's rule set.
 func (p assertParams) check(left jsonv.Value) (compare.Outcome, error) {
-	if p.Condition == "value" && p.Operator == "notEquals" && left.Kind() != p.Right.Kind() { // only the element shows its type
-		never := fmt.Errorf(`the value is a %s, which can never equal a "right" of type %s`, left.Kind(), p.Right.Kind())
-		if err := p.host.Enforce(p.host.Rules().RefuseIgnored, never); err != nil {
-			return compare.Outcome{}, err
-		}
+	otherType := p.Condition == "value" && p.Operator == "notEquals" && left.Kind() != p.Right.Kind() // only the element shows its type
+	switch {
+	case otherType && p.rules.RefuseIgnored:
+		return compare.Outcome{}, fmt.Errorf(`the value is a %s, which can never equal a "right" of type %s`, left.Kind(), p.Right.Kind())
+	case p.rules.StrictComparisons:
+		return compare.CheckStrictly(left, p.Operator, p.Right)
 	}
-	strict, strictErr := compare.CheckStrictly(left, p.Operator, p.Right)
-	if p.host.Rules().StrictComparisons || !compare.DependsOnStrictness(p.Operator) {
-		return strict, strictErr
+	return compare.Check(left, p.Operator, p.Right)
+}
+
+// leniency returns why the latest rule set would fail a comparison that has passed, unless that was found as a flaw.
+func (p assertParams) leniency(left jsonv.Value) error {
+	flawed := compare.Orders(p.Operator) && cmp.Or(compare.CheckBound(p.Left), compare.CheckBound(p.Right)) != nil
+	if p.rules.StrictComparisons || flawed {
+		return nil
 	}
-	outcome, err := compare.Check(left, p.Operator, p.Right)
-	boundsRefused := p.Operator != "schema" && cmp.Or(compare.CheckBound(p.Left), compare.CheckBound(p.Right)) != nil // as a flaw
-	if outcome.Holds && !strict.Holds && !boundsRefused {
-		err = p.host.Enforce(false, cmp.Or(strictErr, errors.New(cmp.Or(strict.Why, "as moments, the dates are not in that order"))))
+	p.rules = rules.Of(rules.Latest)
+	outcome, err := p.check(left)
+	if err != nil || outcome.Holds {
+		return err
 	}
-	return outcome, err
+	return errors.New(cmp.Or(outcome.Why, "as moments, the dates are not in that order"))
 }
 
 // compare returns why left does not satisfy the operator, or nil.

@@ -25,11 +25,11 @@ func (p assertParams) assertPage(ctx context.Context, h step.Host) error {
 }
 
 func (p assertParams) pageCheck(h step.Host, page *browser.Page) (pageCheck, bool) {
+	p.rules = h.Rules()
 	check := pageCheck{limit: p.TimeoutMs, interval: assertInterval, negative: p.isNegative()}
-	check.look = func(ctx context.Context, q browser.Question) (seen sighting, err error) {
+	check.look = func(ctx context.Context, q browser.Question) (sighting, error) {
 		if p.aboutPage() {
-			seen.whyNot, err = p.lookAtLocation(ctx, page)
-			return seen, err
+			return p.lookAtLocation(ctx, page)
 		}
 		q.Name, q.Attribute = p.Condition, p.Attribute
 		return p.lookAtElement(ctx, h, page, q)
@@ -68,6 +68,9 @@ func (p assertParams) lookAtElement(ctx context.Context, h step.Host, page *brow
 		p.Right = p.foldedRight(probe.KeepsSpace, probe.Value.Str())
 	}
 	seen.whyNot, err = p.judge(probe)
+	if seen.whyNot == nil && err == nil && p.compares() && p.Condition != "count" {
+		seen.lenient = p.leniency(probe.Value)
+	}
 	if seen.whyNot != nil && probe.Count > 0 {
 		seen.whyNot = seen.whyNot.With("target", probe.Preview).With("cover", probe.Cover)
 		if p.Condition != "count" {
@@ -95,15 +98,20 @@ func (p assertParams) foldedRight(keepsSpace bool, shown string) jsonv.Value {
 	return jsonv.NewString(cmp.Or(strings.Join(strings.Fields(want), " "), want))
 }
 
-func (p assertParams) lookAtLocation(ctx context.Context, page *browser.Page) (*fault.Error, error) {
+func (p assertParams) lookAtLocation(ctx context.Context, page *browser.Page) (seen sighting, err error) {
 	at, err := page.Location(ctx)
-	switch {
-	case err != nil:
-		return nil, err
-	case p.Condition == "url":
-		return p.compare(jsonv.NewString(at.URL))
+	if err != nil {
+		return seen, err
 	}
-	return p.compare(jsonv.NewString(at.Title))
+	value := jsonv.NewString(at.Title)
+	if p.Condition == "url" {
+		value = jsonv.NewString(at.URL)
+	}
+	seen.whyNot, err = p.compare(value)
+	if seen.whyNot == nil && err == nil {
+		seen.lenient = p.leniency(value)
+	}
+	return seen, err
 }
 
 // judge returns why the condition does not hold of what was seen, or nil.

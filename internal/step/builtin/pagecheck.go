@@ -26,7 +26,8 @@ type sighting struct {
 	whyNot *fault.Error // nil if the check holds
 	probe  browser.Probe
 	// rivals, if set, is a selector for one element, which could mean several.
-	rivals browser.Selector
+	rivals  browser.Selector
+	lenient error // why the latest rule set would not let it pass
 }
 
 // A pageChecker is the parameters of a step that may be a pageCheck.
@@ -115,7 +116,7 @@ func (c pageCheck) judge(ctx context.Context, h step.Host, page *browser.Page) (
 
 func (pageCheck) passed(h step.Host, seen sighting) error {
 	if seen.rivals.IsZero() {
-		return nil
+		return h.Enforce(false, seen.lenient)
 	}
 	return h.Enforce(false, tookFirst(seen.rivals, seen.probe.Count))
 }
