@@ -61,7 +61,7 @@ func (c *converter) navigate(s step) error {
 	switch {
 	case len(s.Frame) > 0:
 		return errors.New("navigating a frame has no equivalent in a sequence")
-	case interp.HasToken(s.URL):
+	case !interp.IsLiteral(s.URL):
 		return errors.New("its URL looks like a {{token}}, which a run would replace; write the braces as %7B")
 	case strings.HasPrefix(s.URL, "chrome://new"):
 		c.warnf("left out: a run starts on a blank page, not on %s", s.URL)

@@ -53,7 +53,7 @@ func (c *converter) selector(s step) (string, error) {
 			parts, worst = append(parts, text), min(worst, f)
 		}
 		text := strings.Join(parts, " >> ")
-		if _, err := selector.Parse(text); err == nil && worst > bestFit && !interp.HasToken(text) {
+		if _, err := selector.Parse(text); err == nil && worst > bestFit && interp.IsLiteral(text) {
 			best, bestFit = text, worst
 		}
 	}

@@ -76,7 +76,7 @@ func (c *converter) waitForExpression(s step) error {
 	case len(s.Frame) > 0:
 		expression = fmt.Sprintf("%s.eval(%s)", windowScript(s), literal(jsonv.NewString("("+expression+"\n)")))
 		c.warnf("the expression reaches its frame only if that has the page's origin")
-	case interp.HasToken(expression):
+	case !interp.IsLiteral(expression):
 		return errors.New(`its expression looks like a {{token}}, which a run would replace; write "{" + "{"`)
 	}
 	if asynchronous.MatchString(s.Expression) {

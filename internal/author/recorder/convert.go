@@ -104,8 +104,8 @@ func (c *converter) named(e Event) bool {
 }
 
 func (c *converter) warnOfToken(text string) {
-	if interp.HasToken(text) {
-		c.warn("%q looks like a token, which a run will replace", text)
+	if !interp.IsLiteral(text) {
+		c.warn("%q looks like a token, which a run will replace or refuse", text)
 	}
 }
 
@@ -126,8 +126,8 @@ func (c *converter) navigate(e Event) {
 }
 
 func literalURL(url string) string {
-	if interp.HasToken(url) {
-		return strings.ReplaceAll(url, "{{", "%7B%7B")
+	if !interp.IsLiteral(url) {
+		return strings.ReplaceAll(url, "{", "%7B")
 	}
 	return url
 }
@@ -166,7 +166,7 @@ func (c *converter) check(e Event) {
 		if p.Operator = "equals"; e.How == "text" && checkedText(want) != want {
 			want, p.Operator, end = checkedText(want), "contains", ""
 		}
-		if interp.HasToken(want) { // escaping its braces keeps it literal
+		if !interp.IsLiteral(want) { // escaping its braces keeps it literal
 			want, p.Operator = "^"+regexp.QuoteMeta(want)+end, "matches"
 		}
 		p.Right = jsonv.NewString(want)

@@ -30,6 +30,9 @@ func NearMiss(s string) string {
 	return wording.Clip(text, 60)
 }
 
+// IsLiteral reports whether a file can hold s as it is: it has no token, and nothing that looks meant for one.
+func IsLiteral(s string) bool { return !HasToken(s) && NearMiss(s) == "" }
+
 // nearMisses returns where each starts, in order.
 func nearMisses(s string) (starts []int) {
 	if !strings.Contains(s, "{") {

@@ -9,6 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/step/builtin/debugsteps"
 	"github.com/seqtest/seqtest/internal/step/builtin/flaws"
 )
 
@@ -39,7 +40,7 @@ func steps(settings *config.Config) []step.Def {
 		connectionSteps(),
 		flowSteps(),
 		scenarioSteps(),
-		debuggerSteps(),
+		debugsteps.Defs(),
 		serverSteps(settings),
 		housekeepingSteps(),
 	)

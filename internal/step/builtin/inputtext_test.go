@@ -9,8 +9,8 @@ import (
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 )
 
-func enter(action, selector, text string) string {
-	return fmt.Sprintf(`input %s "selector": %q, "text": %q, "timeoutMs": 500`, action, selector, text)
+func enter(action, text string) string {
+	return fmt.Sprintf(`input %s "selector": "#x", "text": %q, "timeoutMs": 500`, action, text)
 }
 
 func valueNow(selector, want string) string {
@@ -40,7 +40,7 @@ func TestAPageMayFormatTextButNotDropIt(t *testing.T) {
 		{"is too short for an address", `<input id=x type=email maxlength=3>`, "a@bc", cut},
 	} {
 		for _, action := range []string{"type", "fill"} {
-			run := runtest.Case{Name: c.name + "/" + action, Page: c.page, Fields: latest, Steps: []string{enter(action, "#x", c.text)}}
+			run := runtest.Case{Name: c.name + "/" + action, Page: c.page, Fields: latest, Steps: []string{enter(action, c.text)}}
 			if c.says != "" {
 				run.FailsAt, run.Says = 1, []string{c.says}
 			}
@@ -49,17 +49,17 @@ func TestAPageMayFormatTextButNotDropIt(t *testing.T) {
 	}
 	env.Check(t,
 		runtest.Case{Name: "resets to what the text has a digit of", Page: `<input id=x value=5 oninput="value = '0'">`, Fields: latest,
-			Steps: []string{enter("type", "#x", "10")}, FailsAt: 1, Says: []string{none}},
-		runtest.Case{Name: "the first rule set wants it exact", Page: cardField, Steps: []string{enter("fill", "#x", "42424242")}, FailsAt: 1, Says: []string{`"4242 4242"`}},
+			Steps: []string{enter("type", "10")}, FailsAt: 1, Says: []string{none}},
+		runtest.Case{Name: "the first rule set wants it exact", Page: cardField, Steps: []string{enter("fill", "42424242")}, FailsAt: 1, Says: []string{`"4242 4242"`}},
 		runtest.Case{Name: "a later failure repeats the note", Page: cardField, Fields: latest,
-			Steps: []string{enter("type", "#x", "4a2"), now("b", "visible")}, FailsAt: 2, Says: []string{`<input id="x"> holds "42"`}},
+			Steps: []string{enter("type", "4a2"), now("b", "visible")}, FailsAt: 2, Says: []string{`<input id="x"> holds "42"`}},
 	)
 }
 
 func TestASecretStaysMaskedOnceFormatted(t *testing.T) {
 	t.Setenv("CARD", "42421234")
 	out := inputEnv(t).Run(t, runtest.Case{Page: cardField, Fields: latest,
-		Steps: []string{enter("type", "#x", "{{env:CARD}}"), valueNow("#x", "")}, FailsAt: 2, Says: []string{`holds "***"`}})
+		Steps: []string{enter("type", "{{env:CARD}}"), valueNow("#x", "")}, FailsAt: 2, Says: []string{`holds "***"`}})
 	assert.NotContains(t, out.Error, "4242 1234")
 }
 
@@ -69,12 +69,12 @@ func TestFillAndTheCaret(t *testing.T) {
 	const home, right = `input press "selector": "#x", "key": "Home"`, `input press "key": "ArrowRight"`
 	env.Check(t,
 		runtest.Case{Name: "one insertion", Page: logEvents("keydown input", "e.type") + `<input id=x value=old>`, Output: `["input"]`,
-			Steps: []string{enter("fill", "#x", "new"), valueNow("#x", "new"), `inspect evaluateExpression "expression": "log"`}},
+			Steps: []string{enter("fill", "new"), valueNow("#x", "new"), `inspect evaluateExpression "expression": "log"`}},
 		runtest.Case{Name: "clears and appends", Page: `<input id=x type=email value=a@b>`,
-			Steps: []string{enter("fill", "#x", ".c") + `, "append": true`, valueNow("#x", "a@b.c"), enter("fill", "#x", ""), valueNow("#x", "")}},
-		runtest.Case{Name: "a date", Page: `<input id=x type=date>`, Steps: []string{enter("fill", "#x", "2030-01-02"), enter("fill", "#x", "soon")}, FailsAt: 2},
+			Steps: []string{enter("fill", ".c") + `, "append": true`, valueNow("#x", "a@b.c"), enter("fill", ""), valueNow("#x", "")}},
+		runtest.Case{Name: "a date", Page: `<input id=x type=date>`, Steps: []string{enter("fill", "2030-01-02"), enter("fill", "soon")}, FailsAt: 2},
 		runtest.Case{Name: "an editable item", Page: `<ol><li id=x contenteditable>old</li></ol>`,
-			Steps: []string{enter("fill", "#x", "new"), enter("type", "#x", "newer"), valueNow("#x", "newer")}},
+			Steps: []string{enter("fill", "new"), enter("type", "newer"), valueNow("#x", "newer")}},
 		runtest.Case{Name: "at the caret", Page: `<input id=x value=ad>`,
 			Steps: []string{home, right, `input type "text": "b"`, `input fill "text": "c"`, valueNow("#x", "abcd")}},
 		runtest.Case{Name: "in a frame's shadow root", Page: `<iframe srcdoc="` + shadowed(`id=h`, `<input>`, ``) + `"></iframe>`,
@@ -88,5 +88,5 @@ func TestFillAndTheCaret(t *testing.T) {
 // FIX-14
 func TestOneBoxOfACodeIsNoSecret(t *testing.T) {
 	inputEnv(t).Run(t, runtest.Case{Page: `<input id=x autocomplete=one-time-code>`,
-		Steps: []string{enter("type", "#x", "4"), now("text=Page 4", "visible")}, FailsAt: 2, Says: []string{"Page 4"}})
+		Steps: []string{enter("type", "4"), now("text=Page 4", "visible")}, FailsAt: 2, Says: []string{"Page 4"}})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/step/builtin/debugsteps"
 )
 
 func inspectSteps() []step.Def {
@@ -28,41 +29,13 @@ func inspectSteps() []step.Def {
 	}
 }
 
-type expansion struct {
-	ExpandObjects bool `json:"expandObjects" default:"true" doc:"Show what objects hold."`
-	MaxDepth      int  `json:"maxDepth" default:"2" min:"0" doc:"How many levels the output shows."`
-}
-
-// shape cuts a value down to what the output shows.
-func (e expansion) shape(v jsonv.Value) jsonv.Value {
-	if v.Kind() != jsonv.Object && v.Kind() != jsonv.Array {
-		return v
-	}
-	inner := expansion{true, e.MaxDepth - 1}
-	if e.MaxDepth <= 0 || !e.ExpandObjects {
-		return jsonv.NewString("[" + v.Kind().String() + "]")
-	}
-	if v.Kind() == jsonv.Array {
-		items := make([]jsonv.Value, len(v.Items()))
-		for i, item := range v.Items() {
-			items[i] = inner.shape(item)
-		}
-		return jsonv.NewArray(items...)
-	}
-	members := make([]jsonv.Member, len(v.Members()))
-	for i, m := range v.Members() {
-		members[i] = jsonv.Member{Key: m.Key, Value: inner.shape(m.Value)}
-	}
-	return jsonv.NewObject(members...)
-}
-
 type evaluateParams struct {
 	Expression   string        `json:"expression" required:"true" doc:"A script for the page's global scope; its last value is the result."`
 	AwaitPromise bool          `json:"awaitPromise" default:"true" doc:"Wait for a Promise and take its value."`
 	SaveAs       step.Variable `json:"saveAs" role:"variable" check:"true" doc:"Stores the value, whole."`
 	Target       string        `json:"target" doc:"A worker's id, or part of its URL, to run in instead."`
 	CallFrameID  string        `json:"callFrameId" ignored:"while paused, the top frame is used"`
-	expansion
+	debugsteps.Expansion
 }
 
 var errNoAnswer = errors.New("the expression gave no answer within 10s")
@@ -86,5 +59,5 @@ func runEvaluate(ctx context.Context, h step.Host, page *browser.Page, p evaluat
 	if err != nil {
 		return nil, err
 	}
-	return evaluated{value.Kind().String(), p.shape(value)}, h.Save(string(p.SaveAs), value, "evaluate "+step.Quote(p.Expression))
+	return evaluated{value.Kind().String(), p.Shape(value)}, h.Save(string(p.SaveAs), value, "evaluate "+step.Quote(p.Expression))
 }

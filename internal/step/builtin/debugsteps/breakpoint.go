@@ -1,4 +1,4 @@
-package builtin
+package debugsteps
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/debug"
 	"github.com/seqtest/seqtest/internal/step"
 )
@@ -140,8 +141,8 @@ func runValidateLogpoint(ctx context.Context, d debugging, p validateLogpointPar
 }
 
 type domBreakpointParams struct {
-	element
-	Change string `json:"domBreakpointType" required:"true" enum:"subtree-modified,attribute-modified,node-removed" doc:"The change to stop at."`
+	Selector browser.Selector `json:"selector" required:"true" doc:"The element."`
+	Change   string           `json:"domBreakpointType" required:"true" enum:"subtree-modified,attribute-modified,node-removed" doc:"The change to stop at."`
 }
 
 type eventBreakpointParams struct {

@@ -1,4 +1,5 @@
-package builtin
+// Package debugsteps holds the built-in steps that drive the debugger.
+package debugsteps
 
 import (
 	"context"
@@ -11,7 +12,8 @@ import (
 	"github.com/seqtest/seqtest/internal/step"
 )
 
-func debuggerSteps() []step.Def {
+// Defs returns the steps, in the order of the reference.
+func Defs() []step.Def {
 	stepping := func(action, doc string) step.Def {
 		return debugStep("execution", action, doc, func(ctx context.Context, d debugging, _ none) (any, error) {
 			return d.moved(d.Step(ctx, d.owner(), action, d.host.Settings().SettleTimeout))
@@ -38,6 +40,9 @@ func debuggerSteps() []step.Def {
 		step.Define("connectDebugger", "", "Names a running Chrome's first tab, or a Node process. It is borrowed, and never closed.", runConnect).As(step.Debug),
 	})
 }
+
+// none is for a step without parameters.
+type none struct{}
 
 // debugging is what a debugger step works with.
 type debugging struct {
@@ -76,6 +81,10 @@ func (d debugging) moved(err error) (any, error) {
 		now.At = &pause.CallStack[0]
 	}
 	return now, err
+}
+
+type reference struct {
+	Reference string `json:"reference" role:"connection" required:"true" doc:"The connection's name."`
 }
 
 func runDebuggerStatus(_ context.Context, h step.Host, p reference) (any, error) {

@@ -1,4 +1,4 @@
-package builtin
+package debugsteps
 
 import (
 	"context"
@@ -30,7 +30,7 @@ type getVariablesParams struct {
 	IncludeGlobal bool            `json:"includeGlobal" doc:"Read the global object too."`
 	Filter        jsregex.Pattern `json:"filter" doc:"A regex that names must match."`
 	MaxTokens     int             `json:"maxTokens" default:"1000" min:"1" doc:"Roughly how long the output may be."`
-	expansion
+	Expansion
 }
 
 const bytesPerToken = 4
