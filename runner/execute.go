@@ -104,21 +104,27 @@ func (h *host) sabotaged() bool {
 // maxCaveats is how many of the latest a failure repeats.
 const maxCaveats = 5
 
-// explain adds what the step's page can say about a failure.
+// explain adds what earlier steps noted, and what the step's page can say, about a failure.
 func (h *host) explain(ctx context.Context, err error) error {
-	if _, nested := errors.AsType[*placedError](err); nested || h.page == nil {
+	if _, nested := errors.AsType[*placedError](err); nested {
 		return err
 	}
-	if slices.ContainsFunc(fault.From(err).Details, func(d result.Detail) bool { return d.Label == "page" }) {
+	if slices.ContainsFunc(fault.From(err).Details, func(d result.Detail) bool { return d.Label == "page" || d.Label == "earlier" }) {
+		return err // a script's call has explained it
+	}
+	h.run.mu.Lock()
+	caveats := h.run.caveats[max(0, len(h.run.caveats)-maxCaveats):]
+	h.run.mu.Unlock()
+	if len(caveats) > 0 {
+		err = fault.From(err).With("earlier", strings.Join(caveats, "\n"))
+	}
+	if h.page == nil {
 		return err
 	}
 	if _, ranOut := errors.AsType[*limitError](err); ranOut {
 		err = fault.From(err).With("why", h.page.BusyWith(context.WithoutCancel(ctx)))
 	}
-	h.run.mu.Lock()
-	caveats := h.run.caveats[max(0, len(h.run.caveats)-maxCaveats):]
-	h.run.mu.Unlock()
-	return fault.From(h.addNearMisses(ctx, err)).With("earlier", strings.Join(caveats, "\n")).With("paused", h.pausedAt()).With("page", h.page.URL()).With("pending", strings.Join(h.page.Unsettled(), "\n"))
+	return fault.From(h.addNearMisses(ctx, err)).With("paused", h.pausedAt()).With("page", h.page.URL()).With("pending", strings.Join(h.page.Unsettled(), "\n"))
 }
 
 // place gives err the step's position or, if a nested step failed, adds this one to its path.

@@ -60,7 +60,7 @@ type Variables interface {
 type Report interface {
 	// Note adds a remark to the step's result.
 	Note(format string, args ...any)
-	// Caveat adds a remark that may explain a later failure on a page, which repeats it.
+	// Caveat adds a remark that may explain a later failure, which repeats it.
 	Caveat(format string, args ...any)
 	// Warn adds a warning to the sequence's result.
 	Warn(format string, args ...any)

@@ -1,5 +1,5 @@
-// Package js holds script files as they are written. Package pagejs assembles
-// and names them, and is where a new script goes.
+// Package js holds whole scripts as they are written. Package pagejs assembles
+// and names them, and has the modules in which new code for the page script goes.
 package js
 
 import "embed"

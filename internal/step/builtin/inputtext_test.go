@@ -52,7 +52,7 @@ func TestAPageMayFormatTextButNotDropIt(t *testing.T) {
 			Steps: []string{enter("type", "10")}, FailsAt: 1, Says: []string{none}},
 		runtest.Case{Name: "the first rule set wants it exact", Page: cardField, Steps: []string{enter("fill", "42424242")}, FailsAt: 1, Says: []string{`"4242 4242"`}},
 		runtest.Case{Name: "a later failure repeats the note", Page: cardField, Fields: latest,
-			Steps: []string{enter("type", "4a2"), now("b", "visible")}, FailsAt: 2, Says: []string{`<input id="x"> holds "42"`}},
+			Steps: []string{enter("type", "4a2"), `assert "left": 1, "operator": "equals", "right": 2`}, FailsAt: 2, Says: []string{`<input id="x"> holds "42"`}},
 	)
 }
 
