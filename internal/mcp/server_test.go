@@ -214,8 +214,8 @@ func TestHIS6_B11_RepeatKeepsConnections(t *testing.T) {
 	runtest.NeedsBrowser(t)
 	_, c := startServer(t)
 	const bump = `inspect evaluateExpression "expression": "window.n = (window.n ?? 0) + 1"`
-	c.OK(`launchChrome "reference": "a"`)
-	c.OK(`launchChrome "reference": "b"`)
+	c.OK(`launchChrome "reference": "a", "url": "about:blank"`)
+	c.OK(`launchChrome "reference": "b", "url": "about:blank"`)
 	c.OK(bump + `, "connectionReason": "a"`)
 	c.OK(bump + `, "connectionReason": "b"`)
 	c.OK(bump)

@@ -34,7 +34,7 @@ func keys(t *testing.T, s studio) {
 	assert.Equal(t, []string{
 		"type #name éAdaéAda", "press #old ControlOrMeta+a", "press #old Delete", "type #text one\ntwo", "type #rich bold",
 		"type #todo milk", "press #todo Enter", "type #todo eggs", "press #todo Enter",
-		"type #raw a{{env:HOME}", "type #raw } append=true", "type #mask 12", "select #size value=l",
+		"type #raw a{{", "type #raw env:HOME}} append=true", "type #mask 12", "select #size value=l",
 		"press ControlOrMeta+a", "press ?", "press Space",
 	}, steps(recording))
 	review, err := recording.Format("review")
