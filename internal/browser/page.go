@@ -122,7 +122,7 @@ func (p *Page) setUp(s *cdp.Session) error {
 	reqs := []proto.Request{proto.RuntimeEnable{}}
 	if s.HasDocument() {
 		reqs = append(reqs, proto.PageEnable{}, proto.LogEnable{},
-			proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.Script, RunImmediately: true},
+			proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.Script(), RunImmediately: true},
 			proto.EmulationSetFocusEmulationEnabled{Enabled: true})
 	} else if s.Target.Type == "worker" || s.Target.Type == "shared_worker" {
 		reqs = append(reqs, proto.RuntimeEvaluate{Expression: pagejs.Worker, Silent: true})

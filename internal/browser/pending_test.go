@@ -61,7 +61,7 @@ func (s *heldSite) settle(limit time.Duration) {
 }
 
 func (s *heldSite) pending() []string {
-	pending, err := s.Pending(s.t.Context())
+	pending, err := s.Pending(s.t.Context(), browser.Selector{})
 	require.NoError(s.t, err)
 	return pending
 }
@@ -92,7 +92,7 @@ func TestWorkThatOutlastsSettlingIsPendingUntilGivenUp(t *testing.T) {
 	site.settle(0)
 	assert.Equal(t, []string{"GET " + site.url + "/held/a"}, site.pending())
 
-	require.NoError(t, site.GiveUpPending(t.Context()))
+	require.NoError(t, site.GiveUpPending(t.Context(), browser.Selector{}))
 	assert.Empty(t, site.pending())
 	close(site.release["a"])
 	require.NoError(t, site.Read(t.Context(), `async (api) => { while (!window.answered) await api.nextFrame(); }`, nil))

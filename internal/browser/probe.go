@@ -23,9 +23,10 @@ type Question struct {
 // A Probe is what one look at a selector's matches found.
 type Probe struct {
 	Tally
-	Loading    bool // a document is still arriving, so what is absent may yet come
-	Appearing  bool // for a negative question: an animation may be bringing a match into sight
-	LacksFrame bool // the selector may go through a frame that is not there, or did not load
+	Loading     bool // a document is still arriving, so what is absent may yet come
+	Appearing   bool // for a negative question: an animation may be bringing a match into sight
+	LacksFrame  bool // the selector may go through a frame that is not there, or did not load
+	FrameStatus int  // the 4xx or 5xx with which a frame that it searches was served, or 0
 
 	// The rest describes the match that the question is about: the first, or the first visible one.
 	Holds      bool        // for a question of yes or no
@@ -56,6 +57,7 @@ func (p *Page) Probe(ctx context.Context, sel Selector, q Question) (Probe, erro
 		all.Tally = before.plus(found.Tally)
 		all.Loading = before.Loading || found.Loading
 		all.Appearing = before.Appearing || found.Appearing
+		all.FrameStatus = max(before.FrameStatus, found.FrameStatus)
 		all.LacksFrame = before.LacksFrame || found.LacksFrame
 	}
 	return all, p.ErrorPage()

@@ -157,11 +157,15 @@ func (p *Page) Unsettled() []string {
 }
 
 // Pending names the work that settling follows and that has not ended, whichever input or load
-// started it, in the top frame and the one that last took input. It is empty only if the page is idle.
-func (p *Page) Pending(ctx context.Context) (pending []string, err error) {
+// started it, in the top frame, the one that last took input and those that sel searches. It is empty only if the page is idle.
+func (p *Page) Pending(ctx context.Context, sel Selector) (pending []string, err error) {
 	err = p.Retrying(ctx, func() error {
 		pending = nil
-		frames, before := p.actedFrames(), p.Mark()
+		before := p.Mark()
+		frames, err := p.framesOf(ctx, sel)
+		if err != nil {
+			return err
+		}
 		for _, f := range frames {
 			if p.navigating(frames) { // a page that is being left does not answer
 				break
@@ -182,6 +186,21 @@ func (p *Page) Pending(ctx context.Context) (pending []string, err error) {
 	return pending, err
 }
 
+// framesOf returns the frames that have taken input, and those that sel searches.
+func (p *Page) framesOf(ctx context.Context, sel Selector) ([]Frame, error) {
+	frames := p.actedFrames()
+	if sel.IsZero() || p.navigating(frames) { // a page that is being left does not answer
+		return frames, nil
+	}
+	scopes, err := p.scopes(ctx, sel)
+	for _, s := range scopes {
+		if !slices.ContainsFunc(frames, func(f Frame) bool { return f.ID == s.ID }) {
+			frames = append(frames, s.Frame)
+		}
+	}
+	return frames, err
+}
+
 func (p *Page) navigating(frames []Frame) bool {
 	p.state.Lock()
 	defer p.state.Unlock()
@@ -189,11 +208,12 @@ func (p *Page) navigating(frames []Frame) bool {
 }
 
 // GiveUpPending forgets the work that is pending, and so whatever that would have started.
-func (p *Page) GiveUpPending(ctx context.Context) error {
+func (p *Page) GiveUpPending(ctx context.Context, sel Selector) error {
 	p.state.Update(func() { p.nav.givenUp = p.nav.starts })
 	ctx, cancel := context.WithTimeoutCause(ctx, lookGrace, errUnresponsive)
 	defer cancel()
-	for _, f := range p.actedFrames() {
+	frames, _ := p.framesOf(ctx, sel) // those that it cannot reach have been replaced
+	for _, f := range frames {
 		if err := f.Call(ctx, pagejs.GiveUp, nil); err != nil && !errors.Is(err, pagejs.ErrStale) {
 			return err
 		}

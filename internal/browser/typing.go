@@ -73,41 +73,64 @@ func (p *Page) Type(ctx context.Context, t Target, how Typing, settle func() err
 	if err != nil || p.Paused() {
 		return Typed{Element: el}, err
 	}
-	typed, err := p.confirm(ctx, el, entry, &last)
+	// What is read first counts unless the page changes its mind while it settles.
+	first, err := p.readOutcome(ctx, el, &last)
+	typed := Typed{Element: el}
+	if err == nil {
+		typed, err = p.judgeEntry(el, entry, first)
+	}
 	if settle == nil {
 		return typed, err
 	}
 	if err := settle(); err != nil {
 		return typed, err
 	}
-	if err != nil || typed.Instead != nil { // the page may have put the value in since
-		if later, laterErr := p.confirm(ctx, el, entry, &last); laterErr == nil {
-			return later, nil
-		}
+	mayFormat := p.Rules().FieldsMayFormat
+	if err == nil && !mayFormat {
+		return typed, nil
+	}
+	later, readErr := p.readOutcome(ctx, el, &last)
+	if readErr != nil {
+		return typed, err
+	}
+	laterTyped, laterErr := p.judgeEntry(el, entry, later)
+	switch {
+	case laterErr == nil:
+		return laterTyped, nil
+	case err == nil && !later.Gone && entry.LostBy(later):
+		return laterTyped, fault.New("the page took the text, and then dropped it").With("target", el.Preview).With("got", typed.Show(later.Value))
+	case err == nil && !later.Gone:
+		return laterTyped, nil
 	}
 	return typed, err
 }
 
-// confirm reads what became of an entry or, if its page has gone, what that last signalled.
-func (p *Page) confirm(ctx context.Context, el *Element, entry keyboard.Entry, last **keyboard.Outcome) (Typed, error) {
-	typed := Typed{Element: el}
+// readOutcome reads what became of an entry or, if its page has gone, what that last signalled.
+func (p *Page) readOutcome(ctx context.Context, el *Element, last **keyboard.Outcome) (keyboard.Outcome, error) {
 	var outcome *keyboard.Outcome
 	if err := el.frame.Call(ctx, pagejs.Typed, &outcome); err != nil && !errors.Is(err, pagejs.ErrStale) {
-		return typed, err
+		return keyboard.Outcome{}, err
 	}
-	if outcome == nil {
-		p.state.Update(func() { outcome = *last })
+	if outcome != nil {
+		return *outcome, nil
 	}
-	if outcome == nil {
-		return typed, errors.New("the field went away before its value could be confirmed")
+	if p.state.Update(func() { outcome = *last }); outcome == nil {
+		return keyboard.Outcome{}, errors.New("the field went away before its value could be confirmed")
 	}
-	if entry.HeldBy(*outcome) {
+	left := *outcome
+	left.Gone = true
+	return left, nil
+}
+
+func (p *Page) judgeEntry(el *Element, entry keyboard.Entry, outcome keyboard.Outcome) (Typed, error) {
+	typed := Typed{Element: el}
+	if entry.HeldBy(outcome) {
 		return typed, nil
 	}
 	typed.Instead = &outcome.Value
 	err := errors.New("the field does not hold what was typed")
 	if p.Rules().FieldsMayFormat && !entry.Field.IsSetWhole() {
-		if err = entry.TakenBy(*outcome); err == nil {
+		if err = entry.TakenBy(outcome); err == nil {
 			return typed, nil
 		}
 	}

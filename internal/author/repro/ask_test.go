@@ -30,7 +30,7 @@ func TestISS5_TheQuestionInABrowser(t *testing.T) {
 		}
 	}
 	blank := func(name string) *browser.Page {
-		do(`launchChrome "reference": "` + name + `"`)
+		do(`launchChrome "url": "about:blank", "reference": "` + name + `"`)
 		page, err := session.Page(name)
 		require.NoError(t, err)
 		return page

@@ -66,11 +66,16 @@ api.ready = async (parts, wants, {force, strict, single, position}) => {
     const point = wants.reachable && reach(el, (hit) => actsOn(hit, el), position).point;
     return {...lacking('opaque'), why: transparency(el), ...point && {point: onScreen(point)}};
   }
-  if (wants.enabled && (!enabled(control) || closestOf(el, 'button:disabled') || rules.controlsStandIn && !enabled(controlOf(el)))) return lacking('enabled');
+  if (wants.enabled && (!enabled(control) || closestOf(el, 'button:disabled') || rules.controlsStandIn && !el.shadowRoot && !enabled(controlOf(el)))) return lacking('enabled');
   if (position) checkPosition(el, position);
   if (wants.prepare && !fieldKind(el)) api.fail(`${found.preview} does not take text`);
   if (wants.editable && el.readOnly) return lacking('editable');
-  if (!force && isFresh(el)) return lacking('stable');
+  if (!force && !scriptless && isFresh(el)) { // which lasts for a few short timers at most
+    while (isFresh(el)) await new Promise((resolve) => setTimeout(resolve, 2));
+    return api.ready(parts, wants, {force, strict, single, position});
+  }
+  const screen = rules.screensBlockKeys && wants.focus && wants.visible && !wants.reachable && screenOver(el);
+  if (screen) return {...lacking('uncovered'), cover: preview(screen)};
   if (wants.reachable && !force) {
     if (!scriptless && mayMove(el) && !await stable(el) || !el.isConnected) return lacking('stable');
     const {point, lacks, hit, cover} = reach(el, (hit) => actsOn(hit, el), position);
@@ -87,7 +92,7 @@ api.ready = async (parts, wants, {force, strict, single, position}) => {
   ({width: found.width, height: found.height} = el.getBoundingClientRect());
   if (!wants.aim) api.arm(); // aiming is part of input that is under way
   if (wants.focus && !focus(el, !wants.visible) && !force) return lacking('focusable');
-  if (wants.prepare) found.field = prepareField(el, wants.prepare);
+  if (wants.prepare) found.field = prepareField(el, wants.prepare, () => byHandle || matches.length > 1 ? [] : query(parts).map(controlOf));
   if (wants.guard) watchPress(el);
   return found;
 };
@@ -130,7 +135,7 @@ function watchPress(el) {
 }
 
 const arm = api.arm;
-api.arm = () => { guard = null; stopTyping(); return arm(); };
+api.arm = () => { guard = null; stopTyping(); noteContainers(); return arm(); };
 
 api.pointerAt = async ({x, y}) => {
   if (!runsScripts()) return !!topmostAt({x, y})?.matches(':hover');

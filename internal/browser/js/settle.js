@@ -111,7 +111,7 @@ api.arm = () => {
 api.asInput = () => enter(firstCause());
 
 api.settle = async (limit) => ({pending: await settleRound(limit), look: needsLook(), changed, title: document.title});
-api.pending = async () => ({pending: await pendingWork(), look: needsLook()});
+api.pending = async () => runsScripts() ? {pending: await pendingWork(), look: needsLook()} : {};
 api.followScripts = followScripts;
 api.giveUp = giveUpWork;
 api.listen = listen;

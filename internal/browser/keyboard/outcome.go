@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A Place is where in a field text goes.
@@ -20,9 +21,10 @@ const (
 
 // A Field is how an element takes text.
 type Field struct {
-	Kind  string // keys, editable (by contenteditable), select, or value (a date or the like)
-	Empty bool
-	Caret bool // the caret could be placed
+	Kind     string // keys, editable (by contenteditable), select, or value (a date or the like)
+	Empty    bool
+	Caret    bool // the caret could be placed
+	Selected bool // text at the caret is selected, and will be replaced
 }
 
 // IsSetWhole reports whether the field takes no keys, and is given its value.
@@ -41,6 +43,7 @@ type Outcome struct {
 	Before string   // its value as the text began to arrive
 	CutAt  int      // the maxlength that cut the text, or 0
 	Others []string // the new values of other fields
+	Gone   bool     // the field, or its page, is no longer there
 	Added  string   // the text that appeared elsewhere in the page
 }
 
@@ -51,13 +54,14 @@ func (e Entry) HeldBy(o Outcome) bool {
 		got = strings.TrimSpace(strings.ReplaceAll(got, "\u00a0", " "))
 		want = strings.TrimSpace(strings.ReplaceAll(want, "\u00a0", " "))
 	}
+	changed := o.Value != o.Before || want == "" || e.Field.Selected
 	switch {
 	case e.Field.IsSetWhole() || e.Place == Replace:
 		return got == want
 	case e.Place == Append:
-		return strings.HasSuffix(got, want)
+		return changed && o.CutAt == 0 && strings.HasSuffix(got, want)
 	}
-	return strings.Contains(got, want) && (o.Value != o.Before || want == got || want == "")
+	return changed && o.CutAt == 0 && strings.Contains(got, want)
 }
 
 // TakenBy accepts an entry that the page formatted, filtered or passed on.
@@ -70,12 +74,33 @@ func (e Entry) TakenBy(o Outcome) error {
 		return nil // a mask may leave its pattern
 	case e.Text == "":
 		return errors.New("the field was not cleared")
-	case o.CutAt > 0 && !strings.Contains(essence(o.Value+strings.Join(o.Others, "")), text):
+	case o.CutAt > 0 && (len(o.Others) == 0 || !strings.Contains(essence(o.Value+strings.Join(o.Others, "")), text)):
 		return fmt.Errorf("the field's maxlength of %d cut the text", o.CutAt)
-	case changed && (text == "" || strings.ContainsAny(value, text)), e.Place == Replace && value == text, e.passedOn(o):
+	case changed && (text == "" || resembles(value, text)), e.Place == Replace && value == text, e.passedOn(o):
 		return nil
 	}
 	return errors.New("the field took none of the text")
+}
+
+// LostBy reports whether the page has silently emptied the field of an entry that it had taken.
+// One that also shows something new has answered it, as with a code that it refuses.
+func (e Entry) LostBy(o Outcome) bool {
+	return e.TakenBy(o) != nil && !e.HeldBy(o) && strings.TrimSpace(o.Added) == ""
+}
+
+// resembles reports whether at least half of the characters of the shorter text are in the other.
+func resembles(a, b string) bool {
+	left := map[rune]int{}
+	for _, r := range a {
+		left[r]++
+	}
+	shared := 0
+	for _, r := range b {
+		if left[r]--; left[r] >= 0 {
+			shared++
+		}
+	}
+	return shared > 0 && 2*shared >= min(utf8.RuneCountInString(a), utf8.RuneCountInString(b))
 }
 
 // passedOn reports whether the text turned up in another field, or a word of it in the page.

@@ -10,7 +10,7 @@ import (
 )
 
 func TestTheLinkedScriptParses(t *testing.T) {
-	_, err := parser.ParseFile(nil, "page.js", Script, 0, parser.WithDisableSourceMaps)
+	_, err := parser.ParseFile(nil, "page.js", Script(), 0, parser.WithDisableSourceMaps)
 	require.NoError(t, err)
 }
 
@@ -20,7 +20,7 @@ func TestNoTwoPartsDeclareOneName(t *testing.T) {
 	for _, name := range regexp.MustCompile(`\w+`).FindAllString(builtinNames(), -1) {
 		declared[name] = true
 	}
-	for _, match := range regexp.MustCompile(`(?m)^(?:async )?(?:function\*?|const|let|class) (\w+)`).FindAllStringSubmatch(Script, -1) {
+	for _, match := range regexp.MustCompile(`(?m)^(?:async )?(?:function\*?|const|let|class) (\w+)`).FindAllStringSubmatch(Script(), -1) {
 		assert.False(t, declared[match[1]], "%s is declared twice", match[1])
 		declared[match[1]] = true
 	}

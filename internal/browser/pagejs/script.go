@@ -9,19 +9,23 @@ package pagejs
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/seqtest/seqtest/internal/browser/js"
 )
 
 const scriptURL = "seqtest://page.js"
 
-// Script is the page script: the typed modules, and then the parts that build on them.
+// Script returns the page script: the typed modules, and then the parts that build on them.
 // All share one scope, and api holds what Go and other scripts may call.
-var Script = "(() => { 'use strict'; if ({}.hasOwnProperty.call(window, '__seqtest')) return; const api = {};\n" +
-	linkModules() + source("settle.js", "element.js", "action.js", "doubt.js", "credentials.js") +
-	"watchScripts(signal);\n" +
-	"shareBuiltins({" + builtinNames() + "}); api.builtins = () => builtins;\n" +
-	"Object.defineProperty(window, '__seqtest', {value: api}); })();\n//# sourceURL=" + scriptURL
+// It is put together when first asked for, so that a run with no browser does not pay for that.
+var Script = sync.OnceValue(func() string {
+	return "(() => { 'use strict'; if ({}.hasOwnProperty.call(window, '__seqtest')) return; const api = {};\n" +
+		linkModules() + source("settle.js", "element.js", "action.js", "doubt.js", "credentials.js") +
+		"watchScripts(signal);\n" +
+		"shareBuiltins({" + builtinNames() + "}); api.builtins = () => builtins;\n" +
+		"Object.defineProperty(window, '__seqtest', {value: api}); })();\n//# sourceURL=" + scriptURL
+})
 
 // Each of these is an expression that gives a function. Those that are sent other than by [Call] are shielded.
 var (

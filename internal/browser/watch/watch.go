@@ -159,7 +159,7 @@ func (w *Watch) interpret(ctx context.Context, h queuedEvent) Interaction {
 		// A page that the history kept from before the watch is no new document, so it has not had the script.
 		if h.Decode(&e); e.Type == "BackForwardCacheRestore" {
 			for _, f := range w.frames() {
-				f.Session.Start(proto.RuntimeEvaluate{Expression: pagejs.Script + "\n" + w.script, ContextID: proto.RuntimeExecutionContextID(f.ContextID), Silent: true})
+				f.Session.Start(proto.RuntimeEvaluate{Expression: pagejs.Script() + "\n" + w.script, ContextID: proto.RuntimeExecutionContextID(f.ContextID), Silent: true})
 			}
 		}
 	case "Page.windowOpen":

@@ -47,6 +47,10 @@ type Page struct {
 	VisibleInContext bool `json:"visibleInContext,omitempty"`
 	// ControlsStandIn has a label, a part of a control, or a component that wraps one stand for the control.
 	ControlsStandIn bool `json:"controlsStandIn,omitempty"`
+	// ClassesMayBeFrames has a negative check doubt a missing ".x >>" too, and not only what an id or a name picks.
+	ClassesMayBeFrames bool `json:"classesMayBeFrames,omitempty"`
+	// ScreensBlockKeys keeps keys, and not only the pointer, from an element under something that covers the whole page.
+	ScreensBlockKeys bool `json:"screensBlockKeys,omitempty"`
 	// ChecksKeepScroll keeps a check from scrolling the page.
 	ChecksKeepScroll bool `json:"checksKeepScroll,omitempty"`
 	// Regexes reads /.../ in a selector as a regex.
@@ -62,15 +66,17 @@ func Of(number int) Set {
 	}
 	return Set{
 		Page: Page{
-			PierceShadows:    true,
-			RolesSkipHidden:  true,
-			ShownText:        true,
-			OneMatch:         true,
-			VisibleInContext: true,
-			ControlsStandIn:  true,
-			ChecksKeepScroll: true,
-			Regexes:          true,
-			FieldsMayFormat:  true,
+			PierceShadows:      true,
+			RolesSkipHidden:    true,
+			ShownText:          true,
+			OneMatch:           true,
+			VisibleInContext:   true,
+			ControlsStandIn:    true,
+			ClassesMayBeFrames: true,
+			ScreensBlockKeys:   true,
+			ChecksKeepScroll:   true,
+			Regexes:            true,
+			FieldsMayFormat:    true,
 		},
 		NegativesWait:      true,
 		FailOnExceptions:   true,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -26,7 +27,7 @@ func (p assertParams) assertPage(ctx context.Context, h step.Host) error {
 
 func (p assertParams) pageCheck(h step.Host, page *browser.Page) (pageCheck, bool) {
 	p.rules = h.Rules()
-	check := pageCheck{limit: p.TimeoutMs, interval: assertInterval, negative: p.isNegative()}
+	check := pageCheck{limit: p.TimeoutMs, interval: assertInterval, negative: p.isNegative(), selector: p.Selector}
 	check.look = func(ctx context.Context, q browser.Question) (sighting, error) {
 		if p.aboutPage() {
 			return p.lookAtLocation(ctx, page)
@@ -80,15 +81,18 @@ func (p assertParams) lookAtElement(ctx context.Context, h step.Host, page *brow
 	return seen, err
 }
 
-// sameOnScreen evens out the characters that a person cannot tell apart.
-var sameOnScreen = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\r\n", "\n", "\u00ad", "", "\u200b", "", "\ufeff", "")
+// As in the page script's text.js, these even out the characters that a person cannot see or tell apart.
+var (
+	sameOnScreen = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\r\n", "\n")
+	zeroWidth    = regexp.MustCompile(`[\x{ad}\x{200b}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2060}\x{2066}-\x{2069}\x{feff}]`)
+)
 
 // foldedRight returns the expected text, with its white space folded unless the page preserves that of the shown one.
 func (p assertParams) foldedRight(keepsSpace bool, shown string) jsonv.Value {
 	if p.Right.Kind() != jsonv.String || p.Operator == "matches" || p.Operator == "schema" {
 		return p.Right
 	}
-	want := sameOnScreen.Replace(p.Right.Str())
+	want := sameOnScreen.Replace(zeroWidth.ReplaceAllString(p.Right.Str(), ""))
 	if !strings.HasSuffix(strings.ToLower(p.Operator), "contains") {
 		want = strings.TrimSpace(want)
 	}

@@ -13,7 +13,7 @@ import (
 // FIX-10
 func TestACheckNeedsItsPageAndItsFrame(t *testing.T) {
 	env := inputEnv(t)
-	const page = `<div id=box><b>x</b></div><button onclick="box.remove()">Close</button>`
+	const page = `<div id=box data-testid=t><b>x</b></div><button onclick="box.remove()">Close</button>`
 	unopened := []string{"no page was opened"}
 	noFrame := []string{"the frame or element before >> is not there"}
 	env.Check(t,
@@ -23,13 +23,18 @@ func TestACheckNeedsItsPageAndItsFrame(t *testing.T) {
 		runtest.Case{Name: "a blank page that was asked for", Steps: []string{`navigate goto "url": "about:blank"`, now("p", "absent")}},
 		runtest.Case{Name: "no frame", Page: page, Steps: []string{now("iframe >> p", "hidden")}, FailsAt: 1, Says: noFrame},
 		runtest.Case{Name: "no inner frame", Page: `<iframe srcdoc=a></iframe>`, Steps: []string{countNow("iframe >> #pay >> p", 0)}, FailsAt: 1, Says: noFrame},
+		runtest.Case{Name: "nothing around the frame", Page: page, Steps: []string{now("role=dialog >> iframe >> p", "absent")}, FailsAt: 1, Says: noFrame},
+		runtest.Case{Name: "a frame that has not loaded", Page: `<div style="height:9000px"></div><iframe loading=lazy src=/late></iframe>`,
+			Steps: []string{now("iframe >> p", "absent")}, FailsAt: 1},
 		runtest.Case{Name: "no second frame", Page: `<iframe srcdoc=a></iframe>`,
 			Steps: []string{`wait "selectorGone": "iframe >> nth=1 >> p", "timeoutMs": 1`}, FailsAt: 1, Says: noFrame},
 		runtest.Case{Name: "what cannot be a frame", Page: page, Steps: []string{
 			now("role=dialog >> p", "absent"), now("div.x >> p", "absent"), now(`.row:has-text("a") >> p`, "absent"), now("#nope >> nth=0", "absent"),
 		}},
 		runtest.Case{Name: "what was seen to be none", Page: page,
-			Steps: []string{now("#box >> b", "visible"), `input click "selector": "button"`, now("#box >> b", "absent")}},
+			Steps: []string{`input click "selector": "button"`, now("#box >> b", "absent"), now(`[data-testid="t"] >> b`, "absent")}, Fields: latest},
+		runtest.Case{Name: "a class, under the first rule set", Page: page, Steps: []string{now(".x >> p", "absent"), now("testid=x >> p", "absent")}},
+		runtest.Case{Name: "a class, under the second", Page: page, Fields: latest, Steps: []string{now(".x >> p", "absent")}, FailsAt: 1, Says: noFrame},
 	)
 }
 
@@ -51,6 +56,16 @@ func TestANegativeCheckWaitsForPendingWork(t *testing.T) {
 	} {
 		env.Check(t, runtest.Case{Name: name, Page: page, Fields: latest, Steps: []string{click, check + briefly}, FailsAt: 2})
 	}
+	env.Page("/framed", `<body><script>fetch('/slow').then(() => { document.body.innerHTML = '<b>Failed</b>' })</script>`)
+	const inFrame = `assert "selector": "iframe >> b", "condition": "absent"` + briefly
+	env.Check(t,
+		runtest.Case{Name: "in a frame", Page: `<iframe src=/framed></iframe>`, Fields: latest, Steps: []string{inFrame}, FailsAt: 1},
+		runtest.Case{Name: "in a frame that is loading", Page: `<iframe name=f></iframe><form action=/framed target=f><button>Go</button></form>`,
+			Fields: latest, Steps: []string{click, inFrame}, FailsAt: 2},
+		runtest.Case{Name: "in a frame with an error page", Page: `<iframe src=/missing></iframe>`, Fields: latest,
+			Steps: []string{now("iframe >> b", "absent")}, FailsAt: 1, Says: []string{"the frame was served with status 404"}},
+		runtest.Case{Name: "in a frame without scripts", Page: `<iframe sandbox srcdoc=Hello></iframe>`, Fields: latest, Steps: []string{inFrame}},
+	)
 	const hangs = `<button onclick="fetch('/never')">Pay</button>`
 	env.Check(t,
 		runtest.Case{Name: "not under the first rule set", Page: hangs, Steps: []string{click, `assert "selector": "b", "condition": "absent", "timeoutMs": 600000`}},

@@ -17,6 +17,7 @@ type pageCheck struct {
 	limit, interval step.Millis
 	// negative says that it holds if something is not there, as is true of a page that is not ready.
 	negative bool
+	selector browser.Selector // if it has one
 	// look looks once. It has the question filled in with what is common to all checks.
 	look func(context.Context, browser.Question) (sighting, error)
 }
@@ -62,7 +63,7 @@ func (c pageCheck) poll(ctx context.Context, h step.Host, page *browser.Page) er
 		return c.passed(h, last)
 	case errors.Is(err, browser.ErrNotYet) && last.whyNot == nil:
 		h.Caveat("it was judged after %s, though this was still pending: %s", waited, strings.Join(pending, "; "))
-		return errors.Join(page.GiveUpPending(ctx), c.passed(h, last))
+		return errors.Join(page.GiveUpPending(ctx, c.selector), c.passed(h, last))
 	case errors.Is(err, browser.ErrNotYet):
 	case ctx.Err() != nil && last.whyNot != nil:
 		waited = "until " + context.Cause(ctx).Error()
@@ -87,7 +88,7 @@ var (
 func (c pageCheck) judge(ctx context.Context, h step.Host, page *browser.Page) (seen sighting, pending []string, err error) {
 	waits := c.negative && h.Rules().NegativesWait
 	if waits { // first, since work that ends after the look has not been seen by it
-		if pending, err = page.Pending(ctx); err != nil {
+		if pending, err = page.Pending(ctx, c.selector); err != nil {
 			return seen, nil, err
 		}
 	}
@@ -103,7 +104,9 @@ func (c pageCheck) judge(ctx context.Context, h step.Host, page *browser.Page) (
 			With("hint", "if it is meant to be gone, check that; if it is no frame, write a space in place of >>")
 	case waits:
 		var status int
-		if status, err = page.UnexpectedStatus(ctx); status != 0 {
+		if status, err = page.UnexpectedStatus(ctx); seen.probe.FrameStatus != 0 {
+			seen.whyNot = fault.New("the frame was served with status %d, so what it lacks shows nothing", seen.probe.FrameStatus)
+		} else if status != 0 {
 			seen.whyNot = fault.New("the page was served with status %d, so what it lacks shows nothing", status).
 				With("hint", `if that is meant, load it with goto and "expectStatus"`)
 		}

@@ -23,6 +23,8 @@ func TestAClickLandsWhereAPersonsWould(t *testing.T) {
 		{"slotted, and takes no events", shadowed(``, `<button`+hit+`><slot></slot></button>`, `<b id=x style="pointer-events:none">Go</b>`), "#x", false},
 		{"a transparent radio", `<input id=x type=radio style="opacity:0"` + hit + `>`, "#x", false},
 		{"a box with no size", `<label><input id=x type=checkbox style="opacity:0;width:0;height:0"` + hit + `> Agree</label>`, "#x", false},
+		{"beside a wide sticky column", `<div style="display:flex;width:400px;overflow:auto"><b style="position:sticky;left:0;flex:0 0 300px">a</b><b style="flex:0 0 500px"></b>` +
+			`<b id=x` + hit + `>Go</b><b style="flex:0 0 500px"></b></div>`, "#x", false},
 		{"shown on hover", reveals + `<li>Milk <b` + hit + `>Delete</b>`, "text=Delete", false},
 		{"shown on hover in a frame", `<p>Above</p><iframe src=/row></iframe>`, "iframe >> b", false},
 		{"in a bar that is shown on hover", reveals + `<li>Milk <b><i` + hit + `>Delete</i></b>`, "i", true},

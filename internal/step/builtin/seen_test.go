@@ -2,8 +2,8 @@ package builtin_test
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,8 +13,6 @@ import (
 )
 
 const latest = `"rules": 2`
-
-var regexpEscaper = strings.NewReplacer("{", `\{`, "}", `\}`)
 
 // now is a check that is judged at once.
 func now(selector, condition string) string {
@@ -66,10 +64,24 @@ func TestVisibleAgreesWithAPerson(t *testing.T) {
 		{"right of a page that cannot scroll there", `<body style="overflow-x:hidden"><p id=x style="position:absolute;left:110%">Words</p>`, true, false},
 		{"below the fold", `<div style="height:3000px"></div>` + x, true, true},
 		{"below a locked fold", `<body style="overflow:hidden"><div style="height:3000px"></div>` + x, true, false},
-		{"below the fold, behind a dialog", `<body style="overflow:hidden"><div role=dialog style="height:3000px"></div>` + x, true, true},
+		{"below the fold, behind a dialog", `<body style="overflow:hidden"><div aria-modal=true style="height:3000px"></div>` + x, true, true},
 		{"scrolled past", `<div id=s style="height:40px;overflow:auto">` + x + `<div style="height:900px"></div></div><script>s.scrollTop = 500</script>`, true, true},
 		{"above in a reversed scroller", `<div style="height:40px;overflow:auto;display:flex;flex-direction:column-reverse"><div style="flex:0 0 900px"></div>` + x + `</div>`, true, true},
 		{"before a scroller's start", `<div style="height:40px;overflow:auto;margin-top:200px"><p id=x style="margin-top:-99px">Words</p></div>`, true, false},
+		{"at the end of a scroller that is cut off", `<body style="overflow:hidden;margin-top:100px"><main style="height:100vh;overflow:auto"><div style="height:2000px"></div>` + x + `</main>`, true, false},
+		{"in a box that a script scrolls", `<div id=s style="height:40px;overflow:hidden"><div style="height:900px"></div>` + x + `</div><script>s.addEventListener('wheel', () => {})</script>`, true, true},
+		{"skipped until it is near", `<div style="height:5000px"></div><div style="content-visibility:auto"><div style="height:900px"></div>` + x + `</div>`, true, true},
+		{"below a lock that was left on", `<body style="overflow:hidden"><ul role=menu style="height:3000px"></ul>` + x, true, false},
+		{"below the fold, behind a backdrop", `<body style="overflow:hidden"><div style="height:3000px"></div><div style="position:fixed;inset:0"></div>` + x, true, true},
+		{"fixed, in the top layer", `<div style="transform:scale(1);` + shut + `"><dialog id=d><p id=x style="position:fixed">Words</p></dialog></div><script>d.showModal()</script>`, true, true},
+		{"in an upturned scroller", `<div style="height:40px;overflow:auto;transform:scaleY(-1)"><div style="height:900px"></div>` + x + `</div>`, true, true},
+		{"back of a card", `<div style="transform-style:preserve-3d"><div style="backface-visibility:hidden;transform:rotateY(180deg)">` + x + `</div></div>`, true, false},
+		{"back of a turned card", `<div style="transform-style:preserve-3d;transform:rotateY(180deg)"><div style="backface-visibility:hidden;transform:rotateY(180deg)">` + x + `</div></div>`, true, true},
+		{"flat polygon", `<div style="clip-path:polygon(0 0,100% 0,100% 0%,0 0%)">` + x + `</div>`, true, false},
+		{"outside a clip-path", `<div style="clip-path:inset(0 0 50%)"><div style="height:200px"></div>` + x + `</div>`, true, false},
+		{"outside its drawing", `<svg width=50 height=50><text id=x x=90 y=20>Words</text></svg>`, true, false},
+		{"one pixel", `<p id=x style="position:absolute;width:1px;height:1px;overflow:hidden">Words</p>`, true, false},
+		{"field that its component draws", shadowed(`id=h`, `<label>Name<div style="opacity:0"><input id=x></div></label>`, ``) + `<b id=x hidden></b>`, false, true},
 		{"contents", `<div id=x style="display:contents">Words</div>`, true, true},
 		{"empty contents", `<div id=x style="display:contents"><b hidden>Words</b></div>`, false, false},
 		{"contents in closed details", `<details><div id=x style="display:contents">Words</div></details>`, false, false},
@@ -102,6 +114,9 @@ func TestTextIsWhatIsShown(t *testing.T) {
 		{"folded", "<p id=x>\n Name:&nbsp;\n\tGrace </p>", "Name: Grace"},
 		{"blocks and cells", `<div id=x><p>One</p><p>Two<br>Three</p><table><tr><td>a<td>b</table></div>`, "One Two Three a b"},
 		{"inline", `<p id=x>to<b>get</b>&shy;her&#8203;</p>`, "together"},
+		{"flex items that touch", `<p id=x style="display:flex"><b>$</b><b>19</b>.99<b style="margin-left:9px">each</b></p>`, "$19.99 each"},
+		{"flex items in a column", `<p id=x style="display:flex;flex-direction:column"><b>a</b><b>b</b></p>`, "a b"},
+		{"around a hidden tooltip", `<p id=x>See terms<b style="position:absolute;opacity:0">Tip</b>. &#x2068;Ada&#x2069;</p>`, "See terms. Ada"},
 		{"hidden parts", `<div id=x>A<b hidden>1</b><b style="visibility:hidden">2</b><b style="opacity:0">3</b><div style="height:0;overflow:hidden">4</div>` +
 			`<b style="position:absolute;left:-999px">5</b><script>6</script><details><summary>B</summary>7</details></div>`, "A B"},
 		{"shown in what is hidden", `<p id=x>A<b style="visibility:hidden">1<i style="visibility:visible">B</i></b></p>`, "AB"},
@@ -112,7 +127,7 @@ func TestTextIsWhatIsShown(t *testing.T) {
 		{"source case", `<p id=x style="text-transform:uppercase">Save</p>`, "Save"},
 		{"empty", `<p id=x></p>`, ""},
 	} {
-		exactly := textNow("#x", "matches", "^"+regexpEscaper.Replace(c.want)+"$")
+		exactly := textNow("#x", "matches", "^"+regexp.QuoteMeta(c.want)+"$")
 		env.Check(t, runtest.Case{Name: c.name, Page: c.page, Fields: latest, Steps: []string{exactly, textNow("#x", "equals", c.want)}})
 	}
 	const markup = "<p id=x>A\n B<b hidden>C</b><style>D</style><noscript>E</noscript></p><script id=data type=application/json>[1]</script>"
@@ -135,13 +150,14 @@ func TestSelectorsFindWhatIsShown(t *testing.T) {
 	page := `<a>Inbox <b>3</b></a><p>Gone <b hidden>Secret</b><b style="opacity:0">Faded</b></p><button aria-label=Close>x</button>
 		<h1>One</h1><h2>Two</h2><h2 hidden>Three</h2><img alt="A cat" title=Tom><input placeholder="Your name"><p>/a+/</p>
 		<input type=checkbox checked><div role=checkbox aria-checked=mixed>All</div><button disabled aria-pressed=true aria-expanded=false>B</button>
-		<ul><li>a<li>b<li>c</ul><main aria-hidden=true><button>Behind</button></main>
+		<ul><li>a<li>b<li>c</ul><main aria-hidden=true><button>Behind</button></main><p>Pay<b hidden>x</b><i>me</i>nt</p>
 		<section class=card>` + shadowed(`id=host placeholder=Inner`, `<div role=dialog><em data-testid=in>Deep</em><input placeholder=Inner><slot></slot></div>`, `<button>Given</button>`) + `</section>`
 	var first, second []string
 	for selector, want := range map[string][2]int{
 		`em`: {0, 1}, `.card em`: {0, 1}, `#host > div`: {0, 1}, `.card:has(em)`: {0, 1}, `.card:not(:has(em))`: {1, 0}, `testid=in`: {0, 1},
 		`text=Deep`: {0, 1}, `.card:has-text("Deep")`: {0, 1}, `xpath=//em`: {0, 0}, `#host >> em`: {1, 1}, `#host >> :host > div`: {1, 1},
 		`#host >> role=dialog >> role=button`: {0, 1}, `placeholder=Inner`: {1, 1}, `.card >> :scope > *`: {1, 1},
+		`text=Payment`: {0, 1}, `p:has-text("Payment")`: {0, 1}, `#host >> :is(input, button) >> nth=-1 >> text=Given`: {1, 1},
 		`text="Inbox"`: {0, 1}, `a:text-is("Inbox")`: {0, 1}, `text="Inbox 3"`: {1, 1}, `text=Secret`: {1, 0}, `text=Faded`: {1, 0},
 		`p:has-text("Secret")`: {1, 0}, `button:has-text("Close")`: {1, 0},
 		`role=button[name=Behind]`: {1, 0}, `role=heading`: {3, 2}, `role=heading[include-hidden]`: {3, 3}, `role=heading[level=2][include-hidden=false]`: {1, 1},
@@ -199,6 +215,7 @@ func TestStatesOfControls(t *testing.T) {
 	env.Check(t,
 		runtest.Case{Name: "an ancestor disables", Page: page, Steps: []string{now("#in", "disabled")}},
 		runtest.Case{Name: "mixed is not unchecked", Page: page, Steps: []string{now("#some", "unchecked")}, FailsAt: 1, Says: []string{"it is mixed"}},
+		runtest.Case{Name: "a form is not its one field", Page: shadowed(``, `<input disabled><button>Save</button>`, ``), Fields: latest, Steps: []string{now("x-box", "enabled")}},
 		runtest.Case{Name: "mixed can be checked", Page: page, Steps: []string{`input check "selector": "#some"`, now("#some", "checked")}},
 		runtest.Case{Name: "a part stands for its control", Page: page, Fields: latest, Steps: []string{
 			now("text=Save", "disabled"), now("text=Wrap", "checked"), now("#host", "disabled"), now("#host", "value") + `, "operator": "equals", "right": "v"`,

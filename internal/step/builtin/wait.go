@@ -83,7 +83,7 @@ func (p waitParams) pageCheck(_ step.Host, page *browser.Page) (pageCheck, bool)
 }
 
 func (p waitParams) forElement(page *browser.Page) pageCheck {
-	check := pageCheck{limit: p.TimeoutMs, interval: p.PollIntervalMs, negative: !p.SelectorGone.IsZero()}
+	check := pageCheck{limit: p.TimeoutMs, interval: p.PollIntervalMs, negative: !p.SelectorGone.IsZero(), selector: p.SelectorGone}
 	check.look = func(ctx context.Context, q browser.Question) (seen sighting, err error) {
 		if !check.negative {
 			if seen.probe, err = page.Probe(ctx, p.Selector, q); seen.probe.Count == 0 {

@@ -11,7 +11,7 @@ export const {
   getComputedStyle, getSelection, matchMedia, atob, btoa, structuredClone,
   Node, Text, Comment, Element, Document, DocumentType, DocumentFragment, ShadowRoot, Range, NodeFilter, XPathResult,
   HTMLElement, HTMLInputElement, HTMLScriptElement, HTMLTextAreaElement, HTMLTemplateElement, SVGElement, CSSStyleSheet, DocumentTimeline,
-  EventTarget, Event, ErrorEvent, InputEvent, AbortController, DOMException, DOMRect, DataTransfer, History, MutationObserver,
+  EventTarget, Event, ErrorEvent, InputEvent, AbortController, DOMException, DOMMatrix, DOMRect, DataTransfer, History, MutationObserver,
   URL, Headers, Blob, File, TextDecoder, WritableStream,
 } = window;
 

@@ -1,9 +1,11 @@
 // Where on the page a person can see things, scrolling as far as they like.
 
 import {viewportSize} from './builtins.js';
+import {clipBoxOf, isInTopLayer} from './masks.js';
 import {memoized} from './memo.js';
-import {isLaidOut, styleOf} from './rendered.js';
-import {deepElements, parentOf} from './tree.js';
+import {styleOf} from './rendered.js';
+import {isPageHeld, scrollsByScript} from './scrolling.js';
+import {parentOf} from './tree.js';
 
 /**
  * A stretch of one axis, in the viewport's present coordinates.
@@ -42,50 +44,6 @@ export function liesIn(box, region) {
   return x.to - x.from > Math.min(0.5, box.width / 2) && y.to - y.from > Math.min(0.5, box.height / 2);
 }
 
-/**
- * Whether el is drawn above the page, where nothing around it clips it or fades it.
- * @param {Element} el
- */
-export const isInTopLayer = (el) => el.matches(':modal, :popover-open, :fullscreen');
-
-/**
- * Whether el's own clip or clip-path leaves nothing of it.
- * @param {Element} el
- */
-export function masksItself(el) {
-  const style = styleOf(el);
-  const clip = style.getPropertyValue('clip');
-  const {clipPath} = style;
-  if (clip === 'auto' && clipPath === 'none' || style.display === 'contents') return false;
-  const {width, height} = el.getBoundingClientRect();
-
-  const edges = /^rect\((.*)\)$/.exec(clip)?.[1].split(',').map(parseFloat);
-  if (edges && /absolute|fixed/.test(style.position)) {
-    const [top, right, bottom, left] = edges.map((edge, i) => Number.isNaN(edge) ? [0, width, height, 0][i] : edge);
-    if (right <= left || bottom <= top) return true;
-  }
-  const insets = /^inset\(([-\d.px% ]+)(?:round|\))/.exec(clipPath)?.[1].trim().split(' ');
-  if (insets) {
-    const [top, right = top, bottom = top, left = right] = insets;
-    /** @type {(length: string, whole: number) => number} */
-    const pixels = (length, whole) => parseFloat(length) * (length.endsWith('%') ? whole / 100 : 1);
-    return pixels(top, height) + pixels(bottom, height) >= height || pixels(left, width) + pixels(right, width) >= width;
-  }
-  const corners = /^polygon\(([-\d.px%, ]+)\)/.exec(clipPath)?.[1].split(', ').map((corner) => corner.split(' '));
-  if (corners) return [0, 1].some((axis) => corners.every((corner) => corner[axis] === corners[0][axis]));
-  return /^(circle|ellipse)\(0(px|%)/.test(clipPath);
-}
-
-/**
- * The nearest of el and the elements around it that masks all that it holds, however that is positioned.
- * @type {(el: Element) => Element | null}
- */
-export const maskOver = memoized((el) => {
-  if (masksItself(el)) return el;
-  const parent = parentOf(el);
-  return parent && !isInTopLayer(el) ? maskOver(parent) : null;
-});
-
 const FIXING_PROPERTIES = ['transform', 'translate', 'rotate', 'scale', 'perspective', 'filter', 'backdrop-filter'];
 
 /**
@@ -104,6 +62,17 @@ const holdsFixed = memoized((el) => {
  * @returns {Region}
  */
 export function regionAround(el) {
+  const region = regionOfBlock(el);
+  const box = clipBoxOf(el);
+  return box ? {x: overlapOf(region.x, {from: box.left, to: box.right}), y: overlapOf(region.y, {from: box.top, to: box.bottom}), by: el} : region;
+}
+
+/**
+ * The region of the box against which el is placed.
+ * @param {Element} el
+ * @returns {Region}
+ */
+function regionOfBlock(el) {
   const {position, display} = styleOf(el);
   let block = parentOf(el);
   if (display === 'contents' || position !== 'absolute' && position !== 'fixed') return block ? regionIn(block) : pageRegion(document);
@@ -111,7 +80,7 @@ export function regionAround(el) {
   const holds = (outer) => styleOf(outer).display !== 'contents' &&
     (position === 'absolute' && styleOf(outer).position !== 'static' || holdsFixed(outer));
   if (isInTopLayer(el)) block = null;
-  while (block && !holds(block)) block = parentOf(block);
+  while (block && !holds(block)) block = isInTopLayer(block) ? null : parentOf(block);
   if (block) return regionIn(block);
   return position === 'fixed' ? viewportRegion() : pageRegion(document);
 }
@@ -141,8 +110,6 @@ const runsLeftward = (style) => style.direction === 'rtl' || style.writingMode =
 /** The element whose overflow is the viewport's. */
 const overflowSource = () => styleOf(document.documentElement).overflow === 'visible' && document.body || document.documentElement;
 
-const POPUPS = 'dialog, [aria-modal=true], [role=dialog], [role=alertdialog], [role=menu], [role=listbox]';
-
 /** @type {(doc: Document) => Region} */
 const pageRegion = memoized((doc) => {
   const region = viewportRegion();
@@ -155,8 +122,7 @@ const pageRegion = memoized((doc) => {
     region.x = scrollRange(region.x, scroller.scrollWidth - scroller.clientWidth, scroller.scrollLeft, reversed);
   }
   const slack = scroller.scrollHeight - scroller.clientHeight;
-  // A dialog or menu locks the page only while it is open, so what is behind it is merely scrolled out of view.
-  if (scrolls(overflowY) || slack > 0 && deepElements(doc).some((el) => el.matches(POPUPS) && isLaidOut(el))) {
+  if (scrolls(overflowY) || slack > 0 && isPageHeld()) {
     region.y = scrollRange(region.y, slack, scroller.scrollTop, false);
   }
   return region;
@@ -171,10 +137,14 @@ const NEVER_CLIPS = /^(inline|contents|table-row|table-row-group|table-header-gr
 export const regionIn = memoized((el) => {
   const outer = regionAround(el);
   const style = styleOf(el);
+  if (style.contentVisibility === 'auto') { // far from the viewport, its size is only a guess at its content's
+    const {top} = el.getBoundingClientRect();
+    return top >= outer.y.from && top <= outer.y.to && !isShut(outer.y) ? {...outer, y: {from: outer.y.from, to: Infinity}} : outer;
+  }
   const contained = /paint|strict|content/.test(style.contain);
   if (style.overflow === 'visible' && !contained) return outer;
-  const drawing = el.namespaceURI === 'http://www.w3.org/2000/svg';
-  if (drawing || NEVER_CLIPS.test(style.display) || el === document.documentElement || el === overflowSource()) return outer;
+  const flowless = el.matches('svg *') || NEVER_CLIPS.test(style.display) && el.localName !== 'svg';
+  if (flowless || el === document.documentElement || el === overflowSource()) return outer;
 
   const box = el.getBoundingClientRect();
   const {offsetWidth, offsetHeight} = /** @type {HTMLElement} */ (el);
@@ -186,15 +156,21 @@ export const regionIn = memoized((el) => {
   const y = {from: top, to: top + el.clientHeight * scaleY};
   const flow = style.display.includes('flex') ? style.flexDirection : '';
   const leftward = runsLeftward(style) !== (flow === 'row-reverse');
-  const rangeX = scrollRange(x, (el.scrollWidth - el.clientWidth) * scaleX, el.scrollLeft * scaleX, leftward);
-  const rangeY = scrollRange(y, (el.scrollHeight - el.clientHeight) * scaleY, el.scrollTop * scaleY, flow === 'column-reverse');
+  /** @param {Span} open */
+  const rangeX = (open) => scrollRange(open, (el.scrollWidth - el.clientWidth) * scaleX, el.scrollLeft * scaleX, leftward);
+  /** @param {Span} open */
+  const rangeY = (open) => {
+    const upsideDown = new DOMMatrix(style.transform).d < 0; // as a list of messages may be
+    const scrolled = el.scrollTop * (upsideDown ? -scaleY : scaleY);
+    return scrollRange(open, (el.scrollHeight - el.clientHeight) * scaleY, scrolled, upsideDown !== (flow === 'column-reverse'));
+  };
 
-  /** @type {(overflow: string, around: Span, shown: Span, range: Span) => Span} */
+  /** @type {(overflow: string, around: Span, shown: Span, range: (open: Span) => Span) => Span} */
   const cut = (overflow, around, shown, range) => {
     if (overflow === 'visible' && !contained) return around;
     const open = overlapOf(around, shown);
     if (isShut(open)) return NOWHERE;
-    return overflow === 'auto' || overflow === 'scroll' ? range : open;
+    return overflow === 'auto' || overflow === 'scroll' || scrollsByScript(el) ? range(open) : open;
   };
   return {x: cut(style.overflowX, outer.x, x, rangeX), y: cut(style.overflowY, outer.y, y, rangeY), by: liesIn(box, outer) || !outer.by ? el : outer.by};
 });

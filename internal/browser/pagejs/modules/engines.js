@@ -2,6 +2,7 @@
 
 import {fail} from './fail.js';
 import {crossesShadows, elementsBelow, passesFilters, searchList, textTest} from './match.js';
+import {mayShow} from './mayshow.js';
 import {labelsOf, nameOf} from './name.js';
 import {NO_TEXT, isDropdown, isLaidOut} from './rendered.js';
 import {ariaState, isAriaHidden, roleOf} from './role.js';
@@ -55,19 +56,18 @@ function searchMarkup(root, wanted) {
  * @param {Wanted} wanted
  */
 function searchShown(root, wanted) {
+  const plain = wanted.regex && rules.regexes ? '' : wanted.value;
   const fits = textTest(wanted);
   /** @type {Element[]} */
   const found = [];
   /** @param {Element} el */
   const visit = (el) => {
-    if (!isLaidOut(el)) return;
+    if (!mayShow(el, plain) || !isLaidOut(el)) return;
     const before = found.length;
     if (!isDropdown(el)) childrenOf(el).filter(isElement).forEach(visit);
     if (el.localName === 'slot' && el !== root) return; // its text belongs to the element around it
-    const text = shownText(el);
-    if (!text && wanted.value) return;
-    const own = wanted.exact && text.includes(wanted.value.trim().split(/\s/)[0]) && ownTexts(el).some(fits);
-    if (own || found.length === before && fits(text)) found.splice(before, 0, el);
+    const whole = found.length === before && (!!shownText(el) || wanted.exact) && fits(shownText(el));
+    if (whole || wanted.exact && ownTexts(el).some(fits)) found.splice(before, 0, el);
   };
   (isElement(root) ? [root] : [...root.children]).forEach(visit);
   return found;

@@ -1,10 +1,12 @@
 // Which element takes a press that is meant for another.
 
 import {listen} from './builtins.js';
-import {masksItself} from './clipping.js';
-import {reach, topmostAt} from './place.js';
+import {masksItself} from './masks.js';
+import {centre, reach, reveal, topmostAt} from './place.js';
 import {boxesOf, isRendered, styleOf} from './rendered.js';
 import {rules} from './rules.js';
+import {backdropAround} from './scrolling.js';
+import {hasFocus} from './states.js';
 import {closestOf, parentOf, within} from './tree.js';
 import {isDrawnByPage, visible} from './visibility.js';
 
@@ -53,6 +55,18 @@ export function pointedAtFor(el) {
   // The words that an icon button has for screen readers.
   const button = !visible(el) && isRendered(el) && masksItself(el) && closestOf(el, PRESSABLE);
   return button || el;
+}
+
+/**
+ * What lies over the whole page, and so keeps a person from getting to el by any means, or null.
+ * @param {Element} el
+ */
+export function screenOver(el) {
+  if (hasFocus(el)) return null;
+  reveal(el);
+  const point = centre(el);
+  const backdrop = point && backdropAround(topmostAt(point));
+  return backdrop && !within(el, backdrop) ? backdrop : null;
 }
 
 /**

@@ -1,11 +1,12 @@
 // The tests that a selector makes of one element, and CSS that the browser cannot match by itself.
 
 import {fail} from './fail.js';
+import {mayShow} from './mayshow.js';
 import {memoized} from './memo.js';
 import {NO_TEXT} from './rendered.js';
 import {rules} from './rules.js';
 import {foldText, markupText, ownTexts, shownText} from './text.js';
-import {deepElements, holderOf, isElement, parentOf} from './tree.js';
+import {childrenOf, deepElements, holderOf, isElement, parentOf} from './tree.js';
 
 /**
  * These are the types of package selector in Go.
@@ -42,10 +43,11 @@ export const textTest = memoized(({value, exact, regex}) => {
 function hasText(el, {kind, text = ''}, css) {
   if (rules.shownText) {
     const wanted = foldText(text);
+    if (!mayShow(el, wanted)) return false;
     const whole = foldText(shownText(el));
     return kind === 'text' ? whole === wanted || ownTexts(el).includes(wanted) : whole.toLowerCase().includes(wanted.toLowerCase());
   }
-  if (NO_TEXT.has(el.localName) && !css.toLowerCase().startsWith(el.localName)) return false; // unless it is asked for by name
+  if (NO_TEXT.has(el.localName) && !/^(script|style|noscript|template|head|#)/i.test(css)) return false; // unless it is asked for by name
   const sources = [markupText(el), el.getAttribute('aria-label'), el.getAttribute('title')].map((source) => source?.trim()).filter(Boolean);
   return kind === 'text' ? sources.includes(text) : sources.join(' ').toLowerCase().includes(text.toLowerCase());
 }
@@ -96,17 +98,21 @@ function fitsComplex(el, complex, at, anchor) {
 }
 
 /**
- * Every element that is drawn below root: in shadow roots, and what the slots there are given.
+ * Every element below root, through shadow roots and slots, in the order of their drawing. Those in no slot come last.
  * @type {(root: Root) => Element[]}
  */
 const drawnBelow = memoized((root) => {
-  const own = deepElements(root);
-  const tree = root.getRootNode();
-  if (!isElement(root) || tree === document) return own;
-  /** @param {Element} el */
-  const slotted = (el) => el.localName !== 'slot' || el.getRootNode() !== tree ? [] :
-    /** @type {HTMLSlotElement} */ (el).assignedElements().flatMap((given) => [given, ...drawnBelow(given)]);
-  return [...slotted(root), ...own.flatMap((el) => [el, ...slotted(el)])];
+  /** @type {Set<Element>} */
+  const found = new Set();
+  /** @param {Node} node */
+  const visit = (node) => {
+    if (!isElement(node)) return;
+    found.add(node);
+    childrenOf(node).forEach(visit);
+  };
+  (isElement(root) ? childrenOf(root) : [...root.children]).forEach(visit);
+  for (const el of deepElements(root)) found.add(el);
+  return [...found];
 });
 
 /**

@@ -92,8 +92,9 @@ function anchorOf(el) {
 /**
  * @param {Element} el
  * @param {ScrollLogicalPosition} block
+ * @param {ScrollLogicalPosition} inline
  */
-export const scrollToElement = (el, block = 'center') => anchorOf(el).scrollIntoView({block, inline: 'center', behavior: 'instant'});
+export const scrollToElement = (el, block = 'center', inline = 'center') => anchorOf(el).scrollIntoView({block, inline, behavior: 'instant'});
 
 /**
  * Brings a point of el to the middle of each scroller around it, as el may be far larger than they are.
@@ -149,8 +150,11 @@ export function hitTest(el, accepts, offset) {
   return accepts(hit) ? {point} : {point, lacks: 'uncovered', hit, cover: describeCover(hit, point)};
 }
 
-/** @type {ScrollLogicalPosition[]} */
-const SCROLL_TRIES = ['center', 'end', 'start', 'center'];
+/**
+ * Where an element is put, down and across, to get it clear of sticky rows and columns.
+ * @type {[ScrollLogicalPosition, ScrollLogicalPosition][]}
+ */
+const SCROLL_TRIES = [['center', 'center'], ['end', 'center'], ['start', 'center'], ['center', 'end'], ['center', 'start'], ['center', 'center']];
 
 /**
  * Scrolls until hitTest succeeds, if any position achieves that.
@@ -159,10 +163,10 @@ const SCROLL_TRIES = ['center', 'end', 'start', 'center'];
 export function reach(el, accepts, offset) {
   if (!offset) reveal(el);
   let found = hitTest(el, accepts, offset);
-  for (const block of SCROLL_TRIES) {
+  for (const [block, inline] of SCROLL_TRIES) {
     if (!found.lacks) break;
     if (offset) scrollToOffset(el, offset);
-    else scrollToElement(el, block);
+    else scrollToElement(el, block, inline);
     found = hitTest(el, accepts, offset);
   }
   return found;

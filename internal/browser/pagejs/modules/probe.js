@@ -45,6 +45,7 @@ export function probe(parts, question) {
         loading: document.readyState === 'loading',
         blank: location.href === 'about:blank',
         errorPage: location.protocol === 'chrome-error:',
+        frameStatus: window !== top && question.negative ? errorStatus() : 0,
         appearing: question.negative && !!rules.visibleInContext && queryUnseen(parts).slice(0, 100).some(isAnimated),
       },
     };
@@ -101,6 +102,12 @@ function answer(el, {name, attribute}) {
   }
   const value = liveValue(el) ?? liveValue(control);
   return value === null ? {why: 'it has no value'} : {value};
+}
+
+/** The status with which this document was served, if that is an error, or 0. */
+function errorStatus() {
+  const [entry] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
+  return entry?.responseStatus >= 400 ? entry.responseStatus : 0;
 }
 
 const LONGEST_ENTRANCE = 3000; // ms

@@ -2,6 +2,7 @@
 
 import {namesItsRoot, scoped, searchPart} from './engines.js';
 import {fail} from './fail.js';
+import {isFrame, isUnloadedFrame, mayNameFrame, noteContainer} from './frames.js';
 import {textTest} from './match.js';
 import {reading} from './memo.js';
 import {LATEST_RULES, rules, underRules} from './rules.js';
@@ -40,28 +41,6 @@ export function validate(parts) {
   }
 }
 
-/** @param {Element} el */
-const isFrame = (el) => el.localName === 'iframe' || el.localName === 'frame';
-
-/**
- * The starts of selectors that have matched something other than a frame in this document.
- * @type {Set<string>}
- */
-const knownContainers = new Set();
-
-/**
- * Whether a part could be meant for a frame, for all that it says.
- * @param {Part} part
- */
-function mayNameFrame({engine, value = '', deep = []}) {
-  if (engine === 'xpath') return /(^|\/)(i?frame|\*)(\[.*)?\)?(\[.*)?$/.test(value);
-  if (engine !== 'css') return engine === 'testid' || engine === 'title';
-  return deep.some((complex) => {
-    const {css, filters = []} = complex[complex.length - 1];
-    return /^(i?frame\b|\W)/i.test(css) && (/^i?frame/i.test(css) || !filters.some((filter) => filter.text));
-  });
-}
-
 /**
  * What a search found in this document.
  * @typedef {object} Found
@@ -82,8 +61,7 @@ export function search(parts) {
     if (parts[0].engine === 'focus' && found.matches.some(isFrame)) return {...found, matches: [], hops: [{frame: found.matches[0], rest: 0}]};
     let named = 0; // the last part that is no nth
     for (let i = 1; i <= parts.length; i++) {
-      const start = JSON.stringify(parts.slice(0, named + 1));
-      if (found.matches.length && !found.matches.some(isFrame) && knownContainers.size < 1000) knownContainers.add(start);
+      if (found.matches.length && !found.matches.some(isFrame)) noteContainer(parts[named]);
       const part = parts[i];
       if (!part) break;
       if (part.engine === 'nth') {
@@ -91,9 +69,10 @@ export function search(parts) {
         continue;
       }
       if (!found.matches.length) {
-        found.lacksFrame = !found.hops.length && mayNameFrame(parts[named]) && !knownContainers.has(start);
+        found.lacksFrame ||= !found.hops.length && parts.slice(named, parts.findLastIndex(({engine}) => engine !== 'nth')).some(mayNameFrame);
         break;
       }
+      found.lacksFrame ||= found.matches.some(isUnloadedFrame);
       found.hops.push(...found.matches.filter(isFrame).map((frame) => ({frame, rest: i})));
       found.matches = searchWithin(found.matches.filter((el) => !isFrame(el)), part);
       named = i;

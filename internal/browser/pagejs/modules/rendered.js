@@ -40,6 +40,9 @@ export function isRendered(node) {
   return !!parent && isRendered(parent) && !foldsAway(parent);
 }
 
+// There is only one, since every range that is still about slows each change to the document.
+const textRange = new Range();
+
 /**
  * The boxes that an element or a text fills. An element that has none stands for what is in it.
  * @param {Node} node
@@ -49,9 +52,8 @@ export function boxesOf(node) {
   /** @param {DOMRectList} boxes */
   const filled = (boxes) => [...boxes].filter((box) => box.width > 0 && box.height > 0);
   if (isText(node)) {
-    const range = document.createRange();
-    range.selectNodeContents(node);
-    return filled(range.getClientRects());
+    textRange.selectNodeContents(node);
+    return filled(textRange.getClientRects());
   }
   if (!isElement(node)) return [];
   const own = filled(node.getClientRects());

@@ -9,6 +9,8 @@
  * @property {boolean} [oneMatch]
  * @property {boolean} [visibleInContext]
  * @property {boolean} [controlsStandIn]
+ * @property {boolean} [classesMayBeFrames]
+ * @property {boolean} [screensBlockKeys]
  * @property {boolean} [checksKeepScroll]
  * @property {boolean} [regexes]
  * @property {boolean} [fieldsMayFormat]
@@ -20,7 +22,8 @@ export const FIRST_RULES = {};
 /** @type {Required<Rules>} */
 export const LATEST_RULES = {
   pierceShadows: true, rolesSkipHidden: true, shownText: true, oneMatch: true, visibleInContext: true,
-  controlsStandIn: true, checksKeepScroll: true, regexes: true, fieldsMayFormat: true,
+  controlsStandIn: true, classesMayBeFrames: true, screensBlockKeys: true,
+  checksKeepScroll: true, regexes: true, fieldsMayFormat: true,
 };
 
 export let rules = FIRST_RULES;

@@ -12,11 +12,9 @@ const CONTROLS = FIELDS + ', button, a[href], [aria-checked], [contenteditable]:
  */
 export function controlOf(el) {
   if (el.matches(CONTROLS)) return el;
-  const inside = el.shadowRoot ? deepElements(el.shadowRoot) : [];
-  for (const kind of [FIELDS, CONTROLS]) {
-    const wrapped = inside.filter((inner) => inner.matches(kind));
-    if (wrapped.length === 1) return wrapped[0];
-  }
+  // A field's own buttons, as for clearing it, are left out of the tab order.
+  const wrapped = el.shadowRoot ? deepElements(el).filter((inner) => inner.matches(`:is(${CONTROLS}):not(button[tabindex="-1"])`)) : [];
+  if (wrapped.length === 1) return wrapped[0];
   const around = closestOf(el, CONTROLS + ', label');
   return (around?.localName === 'label' ? /** @type {HTMLLabelElement} */ (around).control : around) ?? el;
 }

@@ -26,6 +26,7 @@ const contentOf = (el) => isEditor(el) ? el.innerText : /** @type {HTMLInputElem
 /**
  * @typedef {object} Typing
  * @property {Element} el
+ * @property {() => Element[]} findAgain for a field that the page has drawn anew
  * @property {string} before what el held when the text began to arrive
  * @property {boolean} begun
  * @property {Map<Element, string>} others what the other fields held
@@ -64,13 +65,16 @@ export function stopTyping() {
   typing = null;
 }
 
-/** @param {Element} el */
-function watchTyping(el) {
+/**
+ * @param {Element} el
+ * @param {Typing['findAgain']} findAgain
+ */
+function watchTyping(el, findAgain) {
   stopTyping();
   /** @type {MutationRecord[]} */
   const changes = [];
   const observer = new MutationObserver((records) => { changes.push(...records.slice(0, 1000 - changes.length)); });
-  typing = {el, before: contentOf(el), begun: false, others: new Map(), overlong: [], changes, observer};
+  typing = {el, findAgain, before: contentOf(el), begun: false, others: new Map(), overlong: [], changes, observer};
   if (!rules.fieldsMayFormat) return;
   for (const other of fieldsBeside(el)) typing.others.set(other, contentOf(other));
   for (const root of [document, el.getRootNode()]) observer.observe(root, {subtree: true, childList: true, characterData: true});
@@ -82,11 +86,13 @@ function watchTyping(el) {
  * Selects the field's text, goes to its end, or leaves the caret where it is.
  * @param {Element} el
  * @param {'replace' | 'append' | 'caret'} place
+ * @param {Typing['findAgain']} findAgain
  */
-export function prepareField(el, place) {
+export function prepareField(el, place, findAgain) {
   const input = /** @type {HTMLInputElement} */ (el);
   const kind = fieldKind(el);
-  const field = {kind, empty: kind === 'editable' ? !el.textContent : !input.value && !input.validity.badInput, caret: true};
+  const field = {kind, empty: kind === 'editable' ? !el.textContent : !input.value && !input.validity.badInput, caret: true, selected: false};
+  if (place === 'caret') field.selected = String(getSelection()) !== '';
   if (kind === 'editable' && place !== 'caret') {
     getSelection()?.selectAllChildren(el);
     if (place === 'append') getSelection()?.collapseToEnd();
@@ -96,7 +102,7 @@ export function prepareField(el, place) {
     field.caret = input.selectionStart !== null;
     if (field.caret) input.setSelectionRange(input.value.length, input.value.length);
   }
-  watchTyping(el);
+  watchTyping(el, findAgain);
   return field;
 }
 
@@ -105,15 +111,17 @@ const MAX_ADDED = 20000;
 /** What has become of the text so far, as keyboard.Outcome in Go has it, or null if nothing is being typed. */
 export function typingOutcome() {
   if (!typing) return null;
-  const {el, before, others, overlong, changes, observer} = typing;
-  const outcome = {value: contentOf(el), before, cutAt: 0, others: /** @type {string[]} */ ([]), added: ''};
+  const {before, others, overlong, changes, observer} = typing;
+  const again = rules.fieldsMayFormat && !typing.el.isConnected ? typing.findAgain().filter(fieldKind) : [];
+  const el = again.length === 1 ? again[0] : typing.el;
+  const outcome = {value: contentOf(el), before, gone: !el.isConnected, cutAt: 0, others: /** @type {string[]} */ ([]), added: ''};
   if (!rules.fieldsMayFormat) return outcome;
   const cut = overlong.find((event) => !event.defaultPrevented);
   if (cut) outcome.cutAt = Math.max(1, /** @type {HTMLInputElement} */ (el).maxLength || 0);
   outcome.others = fieldsBeside(el).filter((other) => contentOf(other) !== (others.get(other) ?? '')).map(contentOf);
   changes.push(...observer.takeRecords());
   for (const node of new Set(changes.flatMap(({target, addedNodes}) => isText(target) ? [target] : [...addedNodes]))) {
-    if (node.isConnected && !el.contains(node) && outcome.added.length < MAX_ADDED) outcome.added += ' ' + node.textContent?.slice(0, MAX_ADDED);
+    if (node.isConnected && !el.contains(node) && !node.contains(el) && outcome.added.length < MAX_ADDED) outcome.added += ' ' + node.textContent?.slice(0, MAX_ADDED);
   }
   return outcome;
 }

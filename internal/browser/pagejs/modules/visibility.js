@@ -1,11 +1,12 @@
 // What is visible: what a person who looks at the screen, and scrolls, can see.
 
-import {isInTopLayer, liesIn, maskOver, masksItself, regionAround, regionIn} from './clipping.js';
+import {liesIn, regionAround, regionIn} from './clipping.js';
+import {isInTopLayer, maskOver, masksItself} from './masks.js';
 import {memoized, reading} from './memo.js';
 import {startTag} from './preview.js';
 import {boxesOf, isDropdown, isLaidOut, isRendered, styleOf} from './rendered.js';
 import {rules} from './rules.js';
-import {childrenOf, isElement, isText, parentOf} from './tree.js';
+import {childrenOf, isElement, isText, parentOf, within} from './tree.js';
 
 /** @param {Element} el */
 function hasNoOpacity(el) {
@@ -34,13 +35,24 @@ export function transparency(el) {
 }
 
 /**
- * Whether el is a form control that hides itself, so that the page can draw one in its place.
+ * If el is a form control that is hidden so that the page can draw one in its place, the element that hides it.
+ * That is el or, inside its component, a wrapper with nothing else in it.
  * @param {Element} el
  */
-export function isDrawnByPage(el) {
-  if (!el.matches('input:not([type=button], [type=submit], [type=reset], [type=image]), select, textarea') || !isRendered(el)) return false;
-  return hasNoOpacity(el) || !!rules.visibleInContext && el.matches('[type=checkbox], [type=radio], [type=range], [type=file], select') && masksItself(el);
+function hiderOf(el) {
+  if (!el.matches('input:not([type=button], [type=submit], [type=reset], [type=image]), select, textarea') || !isRendered(el)) return null;
+  if (hasNoOpacity(el)) return el;
+  if (!rules.visibleInContext) return null;
+  if (el.matches('[type=checkbox], [type=radio], [type=range], [type=file], select') && masksItself(el)) return el;
+  const {host} = /** @type {ShadowRoot} */ (el.getRootNode());
+  const wrapper = host && fadedBy(el);
+  /** @type {(node: Node) => boolean} */
+  const isBare = (node) => isText(node) ? !node.data.trim() : node === el || !isElement(node) || !node.matches('button, input') && childrenOf(node).every(isBare);
+  return wrapper && wrapper !== host && within(wrapper, host) && isBare(wrapper) ? wrapper : null;
 }
+
+/** @param {Element} el */
+export const isDrawnByPage = (el) => !!hiderOf(el);
 
 /**
  * Why el is not rendered, or '' if it is.
@@ -59,6 +71,7 @@ function unrendered(el) {
  */
 function unplaced(el) {
   const mask = rules.visibleInContext && maskOver(el);
+  if (rules.visibleInContext && el.matches(':is(defs, symbol, clipPath, mask, marker, pattern) *')) return 'it is only defined, and not drawn';
   if (mask) return mask === el ? 'it is clipped away' : `it is clipped away by ${startTag(mask)}`;
   const box = el.getBoundingClientRect();
   if (box.width > 0 && box.height > 0) {
@@ -80,8 +93,9 @@ export const hiddenBy = memoized((el) => {
   const why = unrendered(el);
   if (why) return why;
   if (rules.visibleInContext) {
-    const parent = parentOf(el);
-    if (parent && isDrawnByPage(el)) return hiddenWithin(parent);
+    const hider = hiderOf(el);
+    const parent = hider && parentOf(hider);
+    if (parent) return hiddenWithin(parent);
     const select = el.localName === 'option' && el.closest('select');
     if (select && isDropdown(select)) return el.matches(':checked') ? hiddenBy(select) : 'its list is closed';
   }
