@@ -35,6 +35,7 @@ func causeEnv(t *testing.T) *runtest.Env {
 	env.Page("/b.js", `import './c.js'`)
 	env.Page("/c.js", ``)
 	env.Page("/acts.js", `next()`)
+	env.Page("/first.css", `p { color: blue }`)
 	env.Page("/look.css", `p { color: red }`)
 	return env
 }
@@ -78,6 +79,36 @@ func TestSettlingKeepsTheCauseThroughScriptsAndStyles(t *testing.T) {
 }
 
 // FIX-8
+func TestSettlingKeepsTheCauseThroughAnyStyleSheet(t *testing.T) {
+	const nested = `const d = document.createElement('div'); d.innerHTML = '<p><link rel=stylesheet href=/slow/look.css>';
+		d.querySelector('link').onload = next; `
+	const rows = `Array.from({length: 300}, () => document.createElement('p'))`
+	changes := func(name, markup, script string) runtest.Case {
+		return inputOK(name, buttonThat(`l.onload = next; `+script)+causePage+markup, clickB, logIs("done"))
+	}
+	ignores := func(name, markup, script string) runtest.Case {
+		return inputOK(name, buttonThat(script+`; log.push('b')`)+causePage+markup, clickB, logIs("b"))
+	}
+	const loaded = `<div id=box><link id=l rel=stylesheet href=/first.css></div>`
+	causeEnv(t).Check(t,
+		keepsCause("within added markup", nested+`document.body.append(d)`),
+		keepsCause("among many nodes", nested+`document.body.append(...`+rows+`, d)`),
+		keepsCause("among many insertions", nested+`for (const el of [...`+rows+`, d]) document.body.append(el)`),
+		keepsCause("an import", `add('style', {textContent: '@layer a; @import url(/slow/look.css);', onload: next})`),
+		changes("an import in new text", `<style id=l>p { color: blue }</style>`, `l.textContent = '@import url(/slow/look.css);'`),
+		changes("another href", loaded, `l.href = '/slow/look.css'`),
+		changes("another rel", `<link id=l href=/slow/look.css>`, `l.rel = 'stylesheet'`),
+		changes("enabled", `<link id=l rel=stylesheet disabled href=/slow/look.css>`, `l.disabled = false`),
+		ignores("the same href", loaded, `l.href = l.href; l.rel = 'stylesheet'`),
+		ignores("disabled and enabled", loaded, `l.disabled = true; setTimeout(() => l.disabled = false, 10)`),
+		ignores("moved", loaded, `document.body.prepend(box)`),
+		ignores("an href that is taken back", loaded, `l.href = '/never'; setTimeout(() => l.removeAttribute('href'), 20)`),
+		ignores("an import that is taken back", ``, `const s = add('style', {textContent: '@import url(/never);'}); setTimeout(() => s.textContent = '', 20)`),
+		ignores("an import that does not apply", ``, `add('style', {textContent: '@import url(/never) supports(no: such);'})`),
+	)
+}
+
+// FIX-8
 func TestSettlingKeepsTheCauseThroughTheBrowsersServices(t *testing.T) {
 	const body = `(await fetch('/chunks?type=text/plain')).body`
 	async := func(name, script string) runtest.Case {
@@ -87,6 +118,10 @@ func TestSettlingKeepsTheCauseThroughTheBrowsersServices(t *testing.T) {
 		keepsCause("opening a database", `indexedDB.open('d').onsuccess = next`),
 		keepsCause("a transaction", `const o = indexedDB.open('e'); o.onupgradeneeded = () => o.result.createObjectStore('s');
 			o.onsuccess = () => { const s = o.result.transaction('s', 'readwrite').objectStore('s'); s.put(1, 1).onsuccess = () => s.get(1).onsuccess = next }`),
+		async("many transactions in turn", `const done = (r) => new Promise((resolve) => r.onsuccess = () => resolve(r.result));
+			const o = indexedDB.open('f'); o.onupgradeneeded = () => o.result.createObjectStore('s'); const db = await done(o);
+			for (let i = 0; i < 100; i++) await done(db.transaction('s', 'readwrite').objectStore('s').put(i, i))`),
+		async("many reads in turn", `for (let i = 0; i < 100; i++) await crypto.subtle.digest('SHA-1', await new Blob(['a']).arrayBuffer())`),
 		keepsCause("FileReader", `const r = new FileReader(); r.onload = next; r.readAsText(new Blob([new Uint8Array(5e6)]))`),
 		async("a blob", `await new Blob([new Uint8Array(5e6)]).text()`),
 		async("a reader", `const r = `+body+`.getReader(); while (!(await r.read()).done);`),
@@ -122,6 +157,7 @@ func TestSettlingDoesNotWaitForWhatNeverEnds(t *testing.T) {
 		ignores("a style sheet that is removed", `const l = add('link', {rel: 'stylesheet', href: '/never'}); setTimeout(() => l.remove(), 20)`),
 		ignores("an aborted task", `const a = new AbortController(); scheduler.postTask(next, {delay: 200, signal: a.signal}).catch(() => {}); a.abort()`),
 		ignores("a blocked upgrade", `indexedDB.open('b', 1).onsuccess = (e) => { window.held = e.target.result; indexedDB.open('b', 2) }`),
+		ignores("reads without end", `(async () => { for (;;) await new Blob(['a']).text() })()`),
 		ignores("messages without end", `onmessage = () => postMessage(0); postMessage(0)`),
 		inputOK("a script that no input added", buttonThat(``)+causePage, pageRuns(`add('script', {src: '/never'}); 0`), clickB),
 		inputOK("an earlier input's import", buttonThat(`import('/never')`)+`<p>x`, clickB+`, "settleTimeout": 50`, `input click "selector": "p"`),

@@ -1,7 +1,7 @@
 // Keeps the cause through the reading of bodies and files, whole or as streams.
 
 import {listen} from './builtins.js';
-import {begin, carry, drop, finish, follow} from './cause.js';
+import {SERVICE_COST, begin, carry, drop, finish, follow} from './cause.js';
 import {wrap, wrapGetter} from './wrap.js';
 
 /** The content types of responses that are not meant to end. */
@@ -11,9 +11,9 @@ for (const name of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'])
   wrap(Response.prototype, name, (read, response, args) => {
     const promise = Reflect.apply(read, response, args);
     const endless = response?.headers?.get('content-type')?.includes('event-stream');
-    return follow(promise, endless ? null : begin(`the body of ${response?.url}`, carry(1)));
+    return follow(promise, endless ? null : begin(`the body of ${response?.url}`, carry(SERVICE_COST)));
   });
-  wrap(Blob.prototype, name, (read, blob, args) => follow(Reflect.apply(read, blob, args), begin('the reading of a file', carry(1))));
+  wrap(Blob.prototype, name, (read, blob, args) => follow(Reflect.apply(read, blob, args), begin('the reading of a file', carry(SERVICE_COST))));
 }
 
 /** @type {WeakMap<FileReader, import('./cause.js').Work | null>} */
@@ -30,7 +30,7 @@ window.FileReader = FileReader.prototype.constructor = new Proxy(FileReader, {
 for (const name of ['readAsArrayBuffer', 'readAsBinaryString', 'readAsDataURL', 'readAsText']) {
   wrap(FileReader.prototype, name, (read, reader, args) => {
     Reflect.apply(read, reader, args);
-    fileReads.set(reader, begin('the reading of a file', carry(1)));
+    fileReads.set(reader, begin('the reading of a file', carry(SERVICE_COST)));
   });
 }
 

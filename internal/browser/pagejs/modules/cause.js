@@ -8,7 +8,7 @@ import {later, nextTurn} from './turns.js';
  * @typedef {object} Cause
  * @property {number} round which input it was, or 0 for the load
  * @property {number} links the requests and timers since then
- * @property {number} carries the messages, frames and reads since the last of those
+ * @property {number} carries the cost of the messages, frames and reads since the last of those
  */
 
 /** @typedef {{label: string, next: Cause}} Work */
@@ -19,6 +19,8 @@ const MAX_LINKS = 5;
 const MAX_CARRIES = 30;
 /** What an animation frame counts among the carries, so that an animation is followed for three frames only. */
 export const FRAME_COST = 10;
+/** What a read or a write counts. A page may well await hundreds in turn, and seldom does so without end. */
+export const SERVICE_COST = 1 / 32;
 
 /** Settling never waits for work from an earlier round. */
 export let round = 0;

@@ -5,7 +5,7 @@
 
 import {listen} from './builtins.js';
 import {begin, drop, enter, finish, followScriptsWith, ifNear, link, onNewDocument} from './cause.js';
-import {onInsertions} from './insertions.js';
+import {onInsertions, onLinkChange} from './insertions.js';
 import {now} from './turns.js';
 
 /** @typedef {import('./cause.js').Cause} Cause */
@@ -123,34 +123,93 @@ function noteAddedScript(el) {
 /** @type {Map<Element, import('./cause.js').Work | null>} */
 const loadingSheets = new Map();
 
-/** @param {HTMLLinkElement} el */
-function noteAddedLink(el) {
+/**
+ * The URL of a style sheet that a link or style element has yet to load, if there is one.
+ * @param {Element} element
+ * @returns {string | undefined}
+ */
+function awaitedSheet(element) {
+  const el = /** @type {HTMLLinkElement} */ (element);
+  if (!el.isConnected || el.namespaceURI !== 'http://www.w3.org/1999/xhtml') return undefined;
+  if (el.localName === 'style') return awaitedImport(el.sheet);
   const isSheet = el.relList.contains('stylesheet') && ['', 'text/css'].includes(el.type);
-  if (!isSheet || el.disabled || el.sheet || !el.isConnected || !el.getAttribute('href')?.trim() || !el.href.startsWith('http')) return;
+  const loads = isSheet && !el.disabled && el.getAttribute('href')?.trim() && el.href.startsWith('http');
+  return loads && el.sheet?.href !== el.href ? el.href : undefined;
+}
+
+/** @param {CSSStyleSheet | null} sheet */
+function awaitedImport(sheet) {
+  for (const rule of /** @type {Iterable<CSSImportRule>} */ (sheet?.cssRules ?? [])) {
+    if (rule.styleSheet === null) return rule.href;
+    if (!rule.styleSheet && !('nameList' in rule)) break; // only @layer may come before an @import
+  }
+  return undefined;
+}
+
+/** @param {Element} el a link or style element that has been added or changed */
+function noteSheet(el) {
   drop(loadingSheets.get(el));
-  const work = begin(`GET ${el.href}`, link());
+  loadingSheets.delete(el);
+  const url = awaitedSheet(el);
+  if (!url) return;
+  const work = begin(`GET ${url}`, link());
   loadingSheets.set(el, work);
   onceLoaded(el, () => {
+    if (loadingSheets.get(el) !== work) return;
     loadingSheets.delete(el);
     finish(work);
   });
 }
 
-/** Reading a record costs more than the insertion did. Among more than these, only the head's are read. */
+const SHEETS = 'link, style';
+
+/** @param {Node} node */
+const holdsSheet = (node) => ['link', 'style'].includes(/** @type {Element} */ (node).localName);
+
+/** @param {MutationRecord} record */
+function noteAddedSheets({target, addedNodes}) {
+  if (holdsSheet(target)) noteSheet(/** @type {Element} */ (target)); // it has new text
+  for (let i = 0; i < addedNodes.length; i++) {
+    const el = /** @type {Element} */ (addedNodes[i]);
+    if (holdsSheet(el)) noteSheet(el);
+    else if (el.firstElementChild) el.querySelectorAll(SHEETS).forEach(noteSheet);
+  }
+}
+
+/** @param {MutationRecord} record */
+function noteAddedScripts({addedNodes}) {
+  for (let i = 0; i < addedNodes.length; i++) {
+    const el = /** @type {HTMLScriptElement} */ (addedNodes[i]);
+    if (el.localName === 'script' && typeof el.src === 'string' && el.src) noteAddedScript(el);
+  }
+}
+
+/**
+ * Whether any style sheet is awaited in the trees that have changed.
+ * @param {MutationRecord[]} records
+ */
+function anySheetAwaited(records) {
+  const roots = new Set([...new Set(records.map(({target}) => target))].map((target) => target.getRootNode()));
+  return [...roots].some((root) => root.isConnected && [.../** @type {Document} */ (root).querySelectorAll(SHEETS)].some(awaitedSheet));
+}
+
+/**
+ * Reading what was added costs more than adding it did. Among more records than these, scripts are looked for only
+ * in the head. Among more records or nodes, style sheets are looked for only if one search shows that there may be any.
+ */
 const MAX_RECORDS = 200;
 
 onInsertions((records) => {
   const {head} = document;
-  for (const {addedNodes} of records.length > MAX_RECORDS ? records.filter(({target}) => target === head) : records) {
-    for (let i = 0; i < addedNodes.length; i++) {
-      const el = /** @type {HTMLScriptElement & HTMLLinkElement} */ (addedNodes[i]);
-      if (el.localName === 'script' && typeof el.src === 'string' && el.src) noteAddedScript(el);
-      else if (el.localName === 'link' && el.relList) noteAddedLink(el);
-    }
-  }
+  const many = records.length > MAX_RECORDS;
+  (many ? records.filter(({target}) => target === head) : records).forEach(noteAddedScripts);
+  const large = many || records.some(({addedNodes}) => addedNodes.length > MAX_RECORDS);
+  if (!large || anySheetAwaited(records)) records.forEach(noteAddedSheets);
   for (const [el, work] of loadingSheets) {
     if (el.isConnected) continue;
     loadingSheets.delete(el); // it fires no event now
     drop(work);
   }
 });
+
+onLinkChange(noteSheet);

@@ -1,13 +1,13 @@
 // Keeps the cause through what the browser does for a page off its thread: databases, caches, keys and pictures.
 
 import {listen} from './builtins.js';
-import {begin, carry, drop, finish, follow, resume} from './cause.js';
+import {SERVICE_COST, begin, carry, drop, finish, follow, resume} from './cause.js';
 import {preceded, wrap} from './wrap.js';
 
 for (const name of ['open', 'deleteDatabase']) {
   wrap(IDBFactory.prototype, name, (open, factory, args) => {
     const request = Reflect.apply(open, factory, args);
-    const work = begin(`the database ${args[0]}`, carry(1));
+    const work = begin(`the database ${args[0]}`, carry(SERVICE_COST));
     if (!work) return request;
     listen(request, 'upgradeneeded', () => resume(work));
     listen(request, 'blocked', () => finish(work)); // another connection may keep it waiting for ever
@@ -18,7 +18,7 @@ for (const name of ['open', 'deleteDatabase']) {
 
 wrap(IDBDatabase.prototype, 'transaction', (start, database, args) => {
   const transaction = Reflect.apply(start, database, args);
-  const work = begin(`the database ${database.name}`, carry(1));
+  const work = begin(`the database ${database.name}`, carry(SERVICE_COST));
   if (!work) return transaction;
   // The events of its requests pass through it.
   for (const type of ['success', 'error']) listen(transaction, type, () => resume(work), true);
@@ -27,7 +27,7 @@ wrap(IDBDatabase.prototype, 'transaction', (start, database, args) => {
 });
 
 wrap(HTMLCanvasElement.prototype, 'toBlob', (encode, canvas, [callback, ...rest]) => {
-  const work = begin('a call of toBlob', carry(1));
+  const work = begin('a call of toBlob', carry(SERVICE_COST));
   try {
     Reflect.apply(encode, canvas, [preceded(callback, () => finish(work)), ...rest]);
   } catch (error) {
@@ -54,7 +54,7 @@ const PROMISING_METHODS = {
 function followCalls(owner, name) {
   wrap(owner, name, (call, self, args) => {
     const promise = Reflect.apply(call, self, args);
-    const work = begin(`a call of ${name}`, carry(1));
+    const work = begin(`a call of ${name}`, carry(SERVICE_COST));
     return work ? follow(promise, work) : promise;
   });
 }
