@@ -17,6 +17,7 @@ type Set struct {
 
 	// NegativesWait keeps a check that something is not there from being judged
 	// while the page has work pending, or on an error page that no step expected.
+	// It also fails a condition, or a loop over elements, in a tab that has had no page.
 	NegativesWait bool
 
 	// FailOnExceptions fails a run whose page throws, or cannot load a script.

@@ -81,7 +81,7 @@ func testCondition(ctx context.Context, h step.Host, page *browser.Page, c condi
 	if _, err := page.Settle(ctx, browser.Mark{}, h.Settings().SettleTimeout); err != nil {
 		return false, err
 	}
-	if err := cmp.Or(page.Err(), page.ErrorPage()); err != nil {
+	if err := cmp.Or(page.Err(), page.ErrorPage(), checkOpened(h, page)); err != nil {
 		return false, err
 	}
 	switch c.Kind {
@@ -104,6 +104,14 @@ func testCondition(ctx context.Context, h step.Host, page *browser.Page, c condi
 		return storage.HasLocalStorage(ctx, page, c.Value)
 	}
 	return storage.HasRecord(ctx, page, c.DB, c.Store, c.Key)
+}
+
+// checkOpened refuses to decide anything by what a tab lacks, when it has had no page.
+func checkOpened(h step.Host, page *browser.Page) error {
+	if h.Rules().NegativesWait && page.Unopened() {
+		return fault.From(browser.ErrUnopened).With("hint", `give the file a "startUrl", or navigate first`)
+	}
+	return nil
 }
 
 type forEachParams struct {
@@ -190,6 +198,9 @@ func (p forEachParams) items(ctx context.Context, h step.Host) ([]jsonv.Value, e
 	ctx, cancel := h.Bound(ctx)
 	defer cancel()
 	page, err := h.Page(ctx)
+	if err == nil {
+		err = checkOpened(h, page)
+	}
 	if err != nil {
 		return nil, err
 	}
