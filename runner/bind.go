@@ -2,6 +2,7 @@ package runner
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/fault"
@@ -48,7 +49,7 @@ func (h *host) bind() (step.Call, error) {
 	}
 	flaws := table.ValueFlaws(call.Def, expanded)
 	if h.caller == nil { // a script's text is data
-		flaws = append(call.Def.TextFlaws(written), flaws...)
+		flaws = slices.Concat(call.Def.TextFlaws(written), call.Def.BareVariableFlaws(written, h.isVariable), flaws)
 	}
 	for _, flaw := range flaws {
 		if err := h.Enforce(h.Rules().RefuseIgnored, fault.Coded(fault.InvalidParameter, "%w", flaw)); err != nil {
@@ -56,6 +57,11 @@ func (h *host) bind() (step.Call, error) {
 		}
 	}
 	return call, nil
+}
+
+func (h *host) isVariable(name string) bool {
+	_, set := h.frame.vars.Get(name)
+	return set || h.run.engine.table.Saves(h.frame.seq, name)
 }
 
 func (h *host) expand(params jsonv.Value) (jsonv.Value, error) {

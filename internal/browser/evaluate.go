@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // A Worker is a dedicated, shared or service worker.
@@ -49,12 +49,12 @@ func (p *Page) FindWorker(idOrURL string) (Worker, error) {
 }
 
 // Evaluate runs a script in the page's global scope, or in the worker that target names.
-func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise bool) (jsonv.Value, error) {
+func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise bool) (cdp.Result, error) {
 	s := p.main
 	if target != "" {
 		worker, err := p.FindWorker(target)
 		if err != nil {
-			return jsonv.Value{}, err
+			return cdp.Result{}, err
 		}
 		for _, child := range p.Sessions() {
 			if child.Target.ID == worker.ID {
@@ -69,9 +69,9 @@ func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise
 	}
 	o, err := s.Evaluate(ctx, proto.RuntimeEvaluate{Expression: script, AwaitPromise: awaitPromise})
 	if err != nil {
-		return jsonv.Value{}, err
+		return cdp.Result{}, err
 	}
-	return s.ValueOf(ctx, o)
+	return s.ResultOf(ctx, o)
 }
 
 // errPromise says that an expression which had to be synchronous was not.

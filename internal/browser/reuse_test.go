@@ -92,7 +92,7 @@ func evaluate(t *testing.T, page *Page, script string) string {
 	t.Helper()
 	value, err := page.Evaluate(t.Context(), script, "", true)
 	require.NoError(t, err)
-	return value.String()
+	return value.Value.String()
 }
 
 func eachBrowser(t *testing.T, test func(*testing.T, *Pool)) {

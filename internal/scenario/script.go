@@ -25,7 +25,7 @@ type caller func(ctx context.Context, tool string, input jsonv.Value) (jsonv.Val
 
 // runCached runs an agent's script, which no file holds for loading to check.
 func runCached(ctx context.Context, h step.Host, source string, call caller) (jsonv.Value, error) {
-	if sandbox.OnlyDefines(source) {
+	if sandbox.ScriptOnlyDefines(source) {
 		if err := h.Enforce(h.Rules().RefuseIgnored, errors.New("the script only defines a function, which nothing calls")); err != nil {
 			return jsonv.Value{}, err
 		}

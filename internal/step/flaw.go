@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -108,6 +109,35 @@ func tokenProblem(v jsonv.Value) string {
 	return ""
 }
 
+// BareVariableFlaws returns the flaws of parameters that name a variable in braces, as {{r.status}} does.
+func (d *Def) BareVariableFlaws(written jsonv.Value, isVariable func(name string) bool) (flaws []Flaw) {
+	if d == nil || d.Class == NoOp {
+		return nil
+	}
+	for _, m := range d.Interpolated(written).Members() {
+		var bare string
+		m.Value.EachString(func(text string) { bare = cmp.Or(bare, interp.BareVariable(text, isVariable)) })
+		if bare != "" && len(d.TextFlaws(jsonv.NewObject(m))) == 0 {
+			flaws = append(flaws, Flaw{Message: fmt.Sprintf("%q holds %s, which is no token and would stay as it is; the variable is read by {{var:%s}}",
+				m.Key, bare, strings.Trim(bare, "{} "))})
+		}
+	}
+	return flaws
+}
+
+// Saves reports whether a step of the file, if there is one, saves this variable.
+func (t *Table) Saves(seq *suite.Sequence, name string) bool {
+	return seq != nil && slices.ContainsFunc(slices.Concat(seq.Steps, seq.Teardown), func(s suite.Step) bool {
+		return slices.Contains(new(t.Resolve(s)).Texts(param.Variable), name)
+	})
+}
+
+// FlawsIn is [Table.Flaws] for a step of a file.
+func (t *Table) FlawsIn(seq *suite.Sequence, tool string, written jsonv.Value) []Flaw {
+	def, _ := t.Lookup(tool, written)
+	return append(t.Flaws(tool, written), def.BareVariableFlaws(written, func(name string) bool { return t.Saves(seq, name) })...)
+}
+
 // URLFlaws reports the tokens in the URLs that a file declares, where none is replaced.
 func URLFlaws(seq *suite.Sequence) (problems []suite.Problem) {
 	check := func(line int, what, url string) {
@@ -126,7 +156,7 @@ func URLFlaws(seq *suite.Sequence) (problems []suite.Problem) {
 func (t *Table) LoadFlaws(seq *suite.Sequence) []suite.Problem {
 	problems := URLFlaws(seq)
 	for i, s := range slices.Concat(seq.Steps, seq.Teardown) {
-		for _, flaw := range t.Flaws(s.Tool, s.Params) {
+		for _, flaw := range t.FlawsIn(seq, s.Tool, s.Params) {
 			if !flaw.AtStep {
 				problems = append(problems, suite.Problem{Line: s.Line, Message: seq.Place(i) + ": " + flaw.Message})
 			}

@@ -53,10 +53,10 @@ func askOn(ctx context.Context, page *browser.Page, issue issues.Issue, limit ti
 	}
 	err = page.Poll(ctx, limit, 100*time.Millisecond, func(ctx context.Context) (bool, error) {
 		given, err := page.Evaluate(ctx, "window.answer ?? null", "", false)
-		if err != nil || given.Kind() != jsonv.Object {
+		if err != nil || given.Value.Kind() != jsonv.Object {
 			return false, err
 		}
-		return true, given.Decode(&answer)
+		return true, given.Value.Decode(&answer)
 	})
 	switch {
 	case errors.Is(err, browser.ErrNotYet):

@@ -100,6 +100,21 @@ func (s *Session) ValueOf(ctx context.Context, o RemoteObject) (jsonv.Value, err
 	return jsonv.Parse(text.String())
 }
 
+// A Result is the value of a script.
+type Result struct {
+	Value    jsonv.Value
+	Function string // its source, if it is a function
+}
+
+// ResultOf is [Session.ValueOf] for the value of a script.
+func (s *Session) ResultOf(ctx context.Context, o RemoteObject) (r Result, err error) {
+	if o.Type == "function" {
+		r.Function = o.Description
+	}
+	r.Value, err = s.ValueOf(ctx, o)
+	return r, err
+}
+
 // A CallFrame is a line of a script, counted from 0.
 type CallFrame struct {
 	URL        string

@@ -9,11 +9,10 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
-	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
 // Evaluate is [browser.Page.Evaluate], except that where the debugger has stopped, the script runs in the top call frame.
-func Evaluate(ctx context.Context, p *browser.Page, script, target string, awaitPromise bool) (jsonv.Value, error) {
+func Evaluate(ctx context.Context, p *browser.Page, script, target string, awaitPromise bool) (cdp.Result, error) {
 	at := debuggerOf(p).stopped()
 	if at == nil {
 		return p.Evaluate(ctx, script, target, awaitPromise)
@@ -21,7 +20,7 @@ func Evaluate(ctx context.Context, p *browser.Page, script, target string, await
 	if target != "" {
 		worker, err := p.FindWorker(target)
 		if err != nil {
-			return jsonv.Value{}, err
+			return cdp.Result{}, err
 		}
 		if worker.ID != at.session.Target.ID {
 			return p.Evaluate(ctx, script, target, awaitPromise)
@@ -30,16 +29,16 @@ func Evaluate(ctx context.Context, p *browser.Page, script, target string, await
 	return evaluatePaused(ctx, at, script, awaitPromise)
 }
 
-func evaluatePaused(ctx context.Context, at *stop, script string, awaitPromise bool) (jsonv.Value, error) {
+func evaluatePaused(ctx context.Context, at *stop, script string, awaitPromise bool) (cdp.Result, error) {
 	s := at.session
 	o, err := s.Evaluate(ctx, proto.DebuggerEvaluateOnCallFrame{CallFrameID: proto.DebuggerCallFrameID(at.frameID), Expression: script})
 	if err == nil && o.Subtype == "promise" && awaitPromise {
 		o, err = settledValue(ctx, s, o)
 	}
 	if err != nil {
-		return jsonv.Value{}, err
+		return cdp.Result{}, err
 	}
-	return s.ValueOf(ctx, o)
+	return s.ResultOf(ctx, o)
 }
 
 // settledValue reads a promise's outcome without letting the page run.

@@ -11,6 +11,8 @@ import (
 var (
 	// opening finds a word after two braces, and what follows it.
 	opening = regexp.MustCompile(`\{\{\s*([A-Za-z]+)\s*(.?)(\s*\d)?`)
+	// pathAlone is what follows the word in a token that lacks only its colon.
+	pathAlone = regexp.MustCompile(`^(?:\s+|\s*;\s*)[A-Za-z_][\w-]*(?:\.[\w-]+|\[[^\]{}]+\])*\s*\}\}`)
 	// oneBrace is narrow, since JavaScript's objects look much the same.
 	oneBrace = regexp.MustCompile(`\{(?:var:[A-Za-z_][\w.]*|env:[A-Z][A-Z0-9_]+)\}`)
 )
@@ -51,6 +53,7 @@ func nearMisses(s string) (starts []int) {
 		}
 		rest, at := s[from:], from+m[0]
 		o := opened{word: strings.ToLower(rest[m[2]:m[3]]), next: rest[m[4]:m[5]], thenDigit: m[6] >= 0}
+		o.thenPath = pathAlone.MatchString(rest[m[3]:])
 		o.closed = strings.Contains(s[at:], "}}")
 		o.afterDollar = strings.HasSuffix(s[:at], "$")
 		if !startsToken(at) && o.meansToken() {
@@ -72,6 +75,7 @@ type opened struct {
 	word        string // in lower case
 	next        string // the character after it
 	thenDigit   bool
+	thenPath    bool // as in {{var r.status}}
 	closed      bool
 	afterDollar bool // as in a CI workflow's ${{ env.HOME }}
 }
@@ -84,7 +88,7 @@ func (o opened) meansToken() bool {
 		return true
 	}
 	if slices.Contains(sources, o.word) {
-		return slices.Contains([]string{".", "[", "="}, o.next) && !o.afterDollar || o.next == ":"
+		return slices.Contains([]string{".", "[", "="}, o.next) && !o.afterDollar || o.next == ":" || o.thenPath
 	}
 	if o.word != "uniq" && wording.Nearest(o.word, []string{"unique", "timestamp"}) == "" {
 		return false

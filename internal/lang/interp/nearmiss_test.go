@@ -12,6 +12,7 @@ import (
 var nearMisses = []string{
 	"{{var.x}}", "{{vars:x}}", "{{ Var:x }}", "{{vra:x}}", "{{var :x}}", "{{variable:x}}", "{{var['x']}}", "{{var:x}", "{{var:x", "{var:x}}",
 	"{var:a.b}", "{env:API_KEY}", "{{env.HOME}}", "{{ENV:HOME}}", "{{args:x}}", "{{arg.x}}", "{{args.x",
+	"{{var r.status}}", "{{ var  x }}", "{{var;x}}", "{{env HOME}}", "{{args a['b']}}",
 	"{{Unique}}", "{{uniqe}}", "{{unique}", "{{unique@example.com", "{{unique()}}", "{{timestapm}}", "{{timestamp+1d}}", "{{timestamp-1h}}",
 }
 
@@ -28,6 +29,7 @@ func TestTokensAndOtherTemplatesAreNoNearMiss(t *testing.T) {
 	for _, text := range []string{
 		"{{var:x}}", "{{{var:x}}}", "{{ timestamp - 5 }}", "{{selector:#a-{{var:x}}}}", "{{url:contains:a}}", "{{", "{{}}",
 		"{{ name }}", "{{user.name}}", "{{#each items}}", "{{var}}", "{{ value }}", "{{unique_id}}", "{{unique-id}}", "{{ timestamp | date }}",
+		`{{ env "HOME" }}`, "{{ var | upper }}", "{{ args if a else b }}", "{{ var }}",
 		"${{ env.HOME }}", "${env:HOME}", "f({env: 'prod'})", `{"a":{"var":1}}`, "style={{color: 'red'}}", "{{val:1}}", "{{end:1}}",
 	} {
 		assert.Empty(t, interp.NearMiss(text), text)

@@ -83,7 +83,7 @@ func (c *checker) checkFlaws(seq *suite.Sequence) {
 	}
 	program := c.plans.Program(seq)
 	for i, s := range slices.Concat(program.Steps, program.Teardown) {
-		for _, flaw := range c.engine.Table().Flaws(s.Tool, c.withSchemaFile(s)) {
+		for _, flaw := range c.engine.Table().FlawsIn(seq, s.Tool, c.withSchemaFile(s)) {
 			report("NO_EFFECT", suite.Problem{Line: s.Line, Message: seq.Place(i) + ": " + flaw.Message})
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/step/builtin/debugsteps"
+	"github.com/seqtest/seqtest/internal/step/builtin/flaws"
 )
 
 func inspectSteps() []step.Def {
@@ -48,7 +49,7 @@ type evaluated struct {
 func runEvaluate(ctx context.Context, h step.Host, page *browser.Page, p evaluateParams) (any, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, 10*time.Second, errNoAnswer)
 	defer cancel()
-	value, err := debug.Evaluate(ctx, page, p.Expression, p.Target, p.AwaitPromise)
+	got, err := debug.Evaluate(ctx, page, p.Expression, p.Target, p.AwaitPromise)
 	if thrown, ok := errors.AsType[*pagejs.ScriptError](err); ok {
 		return nil, fault.New("it threw %w", err).With("stack", thrown.Stack())
 	}
@@ -56,8 +57,12 @@ func runEvaluate(ctx context.Context, h step.Host, page *browser.Page, p evaluat
 		h.Note("the expression stopped at a breakpoint")
 		return nil, nil
 	}
+	if err == nil && flaws.EndsUncalled(p.Expression, got.Function) {
+		err = h.Enforce(h.Rules().RefuseIgnored, flaws.Uncalled("expression"))
+	}
 	if err != nil {
 		return nil, err
 	}
+	value := got.Value
 	return evaluated{value.Kind().String(), p.Shape(value)}, h.Save(string(p.SaveAs), value, "evaluate "+step.Quote(p.Expression))
 }

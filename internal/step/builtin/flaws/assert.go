@@ -6,6 +6,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/compare"
+	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -38,6 +39,8 @@ func assertion(r *review) {
 		r.unusedIf(true, "by the operator "+operator, "right")
 	case operator == "equals" || operator == "notEquals":
 		r.mustBeComparable(condition)
+	case operator == "contains" || operator == "notContains":
+		r.mustFitInText(condition)
 	case compare.Orders(operator):
 		r.mustHaveOrder("left")
 		r.mustHaveOrder("right")
@@ -55,6 +58,15 @@ func (r *review) mustBeComparable(condition string) {
 	}
 	message := fmt.Sprintf(`the condition %s gives a %s, which can never equal a "right" of type %s`, condition, kinds[0], right.Kind())
 	r.flaws = append(r.flaws, step.Flaw{Message: message})
+}
+
+func (r *review) mustFitInText(condition string) {
+	left, right := r.params.Get("left"), r.params.Get("right").Kind()
+	isText := slices.Contains(kindsRead[condition], jsonv.String) || left.Kind() == jsonv.String && !interp.WholeToken(left.Str())
+	if isText && (right == jsonv.Array || right == jsonv.Object) {
+		message := fmt.Sprintf(`a text can never contain a "right" of type %s; check each text in a step of its own, or use matches or includes`, right)
+		r.flaws = append(r.flaws, step.Flaw{Message: message})
+	}
 }
 
 func (r *review) mustHaveOrder(name string) {

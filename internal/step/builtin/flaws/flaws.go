@@ -6,6 +6,7 @@ package flaws
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ var finders = map[string]func(*review){
 	"input":               input,
 	"wait":                wait,
 	"screenshot":          screenshot,
-	"script":              func(r *review) { r.mustRun("script") },
+	"script":              script,
 	"forEach":             func(r *review) { r.mustRun("where") },
 	"breakpoint":          func(r *review) { r.mustRun("condition") },
 	"inspect":             inspect,
@@ -83,8 +84,28 @@ func (r *review) unusedIf(holds bool, why string, names ...string) {
 // mustRun reports JavaScript that only defines a function.
 func (r *review) mustRun(name string) {
 	if sandbox.OnlyDefines(r.text(name)) {
-		message := fmt.Sprintf("%q only defines a function, which nothing calls; give its body, or call it", name)
-		r.flaws = append(r.flaws, step.Flaw{Message: message, AtStep: true})
+		r.flaws = append(r.flaws, Uncalled(name))
+	}
+}
+
+// Uncalled is the flaw of a parameter that only defines a function.
+func Uncalled(name string) step.Flaw {
+	return step.Flaw{Message: fmt.Sprintf("%q only defines a function, which nothing calls; give its body, or call it", name), AtStep: true}
+}
+
+// EndsUncalled reports whether an expression, whose value is the function with this source,
+// ends by writing that function, and gives it to nothing. It finds what the text alone did not show.
+func EndsUncalled(expression, function string) bool {
+	at := strings.LastIndex(expression, function)
+	return function != "" && at >= 0 && statementStart.MatchString(expression[:at]) &&
+		strings.Trim(expression[at+len(function):], "); \t\r\n") == "" && !sandbox.OnlyDefines(expression)
+}
+
+var statementStart = regexp.MustCompile(`(^|[;}])(\s|\(|//.*\n|/\*(?s:.*?)\*/)*$`)
+
+func script(r *review) {
+	if sandbox.ScriptOnlyDefines(r.text("script")) {
+		r.flaws = append(r.flaws, Uncalled("script"))
 	}
 }
 

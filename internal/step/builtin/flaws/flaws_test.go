@@ -54,6 +54,10 @@ func TestFlawsAsWritten(t *testing.T) {
 		{`assert "condition": "title", "operator": "notEquals", "right": null`, "can never equal"},
 		{`assert "selector": "a", "condition": "attribute", "attribute": "b", "operator": "equals", "right": null`},
 		{`assert "selector": "a", "condition": "count", "operator": "equals", "right": "{{var:n}}"`},
+		{`assert "selector": "a", "condition": "text", "operator": "notContains", "right": ["a", "b"]`, "can never contain"},
+		{`assert "left": "a {{var:b}}", "operator": "contains", "right": {}`, "can never contain"},
+		{`assert "left": "{{var:list}}", "operator": "notContains", "right": {"a": 1}`},
+		{`assert "condition": "url", "operator": "notContains", "right": 404`},
 		{`assert "left": "{{var:p}}", "operator": "gt", "right": "$10"`, "neither a number nor an ISO date"},
 		{`assert "left": "{{var:p}}", "operator": "gt", "right": "2024-05-01"`},
 		{`assert "left": 1, "operator": "schema", "right": {"items": {"requird": []}}`, `#/items: unknown keyword "requird"; did you mean "required"?`},
@@ -74,6 +78,21 @@ func TestFlawsAsWritten(t *testing.T) {
 		{`inspect evaluateExpression "expression": "function () { throw 1 }"`, "only defines"},
 		{`inspect evaluateExpression "expression": "(() => 1)()"`},
 		{`inspect evaluateExpression "expression": "window.f = () => 1"`},
+		{`script "script": "const N = 1; async function main() { assert.fail() }"`, "only defines"},
+		{`script "script": "const main = async () => { assert.fail() }; main"`, "only defines"},
+		{`script "script": "let n; const {a} = args, at = Date.now() + 1, all = [ctx.b?.c, /x/, new Set()]; function main() {}"`, "only defines"},
+		{`script "script": "const tests = {async first() { assert.fail() }}"`, "only defines"},
+		{`script "script": "class Test { run() { assert.fail() } }"`, "only defines"},
+		{`script "script": "globalThis.main = () => assert.fail()"`, "only defines"},
+		{`script "script": "class Test { static { assert(true) } }"`},
+		{`script "script": "const f = () => 1, n = f()"`},
+		{`script "script": "const f = () => 1, r = await callTool('request', {url: '/'})"`},
+		{`script "script": "const f = () => 1; ctx.n = 1"`},
+		{`script "script": "const text = JSON.stringify(ctx, () => assert(true))"`},
+		{`script "script": "const kind = 'function'"`},
+		{`inspect evaluateExpression "expression": "async function f() { for await (const a of await import('/a.js')) throw a }"`, "only defines"},
+		{`inspect evaluateExpression "expression": "const f = () => 1, m = import('/a.js')"`},
+		{`inspect evaluateExpression "expression": "const o = {f() {}, g: () => 1}; o"`},
 		{`wait "expression": "() => true"`, "only defines"},
 		{`forEach "in": [1], "as": "a", "do": "b", "where": "item => item"`, "only defines"},
 	} {
@@ -116,6 +135,16 @@ func TestFlawsFailOnlyUnderRuleSet2(t *testing.T) {
 		"unknown key":    {Fields: `"params": [{"name": "a", "dflt": 1}]`, Steps: []string{set}, Says: []string{`unknown key "dflt"`}},
 		"startUrl":       {Fields: `"startUrl": "/{{unique}}"`, Steps: []string{set}, Says: []string{"takes no tokens"}},
 		"function":       fails(`script "script": "() => assert(false)"`, "only defines"),
+		"list in a text": fails(`assert "left": "{{var:a}}", "operator": "notContains", "right": "{{var:many}}"`, "can never contain"),
+		"set variable":   fails(`assert "left": 1, "operator": "notEquals", "right": ["{{ schema.typ }}"]`, "{{var:schema.typ}}"),
+		"saved variable": {
+			Steps: []string{`assert "left": 1, "operator": "notEquals", "right": "{{r.status}}"`, `request "url": "/", "saveAs": "r"`},
+			Says:  []string{"step 1", "{{var:r.status}}"},
+		},
+		"a function as the value": {
+			Page: `<p>`, Steps: []string{`inspect evaluateExpression "expression": "document.title = 'a'; /* then */ (async () => { throw 1 })"`},
+			FailsAt: 1, Says: []string{"only defines"},
+		},
 		"by a token":     fails(`assert "left": 1, "operator": "{{var:op}}", "right": 2`, `"right" would be ignored`),
 		"order":          fails(`assert "left": "{{var:a}}", "operator": "lt", "right": "2024-01-01"`, "neither a number"),
 		"zones":          fails(`assert "left": "2024-01-01T10:00+05:00", "operator": "gt", "right": "2024-01-01T09:00Z"`, "not as expected"),
@@ -151,4 +180,15 @@ func TestLoopsThatSayWhatTheyLeaveOutPass(t *testing.T) {
 		c.Fields = `"rules": 2, "comment": "", "$schema": ""`
 		t.Run(name, func(t *testing.T) { assert.Empty(t, e.Run(t, c).Warnings) })
 	}
+}
+
+// G2-5
+func TestWhatOnlyResemblesAFlawPasses(t *testing.T) {
+	outcome := runtest.New(t, runner.Options{}).Run(t, runtest.Case{Page: "<p>", Fields: `"rules": 2`, Steps: []string{
+		`inspect evaluateExpression "expression": "window.f = () => 1", "saveAs": "unique"`,
+		`inspect evaluateExpression "expression": "Object.freeze(() => 1)"`,
+		`inspect evaluateExpression "expression": "f"`,
+		`assert "left": "a", "operator": "notEquals", "right": "{{ user.name }} {{unique}} {{unique.a | b}}"`,
+	}})
+	assert.Empty(t, outcome.Warnings)
 }
