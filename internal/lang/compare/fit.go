@@ -45,7 +45,8 @@ func (f *fitting) fit(n *schemaNode, v jsonv.Value, path string) (visited, error
 	f.scope = append(f.scope, n)
 	defer func() { f.scope = f.scope[:len(f.scope)-1] }()
 	if f.draft7 && n.ref != nil { // there a reference replaces the keywords beside it
-		return f.fit(n.ref, v, path)
+		_, err := f.fit(n.ref, v, path)
+		return nil, err // and what it visits does not count as evaluated
 	}
 	seen := visited{}
 	err := f.fitAlone(n.value, v, path)
