@@ -55,20 +55,31 @@ func (r *run) takeIncidents() []*incident.Incident {
 
 func (h *host) Answered(a step.Answer) {
 	r := h.run
-	if a.Checked && a.Page != nil {
-		a.Page.ExpectStatus(a.URL, a.Status)
+	// An agent's code is not in the file, so it is trusted to look at what it gets.
+	if a.Checked || h.caller != nil && h.caller.step.Is(step.Agent) && (h.step.Is(step.Requests) || a.SavedAs != "") {
+		a.Check()
 	}
-	if !r.guarded() || a.Status < http.StatusInternalServerError {
+	if r.top.seq == nil || a.Status < http.StatusBadRequest {
 		return
 	}
-	if h.caller != nil && (h.step.Is(step.Requests) || a.SavedAs != "") { // its script gets the response
-		// An agent's code is not in the file, so it is trusted to look.
-		a.Checked = a.Checked || h.caller.step.Is(step.Agent) || h.caller.step.ScriptReadsStatus()
+	if h.caller != nil && h.step.Is(step.Requests) {
+		h.caller.callAnswer = &a
 	}
 	mayBeRead := a.SavedAs != "" && slices.ContainsFunc(r.top.program.Reached, func(s *plan.Step) bool {
-		return s.HidesCallee || guard.Checks(&s.Resolved, a.SavedAs)
+		return s.HidesCallee || s.Is(step.Scripted) || s.JudgesStatus(a.SavedAs)
 	})
-	h.incidents = append(h.incidents, r.guards.Answered(a, mayBeRead)...)
+	h.incidents = append(h.incidents, r.guards.Answered(&a, mayBeRead)...)
+}
+
+func (h *host) TakeCallAnswer() (answer *step.Answer) {
+	answer, h.callAnswer = h.callAnswer, nil
+	return answer
+}
+
+func (h *host) StatusRead(variable string) {
+	if !h.frame.inTeardown() {
+		h.run.guards.StatusRead(variable)
+	}
 }
 
 func (h *host) Excuse(exceptions []jsregex.Pattern) { h.excuses = exceptions }
@@ -83,7 +94,7 @@ func (h *host) FailUnless(withdrawn func() bool, problem error) error {
 
 // beginGuarded tells the guard that the step is about to run.
 func (h *host) beginGuarded() {
-	if h.run.guarded() && !h.frame.inTeardown() {
+	if h.run.top.seq != nil && !h.frame.inTeardown() {
 		h.run.guards.Begin(h.step)
 	}
 }
@@ -96,7 +107,7 @@ func (h *host) endGuarded(ctx context.Context, err error) error {
 	}
 	last := h.frame == r.top && h.caller == nil && !h.frame.tearingDown && h.number == len(h.frame.seq.Steps)
 	if last && err == nil && (h.Rules().FailOnExceptions || r.guards.Waiting()) {
-		r.catchUp(ctx)
+		h.catchUp(ctx)
 	}
 	incidents := append(r.takeIncidents(), h.incidents...)
 	if _, nested := errors.AsType[*placedError](err); nested || h.frame.inTeardown() {
@@ -113,11 +124,13 @@ func (h *host) endGuarded(ctx context.Context, err error) error {
 }
 
 // catchUp waits for what the pages have yet to report, since no later step will.
-func (r *run) catchUp(ctx context.Context) {
+func (h *host) catchUp(ctx context.Context) {
+	r := h.run
 	r.guards.watcher.AwaitPopups(ctx, r.settings.SettleTimeout)
 	for _, u := range r.uses {
 		u.page.CatchUp(ctx, browser.Mark{})
 	}
+	r.guards.watcher.AwaitFrames(ctx, r.settings.SettleTimeout, h.appOrigins())
 }
 
 // guardOpening judges the pages that were loaded before step 1, as a step with no number.
@@ -143,7 +156,10 @@ func (r *run) endGuards(ctx context.Context, err error) error {
 
 // guardedStep describes the step to the guard. A script answers for its calls.
 func (h *host) guardedStep() *guard.Step {
-	s := &guard.Step{Rules: h.Rules(), Exceptions: slices.Clone(h.excuses)}
+	s := &guard.Step{Rules: h.Rules(), Origins: h.appOrigins(), Exceptions: slices.Clone(h.excuses), File: "the file"}
+	if h.run.auth.user != nil { // it runs once for all its users, so their files have no say
+		s.File = h.run.top.file
+	}
 	allow := func(a format.Allow) {
 		s.Exceptions = append(s.Exceptions, a.Exceptions...)
 		for _, written := range a.ServerErrors {
@@ -156,16 +172,20 @@ func (h *host) guardedStep() *guard.Step {
 	for f := h.frame; f != nil; f = f.parent {
 		allow(f.seq.Allow)
 	}
-	top := h.run.top
-	first, _ := h.run.guards.firstOrigin.Load().(string)
-	s.Origins = []string{cmp.Or(browser.WebOrigin(top.urls.Base()), browser.WebOrigin(top.startURL), first)}
-	if base := h.frame.urls.Base(); base != "" {
-		s.Origins = append(s.Origins, browser.WebOrigin(base))
-	}
 	blamed := cmp.Or(h.caller, h)
 	s.Warn = func(problem error) { _ = blamed.Enforce(false, problem) } // which only warns
 	s.Place = blamed.placeLater()
 	return s
+}
+
+func (h *host) appOrigins() []string {
+	top := h.run.top
+	first, _ := h.run.guards.firstOrigin.Load().(string)
+	origins := []string{cmp.Or(browser.WebOrigin(top.urls.Base()), browser.WebOrigin(top.startURL), first)}
+	if base := h.frame.urls.Base(); base != "" {
+		origins = append(origins, browser.WebOrigin(base))
+	}
+	return origins
 }
 
 // placeLater returns a function that places an error at the step after it has ended, as its callers would have.

@@ -33,6 +33,7 @@ type host struct {
 	passwords     []string
 	excuses       []jsregex.Pattern    // of its exceptions
 	incidents     []*incident.Incident // of its own requests
+	callAnswer    *step.Answer         // what its script's latest call returned
 	restorePauses func()               // set while its page may not stop
 	output        jsonv.Value
 	outcome       result.Step

@@ -20,6 +20,7 @@ type Message struct {
 	Line     int    `json:"line,omitempty"`
 	Worker   string `json:"worker,omitempty"` // the id of the worker that logged it
 
+	advice    bool // the browser's own, and not among the page's problems
 	rejection cdp.Rejection
 	handled   *atomic.Bool // nil unless it is of a rejection
 }
@@ -103,7 +104,7 @@ func (p *Page) trackLog(e *cdp.Event) {
 			p.nav.document.status = max(p.nav.document.status, entry.Status())
 		}
 		if kind := entry.ConsoleType(); kind != "" {
-			p.console.add(Message{Type: kind, Text: wording.Clip(entry.Text, maxMessageSize), URL: entry.URL, Line: entry.Line()})
+			p.console.add(Message{Type: kind, Text: wording.Clip(entry.Text, maxMessageSize), URL: entry.URL, Line: entry.Line(), advice: !entry.Blocks()})
 		}
 	})
 }
@@ -124,10 +125,11 @@ func (l *consoleLog) add(m Message) {
 	l.count++
 	m.Number = l.count
 	l.recent = cdp.KeepLatest(l.recent, m, keptMessages)
-	switch m.Type {
-	case "error":
+	switch {
+	case m.advice:
+	case m.Type == "error":
 		l.errors = cdp.KeepLatest(l.errors, m, keptMessages)
-	case "warn":
+	case m.Type == "warn":
 		l.warnings = cdp.KeepLatest(l.warnings, m, keptMessages)
 	}
 }
@@ -169,6 +171,7 @@ func (p *Page) Console() []Message {
 func (p *Page) ClearConsole() { p.state.Update(func() { p.console.recent = nil }) }
 
 // Problems returns the errors, and if asked the warnings, that were logged after a mark.
+// Of what the browser logs itself, only [cdp.LogEntry.Blocks] counts.
 func (p *Page) Problems(since Mark, warnings bool) []Message {
 	p.state.Lock()
 	defer p.state.Unlock()

@@ -223,7 +223,7 @@ func (p *Page) Goto(ctx context.Context, url string, until LoadState, then ...Wa
 		case started.LoaderID == "": // within the document
 			return p.Top().Call(ctx, pagejs.Location, nil)
 		}
-		p.state.Update(func() { p.nav.document.expected = nil })
+		p.state.Update(func() { p.nav.document.asked, p.nav.document.expected = started.LoaderID, nil })
 		if err := p.awaitDocument(ctx, from, until); err != nil {
 			return err
 		}

@@ -181,6 +181,7 @@ func (p *Page) handle(s *cdp.Session, e *cdp.Event) {
 func (p *Page) notify(s *cdp.Session, e *cdp.Event) {
 	p.instance.usage.heard(e.Method)
 	p.trackCredentials(e)
+	p.trackStatus(e)
 	p.instance.notify(p, s, e)
 	p.state.Lock()
 	listeners := slices.Collect(maps.Keys(p.listeners))

@@ -1,21 +1,51 @@
 package browser
 
 import (
+	"cmp"
 	"context"
+	"net/http"
 	"strings"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
 // A document is what is known of the response that the main frame shows.
 type document struct {
+	served
+	left     []served       // the latest before it
+	asked    string         // the loader of the last goto
+	expected map[string]int // the statuses that steps have expected since then, by URL
+}
+
+type served struct {
 	loader, url string
-	status      int            // 0 unless it is an error
-	expected    map[string]int // the statuses that steps have expected since the last goto, by URL
+	status      int // 0 unless it is an error
+	success     int // 0 unless it is neither that nor 200
 }
 
 func (d *document) replace(loader, url string) {
-	d.url, _, _ = strings.Cut(url, "#")
-	d.loader = loader
-	d.status = 0
+	const kept = 20
+	url, _, _ = strings.Cut(url, "#")
+	d.left, d.served = cdp.KeepLatest(d.left, d.served, kept), served{loader: loader, url: url}
+}
+
+func (p *Page) trackStatus(e *cdp.Event) {
+	if e.Method == "seqtest.served" {
+		p.state.Update(func() { e.Decode(&p.nav.document.success) })
+	}
+}
+
+// GotoStatus is [Page.DocumentStatus] for the answer to the last [Page.Goto], even if that page has moved on.
+func (p *Page) GotoStatus(ctx context.Context) (url string, status int, err error) {
+	url, status, err = p.DocumentStatus(ctx)
+	p.state.Lock()
+	defer p.state.Unlock()
+	for _, d := range p.nav.document.left {
+		if d.loader == p.nav.document.asked {
+			return d.url, cmp.Or(d.status, d.success, http.StatusOK), nil
+		}
+	}
+	return url, status, err
 }
 
 // DocumentStatus returns the URL that the top document came from, and its HTTP status.

@@ -34,14 +34,23 @@ func runCached(ctx context.Context, h step.Host, source string, call caller) (js
 }
 
 func runScript(ctx context.Context, h step.Host, source string, call caller) (jsonv.Value, error) {
+	var answers []*step.Answer // what each call returned, if that is a response
 	outcome, err := sandbox.Run(ctx, sandbox.Script{
 		Source: source, Args: h.Args(), Vars: h.Vars(),
 		Log: func(text string) { h.Note("console.log: %s", text) },
 		Call: func(ctx context.Context, tool string, input jsonv.Value) (jsonv.Value, error) {
+			defer func() { answers = append(answers, h.TakeCallAnswer()) }()
 			if slices.Contains([]string{"command", "server", "replay"}, tool) || strings.HasPrefix(tool, "scenario-") {
 				return jsonv.Value{}, fmt.Errorf("%s cannot be called from a script", tool)
 			}
 			return call(ctx, tool, input)
+		},
+		StatusRead: func(nth int, variable string) {
+			if nth == 0 {
+				h.StatusRead(variable)
+			} else if answer := answers[nth-1]; answer != nil {
+				answer.Check()
+			}
 		},
 	})
 	if h.Place().Teardown { // whose failures are listed, and never counted

@@ -77,6 +77,10 @@ type Report interface {
 type Guards interface {
 	// Answered says what answered the step.
 	Answered(answer Answer)
+	// TakeCallAnswer returns, once, the response that the step's latest call returned, or nil.
+	TakeCallAnswer() *Answer
+	// StatusRead says that the step's script has read the status of the response in a variable.
+	StatusRead(variable string)
 	// Excuse excuses the exceptions of this step that match.
 	Excuse(exceptions []jsregex.Pattern)
 	// FailUnless blames a problem on this step when the run ends, unless it has been withdrawn

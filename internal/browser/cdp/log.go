@@ -34,6 +34,18 @@ func (l LogEntry) Status() int {
 	return status
 }
 
+var refusedHandshake = regexp.MustCompile(`^WebSocket connection to 'ws(.+)' failed: .*Unexpected response code: (\d{3})`)
+
+// Handshake returns the HTTP URL and status of the WebSocket handshake that the entry reports as refused, or else 0.
+func (l LogEntry) Handshake() (url string, status int) {
+	found := refusedHandshake.FindStringSubmatch(l.Text)
+	if found == nil {
+		return "", 0
+	}
+	status, _ = strconv.Atoi(found[2]) // it is three digits
+	return "http" + found[1], status
+}
+
 // Line returns the entry's line, counted from 1, or 0.
 func (l LogEntry) Line() int {
 	if l.LineNumber == nil {
@@ -42,10 +54,17 @@ func (l LogEntry) Line() int {
 	return *l.LineNumber + 1
 }
 
-// AboutFavicon reports whether the entry is about a tab's icon, which only
-// full Chromium loads, and at a time of its own choosing.
-func (l LogEntry) AboutFavicon() bool {
-	return l.Source == "network" && strings.Contains(l.URL, "/favicon") || strings.Contains(l.Text, "/favicon")
+var (
+	blocked = regexp.MustCompile(`violates the following Content Security Policy|^Refused to (execute|apply|evaluate|compile|load|create)|` +
+		`^Failed to load module script|'integrity' attribute.*blocked|^Subresource Integrity.*blocked|requires 'Trusted|` +
+		`^Access to (script|CSS stylesheet) at|^Mixed Content.*insecure (script|stylesheet)`)
+	onlyReported = regexp.MustCompile(`^\[Report Only\]|policy is report-only`)
+)
+
+// Blocks reports whether the entry says that the Content Security Policy was enforced, or that code or styles
+// were refused. The rest of what the browser logs is advice, or something that the page may have handled.
+func (l LogEntry) Blocks() bool {
+	return l.Level == "error" && blocked.MatchString(l.Text) && !onlyReported.MatchString(l.Text)
 }
 
 // ConsoleType returns the entry's type among console messages, or "" if it is not one of them.
@@ -54,7 +73,7 @@ func (l LogEntry) ConsoleType() string {
 	case l.Source == "network": // a page may well handle a failed request
 	case l.Source == "worker": // the worker's own session reports it
 	case strings.HasPrefix(l.Text, "Blocked script execution in"): // the page script causes this in a sandboxed frame
-	case l.AboutFavicon():
+	case strings.Contains(l.Text, "/favicon"): // only full Chromium loads a tab's icon, and at a time of its own choosing
 	case l.Level == "warning":
 		return "warn"
 	case l.Level == "error" || l.Level == "info":

@@ -32,8 +32,9 @@ type Incident struct {
 	URL  string
 	Line int
 
-	Method string // "" if it is not known
-	Status int
+	Method  string // "" if it is not known
+	Status  int
+	Repeats int // how many more there were of the same
 
 	rejection cdp.Rejection
 	handled   atomic.Bool

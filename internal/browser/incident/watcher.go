@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -21,17 +22,19 @@ const (
 )
 
 // A Watcher gathers the incidents of instances, in the order in which they are reported.
-// It drops none but repeats. The zero value watches nothing yet.
+// It drops none, and counts repeats. The zero value watches nothing yet.
 type Watcher struct {
 	state      cdp.State // guards the rest
 	stops      map[*browser.Instance]func()
 	fresh      []*Incident
-	seen       map[identity]bool // of fresh
+	seen       map[identity]*Incident // of fresh
 	rejections map[cdp.Rejection]*Incident
-	errorPages map[string]string // the URL that each stands for, by loader
-	errors     []loggedError     // the latest, to say why a script failed
-	opening    int               // popups that are on their way to a URL
-	popups     []*browser.Page   // those that have got there
+	errorPages map[string]string     // the URL that each stands for, by loader
+	errors     []cdp.LogEntry        // the latest, to say why a script failed
+	icons      map[string]bool       // the URLs that pages name as their tab's icon
+	frames     map[string]*frameLoad // by frame id
+	opening    int                   // popups that are on their way to a URL
+	popups     []*browser.Page       // those that have got there
 }
 
 // An identity is the same for an incident and its repeats.
@@ -41,18 +44,15 @@ type identity struct {
 	status    int
 }
 
-type loggedError struct {
-	cdp.LogEntry
-	staged bool
-}
-
 // Watch adds an instance from now on, and reports whether it is new.
 func (w *Watcher) Watch(instance *browser.Instance) bool {
 	w.state.Lock()
 	defer w.state.Unlock()
 	if w.stops == nil {
 		w.stops = map[*browser.Instance]func(){}
-		w.seen = map[identity]bool{}
+		w.seen = map[identity]*Incident{}
+		w.icons = map[string]bool{}
+		w.frames = map[string]*frameLoad{}
 		w.rejections = map[cdp.Rejection]*Incident{}
 		w.errorPages = map[string]string{}
 	}
@@ -79,6 +79,7 @@ func (w *Watcher) Take() []*Incident {
 	taken := w.fresh
 	w.fresh = nil
 	clear(w.seen)
+	maps.DeleteFunc(w.frames, func(_ string, f *frameLoad) bool { return f.ended })
 	return taken
 }
 
@@ -109,10 +110,14 @@ func (w *Watcher) handle(p *browser.Page, s *cdp.Session, e *cdp.Event) {
 		track = w.scriptFailed
 	case "seqtest.serverError":
 		track = w.workerAnswered
+	case "seqtest.icons":
+		track = w.iconsNamed
 	case "Page.frameNavigated":
 		track = w.navigated
 	case "Page.windowOpen", "Page.downloadWillBegin":
 		track = w.countPopups
+	case "Page.frameRequestedNavigation", "Page.frameStartedLoading", "Page.frameStoppedLoading", "Page.frameDetached", "Page.navigatedWithinDocument":
+		track = w.trackFrame
 	default:
 		return
 	}
@@ -124,10 +129,11 @@ func (w *Watcher) add(i *Incident) {
 	switch {
 	case i.IsRejection():
 		w.rejections[i.rejection] = i
-	case w.seen[id]:
+	case w.seen[id] != nil:
+		w.seen[id].Repeats++
 		return
 	default:
-		w.seen[id] = true
+		w.seen[id] = i
 	}
 	w.fresh = append(w.fresh, i)
 }
@@ -160,18 +166,34 @@ func (w *Watcher) revoked(_ *browser.Page, s *cdp.Session, e *cdp.Event) {
 
 func (w *Watcher) logged(p *browser.Page, _ *cdp.Session, e *cdp.Event) {
 	entry := cdp.LogEntryOf(e)
-	if entry.Level != "error" || entry.AboutFavicon() {
+	if entry.Level != "error" || w.isIcon(entry) {
+		return
+	}
+	if url, status := entry.Handshake(); status >= http.StatusInternalServerError {
+		w.add(&Incident{Kind: ServerError, Page: p, URL: url, Status: status})
 		return
 	}
 	entry.URL, _, _ = strings.Cut(cmp.Or(w.errorPages[entry.NetworkRequestID], entry.URL), "#")
-	staged := network.Staged(p, entry.NetworkRequestID, entry.URL)
-	w.errors = cdp.KeepLatest(w.errors, loggedError{entry, staged}, keptErrors)
+	w.errors = cdp.KeepLatest(w.errors, entry, keptErrors)
 	switch {
-	case staged:
+	case network.Staged(p, entry.NetworkRequestID, entry.URL):
 	case entry.Status() >= http.StatusInternalServerError:
 		w.add(&Incident{Kind: ServerError, Page: p, URL: entry.URL, Status: entry.Status()})
 	case strings.HasPrefix(entry.Text, "Failed to load module script"): // the only sign of it, for an import() that is caught
 		w.addScript(p, failedScript{URL: entry.URL})
+	}
+}
+
+// isIcon reports whether a failed load is of a tab's icon, which only full Chromium asks for.
+func (w *Watcher) isIcon(entry cdp.LogEntry) bool {
+	return entry.Source == "network" && (w.icons[entry.URL] || entry.URL == browser.WebOrigin(entry.URL)+"/favicon.ico")
+}
+
+func (w *Watcher) iconsNamed(_ *browser.Page, _ *cdp.Session, e *cdp.Event) {
+	var urls []string
+	e.Decode(&urls)
+	for _, url := range urls {
+		w.icons[url] = true
 	}
 }
 
@@ -191,11 +213,15 @@ type failedScript struct {
 	URL                     string
 	Line                    int
 	Inline, Blocked, Module bool
+	Unsure                  bool // it has no status, which may be only because another origin hides it
 }
 
 func (w *Watcher) scriptFailed(p *browser.Page, _ *cdp.Session, e *cdp.Event) {
 	var script failedScript
 	e.Decode(&script)
+	if script.Unsure && !strings.HasPrefix(w.loggedAbout(script.URL), "Failed to load resource") {
+		return
+	}
 	if network.Staged(p, "", script.URL) || script.Module && w.stagedImport(p, script.URL) {
 		return
 	}
@@ -217,8 +243,7 @@ func (w *Watcher) addScript(p *browser.Page, script failedScript) {
 
 // stagedImport reports whether a route failed a module or, as far as can be told, something that it imports.
 func (w *Watcher) stagedImport(p *browser.Page, url string) bool {
-	return network.Staged(p, "", url) ||
-		w.loggedAbout(url) == "" && slices.ContainsFunc(w.errors, func(e loggedError) bool { return e.staged })
+	return network.Staged(p, "", url) || w.loggedAbout(url) == "" && network.StagedScript(p)
 }
 
 // loggedAbout returns the latest error that the browser logged for a URL, or else one that names it, or "".
@@ -235,6 +260,7 @@ func (w *Watcher) loggedAbout(url string) (text string) {
 }
 
 func (w *Watcher) navigated(p *browser.Page, s *cdp.Session, e *cdp.Event) {
+	w.trackFrame(p, s, e)
 	var at struct {
 		Frame struct{ ParentID, LoaderID, URL, UnreachableURL string }
 	}
@@ -248,7 +274,8 @@ func (w *Watcher) navigated(p *browser.Page, s *cdp.Session, e *cdp.Event) {
 	}
 }
 
-func (w *Watcher) countPopups(_ *browser.Page, _ *cdp.Session, e *cdp.Event) {
+func (w *Watcher) countPopups(p *browser.Page, s *cdp.Session, e *cdp.Event) {
+	w.trackFrame(p, s, e)
 	var at struct{ URL string }
 	e.Decode(&at)
 	switch {

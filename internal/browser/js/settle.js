@@ -79,7 +79,7 @@ let gesturing = false;
 let scrolls = 0;
 const onGesture = () => { if (gesturing && !inRound()) enter(firstCause()); };
 addEventListener('scroll', () => { lastMotion = now(); scrolls++; onGesture(); }, {capture: true, passive: true});
-window.IntersectionObserver = new Proxy(IntersectionObserver, {
+window.IntersectionObserver = IntersectionObserver.prototype.constructor = new Proxy(IntersectionObserver, {
   construct: (target, [callback, ...rest], newTarget) => Reflect.construct(target, [
     typeof callback !== 'function' ? callback : function (...args) {
       onGesture();

@@ -43,6 +43,7 @@ type interception struct {
 	observed []*observation
 
 	stagedIDs, stagedURLs map[string]bool // see Staged
+	stagedScript          bool
 }
 
 const interceptFeature = "intercept"
@@ -138,6 +139,7 @@ type pausedRequest struct {
 		Method, URL, PostData string
 		Headers               map[string]string
 	}
+	ResourceType        string
 	ResponseErrorReason string
 	ResponseStatusCode  int
 	ResponseStatusText  string

@@ -13,6 +13,7 @@ func (in *interception) noteRuling(r *pausedRequest, ruling Ruling) {
 	if ruling.Abort || ruling.Answer != nil && ruling.Answer.Status >= http.StatusBadRequest {
 		in.stagedIDs[r.NetworkID] = true
 		in.stagedURLs[r.Request.URL] = true
+		in.stagedScript = in.stagedScript || r.ResourceType == "Script"
 	} else {
 		delete(in.stagedURLs, r.Request.URL)
 	}
@@ -31,4 +32,15 @@ func Staged(p *browser.Page, id, url string) bool {
 		return in.stagedIDs[id]
 	}
 	return in.stagedURLs[url]
+}
+
+// StagedScript reports whether [Staged] holds for any script that the page has asked for.
+func StagedScript(p *browser.Page) bool {
+	if !p.Enabled(interceptFeature) {
+		return false
+	}
+	in := interceptionOf(p)
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.stagedScript
 }

@@ -12,7 +12,7 @@ import (
 // brought no document, as a 204 does, is known only if requests were being logged.
 func LoadStatus(ctx context.Context, p *browser.Page, since browser.Mark) (url string, status int, err error) {
 	if p.Replaced(since) {
-		return p.DocumentStatus(ctx)
+		return p.GotoStatus(ctx)
 	}
 	if p.Moved(since) {
 		return "", 0, errors.New("no status can be checked: only the URL's fragment changed, so nothing was requested")

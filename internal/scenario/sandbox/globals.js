@@ -5,11 +5,50 @@
   const {parse, stringify} = JSON;
   const typeOf = (v) => Object.prototype.toString.call(v).slice(8, -1);
 
+  // The error responses whose status the script has read since its last report: by the number of their call, or their name in ctx.
+  const statusesRead = new Set();
+  let copying = false; // to log or pass on a response is not to read its status
+  const watchStatus = (response, source) => {
+    if (!(response?.status >= 400)) return;
+    for (const key of ['status', 'statusText', 'ok'].filter((key) => Object.hasOwn(response, key))) {
+      let value = response[key];
+      Object.defineProperty(response, key, {
+        get() {
+          if (!copying) statusesRead.add(source);
+          return value;
+        },
+        set: (next) => void (value = next),
+      });
+    }
+  };
+  // An include may have put a variable under another.
+  const watchVariables = (vars) => {
+    for (const [name, value] of Object.entries(vars)) {
+      if (typeOf(value) !== 'Object') continue;
+      watchVariables(value);
+      watchStatus(value, name);
+    }
+  };
+  const takeReads = () => {
+    const sources = [...statusesRead];
+    statusesRead.clear();
+    return {ReadCalls: sources.filter((s) => typeof s === 'number'), ReadVars: sources.filter((s) => typeof s === 'string')};
+  };
+  const copy = (value, replacer) => {
+    const before = copying;
+    copying = true;
+    try {
+      return stringify(value, replacer);
+    } finally {
+      copying = before;
+    }
+  };
+
   // toJSON refuses what JSON would silently turn into something else.
   const toJSON = (value, name) => {
     let text;
     try {
-      text = stringify(value, (key, v) => {
+      text = copy(value, (key, v) => {
         const type = typeof v?.then === 'function' ? 'Promise' : typeOf(v);
         if (type === 'Number' ? Number.isFinite(+v) : ['String', 'Boolean', 'Null', 'Undefined', 'Array', 'Object'].includes(type)) return v;
         throw new TypeError(`${key ? stringify(key) : 'it'} is ${type === 'Number' ? v : `of type ${type}`}${type === 'Promise' ? '; is an await missing?' : ''}`);
@@ -34,10 +73,12 @@
   const ctx = {};
   const shared = new Map(); // each key's JSON as the run has it
   const receive = (text) => {
-    for (const [key, value] of Object.entries(parse(text))) {
+    const vars = parse(text);
+    for (const [key, value] of Object.entries(vars)) {
       Object.defineProperty(ctx, key, {value, writable: true, enumerable: true, configurable: true});
       shared.set(key, stringify(value));
     }
+    watchVariables(vars);
   };
   // changes goes on past a bad key, since teardown may need the others.
   const changes = (refuse) => {
@@ -45,7 +86,7 @@
     for (const Key of new Set([...Object.keys(ctx), ...shared.keys()])) {
       try {
         const own = Object.hasOwn(ctx, Key) ? ctx[Key] : undefined;
-        const same = own !== undefined && shared.get(Key)?.length > host.MaxData() && stringify(own) === shared.get(Key);
+        const same = own !== undefined && shared.get(Key)?.length > host.MaxData() && copy(own) === shared.get(Key);
         const text = same ? shared.get(Key) : toJSON(own, `ctx.${Key}`);
         if (text !== (shared.get(Key) ?? '')) list.push({Key, JSON: text});
         shared.set(Key, text);
@@ -76,9 +117,13 @@
   };
 
   const makeCall = (call) => {
-    const answer = host.Call({Kind: 'call', Text: call.tool, Value: call.input, Line: call.line, Changes: changes(() => {})});
+    const answer = host.Call({Kind: 'call', Text: call.tool, Value: call.input, Line: call.line, Changes: changes(() => {}), ...takeReads()});
     receive(answer.Vars);
-    if (!answer.Error) return call.resolve(answer.Output ? parse(answer.Output) : undefined);
+    if (!answer.Error) {
+      const output = answer.Output ? parse(answer.Output) : undefined;
+      watchStatus(output, made);
+      return call.resolve(output);
+    }
     const error = new Error(answer.Error);
     toolErrors.set(error, {Call: made, Line: call.line});
     call.reject(error);
@@ -122,6 +167,6 @@
     if (!ending && made < calls.length) return void makeCall(calls[made++]);
     let report = conclude();
     const Changes = changes((e) => (report = report.Kind === 'done' ? failed(e.message) : report));
-    return {...report, Changes};
+    return {...report, Changes, ...takeReads()};
   };
 }

@@ -39,6 +39,10 @@ type report struct {
 	Got, Want string   `json:",omitempty"`
 	Soft      bool     `json:",omitempty"`
 
+	// The error responses whose status the script has read since its last call.
+	ReadCalls []int    `json:",omitempty"` // what these calls returned, from 1
+	ReadVars  []string `json:",omitempty"`
+
 	Passed, Failed, SoftFailed int
 }
 

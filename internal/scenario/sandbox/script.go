@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/fault"
@@ -31,6 +32,9 @@ type Script struct {
 	Vars   *interp.Store // its ctx
 	Call   func(ctx context.Context, tool string, input jsonv.Value) (jsonv.Value, error)
 	Log    func(text string)
+	// StatusRead, if set, is told of each error response whose status the script reads.
+	// It is what Call returned the nth time, from 1, or else it is in a variable.
+	StatusRead func(nth int, variable string)
 }
 
 // An Outcome is what a script did, whether or not it failed.
@@ -62,6 +66,7 @@ type run struct {
 	outcome Outcome
 	broken  error          // the first hard assertion that failed
 	calls   []error        // by number, less one
+	made    []int          // the numbers of those that got as far as Call
 	written map[string]int // the size of each variable that the script set
 }
 
@@ -87,6 +92,7 @@ func (r *run) converse(ctx context.Context, first request) error {
 		if err := r.store(m); err != nil {
 			return r.at(m.Line, err)
 		}
+		r.noteReads(m)
 		switch m.Kind {
 		case kindLog:
 			r.Log(m.Text)
@@ -101,6 +107,20 @@ func (r *run) converse(ctx context.Context, first request) error {
 		default:
 			return r.end(ctx, m)
 		}
+	}
+}
+
+func (r *run) noteReads(m report) {
+	if r.StatusRead == nil {
+		return
+	}
+	for _, number := range m.ReadCalls {
+		if i := slices.Index(r.made, number); i >= 0 {
+			r.StatusRead(i+1, "")
+		}
+	}
+	for _, name := range m.ReadVars {
+		r.StatusRead(0, name)
 	}
 }
 
@@ -163,6 +183,7 @@ func (r *run) call(ctx context.Context, m report) (request, error) {
 	var output jsonv.Value
 	input, err := jsonv.Parse(m.Value)
 	if err == nil {
+		r.made = append(r.made, len(r.calls)+1)
 		output, err = r.Call(ctx, m.Text, input)
 	}
 	var answer request

@@ -63,7 +63,7 @@ func runGoto(ctx context.Context, h step.Host, page *browser.Page, p gotoParams)
 	if err != nil {
 		return nil, err
 	}
-	h.Answered(step.Answer{URL: url, Status: status, Page: page, Checked: true})
+	h.Answered(step.Answer{URL: url, Status: status, Page: page, Checked: true, Document: true})
 	return page.LastLocation(), p.checkStatus(status, http.StatusText(status), "")
 }
 

@@ -83,7 +83,7 @@ func (g *Guard) describe(ctx context.Context, charges []*charge) *fault.Error {
 	if allow.IsZero() {
 		return failure
 	}
-	return failure.With("hint", `if that is expected, add to the file or to seqtest.json: "allow": `+allow.String())
+	return failure.With("hint", fmt.Sprintf(`if that is expected, add to %s or to seqtest.json: "allow": %s`, charges[0].step.File, allow))
 }
 
 var (

@@ -13,6 +13,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/incident"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/lang/rules"
@@ -26,7 +27,7 @@ import (
 type Guard struct {
 	Secrets *secret.Masker
 
-	answers []*answer // those with a 5xx status
+	answers []*answer // those with an error status
 	charges []*charge
 	judged  int // how many of charges are against steps that have ended
 }
@@ -38,6 +39,8 @@ type Step struct {
 	Exceptions   []jsregex.Pattern
 	ServerErrors []urlglob.Glob
 
+	// File is what a hint calls the file whose "allow" would count.
+	File string
 	// Place gives an error the step's position in the run.
 	Place func(error) error
 	// Warn is told, if the run passes, of what the step's rules let go.
@@ -45,10 +48,10 @@ type Step struct {
 }
 
 type answer struct {
-	step.Answer
+	*step.Answer
 	mayBeRead bool // a step of the run would read its status in SavedAs
-	met       bool // the page has reported it
-	over      bool // a later step has acted, so the same again is another answer
+	met       bool // its incident has come, so the same again is another answer
+	over      bool // a later step has acted
 }
 
 type charge struct {
@@ -66,31 +69,35 @@ type charge struct {
 func (g *Guard) Begin(s *step.Resolved) {
 	for _, a := range g.answers {
 		a.over = a.over || a.met && s.Is(step.Input|step.Loads|step.Requests)
+		if a.Document && !a.over && s.Is(step.Navigates) { // a reload cannot say what it expects
+			a.met = false
+		}
 		switch {
-		case a.SavedAs == "":
-		case Checks(s, a.SavedAs):
-			a.Checked = true
+		case a.SavedAs == "" || a.Checked:
+		case s.JudgesStatus(a.SavedAs):
+			a.Check()
 		case slices.Contains(s.Texts(param.Variable), a.SavedAs):
 			a.SavedAs = ""
 		}
 	}
 }
 
-// Checks reports whether a step judges or branches by the status of the response in a variable.
-func Checks(s *step.Resolved, variable string) bool {
-	judges := s.Is(step.Check) || s.Def != nil && s.Def.Class == step.Flow
-	return judges && s.ReadsStatus(variable)
+// StatusRead is told that a script has read the status of the response in a variable.
+func (g *Guard) StatusRead(variable string) {
+	for _, a := range g.answers {
+		if a.SavedAs != "" && a.SavedAs == variable {
+			a.Check()
+		}
+	}
 }
 
-// Answered takes in a step's own response. If seqtest itself got it, and not a page
-// that will report it, it returns it as an incident.
-func (g *Guard) Answered(a step.Answer, mayBeRead bool) []*incident.Incident {
-	if a.Status < http.StatusInternalServerError {
-		return nil
-	}
+// Answered takes in a step's own response, which has an error status. If it is a 5xx that
+// seqtest itself got, and not a page that will report it, it returns it as an incident.
+func (g *Guard) Answered(a *step.Answer, mayBeRead bool) []*incident.Incident {
 	a.URL, _, _ = strings.Cut(a.URL, "#")
-	g.answers = append(g.answers, &answer{Answer: a, mayBeRead: mayBeRead})
-	if a.Page != nil {
+	staged := a.Page != nil && network.Staged(a.Page, "", a.URL) // no incident will come
+	g.answers = append(g.answers, &answer{Answer: a, mayBeRead: mayBeRead, met: staged, over: staged})
+	if a.Page != nil || a.Status < http.StatusInternalServerError {
 		return nil
 	}
 	return []*incident.Incident{{Kind: incident.ServerError, Method: a.Method, URL: a.URL, Status: a.Status}}
@@ -100,7 +107,9 @@ func (g *Guard) Answered(a step.Answer, mayBeRead bool) []*incident.Incident {
 func (g *Guard) Charge(s *Step, incidents []*incident.Incident) {
 	for _, i := range incidents {
 		if i.Kind == incident.ServerError {
-			g.chargeServerError(s, i)
+			for range 1 + min(i.Repeats, len(g.answers)) { // each answer of a step's own accounts for one
+				g.chargeServerError(s, i)
+			}
 		} else if !s.excuses(i) {
 			g.charges = append(g.charges, &charge{
 				step: s, incident: i, enforced: s.Rules.FailOnExceptions, waits: i.IsRejection(), dropped: i.Handled,
@@ -110,9 +119,9 @@ func (g *Guard) Charge(s *Step, incidents []*incident.Incident) {
 }
 
 func (g *Guard) chargeServerError(s *Step, i *incident.Incident) {
-	own := &answer{}
+	own := &answer{Answer: &step.Answer{}}
 	for _, a := range g.answers {
-		if !a.over && a.URL == i.URL && a.Status == i.Status && (a.Page == nil) == (i.Page == nil) {
+		if !a.met && a.URL == i.URL && a.Status == i.Status && a.Page == i.Page {
 			own = a
 		}
 	}

@@ -1,7 +1,8 @@
 // Reports the scripts that fail to load or are blocked. The browser's own log
 // does not say which failed loads were scripts, and leaves some out.
 
-import {Proxy, Reflect, Set} from './builtins.js';
+import {Document, Proxy, Reflect, Set} from './builtins.js';
+import {wrap} from './wrap.js';
 
 /**
  * Starts to watch, and must be called before the page runs.
@@ -12,41 +13,60 @@ export function watchScripts(tell) {
   const listen = EventTarget.prototype.addEventListener;
   /** @type {Set<string>} */
   const told = new Set();
+  const keyOf = (/** @type {{url: string, line?: number}} */ script) => `${script.url} ${script.line}`;
 
   /** @param {{url: string, line?: number, inline?: boolean, blocked?: boolean, module?: boolean}} script */
   function report(script) {
-    const key = `${script.url} ${script.line}`;
+    const key = keyOf(script);
     if (told.has(key)) return;
     told.add(key);
     tell('failedScript', script);
   }
 
-  listen.call(window, 'error', ({target, isTrusted}) => {
+  /** @param {Event} event */
+  function onError({target, isTrusted}) {
     if (isTrusted && target instanceof HTMLScriptElement) {
       report({url: target.src || document.URL, inline: !target.src, module: target.type === 'module'});
     }
-  }, true);
+  }
 
-  listen.call(window, 'securitypolicyviolation', (event) => {
+  /** @param {Event} event */
+  function onViolation(event) {
     const violation = /** @type {SecurityPolicyViolationEvent} */ (event);
     const {blockedURI, effectiveDirective, disposition} = violation;
     // A refused eval is not among these: it throws, and libraries try it to see whether they may.
     if (disposition !== 'enforce' || !['script-src-elem', 'script-src-attr', 'worker-src'].includes(effectiveDirective)) return;
     if (blockedURI === 'inline') report({url: document.URL, line: violation.lineNumber, inline: true, blocked: true});
     else report({url: blockedURI, blocked: true});
-  }, true);
+  }
+
+  function listenOnWindow() {
+    listen.call(window, 'error', onError, true);
+    listen.call(window, 'securitypolicyviolation', onViolation, true);
+  }
+  listenOnWindow();
+  // Opening a document anew, as a late write does too, removes the window's listeners.
+  for (const name of ['open', 'write', 'writeln']) {
+    wrap(Document.prototype, name, (call, owner, args) => {
+      const result = Reflect.apply(call, owner, args);
+      listenOnWindow();
+      return result;
+    });
+  }
 
   // An import() has no element to fail on, and the event of one in a shadow root stays there.
   new PerformanceObserver((list) => {
     for (const entry of /** @type {PerformanceResourceTiming[]} */ (list.getEntries())) {
-      if (entry.initiatorType === 'script' && entry.responseStatus >= 400) report({url: entry.name});
+      if (entry.initiatorType !== 'script') continue;
+      if (entry.responseStatus >= 400) report({url: entry.name});
+      else if (entry.responseStatus === 0 && !told.has(keyOf({url: entry.name}))) tell('failedScript', {url: entry.name, unsure: true});
     }
   }).observe({type: 'resource'});
 
   const {URL} = window;
   for (const name of /** @type {const} */ (['Worker', 'SharedWorker'])) {
     if (!window[name]) continue;
-    Reflect.set(window, name, new Proxy(window[name], {
+    Reflect.set(window, name, window[name].prototype.constructor = new Proxy(window[name], {
       construct(target, args, newTarget) {
         const worker = Reflect.construct(target, args, newTarget);
         listen.call(worker, 'error', (event) => {

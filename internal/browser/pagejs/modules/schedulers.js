@@ -93,7 +93,7 @@ wrap(Document.prototype, 'startViewTransition', (start, self, args) => {
 // Frameworks schedule their rendering by posting to a channel of their own.
 /** @type {WeakMap<MessagePort, (import('./cause.js').Cause | null)[]>} */
 const inboxes = new WeakMap();
-window.MessageChannel = new Proxy(MessageChannel, {
+window.MessageChannel = MessageChannel.prototype.constructor = new Proxy(MessageChannel, {
   construct(target, args, newTarget) {
     const made = Reflect.construct(target, args, newTarget);
     for (const [from, to] of [[made.port1, made.port2], [made.port2, made.port1]]) {
