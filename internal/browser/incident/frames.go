@@ -43,7 +43,7 @@ func (w *Watcher) trackFrame(p *browser.Page, _ *cdp.Session, e *cdp.Event) {
 		load.ended = load.started
 	case e.Method == "Page.navigatedWithinDocument":
 		load.ended = load.ended || !load.started
-	case at.Reason != "swap": // it was removed, or its URL was a download
+	case at.Reason != "swap" || load.url == "about:srcdoc": // removed, a download, or loaded in another process before that is heard
 		delete(w.frames, at.FrameID)
 	}
 }

@@ -110,7 +110,11 @@ api.arm = () => {
 // Marks the running task as input, for what is done by script since no key or click can do it.
 api.asInput = () => enter(firstCause());
 
-api.settle = async (limit) => ({pending: await settleRound(limit), look: needsLook(), changed, title: document.title});
+api.settle = async (limit) => {
+  const pending = await settleRound(limit);
+  flushFailedScripts();
+  return {pending, look: needsLook(), changed, title: document.title};
+};
 api.pending = async () => runsScripts() ? {pending: await pendingWork(), look: needsLook()} : {};
 api.followScripts = followScripts;
 api.giveUp = giveUpWork;

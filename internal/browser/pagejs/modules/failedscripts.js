@@ -4,6 +4,11 @@
 import {Document, Proxy, Reflect, Set} from './builtins.js';
 import {wrap} from './wrap.js';
 
+let reportUnseen = () => {};
+
+/** Reports the failures that the browser has recorded, and may not hand over until the page is idle. */
+export const flushFailedScripts = () => reportUnseen();
+
 /**
  * Starts to watch, and must be called before the page runs.
  * @param {(name: string, value: unknown) => void} tell sends a signal to Go
@@ -55,13 +60,17 @@ export function watchScripts(tell) {
   }
 
   // An import() has no element to fail on, and the event of one in a shadow root stays there.
-  new PerformanceObserver((list) => {
-    for (const entry of /** @type {PerformanceResourceTiming[]} */ (list.getEntries())) {
+  /** @param {PerformanceEntryList} entries */
+  function onLoads(entries) {
+    for (const entry of /** @type {PerformanceResourceTiming[]} */ (entries)) {
       if (entry.initiatorType !== 'script') continue;
       if (entry.responseStatus >= 400) report({url: entry.name});
       else if (entry.responseStatus === 0 && !told.has(keyOf({url: entry.name}))) tell('failedScript', {url: entry.name, unsure: true});
     }
-  }).observe({type: 'resource'});
+  }
+  const loads = new PerformanceObserver((list) => onLoads(list.getEntries()));
+  loads.observe({type: 'resource'});
+  reportUnseen = () => onLoads(loads.takeRecords());
 
   const {URL} = window;
   for (const name of /** @type {const} */ (['Worker', 'SharedWorker'])) {
