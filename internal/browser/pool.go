@@ -12,6 +12,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/chromium"
+	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
 // Config says which browser a [Pool] uses.
@@ -138,6 +139,7 @@ func (p *Pool) startShared() *startup {
 
 func (p *Pool) start(ctx context.Context, how chromium.Options) (b *process, err error) {
 	p.sweeper.Do(func() { p.background(chromium.Sweep) })
+	go pagejs.Script() // so that it is ready by the time the browser is
 	b = newProcess()
 	if b.Process, err = p.launch(ctx, how, b.handle); err != nil {
 		return nil, err
