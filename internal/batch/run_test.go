@@ -64,7 +64,7 @@ func (o outside) reset(t *testing.T) {
 func (o outside) eval(t *testing.T, script string) string {
 	v, err := o.owner.Evaluate(t.Context(), script, "", true)
 	require.NoError(t, err)
-	return v.Text()
+	return v.Value.Text()
 }
 
 func (o outside) run(t *testing.T, timeout time.Duration, steps ...string) batch.Receipt {

@@ -199,7 +199,7 @@ func (s studio) eval(t *testing.T, script string) string {
 	t.Helper()
 	v, err := s.theirs.Evaluate(t.Context(), script, "", true)
 	require.NoError(t, err)
-	return v.Text()
+	return v.Value.Text()
 }
 
 func TestRecording(t *testing.T) {
