@@ -12,7 +12,7 @@ type Failure struct {
 	// Path leads to the step at fault: {3, 2} is step 2 inside step 3. File and
 	// Line are those of the innermost step. It is empty when no step is at fault.
 	Path []int `json:"path,omitempty"`
-	// Of is the number of top-level steps.
+	// Of is the number of top-level steps, or 0 for a test written in Go.
 	Of      int      `json:"of,omitempty"`
 	Step    string   `json:"step,omitempty"` // the innermost step's summary
 	Message string   `json:"message"`
@@ -44,7 +44,10 @@ func (f *Failure) Position() string {
 func (f *Failure) Headline() string {
 	var b strings.Builder
 	if len(f.Path) > 0 {
-		fmt.Fprintf(&b, "step %d of %d", f.Path[0], f.Of)
+		fmt.Fprintf(&b, "step %d", f.Path[0])
+		if f.Of > 0 {
+			fmt.Fprintf(&b, " of %d", f.Of)
+		}
 		for _, n := range f.Path[1:] {
 			fmt.Fprintf(&b, " > step %d", n)
 		}

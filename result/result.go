@@ -63,6 +63,12 @@ type Sequence struct {
 	WaitingMs  Millis    `json:"waitingMs"` // the part of DurationMs spent waiting for the browser or the app
 	OwnMs      Millis    `json:"ownMs"`     // the rest
 
+	// Opening is what came before step 1: signing in, and loading the first page. Its
+	// number is 0, and it has a step for each auth sequence, with that sequence's steps.
+	Opening *Step `json:"opening,omitempty"`
+	// NotReached are the file's steps after the one that failed. They have no status and no times.
+	NotReached []Step `json:"notReached,omitempty"`
+
 	Steps          []Step     `json:"steps,omitempty"` // those that started
 	Teardown       []Step     `json:"teardown,omitempty"`
 	TeardownErrors []string   `json:"teardownErrors"` // each starts with file:line
@@ -77,6 +83,8 @@ type Sequence struct {
 	Repeats *Repeats `json:"repeats,omitempty"`
 	// Assertions counts the checks that scripts made.
 	Assertions *Assertions `json:"assertionSummary,omitempty"`
+	// Audit is set when the sequence was audited.
+	Audit *Audit `json:"audit,omitempty"`
 }
 
 // An Attempt is a failed run that was retried.
@@ -125,6 +133,10 @@ type Step struct {
 	Notes      []string `json:"notes,omitempty"`
 	Picture    string   `json:"picture,omitempty" mask:"-"` // path of the page's image after the step, when tracing
 	Steps      []Step   `json:"steps,omitempty"`            // of the sequences that it ran
+
+	Input      string  `json:"input,omitempty"`      // what it typed, picked or uploaded
+	Connection string  `json:"connection,omitempty"` // the browser that it used, if the run had several
+	Events     []Event `json:"events,omitempty"`     // in time order; those of a nested step are that step's
 }
 
 // An ArtifactKind says what an artifact holds.
