@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"suite"},
 	{"internal/config", "internal/browser"},
 	{"internal/step"},
-	{"internal/scenario"},
+	{"internal/scenario", "internal/gobody"},
 	{"internal/step/builtin"},
 	{"internal/plan"},
 	{"internal/harness"},

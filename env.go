@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 
@@ -17,7 +18,8 @@ import (
 // steps written in Go get it from [EnvOf].
 type Env struct {
 	// Path is the sequence's file, relative to the folder of sequences and with
-	// forward slashes, and Tags are its tags. Changing them has no effect.
+	// forward slashes, or the name of a test written in Go. Tags are its tags.
+	// Changing them has no effect.
 	Path string
 	Tags []string
 
@@ -31,6 +33,9 @@ type Env struct {
 	Vars map[string]any
 	// State is for Setup to leave anything that steps written in Go need, such as the sequence's database.
 	State any
+
+	output  io.Writer // the test's
+	noFiles error     // why there are no sequence files to run
 }
 
 // Start readies the app and the variables of one attempt. With the next three methods, it makes a subtest a [harness.App].
@@ -40,11 +45,16 @@ func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 	}
 	s.attempts++
 	c, program := s.chosen.Config, s.job.Program()
-	env := &Env{Path: program.Sequence.Path, Tags: slices.Clone(program.Sequence.Tags), Vars: map[string]any{}}
+	env := &Env{Path: program.Sequence.Path, Tags: slices.Clone(program.Sequence.Tags), Vars: map[string]any{}, output: s.t.Output()}
 	if err := s.setup(env); err != nil {
 		return given, err
 	}
 	given.Value = env
+	given.MayLeave = func() { preventCaching(s.t) }
+	if s.goTest != nil {
+		env.noFiles = s.goTest.treeErr
+		given.Body = s.goBody(env)
+	}
 	if given.Vars, err = jsonv.Of(env.Vars); err != nil {
 		return given, fmt.Errorf("Env.Vars cannot be converted to JSON: %w", err)
 	}
@@ -111,7 +121,7 @@ func (s *subtest) setup(env *Env) (err error) {
 	if s.abandoned.Load() {
 		s.t.Fatal(errParallel)
 	}
-	if s.t.Failed() {
+	if s.t.Failed() && !s.failedBefore {
 		return errSetupFailed
 	}
 	return nil

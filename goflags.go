@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"runtime/debug"
 	"strconv"
 	"strings"
 	"testing"
@@ -46,20 +45,11 @@ func beforeTimeout(t *testing.T, teardown time.Duration) (ctx context.Context, t
 	return ctx, deadline.Add(-reserve / 3), cancel
 }
 
-// packagePath returns the import path of the package under test, or "".
-func packagePath() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Path != "command-line-arguments.test" {
-		if path, ok := strings.CutSuffix(info.Path, ".test"); ok {
-			return path
-		}
+// rerunCommand returns the command that runs one sequence alone.
+func (s *suiteTest) rerunCommand(seq *result.Sequence) string {
+	name := s.t.Name()
+	if s.goTest == nil {
+		name += "/" + gotest.Name(seq.Path)
 	}
-	return ""
-}
-
-// rerunCommand returns a function that gives the command to run one subtest of parent.
-func rerunCommand(parent, pkg string) func(*result.Sequence) string {
-	return func(seq *result.Sequence) string {
-		pattern := gotest.RunPattern(parent + "/" + gotest.Name(seq.Path))
-		return strings.TrimSpace("go test -run " + gotest.ShellQuote(pattern) + " " + pkg)
-	}
+	return strings.TrimSpace("go test -run " + gotest.ShellQuote(gotest.RunPattern(name)) + " " + gotest.Package())
 }

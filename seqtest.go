@@ -11,9 +11,11 @@ import (
 
 	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/report"
 	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/reporters"
+	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -24,34 +26,60 @@ import (
 // leaves none, which skips t.
 func Run(t *testing.T, opts Options) {
 	t.Helper()
-	pkg := packagePath()
-	c, engine, err := open(t, pkg, opts)
-	if err != nil {
-		t.Fatal("seqtest: ", err)
-	}
-	defer engine.Close()
-	if !cacheable(c) {
-		preventCaching(t)
-	}
-	chosen, err := selectSequences(c, engine)
+	test := begin(t, opts, "{test}")
+	defer test.end()
+	chosen, err := selectSequences(test.config, test.engine)
 	if errors.Is(err, errFilteredOut) {
 		t.Skip("seqtest: ", err)
 	} else if err != nil {
 		t.Fatal("seqtest: ", err)
 	}
-
-	applyGoFlags(c)
-	ctx, teardownBy, cancel := beforeTimeout(t, c.TeardownTimeout)
-	defer cancel()
-	test := &suiteTest{
-		t: t, opts: opts, chosen: chosen, webServer: app.NewCommand(c), host: &app.Host{OnePort: c.Isolation == "none"},
-		body: reporters.Body{Verbose: testing.Verbose(), Rerun: rerunCommand(t.Name(), pkg)},
-	}
-	defer test.webServer.Close()
-	test.finish(pkg, chosen.Run(ctx, runner.SuiteOptions{Harness: test, Run: runner.RunOptions{TeardownBy: teardownBy}}))
+	test.finish(test.run(chosen))
 }
 
-func open(t *testing.T, pkg string, opts Options) (*config.Config, *runner.Engine, error) {
+// A suiteTest is one call of Run or Test. It is the harness that runs each sequence as a Go test.
+type suiteTest struct {
+	t         *testing.T
+	opts      Options
+	config    *config.Config
+	engine    *runner.Engine
+	webServer *app.Command
+	host      *app.Host
+	body      reporters.Body
+	chosen    *selection.Selection
+	goTest    *goTest // nil under Run
+}
+
+// begin starts nothing yet, and must be followed by end. By default evidence goes in this folder among the artifacts.
+func begin(t *testing.T, opts Options, folder string) *suiteTest {
+	t.Helper()
+	c, engine, err := open(t, opts, folder)
+	if err != nil {
+		t.Fatal("seqtest: ", err)
+	}
+	if !cacheable(c) {
+		preventCaching(t)
+	}
+	applyGoFlags(c)
+	s := &suiteTest{t: t, opts: opts, config: c, engine: engine, webServer: app.NewCommand(c), host: &app.Host{OnePort: c.Isolation == "none"}}
+	s.body = reporters.Body{Verbose: testing.Verbose(), Rerun: s.rerunCommand}
+	return s
+}
+
+func (s *suiteTest) run(chosen *selection.Selection) *result.Suite {
+	s.chosen = chosen
+	ctx, teardownBy, cancel := beforeTimeout(s.t, s.config.TeardownTimeout)
+	defer cancel()
+	return chosen.Run(ctx, runner.SuiteOptions{Harness: s, Run: runner.RunOptions{TeardownBy: teardownBy}})
+}
+
+func (s *suiteTest) end() {
+	s.webServer.Close()
+	s.engine.Close()
+}
+
+func open(t *testing.T, opts Options, folder string) (*config.Config, *runner.Engine, error) {
+	pkg := gotest.Package()
 	if opts.Handler != nil && opts.BaseURL != "" {
 		return nil, nil, errors.New("set Options.Handler or Options.BaseURL, not both")
 	}
@@ -62,7 +90,7 @@ func open(t *testing.T, pkg string, opts Options) (*config.Config, *runner.Engin
 	if c.Artifacts == "" && goFlag("artifacts") == "true" {
 		c.Artifacts = t.ArtifactDir()
 	} else {
-		c.Artifacts = report.Expand(cmp.Or(c.Artifacts, filepath.Join(config.ArtifactsIn(config.StateDir), "{test}")), pkg, t.Name())
+		c.Artifacts = report.Expand(cmp.Or(c.Artifacts, filepath.Join(config.ArtifactsIn(config.StateDir), folder)), pkg, t.Name())
 	}
 	c.Timings = report.Expand(c.Timings, pkg, t.Name())
 	if opts.Handler != nil && c.Source("baseUrl") < config.FromVariable {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/gobody"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 )
@@ -22,12 +22,21 @@ import (
 // time, and so may call one function at the same time.
 type StepFunc func(ctx context.Context, params map[string]any) (any, error)
 
-type envKey struct{}
+type sessionKey struct{}
+
+// SessionOf returns the session of the sequence that a [StepFunc] runs in, given its context, and otherwise nil.
+// The steps that it makes are reported within the function's own, and share its time limit.
+func SessionOf(ctx context.Context) *Session {
+	s, _ := ctx.Value(sessionKey{}).(*Session)
+	return s
+}
 
 // EnvOf returns the Env of the sequence that a [StepFunc] runs in, given its context, and otherwise nil.
 func EnvOf(ctx context.Context) *Env {
-	env, _ := ctx.Value(envKey{}).(*Env)
-	return env
+	if s := SessionOf(ctx); s != nil {
+		return s.env
+	}
+	return nil
 }
 
 func defineSteps(funcs map[string]StepFunc) ([]step.Def, error) {
@@ -50,7 +59,7 @@ func (f StepFunc) run(ctx context.Context, h step.Host, given jsonv.Value) (any,
 	if err := given.Without("saveAs").Decode(&params); err != nil {
 		return nil, err
 	}
-	output, err := f.call(context.WithValue(ctx, envKey{}, h.State().Env), params)
+	output, err := f.call(ctx, h, params)
 	if err != nil {
 		return nil, err
 	}
@@ -58,31 +67,25 @@ func (f StepFunc) run(ctx context.Context, h step.Host, given jsonv.Value) (any,
 }
 
 // call leaves the function behind if it outlasts ctx.
-func (f StepFunc) call(ctx context.Context, params map[string]any) (jsonv.Value, error) {
-	type answer struct {
-		output jsonv.Value
-		err    error
-	}
-	answers := make(chan answer, 1)
-	go func() {
-		a := answer{err: errors.New("the Go function ended its goroutine, as t.Fatal and t.Skip do; return an error instead")}
-		defer func() {
-			if p := recover(); p != nil {
-				a.err = fault.Panic("the Go function", p)
-			}
-			answers <- a
-		}()
-		output, err := f(ctx, params)
-		if a.err = err; err == nil {
-			if a.output, err = jsonv.Of(output); err != nil {
-				a.err = fmt.Errorf("the Go function's result is not JSON: %w", err)
-			}
+func (f StepFunc) call(ctx context.Context, h step.Host, params map[string]any) (output jsonv.Value, err error) {
+	env, _ := h.State().Env.(*Env)
+	s := &Session{code: &gobody.Code{}, env: env}
+	err = h.Drive(ctx, func(ctx context.Context, driver step.Driver) error {
+		var returned any
+		var failed error
+		escape := s.code.Run(ctx, driver, "the Go function", func() { returned, failed = f(s.Context(), params) })
+		switch {
+		case escape != nil && errors.Is(escape.Err, gobody.ErrGoexit):
+			return errors.New("the Go function ended its goroutine, as t.Fatal and t.Skip do; return an error instead")
+		case escape != nil:
+			return escape.Err
+		case failed != nil:
+			return failed
 		}
-	}()
-	select {
-	case a := <-answers:
-		return a.output, a.err
-	case <-ctx.Done():
-		return jsonv.Value{}, context.Cause(ctx)
-	}
+		if output, failed = jsonv.Of(returned); failed != nil {
+			return fmt.Errorf("the Go function's result is not JSON: %w", failed)
+		}
+		return nil
+	})
+	return output, err
 }

@@ -10,43 +10,33 @@ import (
 	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/harness"
-	"github.com/seqtest/seqtest/internal/selection"
-	"github.com/seqtest/seqtest/reporters"
 	"github.com/seqtest/seqtest/result"
 )
 
-// A suiteTest is one call of Run. It is the harness that puts each sequence in a subtest.
-type suiteTest struct {
-	t         *testing.T
-	opts      Options
-	chosen    *selection.Selection
-	webServer *app.Command
-	host      *app.Host
-	body      reporters.Body
-}
-
-// A subtest is one sequence's.
+// A subtest is one sequence's part in a Go test. One that is written in Go has the test itself for t.
 type subtest struct {
 	*suiteTest
 	job harness.Job
 
-	t         *testing.T // nil unless it started
-	attempts  int
-	server    *app.Server // of the attempt under way, if the app is a handler
-	outcome   *result.Sequence
-	abandoned atomic.Bool
+	t            *testing.T // nil unless it started
+	attempts     int
+	server       *app.Server // of the attempt under way, if the app is a handler
+	outcome      *result.Sequence
+	abandoned    atomic.Bool
+	failedBefore bool // t had failed when it started
 }
 
 // Wrap sees to it that the job's outcome agrees with what go test says of the subtest. A flag may leave it out.
 func (s *suiteTest) Wrap(job harness.Job) {
 	sub := &subtest{suiteTest: s, job: job}
+	if s.goTest != nil {
+		s.goTest.subtest = sub
+		apart(func() { sub.run(s.t) })
+		return
+	}
 	name := gotest.Name(job.Program().Sequence.Path)
-	passed, returned := false, make(chan struct{})
-	go func() { // t.Run ends its goroutine if the subtest calls FailNow on the parent
-		defer close(returned)
-		passed = s.t.Run(name, sub.run)
-	}()
-	<-returned
+	passed := false
+	apart(func() { passed = s.t.Run(name, sub.run) })
 	switch {
 	case sub.t == nil:
 		matcher, err := gotest.NewMatcher(goFlag("run"))
@@ -57,19 +47,37 @@ func (s *suiteTest) Wrap(job harness.Job) {
 		sub.abandoned.Store(true)
 		job.Fail(errParallel)
 	case !passed && !sub.outcome.Failed():
-		job.Fail(errors.New("its Go subtest failed outside the steps, in a clean-up or through the race detector; see the output of go test"))
+		job.Fail(errFailedOutside)
 	}
 }
 
-var errParallel = errors.New("the Setup function must not call t.Parallel: sequences run in parallel already")
+// apart calls a function that may end its goroutine, as t.FailNow does.
+func apart(f func()) {
+	returned := make(chan struct{})
+	go func() {
+		defer close(returned)
+		f()
+	}()
+	<-returned
+}
+
+var (
+	errParallel      = errors.New("the Setup function must not call t.Parallel: sequences run in parallel already")
+	errFailedOutside = errors.New("its Go subtest failed outside the steps, in a clean-up or through the race detector; see the output of go test")
+)
 
 func (s *subtest) run(t *testing.T) {
 	s.t = t
+	s.failedBefore = t.Failed()
 	if tags := s.job.Program().Sequence.Tags; len(tags) > 0 {
 		t.Attr("tags", strings.Join(tags, ","))
 	}
 	defer s.noteEarlyEnd()
 	s.outcome = s.job.Run(s, nil)
+	if t.Skipped() && !t.Failed() { // by the body of a Go test
+		s.outcome = nil
+		return
+	}
 	if s.outcome.Flaky || s.outcome.Quarantined {
 		preventCaching(t)
 	}
@@ -87,7 +95,7 @@ func (s *subtest) noteEarlyEnd() {
 	switch {
 	case s.outcome != nil || s.abandoned.Load():
 	case s.t.Skipped() && !s.t.Failed() && s.attempts == 1:
-		s.outcome = s.job.Skip("Setup skipped it")
+		s.outcome = s.job.Skip(s.whoSkipped() + " skipped it")
 	case s.t.Skipped() && !s.t.Failed():
 		s.outcome = s.job.Fail(errors.New("the Setup function skipped a retry or repeat, which must not hide the earlier runs"))
 		_, _ = io.WriteString(s.t.Output(), s.body.Render(s.outcome))
@@ -95,4 +103,11 @@ func (s *subtest) noteEarlyEnd() {
 	default:
 		s.outcome = s.job.Fail(errSetupFailed)
 	}
+}
+
+func (s *subtest) whoSkipped() string {
+	if s.goTest != nil {
+		return "the test or its Setup"
+	}
+	return "Setup"
 }

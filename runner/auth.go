@@ -126,7 +126,7 @@ func (r *run) newAuthRun(session *Session, seq *suite.Sequence) *run {
 	auth := session.newRun(r.plans, seq, RunOptions{
 		BaseURL: o.BaseURL, KeepOrigins: o.KeepOrigins, Presets: o.Presets,
 		StepTimeout: o.StepTimeout, TotalTimeout: o.TotalTimeout, TeardownTimeout: o.TeardownTimeout,
-		env: o.env, signIns: o.signIns, attempt: o.attempt,
+		app: o.app, signIns: o.signIns, attempt: o.attempt,
 	})
 	c := auth.settings
 	c.Vars = maps.Clone(r.settings.Vars)

@@ -16,6 +16,9 @@ import (
 // bind retargets, interpolates and checks the step's parameters.
 func (h *host) bind() (step.Call, error) {
 	f, table := h.frame, h.run.engine.table
+	if f.driven && h.caller == nil {
+		return h.bindLiteral()
+	}
 	params := h.step.Params
 	written := params
 	def := h.step.Def
@@ -51,12 +54,29 @@ func (h *host) bind() (step.Call, error) {
 	if h.caller == nil { // a script's text is data
 		flaws = slices.Concat(call.Def.TextFlaws(written), call.Def.BareVariableFlaws(written, h.isVariable), flaws)
 	}
+	return call, h.refuse(flaws)
+}
+
+// bindLiteral checks the parameters of a step that Go code has made.
+func (h *host) bindLiteral() (step.Call, error) {
+	table := h.run.engine.table
+	if def := h.step.Def; def != nil {
+		h.outcome.Summary = def.Summary(h.step.Params)
+	}
+	call, err := table.BindLiteral(h.step)
+	if err != nil {
+		return call, err
+	}
+	return call, h.refuse(table.ValueFlaws(call.Def, h.step.Params))
+}
+
+func (h *host) refuse(flaws []step.Flaw) error {
 	for _, flaw := range flaws {
 		if err := h.Enforce(h.Rules().RefuseIgnored, fault.Coded(fault.InvalidParameter, "%w", flaw)); err != nil {
-			return call, err
+			return err
 		}
 	}
-	return call, nil
+	return nil
 }
 
 func (h *host) isVariable(name string) bool {

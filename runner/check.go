@@ -39,7 +39,7 @@ type resolved struct {
 
 func resolve(p *plan.Program, o *RunOptions, c *config.Config) (given resolved, err error) {
 	switch {
-	case o.StartFrom < 1 || o.StartFrom > len(p.Steps):
+	case o.StartFrom < 1 || o.StartFrom > len(p.Steps) && p.Sequence.GoTest == nil:
 		return given, fmt.Errorf("%w: startFrom is %d, and the steps are 1 to %d", ErrStartFrom, o.StartFrom, len(p.Steps))
 	case o.StepTo != 0 && o.StepTo < o.StartFrom:
 		return given, fmt.Errorf("stepTo is %d, which is before the first step to run, %d", o.StepTo, o.StartFrom)

@@ -124,6 +124,8 @@ func (e *Engine) NeedsBrowser(tree *suite.Suite, seq *suite.Sequence) bool {
 // File returns a sequence's file as it is opened from the working directory, with forward slashes.
 func (e *Engine) File(seq *suite.Sequence) string {
 	switch {
+	case seq.GoTest != nil:
+		return seq.GoTest.File
 	case seq.Path == "":
 		return seq.Name
 	case filepath.IsAbs(seq.Path):

@@ -28,7 +28,10 @@ func (h *host) execute(ctx context.Context) error {
 	if !h.frame.inTeardown() && h.caller == nil {
 		err = cmp.Or(h.run.watch(), err)
 	}
-	err = h.endGuarded(ctx, err)
+	if guarded := h.endGuarded(ctx, err); guarded != err { //nolint:errorlint // it asks whether the guard has added to it
+		err = guarded
+		h.frame.stopRetrying()
+	}
 	out := &h.outcome
 	out.StartMs, out.DurationMs = result.MillisOf(began.Sub(h.run.began)), result.MillisOf(time.Since(began))
 	if len(out.Steps) == 0 && (h.waits || h.step.Is(step.Sleeps)) {
@@ -63,7 +66,11 @@ func (h *host) attempt(ctx context.Context) (err error) {
 		}
 	}()
 	call, err := h.bind()
+	if err == nil {
+		err = h.checkUnplanned()
+	}
 	if err != nil {
+		h.frame.stopRetrying()
 		return err
 	}
 	h.def, h.connection = call.Def, cmp.Or(call.Connection, h.connection)
@@ -98,7 +105,7 @@ func (h *host) sabotaged() bool {
 		next.Params = next.Params.With("action", jsonv.NewString(h.def.Action))
 		next = h.run.engine.table.Resolve(next.Step)
 	}
-	return saboteur.Step(harness.Step{Resolved: &next, File: h.frame.file, Number: h.number, Teardown: h.frame.inTeardown()})
+	return saboteur.Step(harness.Step{Resolved: &next, File: h.file, Number: h.number, Teardown: h.frame.inTeardown()})
 }
 
 // maxCaveats is how many of the latest a failure repeats.
@@ -131,14 +138,14 @@ func (h *host) explain(ctx context.Context, err error) error {
 func (h *host) place(err error) error {
 	inner, nested := errors.AsType[*placedError](err)
 	if h.number == 0 { // the opening of a sequence
-		return &placedError{file: h.frame.file, line: h.step.Line, err: err}
+		return &placedError{file: h.file, line: h.step.Line, err: err}
 	}
 	if !nested {
-		return &placedError{file: h.frame.file, line: h.step.Line, path: []int{h.number}, summary: h.outcome.Summary, err: err}
+		return &placedError{file: h.file, line: h.step.Line, path: []int{h.number}, summary: h.outcome.Summary, callers: h.goCallers, err: err}
 	}
 	outer := *inner
 	outer.path = append([]int{h.number}, inner.path...)
-	caller := fmt.Sprintf("%s:%d: %s", h.frame.file, h.step.Line, h.outcome.Summary)
+	caller := fmt.Sprintf("%s:%d: %s", h.file, h.step.Line, h.outcome.Summary)
 	if h.label != "" {
 		caller += ", " + h.label
 	}

@@ -25,6 +25,17 @@ func (e *placedError) Error() string { return e.err.Error() }
 
 func (e *placedError) Unwrap() error { return e.err }
 
+// withDetail adds evidence to an error, which keeps its position if it has one.
+func withDetail(err error, label, text string) error {
+	at, placed := errors.AsType[*placedError](err)
+	if !placed {
+		return fault.From(err).With(label, text)
+	}
+	more := *at
+	more.err = fault.From(at.err).With(label, text)
+	return &more
+}
+
 // failure renders err, which happened in f's sequence or below it.
 func (f *frame) failure(err error) *result.Failure {
 	at, ok := errors.AsType[*placedError](err)
@@ -40,6 +51,9 @@ func (f *frame) failure(err error) *result.Failure {
 	failure := &result.Failure{
 		File: at.file, Line: at.line, Path: at.path, Step: at.summary, Message: message, Details: cause.Details, Class: cause.Class,
 		OutcomeUnknown: cause.OutcomeUnknown, Code: cause.Code,
+	}
+	if test := f.run.top.goTest(); test != nil && failure.Line == 0 && failure.File == test.File {
+		failure.Line = test.Line
 	}
 	if len(at.path) > 0 {
 		failure.Of = len(f.seq.Steps)

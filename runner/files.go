@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
 	"github.com/seqtest/seqtest/result"
@@ -16,12 +17,26 @@ import (
 func (h *host) Path(name string) string {
 	seq := h.frame.seq
 	switch {
-	case filepath.IsAbs(name) || seq == nil:
+	case filepath.IsAbs(name) || seq == nil || h.frame.driven:
 		return filepath.Clean(name)
 	case seq.Path == "":
 		return filepath.Join(h.run.engine.options.Dir, name)
 	}
 	return filepath.Join(filepath.Dir(filepath.FromSlash(h.frame.file)), name)
+}
+
+func (h *host) Baselines() string {
+	const suffix = ".snapshots"
+	switch seq := h.frame.seq; {
+	case seq == nil || seq.Path == "":
+		return ""
+	case seq.GoTest != nil:
+		return "testdata/" + gotest.Folder(seq.Path) + suffix
+	case h.frame.driven:
+		return h.run.engine.File(seq) + suffix
+	default:
+		return filepath.Base(seq.Path) + suffix
+	}
 }
 
 func (h *host) ReadFile(name string) ([]byte, error) {
@@ -76,6 +91,8 @@ func (r *run) artifactDir() string {
 	case seq == nil:
 	case r.auth.user != nil:
 		return r.auth.user.artifactPath("auth-" + seq.Name)
+	case seq.GoTest != nil:
+		name = gotest.Folder(seq.Path)
 	case filepath.IsLocal(seq.Path):
 		name = strings.TrimSuffix(seq.Path, filepath.Ext(seq.Path))
 	default:

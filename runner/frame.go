@@ -30,6 +30,8 @@ type frame struct {
 	file    string
 	path    []int // of the step that runs it
 	spliced bool  // its steps count as top-level ones
+	driven  bool  // Go code makes its steps, so it has no program unless it is the top
+	retry   *retry
 
 	vars     *interp.Store
 	args     jsonv.Value
@@ -172,10 +174,10 @@ func (h *host) Pause(ctx context.Context, pause step.Pause) (step.Resume, error)
 
 // runTeardown runs every teardown step, whatever has become of ctx or of those before it.
 func (f *frame) runTeardown(ctx context.Context) (outcomes []result.Step) {
-	if len(f.seq.Teardown) == 0 {
+	r := f.run
+	if len(f.seq.Teardown) == 0 && (f != r.top || len(r.deferred) == 0) {
 		return nil
 	}
-	r := f.run
 	ctx, cancel := r.clock.limit(context.WithoutCancel(ctx), "teardown timeout", f.teardownTimeout)
 	defer cancel()
 	if by := r.options.TeardownBy; !by.IsZero() {
@@ -188,10 +190,26 @@ func (f *frame) runTeardown(ctx context.Context) (outcomes []result.Step) {
 		err := h.execute(ctx)
 		outcomes = append(outcomes, h.outcome)
 		if err != nil {
-			failure := f.failure(h.place(err))
-			failure.Step, failure.Path = fmt.Sprintf("teardown step %d: %s", i+1, failure.Step), nil
-			r.teardown = append(r.teardown, failure)
+			f.noteTeardownError(h.place(err))
 		}
 	}
+	for f == r.top && len(r.deferred) > 0 {
+		body := r.deferred[len(r.deferred)-1]
+		r.deferred = r.deferred[:len(r.deferred)-1]
+		d := &driver{frame: f.newDriven(nil), steps: outcomes}
+		if err := d.drive(ctx, body); err != nil {
+			f.noteTeardownError(err)
+		}
+		outcomes = d.steps
+	}
 	return outcomes
+}
+
+func (f *frame) noteTeardownError(err error) {
+	failure := f.failure(err)
+	if len(failure.Path) > 0 {
+		failure.Step = fmt.Sprintf("teardown step %d: %s", failure.Path[0], failure.Step)
+		failure.Path = nil
+	}
+	f.run.teardown = append(f.run.teardown, failure)
 }

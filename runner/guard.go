@@ -65,9 +65,9 @@ func (h *host) Answered(a step.Answer) {
 	if h.caller != nil && h.step.Is(step.Requests) {
 		h.caller.callAnswer = &a
 	}
-	mayBeRead := a.SavedAs != "" && slices.ContainsFunc(r.top.program.Reached, func(s *plan.Step) bool {
+	mayBeRead := a.SavedAs != "" && (h.frame.unplanned() || slices.ContainsFunc(r.top.program.Reached, func(s *plan.Step) bool {
 		return s.HidesCallee || s.Is(step.Scripted) || s.JudgesStatus(a.SavedAs)
-	})
+	}))
 	h.incidents = append(h.incidents, r.guards.Answered(&a, mayBeRead)...)
 }
 
@@ -106,7 +106,7 @@ func (h *host) endGuarded(ctx context.Context, err error) error {
 		return err
 	}
 	last := h.frame == r.top && h.caller == nil && !h.frame.tearingDown && h.number == len(h.frame.seq.Steps)
-	if last && err == nil && (h.Rules().FailOnExceptions || r.guards.Waiting()) {
+	if last && err == nil && !h.frame.driven {
 		h.catchUp(ctx)
 	}
 	incidents := append(r.takeIncidents(), h.incidents...)
@@ -126,6 +126,9 @@ func (h *host) endGuarded(ctx context.Context, err error) error {
 // catchUp waits for what the pages have yet to report, since no later step will.
 func (h *host) catchUp(ctx context.Context) {
 	r := h.run
+	if !h.Rules().FailOnExceptions && !r.guards.Waiting() {
+		return
+	}
 	r.guards.watcher.AwaitPopups(ctx, r.settings.SettleTimeout)
 	for _, u := range r.uses {
 		u.page.CatchUp(ctx, browser.Mark{})

@@ -20,10 +20,13 @@ import (
 type host struct {
 	run    *run
 	frame  *frame
+	file   string
 	number int
 	step   *step.Resolved
 	caller *host                                      // the step whose script made this call
 	watch  func(context.Context, *browser.Page) error // of the pages that its own calls use
+
+	goCallers []string // the Go calls that led to it
 
 	def           *step.Def
 	connection    string        // as the step names it, or ""
@@ -40,7 +43,7 @@ type host struct {
 }
 
 func (f *frame) newHost(number int, s *step.Resolved) *host {
-	return &host{run: f.run, frame: f, number: number, step: s, outcome: result.Step{
+	return &host{run: f.run, frame: f, file: f.file, number: number, step: s, outcome: result.Step{
 		Number: number, File: f.file, Line: s.Line, Tool: s.Tool, Action: s.Params.Get("action").Str(), Summary: s.Tool,
 	}}
 }
@@ -75,12 +78,12 @@ func (h *host) Caveat(format string, args ...any) {
 	}
 	h.run.mu.Lock()
 	defer h.run.mu.Unlock()
-	h.run.caveats = append(h.run.caveats, fmt.Sprintf("%s:%d: %s", h.frame.file, h.step.Line, fmt.Sprintf(format, args...)))
+	h.run.caveats = append(h.run.caveats, fmt.Sprintf("%s:%d: %s", h.file, h.step.Line, fmt.Sprintf(format, args...)))
 }
 
 func (h *host) Next() (step.Call, []int) {
 	f := h.frame
-	if f.program == nil || f.tearingDown || h.caller != nil || h.number >= len(f.program.Steps) {
+	if f.program == nil || f.driven || f.tearingDown || h.caller != nil || h.number >= len(f.program.Steps) {
 		return step.Call{}, nil
 	}
 	next := f.newHost(h.number+1, &f.program.Steps[h.number].Resolved)
@@ -101,7 +104,7 @@ func (h *host) Warn(format string, args ...any) {
 	}
 	h.run.mu.Lock()
 	defer h.run.mu.Unlock()
-	h.run.outcome.Warnings = append(h.run.outcome.Warnings, fmt.Sprintf("%s:%d: %s", h.frame.file, h.step.Line, fmt.Sprintf(format, args...)))
+	h.run.outcome.Warnings = append(h.run.outcome.Warnings, fmt.Sprintf("%s:%d: %s", h.file, h.step.Line, fmt.Sprintf(format, args...)))
 }
 
 func (h *host) Save(name string, value jsonv.Value, origin string) error {
@@ -115,7 +118,7 @@ func (h *host) Save(name string, value jsonv.Value, origin string) error {
 	h.run.mu.Lock()
 	defer h.run.mu.Unlock()
 	if h.run.origins[name] = origin; h.frame.seq != nil {
-		h.run.origins[name] = fmt.Sprintf("%s:%d: %s", h.frame.file, h.step.Line, origin)
+		h.run.origins[name] = fmt.Sprintf("%s:%d: %s", h.file, h.step.Line, origin)
 	}
 	return nil
 }
@@ -143,7 +146,7 @@ func (h *host) AtEnd(check func(context.Context) error) {
 	defer h.run.mu.Unlock()
 	h.run.checks = append(h.run.checks, func(ctx context.Context) error {
 		if err := check(ctx); err != nil {
-			return &placedError{file: h.frame.file, line: h.step.Line, summary: h.outcome.Summary, err: err}
+			return &placedError{file: h.file, line: h.step.Line, summary: h.outcome.Summary, err: err}
 		}
 		return nil
 	})

@@ -119,7 +119,7 @@ func (j *job) attempt(app harness.App) *result.Sequence {
 	if !env.Vars.IsZero() {
 		o.Presets = env.Vars
 	}
-	o.env = env.Value
+	o.app = env
 	o.Watch = app.Err
 	return j.runIn(o)
 }

@@ -22,8 +22,8 @@ func (h *host) Launch(ctx context.Context, l step.Launch) (step.Connection, erro
 		return step.Connection{}, errNoName
 	}
 	name := f.rebind(launchName(l.Reference))
-	leads := !f.usedBrowser && !l.Tab
-	if existing := s.find(name); f.parent != nil && !l.Tab && (l.Reference == "" || existing != nil && !existing.page.Closed()) {
+	leads := !f.usedBrowser && !l.Tab && !f.driven
+	if existing := s.find(name); f.parent != nil && !f.driven && !l.Tab && (l.Reference == "" || existing != nil && !existing.page.Closed()) {
 		h.Note("skipped, since the calling sequence has the browser")
 		return step.Connection{Reference: f.connection, Reused: true}, h.startAfterLaunch(ctx, leads, "")
 	}

@@ -36,7 +36,7 @@ func (h *host) Run(ctx context.Context, n step.Nested) error {
 	if err == nil && n.Whole {
 		err = f.checkPages(ctx, n.RequireSockets, n.Strict)
 	}
-	if err != nil && len(f.seq.Teardown) > 0 && !f.inTeardown() {
+	if err != nil && len(f.seq.Teardown) > 0 && !f.inTeardown() && f.retrying() == nil {
 		h.run.collectEvidence(ctx)
 	}
 	h.outcome.Steps = slices.Concat(h.outcome.Steps, steps, f.runTeardown(ctx))
@@ -66,6 +66,11 @@ func (h *host) enter(n step.Nested) (*frame, error) {
 	if err := f.checkLoaded(); err != nil {
 		return nil, err
 	}
+	if parent.unplanned() {
+		if err := f.admit(); err != nil {
+			return nil, err
+		}
+	}
 	if n.Root != "" {
 		f.vars = parent.vars.Sub(n.Root)
 	}
@@ -82,6 +87,9 @@ func tighter(limit, asked time.Duration) time.Duration { return min(limit, cmp.O
 func (f *frame) chain() []string {
 	if f == nil || f.seq == nil {
 		return nil
+	}
+	if f.driven && f.parent != nil {
+		return f.parent.chain()
 	}
 	return append(f.parent.chain(), f.seq.Name)
 }

@@ -66,7 +66,7 @@ type RunOptions struct {
 	// Deprecated: it served seqtest audit, which has its own way in.
 	Tamper *Tamper
 
-	env      any // the app's
+	app      harness.Env
 	saboteur harness.Saboteur
 	signIns  *signIns // the suite's; nil outside one
 	attempt  int      // from 0, to keep the artifacts of each apart

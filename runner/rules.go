@@ -13,6 +13,9 @@ import (
 // ruleSet returns the number of the set that the file names, else its caller's, else that of the settings.
 func (f *frame) ruleSet() int {
 	for at := f; at != nil; at = at.parent {
+		if at.driven {
+			return rules.OfGo
+		}
 		if at.seq != nil && at.seq.Rules != 0 {
 			return at.seq.Rules
 		}
@@ -31,7 +34,7 @@ func (h *host) Enforce(enforced bool, problem error) error {
 	case h.frame.seq == nil:
 		h.Note("%s", lenientText(problem.Error()))
 	case !h.frame.inTeardown() && h.isFirstExcused(): // teardown has no say in the verdict
-		h.run.excuse(excused{fmt.Sprintf("%s:%d", h.frame.file, h.step.Line), problem.Error()})
+		h.run.excuse(excused{fmt.Sprintf("%s:%d", h.file, h.step.Line), problem.Error()})
 	}
 	return nil
 }

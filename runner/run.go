@@ -42,7 +42,8 @@ type run struct {
 	client    *http.Client
 	reached   atomic.Bool // the app has answered once
 	waiting   atomic.Int64
-	artifacts sync.Once // empties their folder
+	named     atomic.Int64 // how many names Go code has been given
+	artifacts sync.Once    // empties their folder
 	auth      authState
 	trail     trail
 	guards    guards
@@ -57,7 +58,9 @@ type run struct {
 	caveats   []string          // what a failure repeats of earlier steps' notes
 	cleanups  []func()
 	checks    []func(context.Context) error
-	home      *instance // the one in which plain tabs open
+	deferred  []step.Body // teardown that Go code has added
+	logsLate  bool        // its pages log requests and sockets, for a step that no plan showed
+	home      *instance   // the one in which plain tabs open
 	uses      []*use
 	ownName   string // the run's connection, which is opened when first needed
 	ownOpened bool
@@ -72,7 +75,7 @@ func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *ru
 		began: time.Now(), unique: newUnique(), secrets: s.secrets.Child(),
 		outcome: &result.Sequence{}, origins: map[string]string{}, excusedIn: map[*step.Resolved]*host{},
 	}
-	r.state = step.State{Table: e.table, Servers: e.servers, Env: o.env, Jar: newJar(), Scenario: cmp.Or(o.Scenario, step.NewScenario())}
+	r.state = step.State{Table: e.table, Servers: e.servers, Env: o.app.Value, Jar: newJar(), Scenario: cmp.Or(o.Scenario, step.NewScenario())}
 	r.guards.Secrets = r.secrets
 	r.client = &http.Client{Transport: r, CheckRedirect: redirectAsFetch}
 	r.top = &frame{
@@ -80,6 +83,7 @@ func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *ru
 	}
 	if seq != nil {
 		r.top.file = e.File(seq)
+		r.top.driven = seq.GoTest != nil
 		r.outcome = e.identify(seq)
 	}
 	r.takeDeprecated()
@@ -159,7 +163,12 @@ func (r *run) runMain(ctx context.Context) (started bool, err error) {
 	if err := f.guardOpening(ctx); err != nil {
 		return true, err
 	}
-	if r.outcome.Steps, err = f.runSteps(ctx, o.StartFrom); err != nil {
+	if f.driven {
+		r.outcome.Steps, err = r.runGoTest(ctx)
+	} else {
+		r.outcome.Steps, err = f.runSteps(ctx, o.StartFrom)
+	}
+	if err != nil {
 		return true, err
 	}
 	for _, check := range r.checks {
@@ -210,6 +219,9 @@ func (r *run) chooseConnection() string {
 		if name := cmp.Or(chosen, recorded); name != "" {
 			return name
 		}
+		if f.driven {
+			return r.session.reserve("main", nil, r)
+		}
 		return r.session.reserve(suite.NormalizeReference(f.seq.Name), f.program.Connections, r)
 	}
 	name := launchName(launch.Text(param.Connection))
@@ -237,8 +249,8 @@ func (r *run) waited(began time.Time) { r.waiting.Add(int64(time.Since(began))) 
 
 func (r *run) instanceOptions() browser.InstanceOptions {
 	var o browser.InstanceOptions
-	requests := r.session.lasting
-	sockets := r.session.lasting || r.settings.RequireSockets
+	requests := r.session.lasting || r.logsLate
+	sockets := requests || r.settings.RequireSockets
 	if p := r.top.program; p != nil {
 		requests = requests || p.LogsNetwork
 		sockets = sockets || p.LogsSockets

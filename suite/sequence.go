@@ -37,6 +37,8 @@ type Sequence struct {
 	AuditIgnore        []string // URL globs
 	Allow              format.Allow
 	Params             []Param
+	// GoTest is set if the steps are written in Go. Path is then the test's name, and there are no Steps.
+	GoTest *format.GoTest
 	// Calls holds, once each and as written, the names of the sequences that
 	// this one runs directly, auth included. [Suite.Find] resolves them.
 	Calls []string

@@ -3,6 +3,8 @@
 package gotest
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -47,4 +49,15 @@ func ShellQuote(s string) string {
 		return s
 	}
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+var notInFolder = regexp.MustCompile(`[^\pL\pN_=,#+.-]|^\.|\.$`)
+
+// Folder returns a relative path, with forward slashes, that is this test's alone and that every system allows.
+func Folder(fullName string) string {
+	levels := strings.Split(fullName, "/")
+	for i, level := range levels {
+		levels[i] = cmp.Or(notInFolder.ReplaceAllStringFunc(level, func(s string) string { return fmt.Sprintf("%%%X", s) }), "%")
+	}
+	return strings.Join(levels, "/")
 }

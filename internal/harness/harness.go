@@ -55,6 +55,9 @@ type Env struct {
 	Own     bool        // the attempt has the app to itself, so it cannot share another's sign-in
 	Vars    jsonv.Value // an object of variables
 	Value   any         // becomes the Env of [step.State]
+	Body    step.Body   // makes the steps, if they are written in Go
+	// MayLeave is called before a step made in Go reaches, or may reach, anything but the base URL. No plan shows those.
+	MayLeave func()
 }
 
 // A Saboteur watches or spoils one run, for an audit. It is not told of auth sequences.

@@ -50,6 +50,10 @@ func (p *Program) Runs() bool { return len(p.Sequence.Errors) == 0 && p.Sequence
 
 // readRun fills in what follows from Reached, whose sequences are given.
 func (p *Program) readRun(sequences []*suite.Sequence) {
+	if test := p.Sequence.GoTest; test != nil {
+		p.LogsNetwork = test.LogsNetwork
+		p.LogsSockets = test.LogsNetwork
+	}
 	var names []string
 	for _, seq := range sequences {
 		for _, c := range seq.Connections {

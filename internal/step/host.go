@@ -102,6 +102,10 @@ type Network interface {
 type Control interface {
 	// Run runs another sequence as part of this run.
 	Run(ctx context.Context, nested Nested) error
+	// Drive runs the steps that Go code makes, as steps within this one.
+	Drive(ctx context.Context, body Body) error
+	// Retry is Drive until the body passes or the time is up. No step in it may send input or write.
+	Retry(ctx context.Context, limit time.Duration, body Body) error
 	// Call runs a Core or Debug step on this step's connection, and reports it as
 	// a step within this one. Of tokens, only {{env:}} is replaced.
 	Call(ctx context.Context, tool string, params jsonv.Value) (jsonv.Value, error)
@@ -172,12 +176,14 @@ type Connection struct {
 	Reused    bool   `json:"reused,omitempty"`
 }
 
-// Files is where a step reads and writes.
+// Files is where a step reads and writes. A step made in Go names files from the working directory.
 type Files interface {
 	// ReadFile reads a file named relative to the sequence's own.
 	ReadFile(name string) ([]byte, error)
 	// Path returns where on disk a file named relative to the sequence's own is.
 	Path(name string) string
+	// Baselines names the folder of the sequence's baselines, as Path takes it, or is empty if there can be none.
+	Baselines() string
 	// WriteFile writes atomically to a file named relative to the sequence's own
 	// and returns its path. It refuses one outside the working directory and the artifacts folder.
 	WriteFile(name string, data []byte) (string, error)

@@ -235,6 +235,14 @@ func (t *Tool) checkKeys(def *Def, params jsonv.Value) error {
 	return nil
 }
 
+// BindLiteral checks the parameters of a step that has no tokens.
+func (t *Table) BindLiteral(r *Resolved) (Call, error) {
+	if r.Def == nil {
+		return Call{}, r.Err
+	}
+	return t.bind(r.Def, r.Params, &param.Decoder{})
+}
+
 // Params returns the step's struct of parameters, filled in.
 func (c Call) Params() any { return c.params }
 

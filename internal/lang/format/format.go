@@ -25,7 +25,7 @@ type File struct {
 	Connections        []connection `json:"requiredConnections" doc:"More browsers, opened before step 1."`
 	Sockets            []string     `json:"requiredSockets" doc:"Parts of the URLs of WebSockets that must stay up."`
 	Auth               string       `json:"auth" doc:"A sequence whose sign-in and variables this one starts with."`
-	Emulate            emulation    `json:"emulate" doc:"What pages are told of their surroundings."`
+	Emulate            Emulation    `json:"emulate" doc:"What pages are told of their surroundings."`
 	Locks              []string     `json:"locks" doc:"Sequences that share a lock take turns; * runs alone."`
 	Skip               string       `json:"skip" doc:"A reason not to run it."`
 	Quarantine         string       `json:"quarantine" doc:"A reason why its failure does not fail the suite."`
@@ -57,7 +57,8 @@ type connection struct {
 	Auth        string `json:"auth" doc:"A sequence whose sign-in it starts with."`
 }
 
-type emulation struct {
+// An Emulation is what pages are told of their surroundings.
+type Emulation struct {
 	Viewport    Viewport `json:"viewport"`
 	Device      string   `json:"device" doc:"A device's name, such as iPhone X."`
 	Locale      string   `json:"locale" doc:"Such as en-GB."`
@@ -117,4 +118,11 @@ func Ordered(object jsonv.Value, keys ...string) jsonv.Value {
 	members := slices.Clone(object.Members())
 	slices.SortStableFunc(members, func(a, b jsonv.Member) int { return rank(a) - rank(b) })
 	return jsonv.NewObject(members...)
+}
+
+// A GoTest is what is known, before it runs, of a sequence whose steps are written in Go.
+type GoTest struct {
+	File        string // with Line, where it is written
+	Line        int
+	LogsNetwork bool
 }

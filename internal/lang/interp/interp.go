@@ -107,3 +107,16 @@ func (s Scope) start(t parsedToken) (v jsonv.Value, err error) {
 	}
 	return v, err
 }
+
+// Variable returns the variable, or the part of one, that a path leads to, as {{var:PATH}} does.
+func (s Scope) Variable(path string) (jsonv.Value, error) {
+	token := "{{var:" + path + "}}"
+	if !WholeToken(token) {
+		return jsonv.Value{}, fmt.Errorf("%q is not the path of a variable", path)
+	}
+	value, err := s.resolve(token)
+	if failed, ok := errors.AsType[*TokenError](err); ok {
+		return value, fmt.Errorf("cannot read %q: %w", path, failed.Err)
+	}
+	return value, err
+}

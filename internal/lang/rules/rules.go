@@ -9,6 +9,8 @@ import "fmt"
 const (
 	First  = 1
 	Latest = 2
+	// OfGo is the one that steps made in Go follow. It stays when Latest moves on, since they cannot name one.
+	OfGo = 2
 )
 
 // A Set is how one rule set differs from the first, which is the zero Set.

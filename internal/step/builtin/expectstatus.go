@@ -44,3 +44,12 @@ func (e expecting) checkStatus(status int, text, body string) error {
 	return fault.New("the status is not as expected").OfKind(fault.Assertion).
 		With("got", fmt.Sprintf("%d %s", status, text)).With("want", e.ExpectStatus.String()).With("body", strings.TrimSpace(body))
 }
+
+// CheckStatus checks a response, as saveAs keeps it, against a value of expectStatus.
+func CheckStatus(response, wanted jsonv.Value) error {
+	e := expecting{wanted}
+	if err := e.validateList(); err != nil {
+		return err
+	}
+	return e.checkStatus(int(response.Get("status").Num()), response.Get("statusText").Str(), response.Get("body").Str())
+}

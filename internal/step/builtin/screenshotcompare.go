@@ -8,7 +8,6 @@ import (
 	"image"
 	"io/fs"
 	"math"
-	"path"
 	"strings"
 	"time"
 
@@ -69,12 +68,11 @@ type comparedShot struct {
 }
 
 func runCompareShot(ctx context.Context, h step.Host, page *browser.Page, p compareShotParams) (any, error) {
-	seq := h.Sequence()
-	if seq == nil || seq.Path == "" {
+	if h.Baselines() == "" {
 		return nil, errors.New("baselines are kept beside a sequence's file, so this step runs only in a saved sequence")
 	}
 	p.Name = strings.TrimSuffix(p.Name, ".png")
-	c := shotComparison{p, h, page, path.Base(seq.Path) + ".snapshots/" + p.Name + ".png"}
+	c := shotComparison{p, h, page, h.Baselines() + "/" + p.Name + ".png"}
 	baseline, err := c.readBaseline()
 	if err != nil {
 		return nil, err

@@ -1,0 +1,117 @@
+package seqtest
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/seqtest/seqtest/internal/gobody"
+	"github.com/seqtest/seqtest/internal/selection"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/result"
+	"github.com/seqtest/seqtest/runner"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// A goTest is the one sequence of a call of Test.
+type goTest struct {
+	header  *suite.Sequence
+	body    func(*Session)
+	treeErr error    // why there are no files for it to run
+	subtest *subtest // once the runner has come to it
+}
+
+// testCalls counts the calls of Test that each running test has made.
+var testCalls sync.Map
+
+// goTestName returns t's name, with a number from its second call on.
+func goTestName(t *testing.T) string {
+	count, again := testCalls.LoadOrStore(t, new(atomic.Int64))
+	if !again {
+		t.Cleanup(func() { testCalls.Delete(t) })
+	}
+	if n := count.(*atomic.Int64).Add(1); n > 1 {
+		return fmt.Sprintf("%s (%d)", t.Name(), n)
+	}
+	return t.Name()
+}
+
+// runGoTest runs the sequence on the test itself, and not in a subtest.
+func (s *suiteTest) runGoTest() {
+	t, c, g := s.t, s.config, s.goTest
+	t.Helper()
+	var tree *suite.Suite
+	tree, g.treeErr = sharedTree(s.engine, s.opts.Steps)
+	if g.header.Auth != "" && g.treeErr != nil {
+		t.Fatalf("seqtest: the auth sequence %q: %v", g.header.Auth, g.treeErr)
+	}
+	chosen, leftOut, err := selection.OfGoTest(s.engine, tree, g.header)
+	if err != nil {
+		t.Fatal("seqtest: ", err)
+	}
+	if leftOut != "" {
+		if chosen.Shard != nil { // a shard with no test still has its report
+			s.reportGoTest(&result.Suite{Shard: chosen.Shard})
+		}
+		t.Skip("seqtest: ", leftOut)
+	}
+
+	var outcome *result.Suite
+	failedBefore := t.Failed()
+	t.Cleanup(func() { // after those of Setup, which may yet fail the test
+		if outcome == nil || len(outcome.Sequences) == 0 {
+			return
+		}
+		if t.Failed() && !failedBefore && !outcome.Sequences[0].Failed() {
+			outcome.Sequences[0] = *g.subtest.job.Fail(errFailedOutside)
+		}
+		s.reportGoTest(outcome)
+	})
+	c.Parallel = 1
+	outcome = s.run(chosen)
+	switch own := g.subtest.outcome; {
+	case own.Failed():
+		t.FailNow()
+	case own.Verdict == result.Skip && outcome.Interrupted != "":
+		t.Fatal("seqtest: it did not run: ", outcome.Interrupted)
+	case own.Verdict == result.Skip || own.Quarantined:
+		t.SkipNow()
+	}
+}
+
+// goBody returns what makes the steps of one attempt.
+func (s *subtest) goBody(env *Env) step.Body {
+	code := &gobody.Code{StopSubtest: func() {
+		s.t.Error("seqtest: a Session failed inside t.Run; for a table, call Test in each subtest")
+		s.t.FailNow()
+	}}
+	session := &Session{code: code, env: env}
+	return code.Body("the test", func() { s.goTest.body(session) })
+}
+
+// A loadedTree is a folder of sequences, which the Go tests of a process read once.
+type loadedTree struct {
+	once sync.Once
+	tree *suite.Suite
+	err  error
+}
+
+var loadedTrees sync.Map
+
+// sharedTree returns an empty tree beside an error, since a Go test may need no file.
+func sharedTree(engine *runner.Engine, steps map[string]StepFunc) (*suite.Suite, error) {
+	o := engine.Options()
+	dir, _ := filepath.Abs(o.Dir) // without a working directory, loading fails
+	key := fmt.Sprintf("%q %q %q", dir, slices.Sorted(maps.Keys(steps)), o.Settings.GoSteps)
+	entry, _ := loadedTrees.LoadOrStore(key, &loadedTree{})
+	loaded := entry.(*loadedTree)
+	loaded.once.Do(func() { loaded.tree, loaded.err = engine.Load() })
+	if loaded.err != nil {
+		return &suite.Suite{}, loaded.err
+	}
+	return loaded.tree, nil
+}

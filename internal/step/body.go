@@ -1,0 +1,63 @@
+package step
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/interp"
+	"github.com/seqtest/seqtest/internal/secret"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// A Body is Go code that makes steps one at a time, in place of a file. It has
+// failed if a step has, if it called [Driver.Fail], or if it returns an error.
+type Body func(context.Context, Driver) error
+
+// A Driver carries out the steps of one pass through a [Body]. The runner implements it.
+type Driver interface {
+	// Do runs a step. Calls must take turns, and end before the body does.
+	Do(ctx context.Context, made Made) (jsonv.Value, error)
+	// Fail notes a failure that the code has found by itself. Any goroutine may call it.
+	Fail(at Site, err error)
+	// Failed reports whether the pass has failed so far. Any goroutine may call it.
+	Failed() bool
+	// StatusRead says that the code has read the status of the response in a variable. It takes turns with Do.
+	StatusRead(variable string)
+	// Defer adds to the run's teardown, which takes the latest first.
+	Defer(Body)
+
+	Vars() *interp.Store
+	Secrets() *secret.Masker
+	// Unique is the value of {{unique}}.
+	Unique() string
+	// NewName returns a name that starts with prefix, and that the run has not been given before.
+	NewName(prefix string) string
+}
+
+// A Site is a place in Go code.
+type Site struct {
+	File    string
+	Line    int
+	Callers []string // file:line of each call that led there, innermost first
+}
+
+func (s Site) String() string { return fmt.Sprintf("%s:%d", s.File, s.Line) }
+
+// A Made is a step that Go code has made. Its text is literal: it has no tokens, and its URLs are not moved.
+type Made struct {
+	At         Site
+	Connection string // empty for the body's own
+	Tool       string
+	Params     jsonv.Value
+	// Own, if set, is the step in place of Tool. It is one that no file can hold, and takes any parameters.
+	Own *Def
+}
+
+// ResolveMade is [Table.Resolve] for a step that Go code has made.
+func (t *Table) ResolveMade(m Made) *Resolved {
+	if m.Own == nil {
+		return new(t.Resolve(suite.Step{Tool: m.Tool, Params: m.Params, Line: m.At.Line}))
+	}
+	return &Resolved{Step: suite.Step{Tool: m.Own.Tool, Line: m.At.Line}, Def: m.Own, traits: m.Own.traitsOf(m.Params)}
+}

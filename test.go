@@ -1,0 +1,95 @@
+package seqtest
+
+import (
+	"testing"
+
+	"github.com/seqtest/seqtest/internal/gobody"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
+	"github.com/seqtest/seqtest/internal/lang/rules"
+	"github.com/seqtest/seqtest/internal/param"
+	"github.com/seqtest/seqtest/runner"
+	"github.com/seqtest/seqtest/suite"
+)
+
+// Test runs body as a sequence, against the app that opts gives. If it fails, Test
+// reports that on t and ends the test, as t.Fatal does.
+//
+// The body is a function so that it can run again: retries, repeats and audits call
+// it anew, each time after a new [Options.Setup]. So it should fail through its
+// [Session] and not through t, and keep what it changes to itself or in [Env.State].
+//
+// For a table, call Test in each subtest.
+func Test(t *testing.T, opts Options, body func(s *Session)) {
+	t.Helper()
+	Sequence{}.Test(t, opts, body)
+}
+
+// A Sequence gives a test written in Go what the header gives a file. The zero value is a plain [Test].
+type Sequence struct {
+	// Tags are labels for SEQTEST_TAGS to select by, and for the summary to count by.
+	Tags []string
+	// Auth names a sequence file whose sign-in and variables the test starts with.
+	Auth string
+	// Emulate is what pages are told of their surroundings.
+	Emulate Emulation
+	// Tests and files that share a lock take turns. One with the lock "*" runs alone.
+	Locks []string
+	// Allow excuses what would otherwise fail the test.
+	Allow Allow
+	// AuditIgnore holds URL globs of the writes that an audit leaves alone.
+	AuditIgnore []string
+	// Quarantine is a reason why a failure skips the test, and does not fail it.
+	Quarantine string
+	// LogNetwork has pages log their requests and sockets from the start, which the
+	// steps network list, search and sockets need. It makes a test slower.
+	LogNetwork bool
+}
+
+// An Emulation is what pages are told of their surroundings. A zero field leaves the default.
+type Emulation struct {
+	Width, Height int    // of the viewport; give both or neither
+	Device        string // such as "iPhone X"
+	Locale        string // such as "en-GB"
+	Timezone      string // such as "Europe/Berlin"
+	ColorScheme   string // "light", "dark" or "no-preference"
+}
+
+// Allow excuses what the guards fail a test for.
+type Allow struct {
+	// Exceptions holds JavaScript regexes for uncaught exceptions, and for scripts that fail to load.
+	Exceptions []string
+	// ServerErrors holds globs for the URLs that may answer with a 5xx.
+	ServerErrors []string
+}
+
+// Test is the function [Test], for a sequence with this header.
+func (seq Sequence) Test(t *testing.T, opts Options, body func(s *Session)) {
+	t.Helper()
+	if body == nil {
+		t.Fatal("seqtest: the test has no body")
+	}
+	test := begin(t, opts, "")
+	defer test.end()
+	test.goTest = &goTest{body: body, header: seq.compile(t, test.engine)}
+	test.runGoTest()
+}
+
+// compile checks the header as it would a file's.
+func (seq Sequence) compile(t *testing.T, engine *runner.Engine) *suite.Sequence {
+	e, name := seq.Emulate, goTestName(t)
+	doc := param.Encode(format.File{
+		Name: name, Rules: rules.OfGo, Tags: seq.Tags, Auth: seq.Auth, Locks: seq.Locks, AuditIgnore: seq.AuditIgnore, Quarantine: seq.Quarantine,
+		Emulate: format.Emulation{
+			Viewport: format.Viewport{Width: e.Width, Height: e.Height},
+			Device:   e.Device, Locale: e.Locale, Timezone: e.Timezone, ColorScheme: e.ColorScheme,
+		},
+		Commands: []format.Command{{Tool: "listConnections"}}, // a file must have a step
+	})
+	allow := jsonv.NewObject().With("exceptions", texts(seq.Allow.Exceptions)).With("serverErrors", texts(seq.Allow.ServerErrors))
+	header := suite.Parse(name, doc.With("allow", allow), engine.Table())
+	header.Steps = nil
+	at := new(gobody.Code).Site()
+	header.GoTest = &format.GoTest{File: at.File, Line: at.Line, LogsNetwork: seq.LogNetwork}
+	return header
+}
