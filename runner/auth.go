@@ -77,7 +77,7 @@ func (r *run) signedIn(ctx context.Context, name string, ruleSet int) (*signIn, 
 	move := storage.OriginMover(in.baseURL, r.settings.BaseURL)
 	r.takeVariables(name, in, move)
 	if name == r.top.seq.Auth {
-		r.takeJar(in.jar, move)
+		in.jar.CopyTo(r.state.Jar, move)
 	}
 	for _, lost := range in.storage.Lost {
 		r.outcome.Warnings = append(r.outcome.Warnings, fmt.Sprintf("auth %q: could not copy %s", name, lost))
@@ -155,7 +155,7 @@ func (r *run) authKey(seq *suite.Sequence, ruleSet int) string {
 }
 
 func (r *run) runAuth(ctx context.Context, seq *suite.Sequence, ruleSet int) *signIn {
-	in := &signIn{baseURL: r.settings.BaseURL, storage: &storage.SignIn{}, jar: newReplayJar()}
+	in := &signIn{baseURL: r.settings.BaseURL, storage: &storage.SignIn{}, jar: storage.NewReplayJar()}
 	session := r.engine.NewSession(false)
 	defer session.Close()
 	auth := r.newAuthRun(session, seq)
@@ -202,6 +202,15 @@ func (r *run) restoreAuth(ctx context.Context, name string, ruleSet int, page *b
 	return nil
 }
 
+// ownSignIn returns what the run's own page starts with, or nil.
+func (r *run) ownSignIn() *storage.SignIn {
+	in := r.auth.used[r.top.authOf(r.ownName)]
+	if in == nil {
+		return nil
+	}
+	return in.storage.Moved(in.baseURL, r.settings.BaseURL)
+}
+
 // captureAuth keeps the storage and variables of a run that has passed, if it is an auth sequence's.
 func (r *run) captureAuth(ctx context.Context) (err error) {
 	in := r.auth.left
@@ -222,6 +231,7 @@ func (r *run) captureAuth(ctx context.Context) (err error) {
 		if inherited := r.auth.used[r.top.seq.Auth]; inherited != nil {
 			in.storage = inherited.storage.Moved(inherited.baseURL, in.baseURL)
 		}
+		r.earlyCookies.MoveToSignIn(in.storage)
 		return nil
 	} else if err != nil {
 		return fault.New("it closed its browser, so there is no sign-in to copy")

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -63,6 +64,18 @@ func (h *host) Page(ctx context.Context) (*browser.Page, error) {
 		return c.page, h.caller.watch(ctx, c.page)
 	}
 	return c.page, cmp.Or(c.page.Err(), h.runPastPauses(ctx, c.page))
+}
+
+func (h *host) PageJar() (storage.PageJar, error) {
+	r, name := h.run, h.connectionName()
+	if name == "" || name == r.ownName && !r.ownOpened && r.session.find(name) == nil {
+		return r.earlyCookies.Jar(r.ownSignIn(), r.state.Jar), nil
+	}
+	c, err := h.lookup(name)
+	if err != nil {
+		return nil, err
+	}
+	return storage.JarOf(c.page), c.page.Err()
 }
 
 func (h *host) PageOf(reference string) (*browser.Page, error) {

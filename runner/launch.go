@@ -93,6 +93,9 @@ func (f *frame) launch(ctx context.Context, name string, l step.Launch, declared
 	if err == nil {
 		err = r.restoreAuth(ctx, f.authOf(name), f.ruleSet(), page)
 	}
+	if err == nil && (name == r.ownName || f.seq == nil) {
+		err = r.earlyCookies.MoveToPage(ctx, page)
+	}
 	if err == nil && r.options.saboteur != nil {
 		err = r.options.saboteur.Page(ctx, page)
 	}

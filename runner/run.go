@@ -13,6 +13,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/network"
+	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/lang/interp"
@@ -48,6 +49,8 @@ type run struct {
 	trail     trail
 	guards    guards
 
+	earlyCookies storage.EarlyCookies // for its own page, until that opens
+
 	mu        sync.Mutex
 	outcome   *result.Sequence
 	cause     error // of its failure, once it has ended
@@ -75,7 +78,7 @@ func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *ru
 		began: time.Now(), unique: newUnique(), secrets: s.secrets.Child(),
 		outcome: &result.Sequence{}, origins: map[string]string{}, excusedIn: map[*step.Resolved]*host{},
 	}
-	r.state = step.State{Table: e.table, Servers: e.servers, Env: o.app.Value, Jar: newJar(), Scenario: cmp.Or(o.Scenario, step.NewScenario())}
+	r.state = step.State{Table: e.table, Servers: e.servers, Env: o.app.Value, Jar: storage.NewJar(), Scenario: cmp.Or(o.Scenario, step.NewScenario())}
 	r.guards.Secrets = r.secrets
 	r.client = &http.Client{Transport: r, CheckRedirect: redirectAsFetch}
 	r.top = &frame{

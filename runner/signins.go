@@ -17,7 +17,7 @@ type signIn struct {
 	excused   []excused
 	baseURL   string
 	storage   *storage.SignIn
-	jar       *replayJar
+	jar       *storage.ReplayJar
 	variables jsonv.Value
 	origins   map[string]string // where each variable was set
 	secrets   *secret.Masker

@@ -28,6 +28,8 @@ type Probe struct {
 	LacksFrame  bool // the selector may go through a frame that is not there, or did not load
 	FrameStatus int  // the 4xx or 5xx with which a frame that it searches was served, or 0
 
+	Texts []string // for that question: those of the matches that can be seen
+
 	// The rest describes the match that the question is about: the first, or the first visible one.
 	Holds      bool        // for a question of yes or no
 	Value      jsonv.Value // for text, attribute and value
@@ -55,6 +57,10 @@ func (p *Page) Probe(ctx context.Context, sel Selector, q Question) (Probe, erro
 			all = found
 		}
 		all.Tally = before.plus(found.Tally)
+		if q.Name == "texts" {
+			all.Texts = append(before.Texts, found.Texts...)
+			all.KeepsSpace = before.KeepsSpace || found.KeepsSpace
+		}
 		all.Loading = before.Loading || found.Loading
 		all.Appearing = before.Appearing || found.Appearing
 		all.FrameStatus = max(before.FrameStatus, found.FrameStatus)
@@ -91,6 +97,7 @@ func (s scope) probe(ctx context.Context, q Question) (Probe, error) {
 	}
 	if at.Lacks == "visible" {
 		found.Shown = 0
+		found.Texts = nil
 	}
 	return found.Probe, err
 }

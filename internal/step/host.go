@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
@@ -135,6 +136,8 @@ type Place struct {
 type Connections interface {
 	// Page returns the step's own connection, else the run's. It never falls back.
 	Page(ctx context.Context) (*browser.Page, error)
+	// PageJar returns the cookies of that page, and opens no browser for them.
+	PageJar() (storage.PageJar, error)
 	// PageOf returns a live connection.
 	PageOf(reference string) (*browser.Page, error)
 	// Launch opens a connection, or reuses a live one.

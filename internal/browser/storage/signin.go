@@ -22,6 +22,7 @@ type SignIn struct {
 
 	cookies []savedCookie
 	origins []savedOrigin
+	answers []received // to requests that no page was open for
 }
 
 // A savedCookie is what the browser both reports and takes.
@@ -111,6 +112,9 @@ func (s *SignIn) Moved(from, to string) *SignIn {
 	for _, o := range s.origins {
 		moved.origins = append(moved.origins, savedOrigin{move(o.origin), move(o.data)})
 	}
+	for _, answer := range s.answers {
+		moved.answers = append(moved.answers, received{move(answer.from), answer.cookies})
+	}
 	old, oldErr := url.Parse(from)
 	now, nowErr := url.Parse(to)
 	for i, c := range moved.cookies {
@@ -127,6 +131,9 @@ func RestoreSignIn(ctx context.Context, p *browser.Page, s *SignIn) error {
 		if err := p.Session().Call(ctx, cdp.Command("Network.setCookies", map[string][]savedCookie{"cookies": s.cookies}), nil); err != nil {
 			return err
 		}
+	}
+	if err := keepAll(ctx, p, s.answers); err != nil {
+		return err
 	}
 	visitor := offlineTab{instance: p.Instance()}
 	defer visitor.close(ctx)

@@ -39,7 +39,7 @@ type assertParams struct {
 	Operator  string           `json:"operator" enum:"equals,notEquals,exists,notExists,gt,gte,lt,lte,contains,notContains,matches,includes,schema" doc:"How to compare; types are never coerced, but for numeric strings in an ordering."`
 	Right     jsonv.Value      `json:"right" role:"expected" doc:"What to compare with. For schema, a JSON Schema or the name of a file that holds one."`
 	Selector  browser.Selector `json:"selector" doc:"The element that the condition is about."`
-	Condition string           `json:"condition" enum:"present,absent,visible,hidden,hittable,enabled,disabled,checked,unchecked,focused,text,value,attribute,count,url,title" doc:"What must hold. text, value, attribute, count, url and title take an operator; the last two take no selector."`
+	Condition string           `json:"condition" enum:"present,absent,visible,hidden,hittable,enabled,disabled,checked,unchecked,focused,text,texts,value,attribute,count,url,title" doc:"What must hold. text, texts (of all shown matches), value, attribute, count, url and title take an operator; the last two take no selector."`
 	Attribute string           `json:"attribute" doc:"The attribute's name, for that condition."`
 	TimeoutMs step.Millis      `json:"timeoutMs" default:"5000" min:"0" doc:"How long a condition is polled."`
 	Strict    *bool            `json:"strict" doc:"With false, take the first of several matches."`
@@ -51,7 +51,7 @@ type assertParams struct {
 func (p assertParams) aboutPage() bool { return p.Condition == "url" || p.Condition == "title" }
 
 func (p assertParams) compares() bool {
-	return p.aboutPage() || slices.Contains([]string{"", "text", "value", "attribute", "count"}, p.Condition)
+	return p.aboutPage() || slices.Contains([]string{"", "text", "texts", "value", "attribute", "count"}, p.Condition)
 }
 
 func (p assertParams) Validate() error {
@@ -76,6 +76,8 @@ func (p assertParams) Validate() error {
 		return errors.New(`"operator" is required`)
 	case p.compares() && compare.NeedsRight(p.Operator) && p.Right.IsZero():
 		return fmt.Errorf(`the operator %s needs "right"`, p.Operator)
+	case p.Condition == "texts":
+		return p.validateTexts()
 	}
 	return nil
 }
@@ -170,9 +172,9 @@ func (p assertParams) compare(left jsonv.Value) (whyNot *fault.Error, err error)
 	} else if err != nil || outcome.Holds {
 		return nil, err
 	} else {
-		subject := p.Condition
-		if subject == "" {
-			subject = "value"
+		subject := cmp.Or(p.Condition, "value")
+		if subject == "texts" {
+			subject = "list of texts"
 		}
 		whyNot = fault.New("the %s is not as expected", subject)
 	}

@@ -28,6 +28,7 @@ func (p assertParams) assertPage(ctx context.Context, h step.Host) error {
 func (p assertParams) pageCheck(h step.Host, page *browser.Page) (pageCheck, bool) {
 	p.rules = h.Rules()
 	check := pageCheck{limit: p.TimeoutMs, interval: assertInterval, negative: p.isNegative(), selector: p.Selector}
+	check.alwaysWaits = p.Condition == "texts"
 	check.look = func(ctx context.Context, q browser.Question) (sighting, error) {
 		if p.aboutPage() {
 			return p.lookAtLocation(ctx, page)
@@ -38,9 +39,16 @@ func (p assertParams) pageCheck(h step.Host, page *browser.Page) (pageCheck, boo
 	return check, p.Condition != ""
 }
 
+// aboutAll reports whether the condition compares something of all the matches together.
+func (p assertParams) aboutAll() bool { return p.Condition == "count" || p.Condition == "texts" }
+
 func (p assertParams) isNegative() bool {
-	if p.Condition == "count" {
-		whyNot, err := p.compare(jsonv.NewInt(0))
+	if p.aboutAll() {
+		none := jsonv.NewInt(0)
+		if p.Condition == "texts" {
+			none = jsonv.NewArray()
+		}
+		whyNot, err := p.compare(none)
 		if whyNot == nil && err == nil {
 			return true
 		}
@@ -53,26 +61,26 @@ func (p assertParams) lookAtElement(ctx context.Context, h step.Host, page *brow
 	if err != nil {
 		return sighting{}, err
 	}
-	if probe.Password && p.Condition == "value" {
+	if probe.Password && (p.Condition == "value" || p.Condition == "attribute" && strings.EqualFold(p.Attribute, "value")) {
 		h.Secrets().Add(probe.Value.Str())
 		h.Secrets().Add(p.Right.Str())
 	}
 	strict := p.Strict != nil && *p.Strict
-	if err := checkStrict(strict && p.Condition != "count" && p.Condition != "absent", probe); err != nil {
+	if err := checkStrict(strict && !p.aboutAll() && p.Condition != "absent", probe); err != nil {
 		return sighting{}, err
 	}
 	seen := sighting{probe: probe}
-	if p.Strict == nil && probe.Ambiguous && p.Condition != "hidden" {
+	if p.Strict == nil && probe.Ambiguous && p.Condition != "hidden" && !p.aboutAll() {
 		seen.rivals = p.Selector
 	}
 	if p.Condition == "text" && h.Rules().Page.ShownText {
 		p.Right = p.foldedRight(probe.KeepsSpace, probe.Value.Str())
 	}
 	seen.whyNot, err = p.judge(probe)
-	if seen.whyNot == nil && err == nil && p.compares() && p.Condition != "count" {
+	if seen.whyNot == nil && err == nil && p.compares() && !p.aboutAll() {
 		seen.lenient = p.leniency(probe.Value)
 	}
-	if seen.whyNot != nil && probe.Count > 0 {
+	if seen.whyNot != nil && probe.Count > 0 && p.Condition != "texts" {
 		seen.whyNot = seen.whyNot.With("target", probe.Preview).With("cover", probe.Cover)
 		if p.Condition != "count" {
 			seen.whyNot = seen.whyNot.With("matches", strconv.Itoa(probe.Count))
@@ -92,14 +100,20 @@ func (p assertParams) foldedRight(keepsSpace bool, shown string) jsonv.Value {
 	if p.Right.Kind() != jsonv.String || p.Operator == "matches" || p.Operator == "schema" {
 		return p.Right
 	}
-	want := sameOnScreen.Replace(zeroWidth.ReplaceAllString(p.Right.Str(), ""))
+	want := evenOut(p.Right.Str())
 	if !strings.HasSuffix(strings.ToLower(p.Operator), "contains") {
 		want = strings.TrimSpace(want)
 	}
+	return jsonv.NewString(foldText(want, keepsSpace, shown))
+}
+
+func evenOut(text string) string { return sameOnScreen.Replace(zeroWidth.ReplaceAllString(text, "")) }
+
+func foldText(want string, keepsSpace bool, shown string) string {
 	if keepsSpace || strings.Contains(shown, want) { // a part of the element may preserve it
-		return jsonv.NewString(want)
+		return want
 	}
-	return jsonv.NewString(cmp.Or(strings.Join(strings.Fields(want), " "), want))
+	return cmp.Or(strings.Join(strings.Fields(want), " "), want)
 }
 
 func (p assertParams) lookAtLocation(ctx context.Context, page *browser.Page) (seen sighting, err error) {
@@ -120,12 +134,14 @@ func (p assertParams) lookAtLocation(ctx context.Context, page *browser.Page) (s
 
 // judge returns why the condition does not hold of what was seen, or nil.
 func (p assertParams) judge(probe browser.Probe) (*fault.Error, error) {
-	negative := p.Condition == "absent" || p.Condition == "hidden" || p.Condition == "count"
+	negative := p.Condition == "absent" || p.Condition == "hidden" || p.aboutAll()
 	switch {
 	case negative && probe.Loading:
 		return fault.From(errStillLoading), nil
 	case p.Condition == "count":
 		return p.compare(jsonv.NewInt(probe.Count))
+	case p.Condition == "texts":
+		return p.judgeTexts(probe)
 	case probe.Count == 0 && negative:
 		return nil, nil
 	case probe.Count == 0:

@@ -15,6 +15,7 @@ const (
 
 func domSteps() []step.Def {
 	return []step.Def{
+		step.OnPage("dom", "read", "Waits for a value, and reads it as assert would.", runRead).With(step.Observes),
 		step.OnPage("dom", "querySelector", "Reads the first match's tag, text, attributes and box. No match fails at once.", describeFirst(browser.Markup)),
 		step.OnPage("dom", "getProperties", "Reads those, with its role, value, state and main styles.", describeFirst(browser.Properties)),
 		step.OnPage("dom", "hitTest", "Reads what covers each match. No match fails; a covered one passes.", runHitTest),

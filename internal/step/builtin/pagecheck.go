@@ -17,7 +17,9 @@ type pageCheck struct {
 	limit, interval step.Millis
 	// negative says that it holds if something is not there, as is true of a page that is not ready.
 	negative bool
-	selector browser.Selector // if it has one
+	// alwaysWaits has a negative one wait for pending work under every rule set.
+	alwaysWaits bool
+	selector    browser.Selector // if it has one
 	// look looks once. It has the question filled in with what is common to all checks.
 	look func(context.Context, browser.Question) (sighting, error)
 }
@@ -29,6 +31,7 @@ type sighting struct {
 	// rivals, if set, is a selector for one element, which could mean several.
 	rivals  browser.Selector
 	lenient error // why the latest rule set would not let it pass
+	found   bool  // though the check is negative, it rests on what is there
 }
 
 // A pageChecker is the parameters of a step that may be a pageCheck.
@@ -86,7 +89,7 @@ var (
 
 // judge adds to a look what every check must heed. If it is too soon to judge, pending says why.
 func (c pageCheck) judge(ctx context.Context, h step.Host, page *browser.Page) (seen sighting, pending []string, err error) {
-	waits := c.negative && h.Rules().NegativesWait
+	waits := c.negative && (c.alwaysWaits || h.Rules().NegativesWait)
 	if waits { // first, since work that ends after the look has not been seen by it
 		if pending, err = page.Pending(ctx, c.selector); err != nil {
 			return seen, nil, err
@@ -99,6 +102,7 @@ func (c pageCheck) judge(ctx context.Context, h step.Host, page *browser.Page) (
 	case !seen.rivals.IsZero() && h.Rules().Page.OneMatch:
 		seen.whyNot = fault.From(errSeveral)
 	case seen.whyNot != nil || !c.negative:
+	case seen.found:
 	case seen.probe.LacksFrame:
 		seen.whyNot = fault.New("the frame or element before >> is not there, so what is in it cannot be checked").
 			With("hint", "if it is meant to be gone, check that; if it is no frame, write a space in place of >>")
@@ -110,9 +114,9 @@ func (c pageCheck) judge(ctx context.Context, h step.Host, page *browser.Page) (
 			seen.whyNot = fault.New("the page was served with status %d, so what it lacks shows nothing", status).
 				With("hint", `if that is meant, load it with goto and "expectStatus"`)
 		}
-		if seen.probe.Appearing {
-			pending = append(pending, "an animation")
-		}
+	}
+	if waits && seen.whyNot == nil && seen.probe.Appearing {
+		pending = append(pending, "an animation")
 	}
 	return seen, pending, err
 }

@@ -10,11 +10,13 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/network"
+	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
@@ -50,7 +52,8 @@ type requestParams struct {
 	JSON        jsonv.Value       `json:"json" doc:"Any value, sent as JSON."`
 	Form        jsonv.Value       `json:"form" type:"object" doc:"Fields to send URL-encoded; a list repeats its field."`
 	expecting
-	Cookies   bool          `json:"cookies" doc:"Share one cookie jar with the sequence's other requests that set this."`
+	Cookies   jsonv.Value   `json:"cookies" type:"boolean,string" doc:"page: share the page's cookies, both ways. true: share a jar with other such requests."`
+	Redirect  string        `json:"redirect" default:"follow" enum:"follow,manual" doc:"manual gives the 3xx itself."`
 	TimeoutMs step.Millis   `json:"timeoutMs" default:"30000" min:"1" doc:"The limit, reading the body included."`
 	SaveAs    step.Variable `json:"saveAs" role:"variable" check:"true" doc:"Stores {ok, status, statusText, headers, body, durationMs}."`
 }
@@ -67,6 +70,12 @@ func (p requestParams) Validate() error {
 		return errors.New(`give only one of "body", "json" and "form"`)
 	case bodies > 0 && (p.Method == http.MethodGet || p.Method == http.MethodHead):
 		return fmt.Errorf("a %s request cannot have a body", p.Method)
+	case p.Cookies.Kind() == jsonv.String && p.Cookies.Str() != "page" && !step.HasToken(p.Cookies.Str()):
+		return fmt.Errorf(`"cookies" must be true, false or "page", not %s`, p.Cookies)
+	case p.Destination == "browser" && p.Redirect == "manual":
+		return errors.New(`a page cannot read a redirect; leave "destination" out, and give "cookies": "page"`)
+	case p.Destination == "browser" && p.Body != nil && !utf8.ValidString(*p.Body):
+		return errors.New(`a page can send only a "body" that is UTF-8; leave "destination" out, and give "cookies": "page"`)
 	}
 	return p.validateList()
 }
@@ -140,7 +149,10 @@ func runRequest(ctx context.Context, h step.Host, p requestParams) (any, error) 
 func (p requestParams) send(ctx context.Context, h step.Host, req network.FetchRequest) (resp network.Response, err error) {
 	var page *browser.Page
 	if p.Destination == "node" {
-		resp, err = sendDirect(ctx, h, req, p.Cookies)
+		var client *http.Client
+		if client, err = p.client(h); err == nil {
+			resp, err = sendDirect(ctx, h, client, req)
+		}
 	} else if page, err = h.Page(ctx); err == nil {
 		resp, err = network.Fetch(ctx, page, req)
 	}
@@ -148,6 +160,25 @@ func (p requestParams) send(ctx context.Context, h step.Host, req network.FetchR
 		h.Answered(step.Answer{Method: p.Method, URL: resp.URL, Status: resp.Status, Page: page, Checked: p.expects(), SavedAs: string(p.SaveAs)})
 	}
 	return resp, err
+}
+
+// client returns one that treats cookies and redirects as the step asks.
+func (p requestParams) client(h step.Host) (*http.Client, error) {
+	client := *h.HTTP()
+	if p.Redirect == "manual" {
+		client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	}
+	switch {
+	case p.Cookies.Bool():
+		client.Jar = h.State().Jar
+	case p.Cookies.Str() != "":
+		jar, err := h.PageJar()
+		if err != nil {
+			return nil, err
+		}
+		client.Transport = storage.Sharing(jar, client.Transport)
+	}
+	return &client, nil
 }
 
 // storedResponse is a response as saveAs keeps it.

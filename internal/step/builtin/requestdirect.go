@@ -22,7 +22,7 @@ import (
 )
 
 // sendDirect sends a request from seqtest itself.
-func sendDirect(ctx context.Context, h step.Host, f network.FetchRequest, cookies bool) (network.Response, error) {
+func sendDirect(ctx context.Context, h step.Host, client *http.Client, f network.FetchRequest) (network.Response, error) {
 	address, err := h.ResolveURL(f.URL)
 	if err != nil {
 		return network.Response{}, err
@@ -42,10 +42,6 @@ func sendDirect(ctx context.Context, h step.Host, f network.FetchRequest, cookie
 	}
 	if host := req.Header.Get("Host"); host != "" {
 		req.Host = host
-	}
-	client := *h.HTTP()
-	if cookies {
-		client.Jar = h.State().Jar
 	}
 	resp, err := client.Do(req)
 	if err != nil {

@@ -5,7 +5,7 @@ import {hitTest, reach, reveal} from './place.js';
 import {preview} from './preview.js';
 import {query, queryUnseen, search, tally} from './query.js';
 import {isAriaHidden} from './role.js';
-import {rules, underRules} from './rules.js';
+import {LATEST_RULES, rules, underRules} from './rules.js';
 import {checkedState, controlOf, enabled, hasFocus, isPassword, liveValue} from './states.js';
 import {preservesSpace, textOf} from './text.js';
 import {focusedElement, parentOf, within} from './tree.js';
@@ -33,7 +33,7 @@ import {hiddenBy, isMerelyEmpty, visible} from './visibility.js';
  */
 export function probe(parts, question) {
   const {name} = question;
-  const aboutAll = ['', 'present', 'absent', 'count'].includes(name);
+  const aboutAll = ['', 'present', 'absent', 'count', 'texts'].includes(name);
   const {el, found} = reading(() => {
     const {matches, lacksFrame} = search(parts);
     const prefersShown = !aboutAll && (rules.oneMatch || ['visible', 'hittable', 'hidden'].includes(name));
@@ -41,6 +41,7 @@ export function probe(parts, question) {
       el: prefersShown && matches.find(visible) || matches[0],
       found: {
         ...aboutAll ? {count: matches.length} : tally(matches, parts),
+        ...name === 'texts' && textsSeen(matches),
         lacksFrame,
         loading: document.readyState === 'loading',
         blank: location.href === 'about:blank',
@@ -93,8 +94,7 @@ function answer(el, {name, attribute}) {
     }
     case 'text': {
       if (!rules.shownText) return {value: textOf(el)};
-      const shown = el.localName === 'option' && el.closest('select') || el;
-      if (!visible(shown) && !isMerelyEmpty(shown)) return {why: 'its text cannot be seen: ' + hiddenBy(shown)};
+      if (!showsText(el)) return {why: 'its text cannot be seen: ' + hiddenBy(textHolder(el))};
       return {bySight: true, value: textOf(el), keepsSpace: preservesSpace(el)};
     }
     case 'attribute':
@@ -102,6 +102,26 @@ function answer(el, {name, attribute}) {
   }
   const value = liveValue(el) ?? liveValue(control);
   return value === null ? {why: 'it has no value'} : {value};
+}
+
+/**
+ * The element that must be visible for el's text to be seen.
+ * @param {Element} el
+ */
+const textHolder = (el) => el.localName === 'option' && el.closest('select') || el;
+
+/** @param {Element} el */
+const showsText = (el) => visible(textHolder(el)) || isMerelyEmpty(textHolder(el));
+
+/**
+ * The texts that a person sees in the matches, whatever the rule set that found them.
+ * @param {Element[]} matches
+ */
+function textsSeen(matches) {
+  return underRules(LATEST_RULES, () => {
+    const seen = matches.filter(showsText);
+    return {texts: seen.map((el) => textOf(el)), keepsSpace: seen.some(preservesSpace), bySight: seen.length > 0};
+  });
 }
 
 /** The status with which this document was served, if that is an error, or 0. */

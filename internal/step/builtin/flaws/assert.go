@@ -28,7 +28,7 @@ func assertion(r *review) {
 	byCondition := "by the condition " + condition
 	r.unusedIf(!r.has("condition"), `without "condition": values are compared once`, "timeoutMs", "strict")
 	r.unusedIf(condition != "attribute" && !r.pending("condition"), `without "condition": "attribute"`, "attribute")
-	r.unusedIf(slices.Contains([]string{"url", "title", "count", "absent"}, condition), byCondition, "strict")
+	r.unusedIf(slices.Contains([]string{"url", "title", "count", "texts", "absent"}, condition), byCondition, "strict")
 	if slices.Contains(states, condition) {
 		negates := slices.Contains([]string{"notEquals", "notExists", "notContains"}, operator) // which is invalid
 		r.unusedIf(!negates, byCondition+", which compares nothing", "operator")
@@ -49,6 +49,12 @@ func assertion(r *review) {
 			r.flaws = append(r.flaws, step.Flaw{Message: err.Error()})
 		}
 	}
+}
+
+func read(r *review) {
+	what := r.text("what")
+	r.unusedIf(what != "attribute" && !r.pending("what"), `without "what": "attribute"`, "attribute")
+	r.unusedIf(what == "count" || what == "texts", "by "+what+", which is about all the matches", "strict")
 }
 
 func (r *review) mustBeComparable(condition string) {

@@ -34,6 +34,7 @@ func Of(def *step.Def) func(params jsonv.Value) []step.Flaw {
 // finders go by a step's name, or else by its tool's.
 var finders = map[string]func(*review){
 	"assert":              assertion,
+	"dom read":            read,
 	"input":               input,
 	"wait":                wait,
 	"screenshot":          screenshot,
