@@ -23,6 +23,7 @@ type Feature struct {
 	Setup func(*cdp.Session) []proto.Request
 	// Inherit, if set, returns the feature for a tab that the page has opened. It must not wait for the browser.
 	Inherit func(popup *Page) Feature
+	AllTabs bool // every later tab of the instance inherits it
 }
 
 // Enable sets a feature up in each of the page's sessions, those to come included. It replaces one of the same name.

@@ -74,18 +74,11 @@ func newPage(instance *Instance, root *cdp.Session, a cdp.Attachment) *Page {
 	return p
 }
 
-// inheritFeatures gives a popup that is not yet set up what its opener passes on.
+// inheritFeatures gives a tab that is not yet set up what its opener, or any other tab, passes on.
 func (p *Page) inheritFeatures() {
-	openerID := p.main.Target.OpenerID
-	if openerID == "" {
-		return
-	}
-	for _, opener := range p.instance.Pages() {
-		if opener.id() != openerID {
-			continue
-		}
-		for _, f := range opener.enabledFeatures() {
-			if f.Inherit != nil {
+	for _, other := range p.instance.Pages() {
+		for _, f := range other.enabledFeatures() {
+			if f.Inherit != nil && (f.AllTabs || other.id() == p.main.Target.OpenerID) {
 				p.addFeature(f.Inherit(p))
 			}
 		}

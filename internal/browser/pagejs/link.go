@@ -12,7 +12,7 @@ import (
 var modules embed.FS
 
 var (
-	importStatement = regexp.MustCompile(`(?m)^import \{[^}]*\} from '\./([\w.]+)';\n`)
+	importStatement = regexp.MustCompile(`(?m)^import (?:\{[^}]*\} from )?'\./([\w.]+)';\n`)
 	exportKeyword   = regexp.MustCompile(`(?m)^export `)
 	// Every document parses the script, so it goes without the comments that have lines to themselves.
 	commentLines = regexp.MustCompile(`(?m)^ *(//.*|/\*\*([^*]|\*[^/])*\*/)\n`)

@@ -36,6 +36,7 @@ func steps(settings *config.Config) []step.Def {
 		storageSteps(),
 		readSteps(),
 		networkSteps(),
+		clockSteps(),
 		modalSteps(),
 		connectionSteps(),
 		flowSteps(),
