@@ -20,10 +20,10 @@ const module = "github.com/seqtest/seqtest"
 // layers lists the module's packages, lowest first. A package may import from its own
 // layer and those below. A name stands for its folder too, and the longest one counts.
 var layers = [][]string{
-	{"result", "tags", "internal/jsonv", "internal/param", "internal/fault", "internal/secret", "internal/gotest", "internal/wording", "internal/sys", "internal/lang"},
+	{"result", "tags", "internal/jsonv", "internal/param", "internal/fault", "internal/secret", "internal/gotest", "internal/wording", "internal/sys", "internal/lang", "internal/schedule"},
 	{"suite"},
 	{"internal/config", "internal/browser"},
-	{"internal/step"},
+	{"internal/step", "internal/share"},
 	{"internal/scenario", "internal/gobody"},
 	{"internal/step/builtin"},
 	{"internal/plan"},

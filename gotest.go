@@ -71,6 +71,7 @@ func (s *suiteTest) runGoTest() {
 		}
 		s.reportGoTest(outcome)
 	})
+	process.Last()
 	c.Parallel = 1
 	outcome = s.run(chosen)
 	switch own := g.subtest.outcome; {

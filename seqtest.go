@@ -14,6 +14,7 @@ import (
 	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/report"
 	"github.com/seqtest/seqtest/internal/selection"
+	"github.com/seqtest/seqtest/internal/share"
 	"github.com/seqtest/seqtest/reporters"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
@@ -37,6 +38,9 @@ func Run(t *testing.T, opts Options) {
 	test.finish(test.run(chosen))
 }
 
+// process holds what all calls of Run and Test share.
+var process share.Process
+
 // A suiteTest is one call of Run or Test. It is the harness that runs each sequence as a Go test.
 type suiteTest struct {
 	t         *testing.T
@@ -53,8 +57,10 @@ type suiteTest struct {
 // begin starts nothing yet, and must be followed by end. By default evidence goes in this folder among the artifacts.
 func begin(t *testing.T, opts Options, folder string) *suiteTest {
 	t.Helper()
-	c, engine, err := open(t, opts, folder)
+	call := process.Begin(t)
+	c, engine, err := open(t, opts, folder, call)
 	if err != nil {
+		call.End()
 		t.Fatal("seqtest: ", err)
 	}
 	if !cacheable(c) {
@@ -76,9 +82,10 @@ func (s *suiteTest) run(chosen *selection.Selection) *result.Suite {
 func (s *suiteTest) end() {
 	s.webServer.Close()
 	s.engine.Close()
+	s.engine.Options().Shared.End()
 }
 
-func open(t *testing.T, opts Options, folder string) (*config.Config, *runner.Engine, error) {
+func open(t *testing.T, opts Options, folder string, call *share.Call) (*config.Config, *runner.Engine, error) {
 	pkg := gotest.Package()
 	if opts.Handler != nil && opts.BaseURL != "" {
 		return nil, nil, errors.New("set Options.Handler or Options.BaseURL, not both")
@@ -100,7 +107,7 @@ func open(t *testing.T, opts Options, folder string) (*config.Config, *runner.En
 	if err != nil {
 		return nil, nil, err
 	}
-	engine, err := runner.New(runner.Options{Settings: c, Steps: steps})
+	engine, err := runner.New(runner.Options{Settings: c, Steps: steps, Shared: call})
 	if err != nil {
 		return nil, nil, fmt.Errorf("Options.Steps: %w", err)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/secret"
+	"github.com/seqtest/seqtest/internal/share"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/step/builtin"
 	"github.com/seqtest/seqtest/internal/sys/devserver"
@@ -38,6 +39,7 @@ type Options struct {
 
 	Settings *config.Config // all of seqtest's options; by default each has its default
 	Steps    []step.Def     // besides the built-in ones
+	Shared   *share.Call    // under go test, what the engines of the process have in common
 }
 
 // An Engine holds what runs share: the step table, browsers and HTTP connections.
@@ -47,6 +49,7 @@ type Engine struct {
 	pool      *browser.Pool
 	servers   *devserver.Manager
 	transport *http.Transport
+	releases  []func()                 // of the pool and the transport
 	secrets   *secret.Masker           // those from the environment, which every run masks
 	compiled  atomic.Pointer[plan.Set] // of the latest tree
 }
@@ -70,10 +73,14 @@ func New(options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{options: options, table: table, transport: newTransport(), secrets: secret.New()}
-	e.pool = browser.NewPool(browser.Config{
+	e := &Engine{options: options, table: table, secrets: secret.New()}
+	pool, releasePool := options.Shared.Browsers(browser.Config{
 		Path: options.Browser, Headed: options.Headed, Connect: options.Connect, NoReuse: options.NoReuse, ProfileDir: e.ProfileDir(""),
 	})
+	transport, releaseTransport := options.Shared.Transport()
+	e.pool = pool
+	e.transport = transport
+	e.releases = []func(){releasePool, releaseTransport}
 	e.servers = devserver.NewManager(filepath.Join(options.StateDir, "logs"))
 	return e, nil
 }
@@ -137,6 +144,7 @@ func (e *Engine) File(seq *suite.Sequence) string {
 // Close ends the engine's browsers and servers.
 func (e *Engine) Close() {
 	e.servers.StopAll()
-	e.pool.Close()
-	e.transport.CloseIdleConnections()
+	for _, release := range e.releases {
+		release()
+	}
 }

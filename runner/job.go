@@ -17,8 +17,7 @@ type job struct {
 	index    int
 	program  *plan.Program
 	options  RunOptions
-	locks    []string // what it may not share
-	notReady error    // why it cannot run, if it cannot
+	notReady error // why it cannot run, if it cannot
 
 	outcome  *result.Sequence
 	attempts int

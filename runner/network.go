@@ -20,14 +20,6 @@ import (
 
 const portTimeout = 2 * time.Second
 
-func newTransport() *http.Transport {
-	return &http.Transport{
-		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 64,
-		// Short, so that a request is not written to a connection that the server is just closing.
-		IdleConnTimeout: time.Second,
-	}
-}
-
 // RoundTrip sends one of the run's own requests.
 func (r *run) RoundTrip(req *http.Request) (*http.Response, error) {
 	for _, name := range []string{"Authorization", "Cookie"} {

@@ -7,6 +7,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/param"
+	"github.com/seqtest/seqtest/internal/schedule"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -20,7 +21,7 @@ func (f *frame) admit() error {
 	r := f.run
 	held := r.top.program.Locks
 	for _, lock := range f.seq.Locks {
-		if !slices.Contains(held, lock) && !slices.Contains(held, lockAll) {
+		if !slices.Contains(held, lock) && !slices.Contains(held, schedule.Alone) {
 			return fault.New("%q needs the lock %q, which must be taken before the test starts", f.seq.Name, lock).
 				With("hint", `add it to Sequence.Locks, or to the "locks" of the file that calls this step`)
 		}

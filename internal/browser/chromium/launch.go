@@ -98,7 +98,7 @@ func startOnPipe(b *Process, cmd *exec.Cmd) (cdp.Wire, error) {
 	defer itsOut.Close()
 	w := cdp.Pipe(to, from)
 	cmd.Args, cmd.ExtraFiles = append(cmd.Args, "--remote-debugging-pipe"), []*os.File{itsIn, itsOut}
-	if b.group, err = proc.StartTied(cmd); err != nil {
+	if b.group, err = proc.StartTiedIn(cmd, b.temp.Path); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
@@ -109,7 +109,7 @@ func startOnPort(ctx context.Context, b *Process, cmd *exec.Cmd, dataDir string)
 	portFile := filepath.Join(dataDir, "DevToolsActivePort")
 	_ = os.Remove(portFile) // an earlier run's
 	cmd.Args = append(cmd.Args, "--remote-debugging-port=0")
-	if b.group, err = proc.StartTied(cmd); err != nil {
+	if b.group, err = proc.StartTiedIn(cmd, b.temp.Path); err != nil {
 		return nil, err
 	}
 	for {

@@ -15,8 +15,8 @@ import (
 type Profiles struct {
 	Dir string // holds a folder per profile
 
-	mu     sync.Mutex
-	byName map[string]*profile
+	mu    sync.Mutex
+	byDir map[string]*profile // the working directory may change
 }
 
 // A profile is this process's hold on a durable browser folder.
@@ -35,16 +35,16 @@ func (p *Profiles) profile(name string) (*profile, error) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.byName == nil {
-		p.byName = map[string]*profile{}
+	if p.byDir == nil {
+		p.byDir = map[string]*profile{}
 	}
-	if p.byName[name] == nil {
-		p.byName[name] = &profile{
+	if p.byDir[dir] == nil {
+		p.byDir[dir] = &profile{
 			dir: dir, lock: flock.New(filepath.Join(dir, "seqtest.lock")),
 			gate: make(chan struct{}, 1), browser: make(chan struct{}, 1),
 		}
 	}
-	return p.byName[name], nil
+	return p.byDir[dir], nil
 }
 
 // Hold waits until no other process has the profile, and keeps them out until release is called.

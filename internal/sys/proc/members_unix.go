@@ -5,7 +5,9 @@ package proc
 import (
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"syscall"
 )
 
@@ -20,7 +22,7 @@ type members struct {
 	watcher *watcher // nil unless tied
 }
 
-func startMembers(cmd *exec.Cmd, tied bool) (*members, error) {
+func startMembers(cmd *exec.Cmd, tied bool, temp string) (*members, error) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
@@ -30,7 +32,7 @@ func startMembers(cmd *exec.Cmd, tied bool) (*members, error) {
 	m := &members{}
 	if tied {
 		var err error
-		if m.watcher, err = startWatcher(); err != nil {
+		if m.watcher, err = startWatcher(temp); err != nil {
 			return nil, fmt.Errorf("tie %s to this process: %w", cmd.Path, err)
 		}
 	}
@@ -71,10 +73,25 @@ type watcher struct {
 	pipe io.Writer
 }
 
-const watcherScript = `trap '' HUP INT TERM; read -r group || exit; read -r _; kill -s KILL -- "-$group"`
+// A member that is being killed may yet make a file in the folder, so removing it is tried again.
+const watcherScript = `trap '' HUP INT TERM PIPE; exec 2>&1
+if read -r group; then read -r _; kill -s KILL -- "-$group"; fi
+[ -z "$1" ] || for _ in 1 2 3; do rm -rf -- "$1" && break; done`
 
-func startWatcher() (*watcher, error) {
+// stderr is the process's own, whatever os.Stderr is later set to.
+var stderr = os.Stderr
+
+func startWatcher(temp string) (*watcher, error) {
 	cmd := Shell(watcherScript)
+	if temp != "" {
+		temp, err := filepath.Abs(temp)
+		if err != nil {
+			return nil, err
+		}
+		cmd.Args = append(cmd.Args, "sh", temp)
+		// Whoever reads our output to its end, as go test does, then waits the moment that removing takes.
+		cmd.ExtraFiles = []*os.File{stderr}
+	}
 	cmd.Dir = "/"
 	// Its own group keeps it clear of a signal sent to ours.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

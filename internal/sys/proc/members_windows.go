@@ -28,7 +28,7 @@ type members struct {
 	pid uint32
 }
 
-func startMembers(cmd *exec.Cmd, _ bool) (*members, error) {
+func startMembers(cmd *exec.Cmd, _ bool, _ string) (*members, error) {
 	job, err := newJob()
 	if err != nil {
 		return nil, fmt.Errorf("create a job for %s: %w", cmd.Path, err)

@@ -37,17 +37,21 @@ type Group struct {
 // Start starts cmd as the leader of a new group. The Group waits for cmd, so
 // the caller must not, and must not use cmd's StdoutPipe or StderrPipe, which
 // waiting closes.
-func Start(cmd *exec.Cmd) (*Group, error) { return start(cmd, false) }
+func Start(cmd *exec.Cmd) (*Group, error) { return start(cmd, false, "") }
 
 // StartTied is Start for a group that also dies when this process does, even
 // by SIGKILL.
-func StartTied(cmd *exec.Cmd) (*Group, error) { return start(cmd, true) }
+func StartTied(cmd *exec.Cmd) (*Group, error) { return start(cmd, true, "") }
 
-func start(cmd *exec.Cmd, tied bool) (*Group, error) {
+// StartTiedIn is StartTied for a group with a temporary folder. On Unix, if the
+// group dies with this process, the folder is removed too.
+func StartTiedIn(cmd *exec.Cmd, temp string) (*Group, error) { return start(cmd, true, temp) }
+
+func start(cmd *exec.Cmd, tied bool, temp string) (*Group, error) {
 	if cmd.WaitDelay == 0 {
 		cmd.WaitDelay = outputDelay
 	}
-	m, err := startMembers(cmd, tied)
+	m, err := startMembers(cmd, tied, temp)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package runner
+package schedule
 
 import (
 	"bytes"

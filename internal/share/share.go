@@ -1,0 +1,92 @@
+// Package share holds what the calls of Run and Test in one process have in common:
+// locks, browsers, HTTP connections and sign-ins. No test knows that it is the
+// last, so nothing here counts on being closed.
+package share
+
+import (
+	"net/http"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/gotest"
+	"github.com/seqtest/seqtest/internal/schedule"
+)
+
+// A Process is what calls share. The zero value is ready.
+type Process struct {
+	locks schedule.Locks
+	kept  sync.Map
+
+	mu      sync.Mutex
+	calls   []*Call // those under way, oldest first
+	lent    map[any]*resource
+	lasting bool
+}
+
+// A Call is one call of Run or Test. A nil Call shares nothing.
+type Call struct {
+	process *Process
+	t       *testing.T
+	turns   *schedule.Caller
+}
+
+// Begin notes a call, which must be ended. One that is made on the test of another,
+// or on a subtest of that, comes from its Setup, its steps or its body.
+func (p *Process) Begin(t *testing.T) *Call {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var outer *schedule.Caller
+	for _, other := range p.calls {
+		if gotest.Within(t, other.t) {
+			outer = other.turns
+		}
+	}
+	c := &Call{process: p, t: t, turns: p.locks.Caller(outer)}
+	p.calls = append(p.calls, c)
+	return c
+}
+
+// End follows [Process.Begin].
+func (c *Call) End() {
+	p := c.process
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.calls = slices.DeleteFunc(p.calls, func(other *Call) bool { return other == c })
+}
+
+// Turns returns what runs the call's sequences.
+func (c *Call) Turns() *schedule.Caller {
+	if c == nil {
+		return new(schedule.Locks).Caller(nil)
+	}
+	return c.turns
+}
+
+// Browsers returns the pool that has this configuration. It starts nothing.
+func (c *Call) Browsers(config browser.Config) (pool *browser.Pool, release func()) {
+	return Borrow(c, config, func() *browser.Pool { return browser.NewPool(config) }, (*browser.Pool).Close)
+}
+
+type transportKey struct{}
+
+// Transport returns what sends the requests of steps.
+func (c *Call) Transport() (transport *http.Transport, release func()) {
+	return Borrow(c, transportKey{}, newTransport, (*http.Transport).CloseIdleConnections)
+}
+
+func newTransport() *http.Transport {
+	return &http.Transport{
+		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 64,
+		// Short, so that a request is not written to a connection that the server is just closing.
+		IdleConnTimeout: time.Second,
+	}
+}
+
+// Kept returns the process's one T under a key, which starts as the zero value.
+func Kept[T any](c *Call, key any) *T {
+	value, _ := c.process.kept.LoadOrStore(key, new(T))
+	return value.(*T)
+}
