@@ -22,18 +22,13 @@ var (
 	pageTemplate string
 	//go:embed page/report.css
 	pageStyle string
-	//go:embed page/report.js
-	pageScript string
 )
-
-// maxUnfolded is how many failed sequences start open.
-const maxUnfolded = 10
 
 // HTML writes a suite as one page that needs no other file and no network.
 type HTML struct {
 	// Rerun returns the command that runs the sequence alone. It may be nil.
 	Rerun func(*result.Sequence) string
-	// MaxEmbedded bounds the bytes of artifacts and pictures in the page. The default is 48 MiB.
+	// MaxEmbedded bounds the bytes of artifacts, pictures and events in the page. The default is 48 MiB.
 	MaxEmbedded int64
 }
 
@@ -42,7 +37,7 @@ type pageView struct {
 	Started, Took                 string
 	Total                         int
 	Standings, Tags, Folders      []choice
-	Errors, Untagged              int
+	Failed, Errors, Untagged      int
 	Sequences                     iter.Seq[sequenceView]
 	Embedder                      *embedder
 
@@ -63,12 +58,15 @@ func (h HTML) Write(w io.Writer, suite *result.Suite) error {
 	if err != nil {
 		return err
 	}
+	script, err := pageScript()
+	if err != nil {
+		return err
+	}
 	view := pageView{
 		Verdict: strings.ToLower(suiteWord(suite)), Summary: Summary(suite), Interrupted: suite.Interrupted,
 		Took: shortDuration(suite.DurationMs), Total: len(suite.Sequences),
-		Style: template.CSS(pageStyle),
-		// A browser hashes the script after it has turned CRLF into LF.
-		Script: template.JS(strings.ReplaceAll(pageScript, "\r\n", "\n")),
+		Style:  template.CSS(pageStyle),
+		Script: template.JS(script),
 	}
 	hash := sha256.Sum256([]byte(view.Script))
 	view.ScriptHash = base64.StdEncoding.EncodeToString(hash[:])
@@ -78,9 +76,16 @@ func (h HTML) Write(w io.Writer, suite *result.Suite) error {
 	ordered := view.tally(suite)
 	view.Embedder = newEmbedder(ordered, cmp.Or(h.MaxEmbedded, defaultMaxEmbedded))
 	view.Sequences = func(yield func(sequenceView) bool) {
-		for i, seq := range ordered {
+		seen := map[string]int{}
+		for _, seq := range ordered {
 			v := viewOf(seq, Body{Rerun: h.Rerun}, view.Embedder)
-			v.Open = i < maxUnfolded && standingOf(seq) == failed
+			// An open row would push the other failures off the first screen.
+			v.Open = view.Failed == 1 && standingOf(seq) == failed
+			v.Link = v.Key
+			seen[v.Key]++
+			if n := seen[v.Key]; n > 1 {
+				v.Link = fmt.Sprintf("%s~%d", v.Key, n)
+			}
 			if !yield(v) {
 				return
 			}
@@ -118,6 +123,7 @@ func (v *pageView) tally(suite *result.Suite) (ordered []*result.Sequence) {
 			ordered = append(ordered, groups[s]...)
 		}
 	}
+	v.Failed = len(groups[failed])
 	v.Tags, v.Folders = choicesOf(tags), choicesOf(folders)
 	return ordered
 }

@@ -1,45 +1,15 @@
 package reporters
 
 import (
-	"fmt"
-	"io"
-	"net/http"
 	"testing"
 
-	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/testkit/runtest"
-	"github.com/seqtest/seqtest/runner"
+	"github.com/seqtest/seqtest/result"
 )
 
 // The report is used in a real browser, by sequences.
 func TestEV2_TheReportInABrowser(t *testing.T) {
-	const awkward = `"'></pre></summary></script><img id=injected src=x onerror=document.title=1>&amp; é 日本`
-	env := runtest.New(t, runner.Options{})
-	for path, page := range map[string]string{
-		"/report":  render(t, HTML{Rerun: rerun}.Write, everyKind()),
-		"/awkward": render(t, HTML{Rerun: rerun}.Write, saying(awkward)),
-	} {
-		env.Mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, page) })
-	}
-	quoted := func(text string) string { return jsonv.NewString(text).String() }
-	click := func(selector string) string { return `input click "selector": ` + quoted(selector) }
-	choose := func(selector, value string) string {
-		return fmt.Sprintf(`input select "selector": %q, "value": %s`, selector, quoted(value))
-	}
-	search := func(text string) string { return `input type "selector": "#search", "text": ` + quoted(text) }
-	is := func(selector, condition string) string {
-		return fmt.Sprintf(`assert "selector": %s, "condition": %q`, quoted(selector), condition)
-	}
-	says := func(selector, text string) string {
-		return is(selector, "text") + `, "operator": "contains", "right": ` + quoted(text)
-	}
-	holds := func(expression string) string { return `wait "expression": ` + quoted(expression) }
-	shown := func(paths string) string {
-		return holds(`[...document.querySelectorAll('.sequence')].filter((s) => s.checkVisibility()).map((s) => s.dataset.path).sort().join() === ` + quoted(paths))
-	}
-	on := func(path, name string, steps ...string) runtest.Case {
-		return runtest.Case{Name: name, Fields: `"startUrl": "$URL` + path + `"`, Steps: steps}
-	}
+	const awkward = `"'></pre></summary></script><img id=injected src=x onerror=document.title=1>&amp; é 日本 ?q=1#%2 +`
+	env := serveReports(t, map[string]*result.Suite{"/report": everyKind(), "/awkward": sayingAll(awkward)})
 	const checkout, health = `[data-path="shop/checkout.json"] `, `[data-path="api/health.json"] `
 	const bar = `((label) => document.querySelector('` + checkout + `[data-step="' + label + '"] .track i').getBoundingClientRect())`
 
@@ -71,9 +41,18 @@ func TestEV2_TheReportInABrowser(t *testing.T) {
 			`input press "key": "ArrowRight"`, says("#viewer-caption", "(2 of 3)"),
 			click("#viewer-close"), is("#viewer", "hidden")),
 		on("/awkward", "text stays text",
-			is("#injected", "absent"), holds(`document.scripts.length === 1 && document.images.length === 1`),
-			says("#interrupted", awkward), says(`[data-testid=headline]`, awkward), says(`[data-testid=step]`, awkward),
-			says(`[data-testid=rerun]`, awkward), says(`[data-testid=artifact]`, awkward),
-			search("<img id=injected"), says("#shown", "3 of 3"), search("<video"), says("#shown", "0 of 3")),
+			is("#injected", "absent"), holds(`document.scripts.length === 1 && document.images.length === 4`),
+			says("#interrupted", awkward), click(".sequence:first-child > summary"),
+			holds(`location.hash !== ''`), reload, holds(`document.querySelector('.sequence').open`),
+			holds(`['headline', 'step', 'rerun', 'artifact', 'input', 'connection', 'event', 'problems', 'output', 'trial', 'remedy', 'link']
+				.every((id) => document.querySelector('[data-testid=' + id + ']').textContent.includes(`+quoted(awkward)+`))`),
+			click(".sequence[open] [data-testid=picture]"), says("#viewer-caption", awkward), press("Escape"),
+			search("<img id=injected"), says("#shown", "3 of 3"), reload, valueIs("#search", "<img id=injected"),
+			search("<video"), says("#shown", "0 of 3"),
+			visit("/awkward#<img id=injected>"), says("#unknown", "<img id=injected>"), is("#injected", "absent")),
+		on("/awkward", "rows with one path have a link each",
+			click(".sequence:nth-child(2) > summary"), holds(`location.hash.endsWith('~2')`),
+			click(".sequence[open] [data-testid=link]"), reload,
+			holds(`[...document.querySelectorAll('.sequence')].map((row) => row.open).join() === 'false,true,false'`)),
 	)
 }

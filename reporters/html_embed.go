@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/sys/textfile"
@@ -28,20 +29,36 @@ const (
 type attachment struct {
 	Label, Path, Note string
 	Image             template.URL
+	Caption           string // of an image, in the viewer
 	Text              string
 }
 
-// An embedder decides which files fit in a page, and reads them.
+// An embedder decides which files and events fit in a page, and reads the files.
 type embedder struct {
 	limit, used int64
 	granted     map[string]int64 // the bytes of each file that there is room for
 	refused     map[string]string
 	LeftOut     int // files that were asked for and not embedded
+
+	grantedEvents map[*result.Event]bool
+	EventsLeftOut int
 }
 
-// newEmbedder gives room to the evidence of all sequences before any trace picture.
+// newEmbedder gives room to events, up to their share, then to evidence, and last to
+// trace pictures. The sequences that need attention must come first.
 func newEmbedder(sequences []*result.Sequence, limit int64) *embedder {
-	e := &embedder{limit: limit, granted: map[string]int64{}, refused: map[string]string{}}
+	e := &embedder{
+		limit:         limit,
+		granted:       map[string]int64{},
+		refused:       map[string]string{},
+		grantedEvents: map[*result.Event]bool{},
+	}
+	firstPass := slices.IndexFunc(sequences, func(seq *result.Sequence) bool { return standingOf(seq) == passed })
+	if firstPass < 0 {
+		firstPass = len(sequences)
+	}
+	e.reserveEvents(sequences[:firstPass])
+	e.reserveEvents(sequences[firstPass:])
 	for _, seq := range sequences {
 		e.reserve(seq.Artifacts...)
 		for _, attempt := range seq.Attempts {
@@ -49,24 +66,20 @@ func newEmbedder(sequences []*result.Sequence, limit int64) *embedder {
 		}
 	}
 	for _, seq := range sequences {
-		e.reservePictures(seq.Steps)
-		e.reservePictures(seq.Teardown)
+		walkSteps(seq, e.reservePicture)
 	}
 	return e
 }
 
 // Limits states the caps, for the foot of the page.
 func (e *embedder) Limits() string {
-	return fmt.Sprintf("This page embeds up to %s of files: images of up to %s, and the first %s of each text.",
-		byteSize(e.limit), byteSize(maxEmbeddedImage), byteSize(maxEmbeddedText))
+	return fmt.Sprintf("This page embeds up to %s: images of up to %s, the first %s of each text, and %s of events.",
+		byteSize(e.limit), byteSize(maxEmbeddedImage), byteSize(maxEmbeddedText), byteSize(e.limit/eventShare))
 }
 
-func (e *embedder) reservePictures(steps []result.Step) {
-	for i := range steps {
-		if steps[i].Picture != "" {
-			e.reserve(result.Artifact{Kind: result.Screenshot, Path: steps[i].Picture})
-		}
-		e.reservePictures(steps[i].Steps)
+func (e *embedder) reservePicture(step *result.Step) {
+	if step.Picture != "" {
+		e.reserve(result.Artifact{Kind: result.Screenshot, Path: step.Picture})
 	}
 }
 

@@ -2,9 +2,13 @@ package reporters
 
 import (
 	"fmt"
+	"html/template"
+	"net/url"
 	"path"
+	"strconv"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
@@ -13,12 +17,15 @@ import (
 type sequenceView struct {
 	*result.Sequence
 	Key, Folder, Base     string
+	Link                  string // Key, made unique in the page
+	Test                  string // its name as a subtest
 	Standing, Label, Took string
 	TagList, Gist, Split  string
 	Open                  bool
 	Remarks               []string
 	Cause                 *failureView
 	Rerun                 string
+	Audited               *auditView
 	Timeline, Cleanup     []stepView
 	Evidence              evidenceView
 	Earlier               []attemptView
@@ -38,50 +45,84 @@ type attemptView struct {
 
 type evidenceView struct{ Images, Others []attachment }
 
-type stepView struct {
-	*result.Step
-	Label, Took string // Label is "3.2" for step 2 inside step 3
-	Left, Width string // of its bar, in percent of the sequence
-	Depth       int
-	Trace       *attachment
-	Inner       []stepView
-}
-
 func viewOf(seq *result.Sequence, body Body, files *embedder) sequenceView {
 	v := sequenceView{
-		Sequence: seq, Key: oneLine(pathOf(seq)), Standing: standingOf(seq).token(), Label: outcomeLabel(seq),
-		TagList: oneLine(strings.Join(seq.Tags, " ")), Remarks: remarks(seq), Evidence: evidenceOf(seq.Artifacts, files),
+		Sequence: seq,
+		Key:      oneLine(pathOf(seq)),
+		Test:     gotest.Name(pathOf(seq)),
+		Standing: standingOf(seq).token(),
+		Label:    outcomeLabel(seq),
+		TagList:  oneLine(strings.Join(seq.Tags, " ")),
+		Remarks:  remarks(seq),
+		Audited:  viewOfAudit(seq.Audit),
 	}
 	v.Folder, v.Base = path.Split(strings.TrimSuffix(v.Key, ".json"))
+	v.Gist = abridge(oneLine(v.gist()), maxCell)
 	if seq.Verdict != result.Skip && !seq.Unloadable {
 		v.Took = shortDuration(seq.DurationMs)
 	}
 	if seq.WaitingMs+seq.OwnMs > 0 {
 		v.Split = timeSplit(seq)
 	}
-	switch f := failureOf(seq); {
-	case f != nil:
-		v.Cause, v.Gist = viewOfFailure(f, seq.Verdict), f.Headline()
-	case len(v.Remarks) > 0:
-		v.Gist = v.Remarks[0]
-	case len(seq.TeardownErrors) > 0:
-		v.Gist = wording.Count(len(seq.TeardownErrors), "teardown error")
-	case len(seq.Warnings) > 0:
-		v.Gist = wording.Count(len(seq.Warnings), "warning")
+	failure := failureOf(seq)
+	if failure != nil {
+		v.Cause = viewOfFailure(failure, seq.Verdict)
 	}
-	v.Gist = abridge(oneLine(v.Gist), maxCell)
 	if firstSign(seq) != nil {
 		for _, d := range body.rerun(seq) {
 			v.Rerun = d.Text
 		}
 	}
 	for i, attempt := range seq.Attempts {
-		cause := viewOfFailure(attemptFailure(attempt), attempt.Verdict)
-		v.Earlier = append(v.Earlier, attemptView{i + 1, shortDuration(attempt.DurationMs), cause, evidenceOf(attempt.Artifacts, files)})
+		v.Earlier = append(v.Earlier, attemptView{
+			Number:   i + 1,
+			Took:     shortDuration(attempt.DurationMs),
+			Cause:    viewOfFailure(attemptFailure(attempt), attempt.Verdict),
+			Evidence: evidenceOf(attempt.Artifacts, v.attemptCaption(i+1), attempt.Failure, files),
+		})
 	}
-	line := timeline{files, max(seq.DurationMs, lastEnd(seq.Steps), lastEnd(seq.Teardown), 1)}
-	v.Timeline, v.Cleanup = line.steps(seq.Steps, "", 0), line.steps(seq.Teardown, "", 0)
+
+	lastAttempt := v.attemptCaption(len(seq.Attempts) + 1)
+	v.Evidence = evidenceOf(seq.Artifacts, lastAttempt, failure, files)
+	length := max(seq.DurationMs, lastEnd(seq.Steps), lastEnd(seq.Teardown), 1)
+	line := timeline{files: files, length: length, attempt: lastAttempt, noun: "step"}
+	v.Timeline = line.rows(seq)
+	line.noun = "teardown step"
+	v.Cleanup = line.steps(seq.Teardown, "", 0)
 	return v
+}
+
+// Href is the address that opens the row.
+func (v sequenceView) Href() template.URL {
+	return template.URL("#" + strings.ReplaceAll(url.PathEscape(v.Link), "%2F", "/"))
+}
+
+// gist returns what the row says while it is closed.
+func (v sequenceView) gist() string {
+	switch f := failureOf(v.Sequence); {
+	case f != nil:
+		return f.Headline()
+	case v.Flaky && len(v.Attempts) > 0:
+		return "attempt 1: " + attemptFailure(v.Attempts[0]).Headline()
+	case len(v.Remarks) > 0:
+		return v.Remarks[0]
+	case len(v.TeardownErrors) > 0:
+		return wording.Count(len(v.TeardownErrors), "teardown error")
+	case v.Audited != nil:
+		return labelled(v.Audited.Title, v.Audited.Tally)
+	case len(v.Warnings) > 0:
+		return wording.Count(len(v.Warnings), "warning")
+	}
+	return ""
+}
+
+// attemptCaption starts the caption of a picture: "shop/cart · attempt 1 of 2 · ".
+func (v sequenceView) attemptCaption(number int) string {
+	caption := v.Folder + v.Base + " · "
+	if len(v.Attempts) > 0 {
+		caption += fmt.Sprintf("attempt %d of %d · ", number, len(v.Attempts)+1)
+	}
+	return caption
 }
 
 func viewOfFailure(f *result.Failure, verdict result.Verdict) *failureView {
@@ -92,45 +133,29 @@ func viewOfFailure(f *result.Failure, verdict result.Verdict) *failureView {
 	return &failureView{f.Position(), abridge(f.Headline(), maxValue), details}
 }
 
-func evidenceOf(artifacts []result.Artifact, files *embedder) evidenceView {
+// evidenceOf loads the artifacts of an attempt, which ended in failure unless that is nil.
+func evidenceOf(artifacts []result.Artifact, attempt string, failure *result.Failure, files *embedder) evidenceView {
 	var v evidenceView
 	for _, artifact := range artifacts {
-		if a := files.load(artifact); a.Image != "" {
-			v.Images = append(v.Images, a)
-		} else {
+		a := files.load(artifact)
+		if a.Image == "" {
 			v.Others = append(v.Others, a)
+			continue
 		}
+		a.Caption = attempt + a.Label + failedAt(failure)
+		v.Images = append(v.Images, a)
 	}
 	return v
 }
 
-// A timeline places steps along the time that their sequence took.
-type timeline struct {
-	files  *embedder
-	length result.Millis
-}
-
-func (t timeline) steps(steps []result.Step, outer string, depth int) []stepView {
-	percent := func(ms result.Millis) string { return fmt.Sprintf("%.1f", 100*float64(max(ms, 0))/float64(t.length)) }
-	views := make([]stepView, len(steps))
-	for i := range steps {
-		step := &steps[i]
-		v := stepView{
-			Step: step, Label: fmt.Sprintf("%s%d", outer, step.Number), Took: shortDuration(step.DurationMs),
-			Left: percent(step.StartMs), Width: percent(step.DurationMs), Depth: depth,
-		}
-		if step.Picture != "" {
-			v.Trace = new(t.files.load(result.Artifact{Kind: result.Screenshot, Label: "after step " + v.Label, Path: step.Picture}))
-		}
-		v.Inner = t.steps(step.Steps, v.Label+".", depth+1)
-		views[i] = v
+// failedAt ends the caption of a piece of evidence: ` · failed at step 3.2: click "#pay"`.
+func failedAt(f *result.Failure) string {
+	if f == nil || len(f.Path) == 0 {
+		return ""
 	}
-	return views
-}
-
-func lastEnd(steps []result.Step) (end result.Millis) {
-	for i := range steps {
-		end = max(end, steps[i].StartMs+steps[i].DurationMs)
+	numbers := make([]string, len(f.Path))
+	for i, n := range f.Path {
+		numbers[i] = strconv.Itoa(n)
 	}
-	return end
+	return labelled(" · failed at step "+strings.Join(numbers, "."), abridge(f.Step, maxCell))
 }

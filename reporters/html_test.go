@@ -17,15 +17,15 @@ import (
 )
 
 func TestEV2_HTMLGolden(t *testing.T) {
-	page := render(t, HTML{Rerun: rerun}.Write, everyKind())
+	page := render(t, HTML{Rerun: rerun}.Write, detailed())
 	assert.NotRegexp(t, `https?:|url\(|@import`, page, "the page works offline")
-	golden(t, "report.html", regexp.MustCompile(`(?s)(<style>|<script>|sha256-).*?(</style>|</script>|')`).
-		ReplaceAllString(strings.NewReplacer(pageStyle, "", pageScript, "").Replace(page), "$1…$2"))
+	golden(t, "report.html", regexp.MustCompile(`(?s)(<style>).*?(</style>)|(<script.*?>).*?(</script>)|(sha256-).*?(')`).
+		ReplaceAllString(page, "$1$3$5…$2$4$6"))
 }
 
 func TestEV2_ThePolicyAdmitsTheScript(t *testing.T) {
 	page := render(t, HTML{}.Write, suiteOf())
-	hash := sha256.Sum256([]byte(regexp.MustCompile(`(?s)<script>(.*)</script>`).FindStringSubmatch(page)[1]))
+	hash := sha256.Sum256([]byte(regexp.MustCompile(`(?s)<script type="module">(.*)</script>`).FindStringSubmatch(page)[1]))
 	assert.Contains(t, html.UnescapeString(page), "script-src 'sha256-"+base64.StdEncoding.EncodeToString(hash[:])+"'")
 }
 
@@ -69,7 +69,7 @@ func FuzzHTMLKeepsTextAsText(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		// A slash adds a folder to the filter, and a stripped escape sequence can take one away. Text must add no other markup.
 		text = "x" + strings.ReplaceAll(text, "/", "")
-		got, want := render(t, HTML{Rerun: rerun}.Write, saying(text)), render(t, HTML{Rerun: rerun}.Write, saying("x"))
+		got, want := render(t, HTML{Rerun: rerun}.Write, sayingAll(text)), render(t, HTML{Rerun: rerun}.Write, sayingAll("x"))
 		for _, markup := range []string{"<", ">", `"`} {
 			require.LessOrEqual(t, strings.Count(got, markup), strings.Count(want, markup), markup)
 		}
