@@ -23,7 +23,7 @@ export function startAddress() {
     });
   }
   addEventListener('popstate', followAddress);
-  if (location.hash || history.state) {
+  if (location.hash) {
     followAddress();
   } else {
     history.replaceState(historyEntry(), '');
