@@ -23,6 +23,7 @@ var layers = [][]string{
 	{"result", "tags", "internal/jsonv", "internal/param", "internal/fault", "internal/secret", "internal/gotest", "internal/wording", "internal/sys", "internal/lang", "internal/schedule"},
 	{"suite"},
 	{"internal/config", "internal/browser"},
+	{"internal/journal"},
 	{"internal/step", "internal/share"},
 	{"internal/scenario", "internal/gobody"},
 	{"internal/step/builtin"},

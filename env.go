@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"slices"
 
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/harness"
+	"github.com/seqtest/seqtest/internal/journal"
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
@@ -33,6 +35,10 @@ type Env struct {
 	Vars map[string]any
 	// State is for Setup to leave anything that steps written in Go need, such as the sequence's database.
 	State any
+	// Logger is for the app to log to, from any goroutine and at any time. A failure shows its last
+	// warnings and errors, and reports have its records under the step that was running. A handler
+	// that all sequences share finds it with EnvOf(r.Context()).
+	Logger *slog.Logger
 
 	output  io.Writer // the test's
 	noFiles error     // why there are no sequence files to run
@@ -46,6 +52,8 @@ func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 	s.attempts++
 	c, program := s.chosen.Config, s.job.Program()
 	env := &Env{Path: program.Sequence.Path, Tags: slices.Clone(program.Sequence.Tags), Vars: map[string]any{}, output: s.t.Output()}
+	given.Journal = journal.New()
+	env.Logger = given.Journal.Logger()
 	if err := s.setup(env); err != nil {
 		return given, err
 	}

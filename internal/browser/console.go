@@ -161,10 +161,14 @@ func formatConsole(args []cdp.RemoteObject) string {
 }
 
 // Console returns the latest messages, oldest first.
-func (p *Page) Console() []Message {
+func (p *Page) Console() []Message { return p.ConsoleAfter(0) }
+
+// ConsoleAfter returns those of them whose number is higher.
+func (p *Page) ConsoleAfter(number int) []Message {
 	p.state.Lock()
 	defer p.state.Unlock()
-	return slices.Clone(p.console.recent)
+	first, _ := slices.BinarySearchFunc(p.console.recent, number+1, func(m Message, n int) int { return m.Number - n })
+	return slices.Clone(p.console.recent[first:])
 }
 
 // ClearConsole empties what [Page.Console] returns.

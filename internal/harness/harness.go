@@ -9,6 +9,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/journal"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/retarget"
 	"github.com/seqtest/seqtest/internal/plan"
@@ -56,6 +57,8 @@ type Env struct {
 	Vars    jsonv.Value // an object of variables
 	Value   any         // becomes the Env of [step.State]
 	Body    step.Body   // makes the steps, if they are written in Go
+	// Journal has what the app has logged and served. It is given even beside an error.
+	Journal *journal.Journal
 	// MayLeave is called before a step made in Go reaches, or may reach, anything but the base URL. No plan shows those.
 	MayLeave func()
 }
