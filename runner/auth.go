@@ -12,6 +12,7 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/plan"
+	"github.com/seqtest/seqtest/internal/share"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -29,6 +30,12 @@ type authState struct {
 // signIn runs the auth sequences that the run needs, unless the suite has already, and copies their variables.
 func (r *run) signIn(ctx context.Context) error {
 	f := r.top
+	r.credentials.Fill(r.state.Jar)
+	if live := r.session.find(r.ownName); live != nil {
+		if err := r.giveCredentials(ctx, live.page, true); err != nil {
+			return err
+		}
+	}
 	own := suite.Connection{Reference: r.ownName, Auth: f.seq.Auth, Line: f.seq.Document.Get("auth").Line()}
 	for _, c := range append([]suite.Connection{own}, f.seq.Connections...) {
 		if c.Auth == "" {
@@ -60,11 +67,13 @@ func (r *run) signedIn(ctx context.Context, name string, ruleSet int) (*signIn, 
 		r.auth.used, r.auth.restored = map[string]*signIn{}, map[*browser.Instance]string{}
 		if r.options.signIns == nil || r.options.OwnApp {
 			r.options.signIns = &signIns{}
+		} else if id := r.options.app.Identity; id != nil {
+			r.options.signIns = share.Kept[signIns](r.engine.options.Shared, id)
 		}
 	}
 	defer r.clock.stop()() // it has time limits of its own
 	ruleSet = cmp.Or(seq.Rules, ruleSet)
-	in, err := r.options.signIns.get(ctx, r.authKey(seq, ruleSet), r.options.attempt, func() *signIn { return r.runAuth(ctx, seq, ruleSet) })
+	in, err := r.sharedSignIn(ctx, r.authKey(seq, ruleSet), func() *signIn { return r.runAuth(ctx, seq, ruleSet) })
 	if err != nil {
 		return nil, fmt.Errorf("while waiting for the auth sequence %q: %w", name, err)
 	}
@@ -128,6 +137,7 @@ func (r *run) newAuthRun(session *Session, seq *suite.Sequence) *run {
 		StepTimeout: o.StepTimeout, TotalTimeout: o.TotalTimeout, TeardownTimeout: o.TeardownTimeout,
 		app: o.app, signIns: o.signIns, attempt: o.attempt,
 	})
+	auth.credentials = nil
 	c := auth.settings
 	c.Vars = maps.Clone(r.settings.Vars)
 	maps.DeleteFunc(c.Vars, func(key, _ string) bool {
@@ -155,7 +165,7 @@ func (r *run) authKey(seq *suite.Sequence, ruleSet int) string {
 }
 
 func (r *run) runAuth(ctx context.Context, seq *suite.Sequence, ruleSet int) *signIn {
-	in := &signIn{baseURL: r.settings.BaseURL, storage: &storage.SignIn{}, jar: storage.NewReplayJar()}
+	in := &signIn{attempt: r.options.attempt, baseURL: r.settings.BaseURL, storage: &storage.SignIn{}, jar: storage.NewReplayJar()}
 	session := r.engine.NewSession(false)
 	defer session.Close()
 	auth := r.newAuthRun(session, seq)
@@ -171,7 +181,7 @@ func (r *run) runAuth(ctx context.Context, seq *suite.Sequence, ruleSet int) *si
 	in.outcome, in.secrets, in.origins = auth.execute(ctx), auth.secrets, auth.origins
 	in.cause = auth.cause
 	in.excused = auth.excused
-	in.private = in.outcome.Verdict != result.Pass && (outside != nil || ctx.Err() != nil)
+	in.private = in.outcome.Verdict != result.Pass && (outside != nil || ctx.Err() != nil || r.options.app.Identity != nil)
 	r.waiting.Add(int64(in.outcome.WaitingMs.Duration()))
 	for _, text := range slices.Concat(in.outcome.Warnings, in.outcome.TeardownErrors) {
 		r.outcome.Warnings = append(r.outcome.Warnings, fmt.Sprintf("auth %q: %s", seq.Name, text))

@@ -91,6 +91,9 @@ func (f *frame) launch(ctx context.Context, name string, l step.Launch, declared
 		err = page.SetViewport(ctx, l.Width, l.Height)
 	}
 	if err == nil {
+		err = r.giveCredentials(ctx, page, in.home || name == r.ownName)
+	}
+	if err == nil {
 		err = r.restoreAuth(ctx, f.authOf(name), f.ruleSet(), page)
 	}
 	if err == nil && (name == r.ownName || f.seq == nil) {
@@ -161,9 +164,9 @@ func (f *frame) instanceFor(ctx context.Context, name string, l step.Launch) (*i
 	if err != nil {
 		return nil, r.engine.startFailure(err)
 	}
-	in = &instance{Instance: made, profile: l.Profile, port: l.Port, owner: r}
+	in = &instance{Instance: made, profile: l.Profile, port: l.Port, owner: r, home: plain || name == r.ownName}
 	s.addInstance(in)
-	if plain || name == r.ownName {
+	if in.home {
 		r.mu.Lock()
 		r.home = in
 		r.mu.Unlock()

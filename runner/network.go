@@ -68,11 +68,6 @@ func hostPort(u *url.URL) string {
 	return net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port))
 }
 
-func (h *host) HTTP() *http.Client {
-	h.waits = true
-	return h.run.client
-}
-
 func (h *host) ResolveURL(address string) (string, error) { return h.frame.resolveURL(address) }
 
 var hasScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)

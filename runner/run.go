@@ -5,13 +5,13 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/credential"
 	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/config"
@@ -36,18 +36,18 @@ type run struct {
 	state    step.State
 	top      *frame
 
-	began     time.Time
-	unique    string
-	secrets   *secret.Masker
-	clock     clock
-	client    *http.Client
-	reached   atomic.Bool // the app has answered once
-	waiting   atomic.Int64
-	named     atomic.Int64 // how many names Go code has been given
-	artifacts sync.Once    // empties their folder
-	auth      authState
-	trail     trail
-	guards    guards
+	began       time.Time
+	unique      string
+	secrets     *secret.Masker
+	clock       clock
+	reached     atomic.Bool // the app has answered once
+	waiting     atomic.Int64
+	named       atomic.Int64 // how many names Go code has been given
+	artifacts   sync.Once    // empties their folder
+	auth        authState
+	credentials *credential.Set
+	trail       trail
+	guards      guards
 
 	earlyCookies storage.EarlyCookies // for its own page, until that opens
 
@@ -80,7 +80,8 @@ func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *ru
 	}
 	r.state = step.State{Table: e.table, Servers: e.servers, Env: o.app.Value, Jar: storage.NewJar(), Scenario: cmp.Or(o.Scenario, step.NewScenario())}
 	r.guards.Secrets = r.secrets
-	r.client = &http.Client{Transport: r, CheckRedirect: redirectAsFetch}
+	r.credentials = o.app.Credentials
+	r.credentials.Hide(r.secrets)
 	r.top = &frame{
 		run: r, seq: seq, vars: interp.NewStore(), stepTimeout: r.settings.StepTimeout, teardownTimeout: r.settings.TeardownTimeout,
 	}

@@ -46,6 +46,7 @@ type instance struct {
 	number  int
 	profile string
 	port    int
+	home    bool // it was made for its owner's own connection, or for tabs that share with that
 	owner   *run
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // A Feature is something that a page does only once it is asked to. An instance
-// that has had one is never reused.
+// that has had one is never reused, unless it can be undone.
 //
 // A package above this one attaches to a page in three steps: it keeps its state
 // with [StateOf], follows events with [Page.Listen], and sets each session up with
@@ -23,6 +23,8 @@ type Feature struct {
 	Setup func(*cdp.Session) []proto.Request
 	// Inherit, if set, returns the feature for a tab that the page has opened. It must not wait for the browser.
 	Inherit func(popup *Page) Feature
+	// Undo, if set, takes every trace of the feature from the page.
+	Undo proto.Request
 	AllTabs bool // every later tab of the instance inherits it
 }
 
@@ -40,7 +42,9 @@ func (p *Page) Enable(ctx context.Context, f Feature) error {
 }
 
 func (p *Page) addFeature(f Feature) {
-	p.instance.usage.spoil()
+	if f.Undo == nil {
+		p.instance.usage.spoil()
+	}
 	p.state.Update(func() { p.features[f.Name] = f })
 }
 

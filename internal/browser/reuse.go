@@ -56,6 +56,11 @@ func (i *Instance) recycle() bool {
 	})
 }
 
+// Untouched reports whether the instance is a context with one blank tab, in which nothing has happened.
+func (i *Instance) Untouched() bool {
+	return i.contextID != "" && !i.usage.doubtful() && i.usage.onlyOrigin() == ""
+}
+
 func scriptsDisabled(disabled bool) proto.Request {
 	return proto.EmulationSetScriptExecutionDisabled{Value: disabled}
 }
@@ -83,6 +88,11 @@ func (i *Instance) wipe(ctx context.Context, page *Page) error {
 	}
 	if !usedSession && i.usage.session.Load() {
 		return errSessionStorage
+	}
+	for _, f := range page.enabledFeatures() {
+		if f.Undo == nil || s.Call(ctx, f.Undo, nil) != nil {
+			i.usage.spoil()
+		}
 	}
 	cookies := root.Start(proto.StorageClearCookies{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)})
 	return errors.Join(s.CallAll(ctx,

@@ -42,6 +42,7 @@ func (u *usage) sent(method string) {
 		"Input.dispatchMouseEvent", "Input.dispatchKeyEvent", "Input.insertText",
 		"Page.getResourceTree", "Page.navigate", "Page.reload", "Page.getNavigationHistory", "Page.navigateToHistoryEntry", "Page.handleJavaScriptDialog",
 		"Network.getCookies", "Network.setCookie", "Network.setCookies", "Network.deleteCookies",
+		"Fetch.enable", "Fetch.continueRequest", "Fetch.fulfillRequest", "Fetch.disable", // whoever enables it undoes that, or spoils
 		// and wiping's own
 		"Emulation.setScriptExecutionDisabled", "Page.resetNavigationHistory", "Network.clearBrowserCache",
 		"Network.setCacheDisabled", "Storage.clearDataForOrigin":

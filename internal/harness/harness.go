@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/credential"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/journal"
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -59,6 +60,10 @@ type Env struct {
 	Body    step.Body   // makes the steps, if they are written in Go
 	// Journal has what the app has logged and served. It is given even beside an error.
 	Journal *journal.Journal
+	// Credentials sign the run's own connection in. Auth sequences run without them.
+	Credentials *credential.Set
+	// Identity, if not nil, is equal for the suites of a process whose runs may share sign-ins.
+	Identity any
 	// MayLeave is called before a step made in Go reaches, or may reach, anything but the base URL. No plan shows those.
 	MayLeave func()
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -36,6 +37,8 @@ type Interceptor func(HeldRequest) *Ruling
 // An interception holds a page's interceptors.
 type interception struct {
 	switching sync.Mutex // keeps turning it on and off in order
+
+	headers atomic.Pointer[Headers] // added to what is sent
 
 	mu       sync.Mutex
 	opener   *interception // asked after the page's own
@@ -112,7 +115,9 @@ func (in *interception) remove(p *browser.Page, rule *Interceptor) {
 	}
 	p.Disable(interceptFeature)
 	for _, s := range p.Sessions() {
-		s.Start(proto.FetchDisable{})
+		if !p.Enabled(headersFeature) {
+			s.Start(proto.FetchDisable{})
+		}
 		s.Start(proto.NetworkSetCacheDisabled{})
 	}
 }
@@ -183,6 +188,6 @@ func (in *interception) handle(s *cdp.Session, e *cdp.Event) {
 		if ruling.Observe != nil {
 			in.expect(&paused, ruling.Observe)
 		}
-		s.Tell(proto.FetchContinueRequest{RequestID: id, InterceptResponse: ruling.Observe != nil})
+		s.Tell(proto.FetchContinueRequest{RequestID: id, Headers: in.headersFor(&paused), InterceptResponse: ruling.Observe != nil})
 	}
 }

@@ -158,7 +158,13 @@ func (t *offlineTab) open(ctx context.Context) (err error) {
 	if t.page, err = t.instance.NewPage(ctx); err != nil {
 		return err
 	}
-	t.page.Listen(func(s *cdp.Session, e *cdp.Event) {
+	answerOffline(t.page)
+	return t.page.Session().CallAll(ctx, proto.NetworkEnable{}, proto.NetworkSetBypassServiceWorker{Bypass: true}, proto.FetchEnable{})
+}
+
+// answerOffline answers each request that the page holds with an empty document.
+func answerOffline(p *browser.Page) (stop func()) {
+	return p.Listen(func(s *cdp.Session, e *cdp.Event) {
 		if e.Method != "Fetch.requestPaused" {
 			return
 		}
@@ -169,7 +175,6 @@ func (t *offlineTab) open(ctx context.Context) (err error) {
 			ResponseHeaders: []*proto.FetchHeaderEntry{{Name: "Content-Type", Value: "text/html"}, {Name: "Cache-Control", Value: "no-store"}},
 		})
 	})
-	return t.page.Session().CallAll(ctx, proto.NetworkEnable{}, proto.NetworkSetBypassServiceWorker{Bypass: true}, proto.FetchEnable{})
 }
 
 func (t *offlineTab) run(ctx context.Context, origin, script string, out any, args ...any) error {
