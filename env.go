@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/browser/credential"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/journal"
@@ -25,10 +25,27 @@ type Env struct {
 	Path string
 	Tags []string
 
+	// URL is the address that the handler will have, for an app that puts it in its mail.
+	// Requests that Setup sends there go to the handler that is set by then. Where the
+	// Options or SEQTEST_BASE_URL give a base URL, it is that. Changing it has no effect.
+	URL string
+
 	// Handler or BaseURL, if Setup sets one, is this sequence's app instead of that
 	// of the Options. By the time that steps run, BaseURL is the address in use.
 	Handler http.Handler
 	BaseURL string
+
+	// Cookies, LocalStorage and Headers sign the sequence in with no UI. They are for the app's
+	// origin, in the sequence's own tab and those that share its storage; other users and auth
+	// sequences get none. The first two are set once, before the first page, so signing out
+	// works. Requests that use cookies have them too. Headers go with the requests of pages and
+	// of steps that do not set the same one, but not with WebSockets.
+	//
+	// Reports mask each value of 8 bytes or more, and each such string in a value that is JSON.
+	// The maps start empty.
+	Cookies      []*http.Cookie
+	LocalStorage map[string]string
+	Headers      http.Header
 
 	// Vars presets variables, for {{var:name}}. The map starts empty. Its values
 	// are converted as encoding/json does.
@@ -44,16 +61,26 @@ type Env struct {
 	noFiles error     // why there are no sequence files to run
 }
 
+func (e *Env) credentials() credential.Values {
+	return credential.Values{Cookies: e.Cookies, LocalStorage: e.LocalStorage, Headers: e.Headers}
+}
+
 // Start readies the app and the variables of one attempt. With the next three methods, it makes a subtest a [harness.App].
 func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 	if _, err := s.webServer.Start(ctx); err != nil {
 		return given, err
 	}
 	s.attempts++
-	c, program := s.chosen.Config, s.job.Program()
-	env := &Env{Path: program.Sequence.Path, Tags: slices.Clone(program.Sequence.Tags), Vars: map[string]any{}, output: s.t.Output()}
+	program := s.job.Program()
+	env := &Env{
+		Path: program.Sequence.Path, Tags: slices.Clone(program.Sequence.Tags), output: s.t.Output(),
+		Vars: map[string]any{}, LocalStorage: map[string]string{}, Headers: http.Header{},
+	}
 	given.Journal = journal.New()
 	env.Logger = given.Journal.Logger()
+	site := &site{suiteTest: s.suiteTest, env: env, profiles: program.Profiles}
+	site.open()
+	defer site.close()
 	if err := s.setup(env); err != nil {
 		return given, err
 	}
@@ -66,32 +93,19 @@ func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 	if given.Vars, err = jsonv.Of(env.Vars); err != nil {
 		return given, fmt.Errorf("Env.Vars cannot be converted to JSON: %w", err)
 	}
-	handler := s.opts.Handler
-	switch {
-	case env.Handler != nil && env.BaseURL != "":
-		return given, errors.New("the Setup function must set Env.Handler or Env.BaseURL, not both")
-	case c.Source("baseUrl") == config.FromVariable:
-		handler = nil
-		env.BaseURL = c.BaseURL
-	case env.Handler != nil || env.BaseURL != "":
-		handler = env.Handler
-		given.Own = true
-	default:
-		env.BaseURL = c.BaseURL
+	if given.Own, err = site.settle(); err != nil {
+		return given, err
 	}
-	if handler == nil || len(program.Profiles) > 0 || program.MayLeaveApp {
+	if site.server == nil || len(program.Profiles) > 0 || program.MayLeaveApp {
 		preventCaching(s.t)
 	}
-	if handler != nil {
-		var profileDirs []string
-		for _, name := range program.Profiles {
-			profileDirs = append(profileDirs, s.chosen.Engine.ProfileDir(name))
-		}
-		if s.server, err = s.host.Serve(handler, profileDirs); err != nil {
-			return given, err
-		}
-		env.BaseURL = s.server.URL
+	if given.Credentials, err = credential.New(env.BaseURL, env.credentials()); err != nil {
+		return given, err
 	}
+	if !given.Own {
+		given.Identity = s.identity(program)
+	}
+	s.server, site.server = site.server, nil // from here on Stop closes it
 	given.BaseURL = env.BaseURL
 	return given, nil
 }
