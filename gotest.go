@@ -1,6 +1,7 @@
 package seqtest
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -21,8 +22,9 @@ import (
 type goTest struct {
 	header  *suite.Sequence
 	body    func(*Session)
-	treeErr error    // why there are no files for it to run
-	subtest *subtest // once the runner has come to it
+	treeErr error       // why there are no files for it to run
+	subtest *subtest    // once the runner has come to it
+	ran     atomic.Bool // a run of the body has failed or passed, which a later t.Skip must not hide
 }
 
 // testCalls counts the calls of Test that each running test has made.
@@ -87,11 +89,20 @@ func (s *suiteTest) runGoTest() {
 // goBody returns what makes the steps of one attempt.
 func (s *subtest) goBody(env *Env) step.Body {
 	code := &gobody.Code{StopSubtest: func() {
-		s.t.Error("seqtest: a Session failed inside t.Run; for a table, call Test in each subtest")
+		_, _ = fmt.Fprintln(s.t.Output(), "seqtest: a Session failed inside t.Run; for a table, call Test in each subtest")
 		s.t.FailNow()
 	}}
 	session := &Session{code: code, env: env}
-	return code.Body("the test", func() { s.goTest.body(session) })
+	return func(ctx context.Context, driver step.Driver) error {
+		return code.Body("the test", func() {
+			defer func() {
+				if !s.t.Skipped() || driver.Failed() {
+					s.goTest.ran.Store(true)
+				}
+			}()
+			s.goTest.body(session)
+		})(ctx, driver)
+	}
 }
 
 // A loadedTree is a folder of sequences, which the Go tests of a process read once.

@@ -74,8 +74,8 @@ func (s *subtest) run(t *testing.T) {
 	}
 	defer s.noteEarlyEnd()
 	s.outcome = s.job.Run(s, nil)
-	if t.Skipped() && !t.Failed() { // by the body of a Go test
-		s.outcome = nil
+	if t.Skipped() && !t.Failed() && s.goTest != nil && !s.goTest.ran.Load() {
+		s.outcome = s.job.Skip("the test skipped itself")
 		return
 	}
 	if s.outcome.Flaky || s.outcome.Quarantined {
@@ -95,7 +95,7 @@ func (s *subtest) noteEarlyEnd() {
 	switch {
 	case s.outcome != nil || s.abandoned.Load():
 	case s.t.Skipped() && !s.t.Failed() && s.attempts == 1:
-		s.outcome = s.job.Skip(s.whoSkipped() + " skipped it")
+		s.outcome = s.job.Skip("Setup skipped it")
 	case s.t.Skipped() && !s.t.Failed():
 		s.outcome = s.job.Fail(errors.New("the Setup function skipped a retry or repeat, which must not hide the earlier runs"))
 		_, _ = io.WriteString(s.t.Output(), s.body.Render(s.outcome))
@@ -103,11 +103,4 @@ func (s *subtest) noteEarlyEnd() {
 	default:
 		s.outcome = s.job.Fail(errSetupFailed)
 	}
-}
-
-func (s *subtest) whoSkipped() string {
-	if s.goTest != nil {
-		return "the test or its Setup"
-	}
-	return "Setup"
 }

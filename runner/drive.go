@@ -53,6 +53,28 @@ func (r *run) runGoTest(ctx context.Context) ([]result.Step, error) {
 	return d.steps, nil
 }
 
+// deferred is teardown that Go code has added.
+type deferred struct {
+	body step.Body
+	from *frame
+}
+
+// runDeferred adds to the outcomes of teardown. Each body has the connection and the variables of the code that added it.
+func (r *run) runDeferred(ctx context.Context, outcomes []result.Step) []result.Step {
+	for len(r.deferred) > 0 {
+		next := r.deferred[len(r.deferred)-1]
+		r.deferred = r.deferred[:len(r.deferred)-1]
+		d := &driver{frame: r.top.newDriven(nil), steps: outcomes}
+		d.frame.connection = next.from.connection
+		d.frame.vars = next.from.vars
+		if err := d.drive(ctx, next.body); err != nil {
+			r.top.noteTeardownError(err)
+		}
+		outcomes = d.steps
+	}
+	return outcomes
+}
+
 // newDriven returns a frame within f, whose steps Go code makes. caller is nil for teardown.
 func (f *frame) newDriven(caller *host) *frame {
 	driven := &frame{
@@ -151,7 +173,7 @@ func (d *driver) Defer(body step.Body) {
 	r := d.frame.run
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.deferred = append(r.deferred, body)
+	r.deferred = append(r.deferred, deferred{body, d.frame})
 }
 
 func (d *driver) Vars() *interp.Store     { return d.frame.vars }

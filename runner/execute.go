@@ -141,7 +141,7 @@ func (h *host) place(err error) error {
 		return &placedError{file: h.file, line: h.step.Line, err: err}
 	}
 	if !nested {
-		return &placedError{file: h.file, line: h.step.Line, path: []int{h.number}, summary: h.outcome.Summary, callers: h.goCallers, err: err}
+		return h.placeAt([]int{h.number}, err)
 	}
 	outer := *inner
 	outer.path = append([]int{h.number}, inner.path...)
@@ -153,4 +153,11 @@ func (h *host) place(err error) error {
 		outer.callers = append(slices.Clone(inner.callers), caller)
 	}
 	return &outer
+}
+
+func (h *host) placeAt(path []int, err error) error {
+	if h.frame.driven {
+		err = fault.ForGo(err)
+	}
+	return &placedError{file: h.file, line: h.step.Line, path: path, summary: h.outcome.Summary, callers: h.goCallers, err: err}
 }

@@ -193,14 +193,8 @@ func (f *frame) runTeardown(ctx context.Context) (outcomes []result.Step) {
 			f.noteTeardownError(h.place(err))
 		}
 	}
-	for f == r.top && len(r.deferred) > 0 {
-		body := r.deferred[len(r.deferred)-1]
-		r.deferred = r.deferred[:len(r.deferred)-1]
-		d := &driver{frame: f.newDriven(nil), steps: outcomes}
-		if err := d.drive(ctx, body); err != nil {
-			f.noteTeardownError(err)
-		}
-		outcomes = d.steps
+	if f == r.top {
+		return r.runDeferred(ctx, outcomes)
 	}
 	return outcomes
 }

@@ -160,6 +160,7 @@ func (r *run) endGuards(ctx context.Context, err error) error {
 // guardedStep describes the step to the guard. A script answers for its calls.
 func (h *host) guardedStep() *guard.Step {
 	s := &guard.Step{Rules: h.Rules(), Origins: h.appOrigins(), Exceptions: slices.Clone(h.excuses), File: "the file"}
+	s.InGoTest = h.run.top.driven
 	if h.run.auth.user != nil { // it runs once for all its users, so their files have no say
 		s.File = h.run.top.file
 	}

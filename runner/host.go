@@ -146,7 +146,7 @@ func (h *host) AtEnd(check func(context.Context) error) {
 	defer h.run.mu.Unlock()
 	h.run.checks = append(h.run.checks, func(ctx context.Context) error {
 		if err := check(ctx); err != nil {
-			return &placedError{file: h.file, line: h.step.Line, summary: h.outcome.Summary, err: err}
+			return h.placeAt(nil, err)
 		}
 		return nil
 	})

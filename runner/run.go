@@ -61,7 +61,7 @@ type run struct {
 	caveats   []string          // what a failure repeats of earlier steps' notes
 	cleanups  []func()
 	checks    []func(context.Context) error
-	deferred  []step.Body // teardown that Go code has added
+	deferred  []deferred // teardown that Go code has added
 	logsLate  bool        // its pages log requests and sockets, for a step that no plan showed
 	home      *instance   // the one in which plain tabs open
 	uses      []*use

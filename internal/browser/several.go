@@ -60,7 +60,7 @@ func (p *Page) Ambiguity(ctx context.Context, sel Selector, count int) *fault.Er
 		return err
 	})
 	return fault.New("%d elements match, but exactly one must", count).With("matches", strings.Join(lines, "\n")).
-		With("hint", `use a selector that picks one, or set "strict": false to take the first`)
+		WithHint(`use a selector that picks one, or set "strict": false to take the first`, "use a selector that picks one, or Nth")
 }
 
 // path returns the start of a selector that leads into the frame.

@@ -244,7 +244,7 @@ func (p *Page) notReady(ctx context.Context, t Target, last readiness) error {
 	err := fault.New("element %s", problem).With("target", last.Preview).With("why", last.Why).With("cover", last.Cover).
 		With("waited", waited+"; it was "+passed)
 	if last.Cover != "" && t.OnCover == nil {
-		return err.With("hint", `close the cover in an earlier step, or set "handleModals": true`)
+		return err.WithHint(`close the cover in an earlier step, or set "handleModals": true`, "close the cover in an earlier step")
 	}
 	return err
 }

@@ -37,8 +37,9 @@ type Error struct {
 	// OutcomeUnknown says that the step failed after it had changed something.
 	OutcomeUnknown bool
 
-	cause error
-	title string
+	cause  error
+	title  string
+	goHint string
 }
 
 // New formats a fault as fmt.Errorf does. It inherits all but the message of a fault that it wraps.
@@ -67,6 +68,23 @@ func (e *Error) With(label, text string) *Error {
 	if text != "" {
 		e.Details = append(e.Details, result.Detail{Label: label, Text: text})
 	}
+	return e
+}
+
+// WithHint adds a hint in the words of a file, and keeps those for Go. It returns e.
+func (e *Error) WithHint(forFile, forGo string) *Error {
+	e.goHint = forGo
+	return e.With("hint", forFile)
+}
+
+// ForGo returns err with its hint, if it has one in two wordings, in that for Go.
+func ForGo(err error) error {
+	e := From(err)
+	i := slices.IndexFunc(e.Details, func(d result.Detail) bool { return d.Label == "hint" })
+	if i < 0 || e.goHint == "" {
+		return err
+	}
+	e.Details[i].Text = e.goHint
 	return e
 }
 

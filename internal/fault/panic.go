@@ -18,7 +18,7 @@ func Panic(who string, value any) *Error {
 		if frame, more = frames.Next(); strings.HasPrefix(deferred.Function, frame.Function+".") {
 			break
 		}
-		if !strings.HasPrefix(frame.Function, "runtime.") {
+		if !strings.HasPrefix(frame.Function, "runtime.") && !strings.HasPrefix(frame.Function, "github.com/seqtest/seqtest.") {
 			lines = append(lines, fmt.Sprintf("%s\n    %s:%d", frame.Function, frame.File, frame.Line))
 		}
 	}

@@ -43,7 +43,7 @@ type pageChecker interface {
 // Nothing holds on the browser's error page, which an app may yet leave by itself.
 func (c pageCheck) poll(ctx context.Context, h step.Host, page *browser.Page) error {
 	if page.Unopened() {
-		return fault.From(browser.ErrUnopened).With("hint", `give the file a "startUrl", or navigate first`)
+		return fault.From(browser.ErrUnopened).WithHint(`give the file a "startUrl", or navigate first`, "call Goto first")
 	}
 	var last sighting
 	var pending []string
@@ -105,14 +105,14 @@ func (c pageCheck) judge(ctx context.Context, h step.Host, page *browser.Page) (
 	case seen.found:
 	case seen.probe.LacksFrame:
 		seen.whyNot = fault.New("the frame or element before >> is not there, so what is in it cannot be checked").
-			With("hint", "if it is meant to be gone, check that; if it is no frame, write a space in place of >>")
+			WithHint("if it is meant to be gone, check that; if it is no frame, write a space in place of >>", "if it is meant to be gone, check that")
 	case waits:
 		var status int
 		if status, err = page.UnexpectedStatus(ctx); seen.probe.FrameStatus != 0 {
 			seen.whyNot = fault.New("the frame was served with status %d, so what it lacks shows nothing", seen.probe.FrameStatus)
 		} else if status != 0 {
 			seen.whyNot = fault.New("the page was served with status %d, so what it lacks shows nothing", status).
-				With("hint", `if that is meant, load it with goto and "expectStatus"`)
+				WithHint(`if that is meant, load it with goto and "expectStatus"`, "if that is meant, load it with GotoExpecting")
 		}
 	}
 	if waits && seen.whyNot == nil && seen.probe.Appearing {

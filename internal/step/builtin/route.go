@@ -171,11 +171,13 @@ func (r *route) awaitHit(ctx context.Context) error {
 	default:
 	}
 	hint := `set "optional": true if the request need not be made`
+	goHint := "set Route.Optional if the request need not be made"
 	var made []string
 	requests, _ := network.Requests(r.page)
 	for _, req := range slices.Backward(requests) {
 		if r.fits(req.Method, req.URL) {
 			hint = "a request that fits was made before the route was set, or a later route answered it"
+			goHint = hint
 		}
 		if line := req.Method + " " + req.URL; len(made) < maxRequestsShown && strings.HasPrefix(req.URL, "http") && !slices.Contains(made, line) {
 			made = append(made, line)
@@ -183,5 +185,5 @@ func (r *route) awaitHit(ctx context.Context) error {
 	}
 	slices.Reverse(made)
 	return fault.New("no request hit the route").With("route", strings.TrimSpace(r.method+" "+r.source)).
-		With("requests", cmp.Or(strings.Join(made, "\n"), "none")).With("hint", hint)
+		With("requests", cmp.Or(strings.Join(made, "\n"), "none")).WithHint(hint, goHint)
 }

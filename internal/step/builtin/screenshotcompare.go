@@ -100,7 +100,7 @@ func (c shotComparison) readBaseline() (*image.NRGBA, error) {
 	}
 	baseline, err := imagediff.Decode(data)
 	if err != nil && !c.h.Settings().UpdateSnapshots {
-		return nil, fault.New("cannot read the baseline %s: %w", c.h.Path(c.file), err).With("hint", "run with --update-snapshots to replace it")
+		return nil, fault.New("cannot read the baseline %s: %w", c.h.Path(c.file), err).WithHint("run with --update-snapshots to replace it", "run with SEQTEST_UPDATE_SNAPSHOTS=1 to replace it")
 	}
 	return baseline, nil
 }
@@ -214,7 +214,7 @@ func (c shotComparison) judge(baseline, actual *image.NRGBA) (any, error) {
 	if baseline == nil {
 		failure := fault.New("there is no baseline at %s", out.Baseline)
 		c.attach(failure, "actual", actual)
-		return nil, failure.With("hint", "run with --update-snapshots to write it")
+		return nil, failure.WithHint("run with --update-snapshots to write it", "run with SEQTEST_UPDATE_SNAPSHOTS=1 to write it")
 	}
 	failure := fault.New("the screenshot differs from its baseline").OfKind(fault.Assertion)
 	if diff.SameSize {
@@ -228,7 +228,7 @@ func (c shotComparison) judge(baseline, actual *image.NRGBA) (any, error) {
 	c.attach(failure, "expected", baseline)
 	c.attach(failure, "actual", actual)
 	c.attach(failure, "diff", diff.Picture())
-	return out, failure.With("hint", "if the change is meant, run with --update-snapshots")
+	return out, failure.WithHint("if the change is meant, run with --update-snapshots", "if the change is meant, run with SEQTEST_UPDATE_SNAPSHOTS=1")
 }
 
 // attach saves a picture and names it in the failure.

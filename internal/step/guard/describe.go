@@ -11,6 +11,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser/incident"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
 )
 
 const (
@@ -83,7 +84,19 @@ func (g *Guard) describe(ctx context.Context, charges []*charge) *fault.Error {
 	if allow.IsZero() {
 		return failure
 	}
-	return failure.With("hint", fmt.Sprintf(`if that is expected, add to %s or to seqtest.json: "allow": %s`, charges[0].step.File, allow))
+	hint := fmt.Sprintf(`if that is expected, add to %s or to seqtest.json: "allow": %s`, charges[0].step.File, allow)
+	if !charges[0].step.InGoTest {
+		return failure.With("hint", hint)
+	}
+	var fields []string
+	for _, m := range allow.Members() {
+		var entries []string
+		for _, entry := range m.Value.Items() {
+			entries = append(entries, step.Quote(entry.Str()))
+		}
+		fields = append(fields, fmt.Sprintf("%s: []string{%s}", strings.ToUpper(m.Key[:1])+m.Key[1:], strings.Join(entries, ", ")))
+	}
+	return failure.With("hint", fmt.Sprintf("if that is expected, set Sequence.Allow to seqtest.Allow{%s}", strings.Join(fields, ", ")))
 }
 
 var (

@@ -41,6 +41,8 @@ type Step struct {
 
 	// File is what a hint calls the file whose "allow" would count.
 	File string
+	// InGoTest says that it is a Sequence in Go that would count.
+	InGoTest bool
 	// Place gives an error the step's position in the run.
 	Place func(error) error
 	// Warn is told, if the run passes, of what the step's rules let go.
