@@ -12,6 +12,7 @@ import (
 	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/gotest"
+	"github.com/seqtest/seqtest/internal/quality/audit"
 	"github.com/seqtest/seqtest/internal/report"
 	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/internal/share"
@@ -51,7 +52,8 @@ type suiteTest struct {
 	host      *app.Host
 	body      reporters.Body
 	chosen    *selection.Selection
-	goTest    *goTest // nil under Run
+	goTest    *goTest        // nil under Run
+	audit     *audit.Options // nil unless SEQTEST_AUDIT asks for one
 }
 
 // begin starts nothing yet, and must be followed by end. By default evidence goes in this folder among the artifacts.
@@ -68,6 +70,7 @@ func begin(t *testing.T, opts Options, folder string) *suiteTest {
 	}
 	applyGoFlags(c)
 	s := &suiteTest{t: t, opts: opts, config: c, engine: engine, webServer: app.NewCommand(c), host: &app.Host{OnePort: c.Isolation == "none"}}
+	s.beginAudit()
 	s.body = reporters.Body{Verbose: testing.Verbose(), Rerun: s.rerunCommand}
 	return s
 }

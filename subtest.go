@@ -73,7 +73,7 @@ func (s *subtest) run(t *testing.T) {
 		t.Attr("tags", strings.Join(tags, ","))
 	}
 	defer s.noteEarlyEnd()
-	s.outcome = s.job.Run(s, nil)
+	s.outcome = s.runJob()
 	if t.Skipped() && !t.Failed() && s.goTest != nil && !s.goTest.ran.Load() {
 		s.outcome = s.job.Skip("the test skipped itself")
 		return

@@ -142,7 +142,7 @@ func appendSteps(blocks []string, margin, noun string, steps []result.Step) []st
 
 // afterword returns the lines that only a verbose body ends with.
 func afterword(seq *result.Sequence) []string {
-	lines := appendLabelled(nil, "note: ", seq.Notes)
+	lines := appendLabelled(auditLines(seq), "note: ", seq.Notes)
 	if failureOf(seq) == nil {
 		for _, artifact := range seq.Artifacts {
 			lines = append(lines, "saved: "+artifact.Path)

@@ -41,6 +41,9 @@ func (j JUnit) Write(w io.Writer, suite *result.Suite) error {
 		child := junitChild(seq)
 		children[child]++
 		texts += 2*len(seq.Attempts) + min(len(seq.TeardownErrors), 1) + min(len(seq.Warnings)+len(seq.Artifacts), 1)
+		if seq.Audit != nil {
+			texts++
+		}
 		if child != "" {
 			texts += 2 // a message and a body
 		}
@@ -155,6 +158,9 @@ func (j JUnit) output(x *xmlWriter, seq *result.Sequence) {
 	}
 	if junitChild(seq) == "" {
 		lines = append(lines, remarks(seq)...)
+	}
+	for _, line := range auditLines(seq) {
+		lines = append(lines, noAttachments(line))
 	}
 	for _, warning := range seq.Warnings {
 		lines = append(lines, "warning: "+noAttachments(warning))

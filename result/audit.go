@@ -5,6 +5,10 @@ type Audit struct {
 	// Timing is set if each trial had to pass. Otherwise each had to fail.
 	Timing bool    `json:"timing,omitempty"`
 	Trials []Trial `json:"trials"`
+	// Inconclusive says why the audit could not be made, or finished.
+	Inconclusive string `json:"inconclusive,omitempty"`
+	// Notes say what was left alone, and why.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // A TrialOutcome is what one trial says of its sequence.

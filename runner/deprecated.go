@@ -95,7 +95,7 @@ type Write = tamper.Write
 func (r *run) takeDeprecated() {
 	o := &r.options
 	if o.Tamper != nil {
-		o.saboteur = tamper.New(o.Tamper)
+		o.saboteur = tamper.New(tamper.HooksOf(o.Tamper))
 	}
 	if jar, ok := o.Kept[(*cookiejar.Jar)(nil)].(http.CookieJar); ok {
 		r.state.Jar = jar

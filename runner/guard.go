@@ -28,8 +28,10 @@ type guards struct {
 	firstOrigin atomic.Value    // of the first page or request
 }
 
-// guarded is false for live calls, which have no verdict, and in an audit, where only the sequence's own checks count.
-func (r *run) guarded() bool { return r.top.seq != nil && r.options.saboteur == nil }
+// guarded is false for live calls, which have no verdict, and under sabotage, where only the sequence's own checks count.
+func (r *run) guarded() bool {
+	return r.top.seq != nil && (r.options.saboteur == nil || r.options.saboteur.Guarded())
+}
 
 // guardPage starts to follow a page, and the tabs that it goes on to open.
 func (r *run) guardPage(page *browser.Page) {

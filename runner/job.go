@@ -27,6 +27,14 @@ type job struct {
 
 func (j *job) Program() *plan.Program { return j.program }
 
+func (j *job) Interrupted() error { return context.Cause(j.ctx) }
+
+func (j *job) Fork(number int) harness.Job {
+	fork := *j
+	fork.options.attempt = number
+	return &fork
+}
+
 func (j *job) Run(app harness.App, saboteur harness.Saboteur) *result.Sequence {
 	s, seq := j.suite, j.program.Sequence
 	if reason := s.skipReason(j.ctx, seq); reason != "" {
@@ -130,7 +138,7 @@ func (j *job) runIn(o RunOptions) *result.Sequence {
 		session = j.suite.engine.NewSession(false)
 		defer session.Close()
 	}
-	o.attempt = j.attempts
+	o.attempt += j.attempts
 	r := session.newRun(j.suite.plans, j.program.Sequence, o)
 	outcome := r.execute(j.ctx)
 	if r.cause != nil {

@@ -122,6 +122,9 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 		err = r.endGuards(ctx, err)
 	}
 	r.guards.watcher.Stop()
+	if saboteur := r.options.saboteur; saboteur != nil {
+		saboteur.End(ctx)
+	}
 	if err != nil {
 		r.collectEvidence(ctx)
 	}

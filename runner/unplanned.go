@@ -33,6 +33,9 @@ func (f *frame) admit() error {
 	if f.program.MayLeaveApp || len(f.program.Profiles) > 0 {
 		r.mayLeaveApp()
 	}
+	if saboteur := r.options.saboteur; saboteur != nil {
+		return saboteur.Enter(f.program)
+	}
 	return nil
 }
 

@@ -85,6 +85,15 @@ func (j *job) Fail(err error) *result.Sequence {
 	return j.outcome
 }
 
+func (j *job) Audited(plain *result.Sequence, audit *result.Audit, finding *result.Failure) *result.Sequence {
+	j.outcome = plain
+	plain.Audit = audit
+	if plain.Verdict == result.Pass && finding != nil {
+		setFailure(plain, finding, fault.Ordinary)
+	}
+	return plain
+}
+
 // overturn fails an outcome, and keeps its steps.
 func (j *job) overturn(outcome *result.Sequence, err error) {
 	failed := j.suite.engine.Failed(j.program.Sequence, err)

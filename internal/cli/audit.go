@@ -50,7 +50,7 @@ func runAudit(cmd *cobra.Command, c *config.Config, names []string, asJSON, verb
 	webServer := app.NewCommand(c)
 	defer webServer.Close()
 	defer outliveReader()()
-	report, err := audit.Run(cmd.Context(), chosen, webServer, func(s *audit.Sequence) {
+	report, err := audit.Run(cmd.Context(), chosen, webServer, audit.Options{}, func(s *audit.Sequence) {
 		if !asJSON {
 			_, _ = fmt.Fprint(cmd.OutOrStdout(), s.Text(verbose))
 		}

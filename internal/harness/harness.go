@@ -35,6 +35,15 @@ type Job interface {
 	Fail(error) *result.Sequence
 	// Skip says that the sequence did not run.
 	Skip(reason string) *result.Sequence
+
+	// Fork returns a job for one run of an audit, whose outcome is not the sequence's.
+	// Forks with different numbers may run at once.
+	Fork(number int) Job
+	// Interrupted says why the suite is being cut short, if it is.
+	Interrupted() error
+	// Audited adds an audit to the outcome of a fork, and makes that the sequence's.
+	// The audit's finding, if it has one, fails a sequence that passed.
+	Audited(plain *result.Sequence, audit *result.Audit, finding *result.Failure) *result.Sequence
 }
 
 // An App is what one sequence runs against.
@@ -72,12 +81,18 @@ type Env struct {
 type Saboteur interface {
 	// Begin is called before anything opens.
 	Begin(Run) error
+	// Enter is called before a file that Go code has led to, and that no plan shows.
+	Enter(*plan.Program) error
 	// Step is called before each step, and says whether to leave it out.
 	Step(Step) (skip bool)
 	// Page is called with each page that the run opens, while it is still blank.
 	Page(context.Context, *browser.Page) error
 	// Send sends one of the run's own requests through next, or answers it.
 	Send(req *http.Request, next http.RoundTripper) (*http.Response, error)
+	// End is called when the steps have passed or failed, before evidence and teardown.
+	End(context.Context)
+	// Guarded says whether the guards count, as they do outside an audit.
+	Guarded() bool
 	// WantsEvidence says whether a failure should leave any.
 	WantsEvidence() bool
 }

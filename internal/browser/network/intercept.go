@@ -17,17 +17,22 @@ import (
 // A HeldRequest is a request that waits to be told what becomes of it.
 type HeldRequest struct {
 	Method, URL, Body string
+	Header            http.Header
+	Kind              string // as the browser has it, such as Document, Script, Fetch or XHR
 	// Preflight says that the browser only asks whether it may send the request.
 	// Any answer or abort allows that.
 	Preflight bool
 }
 
-// A Ruling is what becomes of a held request. At most one field is set; with none, it is sent.
+// A Ruling is what becomes of a held request. It is sent unless it has an Answer or is aborted.
 type Ruling struct {
 	Answer *Response
 	Abort  bool
 	// Observe is given the server's answer before the page is.
 	Observe func(Response)
+	// BeforeSend keeps the request from the server, and BeforeAnswer the answer from
+	// the page, until it returns. The context ends with the page.
+	BeforeSend, BeforeAnswer func(context.Context)
 }
 
 // An Interceptor rules on a request, or returns nil to leave it to earlier ones.
@@ -44,6 +49,7 @@ type interception struct {
 	opener   *interception // asked after the page's own
 	own      []*Interceptor
 	observed []*observation
+	delayed  map[string]func(context.Context) // each BeforeAnswer, by its request's id
 
 	stagedIDs, stagedURLs map[string]bool // see Staged
 	stagedScript          bool
@@ -75,7 +81,7 @@ func Intercept(ctx context.Context, p *browser.Page, rule Interceptor) (remove f
 
 func interceptionOf(p *browser.Page) *interception {
 	return browser.StateOf(p, func(p *browser.Page) *interception {
-		in := &interception{stagedIDs: map[string]bool{}, stagedURLs: map[string]bool{}}
+		in := &interception{stagedIDs: map[string]bool{}, stagedURLs: map[string]bool{}, delayed: map[string]func(context.Context){}}
 		p.Listen(func(s *cdp.Session, e *cdp.Event) {
 			switch e.Method {
 			case "Fetch.requestPaused":
@@ -167,11 +173,18 @@ func (in *interception) handle(s *cdp.Session, e *cdp.Event) {
 	if paused.ResponseStatusCode != 0 || paused.ResponseErrorReason != "" {
 		go func() {
 			in.observe(s, &paused)
+			in.delayAnswer(s.Context(), paused.RequestID)
 			s.Tell(proto.FetchContinueRequest{RequestID: id})
 		}()
 		return
 	}
-	req := HeldRequest{Method: paused.Request.Method, URL: paused.Request.URL, Body: paused.Request.PostData}
+	req := HeldRequest{Method: paused.Request.Method, URL: paused.Request.URL, Body: paused.Request.PostData, Header: http.Header{}, Kind: paused.ResourceType}
+	for name, value := range paused.Request.Headers {
+		req.Header.Set(name, value)
+	}
+	if added := in.headers.Load(); added.appliesTo(req.URL) {
+		added.addTo(req.Header, true)
+	}
 	if asked := paused.header("Access-Control-Request-Method"); asked != "" && req.Method == http.MethodOptions {
 		req.Method, req.Preflight = asked, true
 	}
@@ -185,9 +198,38 @@ func (in *interception) handle(s *cdp.Session, e *cdp.Event) {
 	case ruling.Abort:
 		s.Tell(proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReasonFailed})
 	default:
-		if ruling.Observe != nil {
-			in.expect(&paused, ruling.Observe)
-		}
-		s.Tell(proto.FetchContinueRequest{RequestID: id, Headers: in.headersFor(&paused), InterceptResponse: ruling.Observe != nil})
+		in.send(s, &paused, ruling)
+	}
+}
+
+func (in *interception) send(s *cdp.Session, r *pausedRequest, ruling Ruling) {
+	if ruling.Observe != nil {
+		in.expect(r, ruling.Observe)
+	}
+	if ruling.BeforeAnswer != nil {
+		in.mu.Lock()
+		in.delayed[r.RequestID] = ruling.BeforeAnswer
+		in.mu.Unlock()
+	}
+	send := proto.FetchContinueRequest{
+		RequestID: proto.FetchRequestID(r.RequestID), Headers: in.headersFor(r), InterceptResponse: ruling.Observe != nil || ruling.BeforeAnswer != nil,
+	}
+	if ruling.BeforeSend == nil {
+		s.Tell(send)
+		return
+	}
+	go func() {
+		ruling.BeforeSend(s.Context())
+		s.Tell(send)
+	}()
+}
+
+func (in *interception) delayAnswer(ctx context.Context, requestID string) {
+	in.mu.Lock()
+	wait := in.delayed[requestID]
+	delete(in.delayed, requestID)
+	in.mu.Unlock()
+	if wait != nil {
+		wait(ctx)
 	}
 }

@@ -11,9 +11,12 @@ import (
 )
 
 func (s *saboteur) Send(req *http.Request, next http.RoundTripper) (*http.Response, error) {
-	ruling := s.rule(network.HeldRequest{Method: req.Method, URL: req.URL.String(), Body: bodyOf(req)}, false)
+	ruling := s.rule(network.HeldRequest{Method: req.Method, URL: req.URL.String(), Body: bodyOf(req), Header: req.Header.Clone()}, false)
 	if ruling != nil && ruling.Answer != nil {
 		return answerWith(req, *ruling.Answer), nil
+	}
+	if ruling != nil && ruling.BeforeSend != nil {
+		ruling.BeforeSend(req.Context())
 	}
 	resp, err := next.RoundTrip(req)
 	if err == nil && ruling != nil && ruling.Observe != nil {

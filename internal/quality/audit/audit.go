@@ -1,121 +1,168 @@
 // Package audit asks whether sequences can fail: it sabotages each in every way
-// that applies, and reports the sabotages that the sequence still passes. What
-// it cannot tell is inconclusive, never caught.
+// that applies, and reports the sabotages that the sequence still passes. A timing
+// audit asks whether they pass only when things are fast. What an audit cannot
+// tell is inconclusive, and never counts in a sequence's favour.
 package audit
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"fmt"
+	"runtime"
 	"sync"
 
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/harness/tamper"
-	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/result"
-	"github.com/seqtest/seqtest/runner"
-	"github.com/seqtest/seqtest/suite"
 )
 
-// Run audits the selection, and gives tell each sequence's outcome in path order.
-// Sequences go in parallel, but the runs of one take turns: two at once could
-// fail each other, which would look like a sabotage caught. It changes the engine's settings.
-func Run(ctx context.Context, chosen *selection.Selection, app harness.App, tell func(*Sequence)) (*Report, error) {
-	c := chosen.Config
+// Options hold for all the sequences of an audit.
+type Options struct {
+	Timing bool
+	// Trial, if set, is the one timing trial to make, as a rerun command gives it.
+	Trial string
+	// Guarded has the guards count in the first run, so that a sequence that passes its audit passes outside one.
+	Guarded bool
+	// Rerun returns the command that repeats a sequence's audit, or one timing trial of it. It may be nil.
+	Rerun func(seq *result.Sequence, trial string) string
+
+	workers chan struct{} // has a value for each run under way
+}
+
+// workerPools holds a channel for each number of workers, which the audits of a process share.
+var workerPools sync.Map
+
+// Prepare checks the options, and changes the settings to those of an audit.
+func (o *Options) Prepare(c *config.Config) error {
 	if c.Isolation == "none" {
-		return nil, errors.New("an audit runs each sequence by itself several times, so it cannot use --isolation none")
+		return errors.New("an audit runs each sequence by itself several times, so it cannot use --isolation none")
 	}
-	c.RunEachOnce()
-	c.Strict = "off"
-	a := &auditor{
-		ctx: ctx, chosen: chosen, app: app, tell: tell,
-		report: &Report{Sequences: []*Sequence{}}, finished: map[*suite.Sequence]*Sequence{},
-	}
-	chosen.Run(ctx, runner.SuiteOptions{Harness: a})
-	return a.report, nil
+	c.Count = 1
+	c.Retries = 0
+	// Most of a sabotaged run is spent waiting for a check to give up.
+	size := cmp.Or(c.Parallel, min(4*runtime.GOMAXPROCS(0), 32))
+	pool, _ := workerPools.LoadOrStore(size, make(chan struct{}, size))
+	o.workers = pool.(chan struct{})
+	return nil
 }
 
-// An auditor is the harness of one audit.
-type auditor struct {
-	ctx    context.Context
-	chosen *selection.Selection
-	app    harness.App
-	tell   func(*Sequence)
-
-	mu       sync.Mutex
-	report   *Report
-	finished map[*suite.Sequence]*Sequence
+// A Stage is where a front runs one sequence.
+type Stage interface {
+	// Run runs the job once. An error ends the audit, as inconclusive.
+	Run(name string, job harness.Job, saboteur harness.Saboteur) (*result.Sequence, error)
+	// Separate is asked after the plain runs whether runs share neither an app nor a variable.
+	Separate() bool
 }
 
-func (a *auditor) Wrap(job harness.Job) {
-	seq := job.Program().Sequence
-	audited := auditSequence(seq, a.chosen.Engine.File(seq), func(t *tamper.Tamper) *result.Sequence {
-		outcome := job.Run(a.app, tamper.New(t))
-		if a.ctx.Err() != nil { // a run that is cut short fails, but not by its checks
-			return job.Skip(context.Cause(a.ctx).Error())
-		}
-		return outcome
-	})
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.finished[seq] = audited
-	for _, next := range a.chosen.Sequences[len(a.report.Sequences):] {
-		if a.finished[next] == nil {
-			break
-		}
-		a.report.add(a.finished[next])
-		a.tell(a.finished[next])
-	}
+// An examination is the audit of one sequence.
+type examination struct {
+	Options
+	job   harness.Job
+	stage Stage
+	out   *Sequence
+
+	mu      sync.Mutex
+	forks   int
+	stopped error
 }
 
-// A runFunc runs the sequence once.
-type runFunc func(*tamper.Tamper) *result.Sequence
-
-func auditSequence(seq *suite.Sequence, file string, run runFunc) *Sequence {
-	out := &Sequence{Path: seq.Path, File: file, Sabotages: []Sabotage{}}
-	if len(seq.Errors) == 0 && seq.Skip+seq.Quarantine != "" {
-		out.Skipped = cmp.Or(seq.Skip, "quarantined: "+seq.Quarantine)
-		return out
+// Examine audits one sequence, and gives the job its outcome. The options must have been prepared.
+func Examine(job harness.Job, stage Stage, o Options) (*Sequence, *result.Sequence) {
+	e := &examination{Options: o, job: job, stage: stage}
+	first := e.record(o.Guarded || o.Timing)
+	plain := first.outcome
+	e.out = &Sequence{Path: plain.Path, File: plain.File, Sabotages: []Sabotage{}, timing: o.Timing}
+	if test := job.Program().Sequence.GoTest; test != nil {
+		e.out.inGo = true
+		e.out.line = test.Line
 	}
-	first, outcome := record(run)
 	second := first
-	if outcome.Verdict != result.Pass {
-		out.Reason = "it does not pass as it is: " + whyNot(outcome)
-	} else if second, outcome = record(run); outcome.Verdict == result.Fail {
-		out.Reason = "it is not repeatable: its second run failed: " + whyNot(outcome)
-	} else if outcome.Verdict != result.Pass {
-		out.Reason = "its second run ended with no verdict: " + whyNot(outcome)
+	if plain.Verdict != result.Pass {
+		e.out.giveUp("it does not pass as it is: " + whyNot(plain))
+	} else if second = e.record(o.Timing); second.outcome.Verdict == result.Fail {
+		e.out.giveUp("it is not repeatable: its second run failed: " + whyNot(second.outcome))
+	} else if second.outcome.Verdict != result.Pass {
+		e.out.giveUp("its second run ended with no verdict: " + whyNot(second.outcome))
 	}
-	out.Inconclusive = out.Reason != ""
-	for _, p := range plots(first, second) {
-		if out.Inconclusive {
-			p.giveUp("the sequence did not pass twice as it is")
-		} else if !p.Inconclusive {
-			p.judge(run(p.means), out.name())
-		}
-		out.Sabotages = append(out.Sabotages, p.Sabotage)
+	e.sabotage(first, second)
+	if e.stopped != nil && plain.Verdict == result.Pass {
+		e.out.giveUp(e.stopped.Error())
 	}
-	return out
+	if plain.Verdict == result.Skip {
+		return e.out, job.Skip(plain.Reason)
+	}
+	audit := e.out.result(e.rerun(plain, ""))
+	return e.out, job.Audited(plain, audit, e.out.finding(audit))
+}
+
+func (e *examination) rerun(seq *result.Sequence, trial string) string {
+	if e.Rerun == nil {
+		return ""
+	}
+	return e.Rerun(seq, trial)
 }
 
 func whyNot(outcome *result.Sequence) string { return cmp.Or(outcome.Error, outcome.Reason) }
 
-// judge reads the outcome of the sabotaged run.
-func (p *plot) judge(outcome *result.Sequence, name string) {
-	switch {
-	case outcome.Verdict == result.Error || outcome.Verdict == result.Skip:
-		p.giveUp("its run ended with no verdict: " + whyNot(outcome))
-	case !p.fired.Load() && outcome.Verdict == result.Fail:
-		p.giveUp("it never fired, since the run failed before it: " + outcome.Error)
-	case !p.fired.Load():
-		p.giveUp("it never fired: this run did not do what the plain runs did")
-	case outcome.Verdict == result.Fail:
-		p.Caught, p.Message = true, fmt.Sprintf("%s: %s", outcome.Failure.Position(), outcome.Failure.Headline())
-	default:
-		flaw, remedy := p.Kind.flaw()
-		p.Message, p.Remedy = fmt.Sprintf("%s passes although %s: %s", name, p.event(), flaw), remedy
+// run makes one run when a worker is free. It has no verdict if the audit has been stopped.
+func (e *examination) run(name string, hooks tamper.Hooks) *result.Sequence {
+	e.workers <- struct{}{}
+	defer func() { <-e.workers }()
+	e.mu.Lock()
+	number, stopped := e.forks, e.stopped
+	e.forks++
+	e.mu.Unlock()
+	job := e.job.Fork(number)
+	if stopped != nil {
+		return job.Skip(stopped.Error())
 	}
+	if !hooks.Guarded {
+		begin := hooks.Begin
+		hooks.Begin = func(run harness.Run) {
+			run.Settings.Strict = "off"
+			if begin != nil {
+				begin(run)
+			}
+		}
+	}
+	outcome, err := e.stage.Run(name, job, tamper.New(hooks))
+	if err = cmp.Or(job.Interrupted(), err); err == nil {
+		return outcome
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.stopped = cmp.Or(e.stopped, err)
+	if number == 0 {
+		return outcome
+	}
+	return job.Skip(err.Error()) // it may have failed, but not by its checks
 }
 
-func (p *plot) giveUp(reason string) { p.Inconclusive, p.Message = true, reason }
+// together calls each function, and reports whether it called them at once. It does that if runs
+// are separate, but with a plain run among them: should that fail, they were not, and all are called again in turn.
+func (e *examination) together(trials []func()) (atOnce bool) {
+	program := e.job.Program()
+	if len(trials) > 1 && cap(e.workers) > 1 && len(program.Locks)+len(program.Profiles) == 0 && e.stage.Separate() {
+		var all sync.WaitGroup
+		begun := make(chan struct{})
+		begin := sync.OnceFunc(func() { close(begun) })
+		all.Go(func() {
+			defer begin()
+			control := e.run("control", tamper.Hooks{Guarded: e.Timing, Begin: func(harness.Run) { begin() }})
+			atOnce = control.Verdict == result.Pass
+		})
+		<-begun // so that every other Setup comes after the control's
+		for _, trial := range trials {
+			all.Go(trial)
+		}
+		all.Wait()
+		if atOnce || e.stopped != nil {
+			return atOnce
+		}
+		e.out.note("its runs took turns, since a plain run failed beside the others")
+	}
+	for _, trial := range trials {
+		trial()
+	}
+	return false
+}

@@ -34,7 +34,7 @@ func run(ctx context.Context, t *testing.T, dir, baseURL string, flags map[strin
 	chosen, err := selection.Load(engine)
 	require.NoError(t, err)
 	var text strings.Builder
-	report, err := audit.Run(ctx, chosen, nil, func(s *audit.Sequence) { text.WriteString(s.Text(false)) })
+	report, err := audit.Run(ctx, chosen, nil, audit.Options{}, func(s *audit.Sequence) { text.WriteString(s.Text(false)) })
 	require.NoError(t, err)
 	return report, text.String() + report.Summary()
 }
@@ -80,7 +80,7 @@ func TestAU2_AU3_FindsTheWeakSequences(t *testing.T) {
 	assert.Contains(t, text, "testdata/audit/weak/trusts-the-page.json:8: weak/trusts-the-page passes although POST /api/notes never reached the app: nothing reads")
 	assert.Contains(t, text, "remedy: reload the page")
 	assert.Contains(t, text, "it is not repeatable")
-	assert.True(t, strings.HasSuffix(text, "\n10 of 19 sabotages caught\n"), text)
+	assert.True(t, strings.HasSuffix(text, "\n10 of 17 sabotages caught\n"), text)
 }
 
 // "make audit" covers the sequences that use a browser too.
@@ -168,7 +168,7 @@ func TestAU3_Inconclusive(t *testing.T) {
 	report, text := run(t.Context(), t, env.Dir, env.URL, map[string][]string{})
 	unknown := both("POST /mark/a", "inconclusive", "inconclusive")
 	assert.Equal(t, map[string][]string{"once": unknown, "never-fires": unknown, "fails-first": unknown, "red/fails": nil, "red/broken": nil}, verdicts(report))
-	for _, says := range []string{"only one of the two plain runs", "it never fired: this run", "the run failed before it", "0 of 6 sabotages caught"} {
+	for _, says := range []string{"only one of the two plain runs", "it never fired: this run", "the run failed before it", "0 of 0 sabotages caught"} {
 		assert.Contains(t, text, says)
 	}
 

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync/atomic"
 
 	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/harness/tamper"
@@ -14,54 +13,66 @@ import (
 // A plot is a sabotage with the means to carry it out.
 type plot struct {
 	Sabotage
-	means *tamper.Tamper
-	fired atomic.Bool
+	write *exchange // nil for the input
+	// hooks returns those of a run, which call fire as they sabotage it.
+	hooks       func(fire func()) tamper.Hooks
+	failedEarly bool // its run failed before it fired
 }
 
-func newPlot(kind Kind, target, file string, line int) *plot {
-	return &plot{
-		Sabotage: Sabotage{Kind: kind, Target: target, File: file, Line: line},
-		means: &tamper.Tamper{
-			MeantToFail: true,
-			Input:       func(string, int) bool { return false },
-			Write:       func(tamper.Write) *network.Ruling { return nil },
-		},
-	}
+func (p *plot) giveUp(reason string) {
+	p.Inconclusive = true
+	p.Message = reason
 }
 
 // plots returns the sabotages that apply to a sequence, given its two plain runs.
 func plots(first, second *recording) []*plot {
 	var all []*plot
-	if file := cmp.Or(second.inputFile, first.inputFile); file != "" {
-		p := newPlot(NoInput, "input steps", file, cmp.Or(second.inputLine, first.inputLine))
-		p.means.Input = func(string, int) bool {
-			p.fired.Store(true)
-			return true
-		}
-		all = append(all, p)
+	if inputs := append(second.inputs(), first.inputs()...); len(inputs) > 0 {
+		all = append(all, &plot{Sabotage: Sabotage{Kind: NoInput, Target: "input steps", File: inputs[0].File, Line: inputs[0].Line}, hooks: withoutInput})
 	}
-	for _, e := range first.writes {
-		all = append(all, writePlots(e, second.find(&e.Write))...)
+	for _, x := range first.writes() {
+		all = append(all, writePlots(x, second.find(x.Request))...)
 	}
-	for _, e := range second.writes {
-		if first.find(&e.Write) == nil {
-			all = append(all, writePlots(e, nil)...)
+	for _, x := range second.writes() {
+		if first.find(x.Request) == nil {
+			all = append(all, writePlots(x, nil)...)
 		}
 	}
 	return all
 }
 
-// writePlots returns the sabotages of one write. again is nil if the other plain run did not make it.
-func writePlots(e, again *exchange) (all []*plot) {
-	other := cmp.Or(again, e)
-	add := func(kind Kind, answer func(*tamper.Write) network.Response) *plot {
-		p := newPlot(kind, e.Method+" "+sharedPath(e, other), e.File, e.Line)
-		p.means.Write = func(w tamper.Write) *network.Ruling {
-			if !e.is(&w) {
+func withoutInput(fire func()) tamper.Hooks {
+	return tamper.Hooks{Step: func(s *tamper.Step) bool {
+		if s.IsInput() {
+			fire()
+		}
+		return s.IsInput()
+	}}
+}
+
+// answering returns hooks that keep a write from the app, and answer it themselves.
+func answering(x *exchange, answer func(*tamper.Request) network.Response) func(func()) tamper.Hooks {
+	return func(fire func()) tamper.Hooks {
+		return tamper.Hooks{Request: func(r *tamper.Request) *network.Ruling {
+			if !x.is(r) {
 				return nil
 			}
-			p.fired.Store(true)
-			return &network.Ruling{Answer: new(answer(&w))}
+			fire()
+			return &network.Ruling{Answer: new(answer(r))}
+		}}
+	}
+}
+
+// writePlots returns the sabotages of one write. again is nil if the other plain run did not make it.
+func writePlots(x, again *exchange) (all []*plot) {
+	other := cmp.Or(again, x)
+	if x.answer.Load() == nil {
+		x, other = other, x
+	}
+	add := func(kind Kind, answer func(*tamper.Request) network.Response) *plot {
+		p := &plot{
+			Sabotage: Sabotage{Kind: kind, Target: x.Method + " " + sharedPath(x, other), File: x.File, Line: x.Line},
+			write:    x, hooks: answering(x, answer),
 		}
 		if again == nil {
 			p.giveUp(`only one of the two plain runs made this write; if it is not the sequence's doing, list its URL in "auditIgnore"`)
@@ -69,15 +80,12 @@ func writePlots(e, again *exchange) (all []*plot) {
 		all = append(all, p)
 		return p
 	}
-	if e.answer.Load() == nil {
-		e, other = other, e
-	}
-	recorded := e.answer.Load()
+	recorded := x.answer.Load()
 	if recorded == nil || recorded.Status != http.StatusInternalServerError {
 		add(WriteFails, serverError)
 	}
 	if recorded == nil || recorded.Status < http.StatusBadRequest {
-		p := add(WriteLost, func(w *tamper.Write) network.Response { return forge(e, other, w) })
+		p := add(WriteLost, func(r *tamper.Request) network.Response { return forge(x, other, &r.Write) })
 		if recorded == nil && !p.Inconclusive {
 			p.giveUp("the plain runs ended before the app's whole answer came, so there is no success to repeat")
 		}
@@ -85,7 +93,7 @@ func writePlots(e, again *exchange) (all []*plot) {
 	return all
 }
 
-func serverError(*tamper.Write) network.Response {
+func serverError(*tamper.Request) network.Response {
 	return network.Response{
 		Status: http.StatusInternalServerError, Headers: [][2]string{{"Content-Type", "application/json"}},
 		Body: `{"error":"seqtest audit failed this request"}`,

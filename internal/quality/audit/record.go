@@ -9,47 +9,58 @@ import (
 	"github.com/seqtest/seqtest/result"
 )
 
-// A recording is what a plain run did that could be sabotaged.
+// A recording is what a plain run did.
 type recording struct {
-	inputFile string // of the first input step, if there was one
-	inputLine int
-	writes    []*exchange
+	outcome  *result.Sequence
+	steps    []*tamper.Step
+	requests []*exchange // in the order in which they were made
 }
 
-// An exchange is a write and, once it has come whole, the app's answer.
+// An exchange is a request and, once it has come whole, the app's answer to a write.
 type exchange struct {
-	tamper.Write
+	*tamper.Request
 	answer atomic.Pointer[network.Response]
 }
 
 // record runs the sequence as it is.
-func record(run runFunc) (*recording, *result.Sequence) {
+func (e *examination) record(guarded bool) *recording {
 	rec := &recording{}
-	outcome := run(&tamper.Tamper{
-		Input: func(file string, line int) bool {
-			if rec.inputFile == "" {
-				rec.inputFile, rec.inputLine = file, line
-			}
+	rec.outcome = e.run("plain", tamper.Hooks{
+		Guarded: guarded, Evidence: true,
+		Step: func(s *tamper.Step) bool {
+			rec.steps = append(rec.steps, s)
 			return false
 		},
-		Write: func(w tamper.Write) *network.Ruling {
-			e := &exchange{Write: w}
-			rec.writes = append(rec.writes, e)
-			return &network.Ruling{Observe: func(answer network.Response) { e.answer.Store(&answer) }}
+		Request: func(r *tamper.Request) *network.Ruling {
+			x := &exchange{Request: r}
+			rec.requests = append(rec.requests, x)
+			if !r.IsWrite() {
+				return nil
+			}
+			return &network.Ruling{Observe: func(answer network.Response) { x.answer.Store(&answer) }}
 		},
 	})
-	return rec, outcome
+	rec.requests = slices.DeleteFunc(rec.requests, (*exchange).Ignored)
+	return rec
+}
+
+func (r *recording) inputs() []*tamper.Step {
+	return slices.DeleteFunc(slices.Clone(r.steps), func(s *tamper.Step) bool { return !s.IsInput() })
+}
+
+func (r *recording) writes() []*exchange {
+	return slices.DeleteFunc(slices.Clone(r.requests), func(x *exchange) bool { return !x.IsWrite() })
 }
 
 // find returns the recording's part in the write that another run made, or nil.
-func (r *recording) find(w *tamper.Write) *exchange {
-	if i := slices.IndexFunc(r.writes, func(e *exchange) bool { return e.is(w) }); i >= 0 {
-		return r.writes[i]
+func (r *recording) find(w *tamper.Request) *exchange {
+	if i := slices.IndexFunc(r.requests, func(x *exchange) bool { return x.is(w) }); i >= 0 {
+		return r.requests[i]
 	}
 	return nil
 }
 
 // is does not compare the paths' text, which holds ids.
-func (e *exchange) is(w *tamper.Write) bool {
-	return e.Key == w.Key && e.Method == w.Method && len(segments(e.URL)) == len(segments(w.URL))
+func (x *exchange) is(w *tamper.Request) bool {
+	return x.Key == w.Key && x.Method == w.Method && len(segments(x.URL)) == len(segments(w.URL))
 }

@@ -12,7 +12,8 @@ import (
 type Report struct {
 	Sequences []*Sequence `json:"sequences"` // in path order
 	Caught    int         `json:"caught"`
-	Total     int         `json:"total"`
+	Total     int         `json:"total"` // of the sabotages that ran
+	Timing    bool        `json:"timing,omitempty"`
 }
 
 // A Sequence is the audit of one file.
@@ -24,6 +25,23 @@ type Sequence struct {
 	Inconclusive bool       `json:"inconclusive"`
 	Reason       string     `json:"reason,omitempty"`
 	Sabotages    []Sabotage `json:"sabotages"`
+	// Notes say what was left alone, and why.
+	Notes []string `json:"notes,omitempty"`
+
+	timing bool
+	inGo   bool
+	line   int // of a test written in Go
+}
+
+func (s *Sequence) giveUp(reason string) {
+	s.Inconclusive = true
+	s.Reason = reason
+}
+
+func (s *Sequence) note(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(s.Notes, text) {
+		s.Notes = append(s.Notes, text)
+	}
 }
 
 // A Kind is a way to sabotage a sequence.
@@ -36,17 +54,6 @@ const (
 	WriteLost  Kind = "write-lost"  // one write gets its recorded success, and does not reach the app
 )
 
-func (k Kind) flaw() (flaw, remedy string) {
-	switch k {
-	case NoInput:
-		return "nothing checks what the input does", "assert something that is true only after the input"
-	case WriteFails:
-		return "nothing checks that it succeeded", `assert on what success looks like, or give a request step "expectStatus"`
-	default:
-		return "nothing reads the change back", "reload the page, or fetch the data with a request step, and assert on what comes back"
-	}
-}
-
 // A Sabotage that is neither caught nor inconclusive has survived.
 type Sabotage struct {
 	Kind         Kind   `json:"kind"`
@@ -58,6 +65,8 @@ type Sabotage struct {
 	// Message is the failure that caught it, why it is inconclusive, or what its survival shows.
 	Message string `json:"message"`
 	Remedy  string `json:"remedy,omitempty"`
+
+	ran bool // it fired
 }
 
 func (s *Sabotage) event() string {
@@ -72,7 +81,9 @@ func (s *Sabotage) event() string {
 }
 
 func (r *Report) add(s *Sequence) {
-	r.Sequences, r.Caught, r.Total = append(r.Sequences, s), r.Caught+s.caught(), r.Total+len(s.Sabotages)
+	r.Sequences = append(r.Sequences, s)
+	r.Caught += s.caught()
+	r.Total += s.ran()
 }
 
 // Passed reports whether every sabotage was caught, and no sequence was inconclusive.
@@ -108,11 +119,20 @@ func (s *Sequence) caught() (n int) {
 	return n
 }
 
+func (s *Sequence) ran() (n int) {
+	for i := range s.Sabotages {
+		if s.Sabotages[i].ran {
+			n++
+		}
+	}
+	return n
+}
+
 func (s *Sequence) failed() bool { return s.Inconclusive || s.caught() < len(s.Sabotages) }
 
 // Text returns a line for the sequence, and under it what was not caught or, if verbose, everything.
 func (s *Sequence) Text(verbose bool) string {
-	mark, counts := "ok  ", fmt.Sprintf("caught %d of %d", s.caught(), len(s.Sabotages))
+	mark, counts := "ok  ", fmt.Sprintf("caught %d of %d", s.caught(), s.ran())
 	switch {
 	case s.Skipped != "":
 		return fmt.Sprintf("SKIP %s: %s\n", s.name(), s.Skipped)
@@ -134,6 +154,11 @@ func (s *Sequence) Text(verbose bool) string {
 			text.WriteString(indented(fmt.Sprintf("%s: %s\n  remedy: %s", at, each.Message, each.Remedy)))
 		case verbose:
 			text.WriteString(indented(fmt.Sprintf("%s: caught: %s\n  by: %s", at, each.event(), each.Message)))
+		}
+	}
+	if verbose {
+		for _, note := range s.Notes {
+			text.WriteString(indented("note: " + note))
 		}
 	}
 	return text.String()
