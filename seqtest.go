@@ -70,8 +70,8 @@ func begin(t *testing.T, opts Options, folder string) *suiteTest {
 	}
 	applyGoFlags(c)
 	s := &suiteTest{t: t, opts: opts, config: c, engine: engine, webServer: app.NewCommand(c), host: &app.Host{OnePort: c.Isolation == "none"}}
-	s.beginAudit()
 	s.body = reporters.Body{Verbose: testing.Verbose(), Rerun: s.rerunCommand}
+	s.beginAudit()
 	return s
 }
 
