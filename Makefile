@@ -8,9 +8,9 @@ LINT := $(CURDIR)/bin/golangci-lint
 PLAYWRIGHT := $(CURDIR)/bin/playwright
 INTEROP := $(CURDIR)/bin/interop
 EXAMPLES := $(patsubst %/go.mod,%,$(wildcard examples/go.mod))
-MODULES := . bench $(EXAMPLES)
+MODULES := . bench testdata/pocketbase $(EXAMPLES)
 
-.PHONY: build demo audit quick test race generate lint lint-go lint-js vet cross dist bench widgets interop conformance soak scale flakes fuzz browser test-browsers linter clean
+.PHONY: build demo audit quick test race generate lint lint-go lint-js vet cross dist bench widgets pocketbase interop conformance soak scale flakes fuzz browser test-browsers linter clean
 
 # Builds the command as bin/seqtest.
 build:
@@ -89,6 +89,10 @@ widgets: browser build testdata/widgets/node_modules/.package-lock.json
 
 testdata/widgets/node_modules/.package-lock.json: testdata/widgets/package.json testdata/widgets/package-lock.json
 	cd testdata/widgets && npm ci --ignore-scripts --no-audit --no-fund
+
+# Tests PocketBase, served in-process, under the race detector.
+pocketbase: browser
+	$(GO) test -C testdata/pocketbase -race -timeout 60m $(ARGS) .
 
 # Checks export and import against the real tools. Needs Node.js and npm.
 interop: test-browsers bin/interop/node_modules/@puppeteer/replay

@@ -1,7 +1,16 @@
-// Package seqtest runs JSON sequences of browser and HTTP steps as subtests of
-// go test, in real Chromium.
+// Package seqtest runs browser and HTTP tests under go test, in real Chromium.
 //
-// Put the sequences in a folder named sequences, beside this test:
+// [Test] runs one that is written in Go:
+//
+//	func TestCheckout(t *testing.T) {
+//		seqtest.Test(t, seqtest.Options{Handler: app.Handler()}, func(s *seqtest.Session) {
+//			s.Goto("/cart")
+//			s.Find(`role=button[name="Pay"]`).Click()
+//			s.Find("text=Thank you").Expect().Visible()
+//		})
+//	}
+//
+// [Run] runs those that are JSON files, in a folder named sequences beside the test:
 //
 //	func TestApp(t *testing.T) {
 //		seqtest.Run(t, seqtest.Options{Handler: app.Handler()})

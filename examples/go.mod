@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/seqtest/seqtest v0.0.0
+	github.com/stretchr/testify v1.12.1
 	modernc.org/sqlite v1.63.0
 )
 
@@ -24,6 +25,7 @@ require (
 	github.com/ncruces/go-strftime v1.1.0 // indirect
 	github.com/remyoudompheng/bigfft v0.0.0-20230129092748-24d4a6f8daec // indirect
 	github.com/ysmood/gson v0.7.3 // indirect
+	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	golang.org/x/net v0.65.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/term v0.49.0 // indirect

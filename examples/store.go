@@ -2,22 +2,22 @@ package waitlist
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
 
 	_ "modernc.org/sqlite" // the driver
 )
 
-// The outbox stands for a mail service: each new person is sent a link.
 const schema = `
-CREATE TABLE IF NOT EXISTS people (email TEXT PRIMARY KEY, token TEXT NOT NULL, confirmed INTEGER NOT NULL DEFAULT 0);
-CREATE TABLE IF NOT EXISTS outbox (id INTEGER PRIMARY KEY, recipient TEXT NOT NULL, link TEXT NOT NULL);
-CREATE TRIGGER IF NOT EXISTS invite AFTER INSERT ON people BEGIN
-	INSERT INTO outbox (recipient, link) VALUES (new.email, '/confirm/' || new.token);
-END;`
+CREATE TABLE IF NOT EXISTS people (email TEXT PRIMARY KEY, token TEXT NOT NULL, confirmed INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS sessions (token TEXT PRIMARY KEY);`
+
+// A Store is the app's database.
+type Store struct{ db *sql.DB }
 
 // Open opens the database in file, creating it if need be.
-func Open(file string) (*sql.DB, error) {
+func Open(file string) (*Store, error) {
 	db, err := sql.Open("sqlite", file)
 	if err != nil {
 		return nil, err
@@ -26,27 +26,25 @@ func Open(file string) (*sql.DB, error) {
 	if _, err := db.Exec(schema); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return db, nil
+	return &Store{db}, nil
 }
 
-func addPerson(ctx context.Context, db *sql.DB, email, token string) (added bool, err error) {
-	return changed(db.ExecContext(ctx, `INSERT OR IGNORE INTO people (email, token) VALUES (?, ?)`, email, token))
-}
+// Close closes the database.
+func (s *Store) Close() error { return s.db.Close() }
 
-func confirmPerson(ctx context.Context, db *sql.DB, token string) (found bool, err error) {
-	return changed(db.ExecContext(ctx, `UPDATE people SET confirmed = 1 WHERE token = ?`, token))
-}
-
-func changed(result sql.Result, err error) (bool, error) {
-	if err != nil {
-		return false, err
+// Add puts people on the list, with no need to confirm.
+func (s *Store) Add(ctx context.Context, emails ...string) error {
+	for _, email := range emails {
+		if _, err := s.change(ctx, `INSERT OR REPLACE INTO people VALUES (?, ?, 1)`, email, rand.Text()); err != nil {
+			return err
+		}
 	}
-	n, err := result.RowsAffected()
-	return n > 0, err
+	return nil
 }
 
-func confirmedPeople(ctx context.Context, db *sql.DB) ([]string, error) {
-	rows, err := db.QueryContext(ctx, `SELECT email FROM people WHERE confirmed ORDER BY rowid`)
+// People returns those who are on the list, in the order in which they came.
+func (s *Store) People(ctx context.Context) ([]string, error) {
+	rows, err := s.db.QueryContext(ctx, `SELECT email FROM people WHERE confirmed ORDER BY rowid`)
 	if err != nil {
 		return nil, err
 	}
@@ -60,4 +58,37 @@ func confirmedPeople(ctx context.Context, db *sql.DB) ([]string, error) {
 		people = append(people, email)
 	}
 	return people, rows.Err()
+}
+
+// NewSession returns a token that signs the admin in.
+func (s *Store) NewSession(ctx context.Context) (string, error) {
+	token := rand.Text()
+	_, err := s.change(ctx, `INSERT INTO sessions VALUES (?)`, token)
+	return token, err
+}
+
+func (s *Store) hasSession(ctx context.Context, token string) (found bool, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM sessions WHERE token = ?)`, token).Scan(&found)
+	return found, err
+}
+
+func (s *Store) invite(ctx context.Context, email, token string) (added bool, err error) {
+	return s.change(ctx, `INSERT OR IGNORE INTO people VALUES (?, ?, 0)`, email, token)
+}
+
+func (s *Store) confirm(ctx context.Context, token string) (found bool, err error) {
+	return s.change(ctx, `UPDATE people SET confirmed = 1 WHERE token = ?`, token)
+}
+
+func (s *Store) remove(ctx context.Context, email string) (found bool, err error) {
+	return s.change(ctx, `DELETE FROM people WHERE email = ?`, email)
+}
+
+func (s *Store) change(ctx context.Context, query string, args ...any) (changed bool, err error) {
+	result, err := s.db.ExecContext(ctx, query, args...)
+	if err != nil {
+		return false, err
+	}
+	n, err := result.RowsAffected()
+	return n > 0, err
 }

@@ -1,82 +1,92 @@
-// Package waitlist is a small web app on SQLite, tested with seqtest: people
-// join a list, and confirm by a link that is sent to them.
+// Package waitlist is a small web app on SQLite, tested with seqtest: people join
+// a list and confirm by a link that is mailed to them, and an admin looks after it.
 package waitlist
 
 import (
 	"crypto/rand"
-	"database/sql"
-	_ "embed" // for the page
-	"encoding/json"
+	"embed"
 	"html/template"
+	"log/slog"
 	"net/http"
 	"net/mail"
 )
 
-//go:embed page.html
-var pageSource string
+//go:embed web
+var web embed.FS
 
-type app struct {
-	db   *sql.DB
-	page *template.Template
+var pages = template.Must(template.ParseFS(web, "web/*.html"))
+
+// An App is the waiting list, with all that it needs.
+type App struct {
+	Store    *Store
+	URL      string // its own address, for links in mail
+	Password string // the admin's
+	Log      *slog.Logger
+	Mail     func(to, link string) // is called in the background
 }
 
-// New returns the app for a database that [Open] gave.
-func New(db *sql.DB) http.Handler {
-	a := &app{db: db, page: template.Must(template.New("page").Parse(pageSource))}
+// Handler returns the app's routes.
+func (a *App) Handler() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /{$}", a.home)
-	mux.HandleFunc("POST /join", a.join)
-	mux.HandleFunc("GET /confirm/{token}", a.confirm)
-	mux.HandleFunc("GET /api/people", a.listPeople)
+	mux.Handle("GET /{$}", a.logged(a.home))
+	mux.Handle("POST /join", a.logged(a.join))
+	mux.Handle("GET /confirm/{token}", a.logged(a.confirm))
+	a.addAdmin(mux)
 	return mux
 }
 
-func (a *app) home(w http.ResponseWriter, r *http.Request) { a.show(w, r, "") }
+// A handler leaves it to logged to answer for its error.
+type handler func(http.ResponseWriter, *http.Request) error
 
-func (a *app) join(w http.ResponseWriter, r *http.Request) {
+func (a *App) logged(next handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if err := next(w, r); err != nil && r.Context().Err() == nil {
+			a.Log.Error("request failed", "path", r.URL.Path, "err", err)
+			http.Error(w, "Something went wrong.", http.StatusInternalServerError)
+		}
+	}
+}
+
+func (a *App) home(w http.ResponseWriter, r *http.Request) error {
+	return a.show(w, r, http.StatusOK, "")
+}
+
+func (a *App) join(w http.ResponseWriter, r *http.Request) error {
 	address, err := mail.ParseAddress(r.FormValue("email"))
 	if err != nil {
-		a.show(w, r, "That is not an email address.")
-		return
+		return a.show(w, r, http.StatusUnprocessableEntity, "That is not an email address.")
 	}
-	switch added, err := addPerson(r.Context(), a.db, address.Address, rand.Text()); {
-	case err != nil:
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-	case added:
-		a.show(w, r, "Check your inbox.")
-	default:
-		a.show(w, r, "You have joined already.")
-	}
-}
-
-func (a *app) confirm(w http.ResponseWriter, r *http.Request) {
-	switch found, err := confirmPerson(r.Context(), a.db, r.PathValue("token")); {
-	case err != nil:
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-	case found:
-		a.show(w, r, "You are on the list.")
-	default:
-		a.show(w, r, "That link is not valid.")
-	}
-}
-
-func (a *app) listPeople(w http.ResponseWriter, r *http.Request) {
-	people, err := confirmedPeople(r.Context(), a.db)
+	token := rand.Text()
+	added, err := a.Store.invite(r.Context(), address.Address, token)
 	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
+		return err
 	}
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(people) // it fails only if the client has gone
+	if !added {
+		return a.show(w, r, http.StatusConflict, "You have joined already.")
+	}
+	a.Log.Info("invited", "email", address.Address)
+	go a.Mail(address.Address, a.URL+"/confirm/"+token)
+	return a.show(w, r, http.StatusOK, "Check your inbox.")
 }
 
-func (a *app) show(w http.ResponseWriter, r *http.Request, message string) {
-	people, err := confirmedPeople(r.Context(), a.db)
+func (a *App) confirm(w http.ResponseWriter, r *http.Request) error {
+	found, err := a.Store.confirm(r.Context(), r.PathValue("token"))
 	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
+		return err
 	}
-	_ = a.page.Execute(w, struct { // it fails only if the client has gone
+	if !found {
+		return a.show(w, r, http.StatusNotFound, "That link is not valid.")
+	}
+	return a.show(w, r, http.StatusOK, "You are on the list.")
+}
+
+func (a *App) show(w http.ResponseWriter, r *http.Request, status int, message string) error {
+	people, err := a.Store.People(r.Context())
+	if err != nil {
+		return err
+	}
+	w.WriteHeader(status)
+	return pages.ExecuteTemplate(w, "home.html", struct {
 		Message string
 		People  []string
 	}{message, people})
