@@ -63,6 +63,9 @@ func (s *Session) Var(path string) Value {
 	if err != nil {
 		s.code.Fatal(err)
 	}
+	if variable, isStatus := step.StatusPath(path); isStatus {
+		s.code.StatusRead(variable)
+	}
 	return Value{s, value}
 }
 

@@ -35,6 +35,8 @@ type Sequence struct {
 	Emulate Emulation
 	// Tests and files that share a lock take turns. One with the lock "*" runs alone.
 	Locks []string
+	// Sockets holds parts of the URLs of WebSockets that must not drop, and must be open when the test ends.
+	Sockets []string
 	// Allow excuses what would otherwise fail the test.
 	Allow Allow
 	// AuditIgnore holds URL globs of the writes that an audit leaves alone.
@@ -80,6 +82,7 @@ func (seq Sequence) compile(t *testing.T, engine *runner.Engine) *suite.Sequence
 	e, name := seq.Emulate, goTestName(t)
 	doc := param.Encode(format.File{
 		Name: name, Rules: rules.OfGo, Tags: seq.Tags, Auth: seq.Auth, Locks: seq.Locks, AuditIgnore: seq.AuditIgnore, Quarantine: seq.Quarantine,
+		Sockets: seq.Sockets,
 		Emulate: format.Emulation{
 			Viewport: format.Viewport{Width: e.Width, Height: e.Height},
 			Device:   e.Device, Locale: e.Locale, Timezone: e.Timezone, ColorScheme: e.ColorScheme,

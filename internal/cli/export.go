@@ -18,18 +18,18 @@ import (
 
 func newExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "export NAME --format playwright|puppeteer",
-		Short:   "Write a sequence as a Playwright Test or Puppeteer file",
-		Example: "  seqtest export shop/checkout --format playwright",
+		Use:     "export NAME --format go|playwright|puppeteer",
+		Short:   "Write a sequence as a test in Go, Playwright Test or Puppeteer",
+		Example: "  seqtest export shop/checkout --format go",
 		Args:    needsArgs("the name or path of one sequence", 1, 1),
 	}
 	options, asJSON := addOptions(cmd), addJSON(cmd)
-	format := cmd.Flags().String("format", "", "The `TOOL` to write for: playwright or puppeteer.")
-	file := cmd.Flags().StringP("output", "o", "", "The `FILE` to write, or - to print the code. The default is under tests/.")
+	format := cmd.Flags().String("format", "", "The `TOOL` to write for: go, playwright or puppeteer.")
+	file := cmd.Flags().StringP("output", "o", "", "The `FILE` to write, or - to print the code. The default is NAME_test.go, or under tests/.")
 	overwrite := cmd.Flags().Bool("overwrite", false, "Replace the file if it exists.")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if exporter.DefaultPath(exporter.Format(*format), "") == "" {
-			return errors.New("--format must be playwright or puppeteer")
+			return errors.New("--format must be go, playwright or puppeteer")
 		}
 		c, engine, err := options.openToRead()
 		if err != nil {
@@ -44,21 +44,10 @@ func newExportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		code, err := exporter.Generate(seq, exporter.Format(*format), c.Rules)
+		from := exporter.Source{Sequence: seq, Tree: tree, Dir: c.Dir, Table: engine.Table(), Settings: c}
+		out, err := export(from, exporter.Format(*format), *file, *overwrite)
 		if err != nil {
-			return exitWith(result.ExitFail, err)
-		}
-		out := exported{NotGenerated: append([]exporter.Omission{}, code.NotGenerated...), Warnings: append([]string{}, code.Warnings...)}
-		if *file == "-" {
-			out.Source = code.Text
-		} else {
-			out.Path = cmp.Or(*file, filepath.FromSlash(exporter.DefaultPath(exporter.Format(*format), seq.Name)))
-			if err := checkFree(out.Path, *overwrite); err != nil {
-				return err
-			}
-			if err := atomicfile.Write(out.Path, []byte(code.Text)); err != nil {
-				return err
-			}
+			return err
 		}
 		if *asJSON {
 			return printJSON(cmd, out)
@@ -66,6 +55,25 @@ func newExportCommand() *cobra.Command {
 		return out.print(cmd)
 	}
 	return cmd
+}
+
+// export writes the code to a file: for "" the format's usual one, and for "-" none.
+func export(from exporter.Source, format exporter.Format, file string, overwrite bool) (exported, error) {
+	file = cmp.Or(file, filepath.FromSlash(exporter.DefaultPath(format, from.Sequence.Name)))
+	code, err := exporter.Export(from, format, filepath.Dir(file))
+	if err != nil {
+		return exported{}, exitWith(result.ExitFail, err)
+	}
+	out := exported{NotGenerated: append([]exporter.Omission{}, code.NotGenerated...), Warnings: append([]string{}, code.Warnings...)}
+	if file == "-" {
+		out.Source = code.Text
+		return out, nil
+	}
+	if err := cmp.Or(exporter.CheckPath(format, file), checkFree(file, overwrite)); err != nil {
+		return out, err
+	}
+	out.Path = file
+	return out, atomicfile.Write(file, []byte(code.Text))
 }
 
 // exported is what export --json prints. It has a Path or a Source.

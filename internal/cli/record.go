@@ -25,9 +25,11 @@ type recordCommand struct {
 	json    *bool
 
 	recorder.Options
+	format                       string
 	issueID                      int
 	overwrite, simplify, overlay bool
 
+	engine  *runner.Engine
 	library *library.Library
 	issues  *issues.Store
 }
@@ -47,6 +49,7 @@ each save the recording; Cancel discards it. Passwords are never saved.`,
 	flags := cmd.Flags()
 	flags.StringVar(&r.StartURL, "url", "", "The `URL` to start at. The default is the issue's.")
 	flags.StringSliceVar(&r.Tags, "tags", nil, "The sequence's `TAGS`.")
+	flags.StringVar(&r.format, "format", "sequence", "The `FORMAT` to save it in: sequence, or go for NAME_test.go.")
 	flags.IntVar(&r.issueID, "issue", 0, "Save it as the repro of the issue with this `ID`, outside the suite.")
 	flags.BoolVar(&r.overwrite, "overwrite", false, "Replace the sequence of this name, or the issue's repro.")
 	flags.BoolVar(&r.overlay, "show-overlay", true, "Show the controls in the page.")
@@ -82,18 +85,27 @@ func (r *recordCommand) run() error {
 // prepare refuses whatever would keep the recording from being saved, before the person has done any work.
 func (r *recordCommand) prepare(engine *runner.Engine) (err error) {
 	dir := engine.Options().Dir
+	r.engine = engine
 	r.issues = issueStore(engine)
 	r.library = library.New(engine.Table(), library.Roots{Project: dir})
 	if r.Tags, err = tags.Normalize(r.Tags); err != nil {
 		return fmt.Errorf("--tags: %w", err)
 	}
 	switch {
+	case r.format != "sequence" && !r.inGo():
+		return fmt.Errorf("--format must be sequence or go, not %q", r.format)
+	case r.inGo() && r.cmd.Flags().Changed("issue"):
+		return errors.New("an issue's repro is a sequence, so --issue cannot go with --format go")
 	case r.cmd.Flags().Changed("issue"):
 		if err := r.ForIssue(r.issues, r.issueID, r.overwrite); err != nil {
 			return err
 		}
 	case r.Name == "":
 		return errors.New("record needs a NAME for the sequence, or --issue")
+	case r.inGo():
+		if err := checkFree(exporter.DefaultPath(exporter.Go, r.Name), r.overwrite); err != nil {
+			return err
+		}
 	case !r.overwrite:
 		file := filepath.Join(dir, exporter.Slug(r.Name)+".json")
 		if found, err := r.library.Find(r.Name, ""); err == nil && found.Sequence.Name == r.Name {
@@ -127,6 +139,27 @@ func (r *recordCommand) record(engine *runner.Engine) (*recorder.Recording, erro
 	return recorder.Record(ctx, page, r.Options)
 }
 
+func (r *recordCommand) inGo() bool { return r.format == string(exporter.Go) }
+
+// write saves the recording in the format that was asked for, and returns its file.
+func (r *recordCommand) write(recording *recorder.Recording) (string, error) {
+	found, err := r.library.Put(recording.Document)
+	if err != nil {
+		return "", err
+	}
+	if !r.inGo() {
+		return r.library.Save(r.Name, "", library.Target{Overwrite: r.overwrite})
+	}
+	options := r.engine.Options()
+	from := exporter.Source{Sequence: found.Sequence, Tree: found.Tree, Dir: options.Dir, Table: r.engine.Table(), Settings: options.Settings}
+	out, err := export(from, exporter.Go, "", r.overwrite)
+	if err != nil {
+		return "", err
+	}
+	recording.Warnings = append(recording.Warnings, out.Warnings...)
+	return out.Path, nil
+}
+
 func (r *recordCommand) save(recording *recorder.Recording) error {
 	out := struct {
 		*recorder.Recording
@@ -137,9 +170,7 @@ func (r *recordCommand) save(recording *recorder.Recording) error {
 	var saveErr, fileErr error
 	if !recording.Cancelled {
 		if r.issueID == 0 {
-			if _, saveErr = r.library.Put(recording.Document); saveErr == nil {
-				out.Path, saveErr = r.library.Save(r.Name, "", library.Target{Overwrite: r.overwrite})
-			}
+			out.Path, saveErr = r.write(recording)
 		}
 		if out.Filed, fileErr = recording.File(context.WithoutCancel(r.cmd.Context()), r.issues, r.issueID); out.Repro != nil {
 			out.Path = filepath.Join(r.issues.ReproDir(), out.Repro.SequenceFile)

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ func (s *Server) forget(_ context.Context, p address) (reply, error) {
 
 type getParams struct {
 	address
-	OutputFormat string `json:"outputFormat" doc:"commands, playwright or puppeteer; recordInteraction also has events and review."`
+	OutputFormat string `json:"outputFormat" doc:"commands, go, playwright or puppeteer; recordInteraction also has events and review."`
 }
 
 func (s *Server) get(_ context.Context, p getParams) (reply, error) {
@@ -63,8 +64,8 @@ func (s *Server) get(_ context.Context, p getParams) (reply, error) {
 	case "commands":
 		data.Commands = commandsOf(seq)
 		r.text = data.Commands.String()
-	case string(exporter.Playwright), string(exporter.Puppeteer):
-		code, err := exporter.Generate(seq, exporter.Format(p.OutputFormat), s.engine.Options().Settings.Rules)
+	case string(exporter.Playwright), string(exporter.Puppeteer), string(exporter.Go):
+		code, err := exporter.Export(s.sourceOf(found), exporter.Format(p.OutputFormat), s.options.WorkDir)
 		if err != nil {
 			return reply{}, err
 		}
@@ -72,10 +73,20 @@ func (s *Server) get(_ context.Context, p getParams) (reply, error) {
 	case "events", "review":
 		return reply{}, fault.Coded(fault.InvalidParameter, "%q needs the raw events, which are not stored; only recordInteraction gives it, as it records", p.OutputFormat)
 	default:
-		return reply{}, fault.Coded(fault.InvalidParameter, `"outputFormat" must be commands, playwright or puppeteer, not %q`, p.OutputFormat)
+		return reply{}, fault.Coded(fault.InvalidParameter, `"outputFormat" must be commands, go, playwright or puppeteer, not %q`, p.OutputFormat)
 	}
 	r.data = data
 	return r, nil
+}
+
+// sourceOf returns what exporting a sequence goes by.
+func (s *Server) sourceOf(found library.Found) exporter.Source {
+	options := s.engine.Options()
+	from := exporter.Source{Sequence: found.Sequence, Tree: found.Tree, Dir: options.Dir, Table: s.engine.Table(), Settings: options.Settings}
+	if root, ok := strings.CutSuffix(filepath.ToSlash(found.File), "/"+found.Sequence.Path); ok { // it may be the global folder
+		from.Dir = filepath.FromSlash(root)
+	}
+	return from
 }
 
 // commandsOf gives the steps of a file of any shape as commands.
@@ -181,7 +192,7 @@ func (s *Server) deleteSaved(_ context.Context, p savedFile) (reply, error) {
 
 type exportParams struct {
 	address
-	Format    string `json:"format" default:"sequence" enum:"sequence,playwright,puppeteer" doc:"What to write."`
+	Format    string `json:"format" default:"sequence" enum:"sequence,playwright,puppeteer,go" doc:"What to write."`
 	Filename  string `json:"filename" doc:"A path in the folder."`
 	Global    bool   `json:"global" doc:"Use ~/.seqtest/sequences."`
 	Overwrite bool   `json:"overwrite" doc:"Replace what exists."`
@@ -199,7 +210,7 @@ func (s *Server) export(_ context.Context, p exportParams) (reply, error) {
 		}
 		return reply{text: "Wrote " + found.File, data: pathReply{Path: found.File}, warnings: unsavedTargets(found)}, nil
 	}
-	path, code, err := library.SaveCode(s.options.WorkDir, found.Sequence, exporter.Format(p.Format), s.engine.Options().Settings.Rules, to)
+	path, code, err := library.SaveCode(s.options.WorkDir, s.sourceOf(found), exporter.Format(p.Format), to)
 	if err != nil {
 		return reply{}, err
 	}

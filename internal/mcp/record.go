@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/author/exporter"
 	"github.com/seqtest/seqtest/internal/author/library"
 	"github.com/seqtest/seqtest/internal/author/recorder"
 	"github.com/seqtest/seqtest/internal/browser"
@@ -28,7 +29,7 @@ type recordParams struct {
 	IncludeHovers     bool   `json:"includeHovers" doc:"Record mouse moves."`
 	PreferCoordinates bool   `json:"preferCoordinates" doc:"Record clicks as x,y."`
 	PreferSelectors   bool   `json:"preferSelectors" doc:"Use selectors even on a canvas."`
-	OutputFormat      string `json:"outputFormat" enum:"events,commands,review,playwright,puppeteer" doc:"Also give it in this form."`
+	OutputFormat      string `json:"outputFormat" enum:"events,commands,review,playwright,puppeteer,go" doc:"Also give it in this form."`
 }
 
 type recordReply struct {
@@ -123,11 +124,20 @@ func (s *Server) keepRecording(ctx context.Context, recording *recorder.Recordin
 	}
 	lines := append([]string{recording.Summary()}, data.Lines()...)
 	if p.OutputFormat != "" {
-		if data.Output, err = recording.Format(p.OutputFormat); err != nil {
+		if data.Output, err = s.formatRecording(recording, found, p.OutputFormat); err != nil {
 			r.warnings = append(r.warnings, fault.Warning{Code: "EXPORT_FAILED", Message: err.Error()})
 		}
 		lines = append(lines, wording.Clip(data.Output.Text(), maxOutputText))
 	}
 	r.text, r.data = strings.Join(lines, "\n"), data
 	return r, nil
+}
+
+// formatRecording is [recorder.Recording.Format] with Go too, which needs the project around the recording.
+func (s *Server) formatRecording(recording *recorder.Recording, found library.Found, format string) (jsonv.Value, error) {
+	if format != string(exporter.Go) {
+		return recording.Format(format)
+	}
+	code, err := exporter.Export(s.sourceOf(found), exporter.Go, s.options.WorkDir)
+	return jsonv.NewString(code.Text), err
 }

@@ -70,3 +70,9 @@ func (r *Resolved) JudgesStatus(variable string) bool {
 	}
 	return mentions(r.Params.Without("message"), variable, itsStatus)
 }
+
+// StatusPath returns the variable that a path starts with, and whether it leads to the status of a response there.
+func StatusPath(path string) (variable string, isStatus bool) {
+	variable = path[:strings.IndexAny(path+".", ".[")]
+	return variable, mentions(jsonv.NewString("{{var:"+path+"}}"), variable, itsStatus)
+}

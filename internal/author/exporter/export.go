@@ -1,6 +1,7 @@
 // Package exporter writes a sequence as a Playwright Test or Puppeteer file that
 // runs by itself. Navigation, input, waits and checks of the page are
-// translated; every other step is marked in the code and reported.
+// translated; every other step is marked in the code and reported. Package gocode
+// writes it as a test in Go, and [Export] chooses between them.
 package exporter
 
 import (
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/seqtest/seqtest/internal/author/exporter/gocode"
 	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
@@ -21,6 +23,7 @@ type Format string
 const (
 	Playwright Format = "playwright"
 	Puppeteer  Format = "puppeteer"
+	Go         Format = "go"
 )
 
 // Code is an exported file, and what it lacks.
@@ -48,7 +51,19 @@ func (o Omission) place() string {
 	return fmt.Sprintf("step %d", o.Step)
 }
 
-// Generate translates seq, under ruleSet if it names none. It fails only on an
+// A Source is a sequence, and what it would be run with.
+type Source = gocode.Source
+
+// Export translates a sequence to any format, for a file in a folder.
+func Export(from Source, format Format, folder string) (code Code, err error) {
+	if format != Go {
+		return Generate(from.Sequence, format, from.Settings.Rules)
+	}
+	code.Text, code.Warnings, err = gocode.Generate(from, folder)
+	return code, err
+}
+
+// Generate translates seq to JavaScript, under ruleSet if it names none. It fails only on an
 // unknown format, or a file that has load errors of its own.
 func Generate(seq *suite.Sequence, format Format, ruleSet int) (Code, error) {
 	var d dialect
@@ -78,8 +93,20 @@ func DefaultPath(format Format, name string) string {
 		return "tests/e2e/" + Slug(name) + ".spec.ts"
 	case Puppeteer:
 		return "tests/puppeteer/" + Slug(name) + ".test.js"
+	case Go:
+		return Slug(name) + goSuffix
 	}
 	return ""
+}
+
+const goSuffix = "_test.go"
+
+// CheckPath refuses a file that the format's tool would not run.
+func CheckPath(format Format, file string) error {
+	if format == Go && !strings.HasSuffix(file, goSuffix) {
+		return fmt.Errorf("go test would not run %s; give a name that ends in %s", file, goSuffix)
+	}
+	return nil
 }
 
 // Slug returns a file name for a sequence: its letters and digits in lower

@@ -136,20 +136,22 @@ func checkFree(file string, overwrite bool) error {
 	return nil
 }
 
-// SaveCode writes seq as a test for another tool, in that tool's folder under workDir, and returns the file's path.
-// ruleSet is for a sequence that names none.
-func SaveCode(workDir string, seq *suite.Sequence, format exporter.Format, ruleSet int, to Target) (string, exporter.Code, error) {
-	code, err := exporter.Generate(seq, format, ruleSet)
-	if err != nil {
-		return "", code, fault.Coded(codeExportFailed, "%w", err)
-	}
-	file := filepath.Join(workDir, filepath.FromSlash(exporter.DefaultPath(format, seq.Name)))
+// SaveCode writes a sequence as code, in its format's folder under workDir, and returns the file's path.
+func SaveCode(workDir string, from exporter.Source, format exporter.Format, to Target) (string, exporter.Code, error) {
+	file := filepath.Join(workDir, filepath.FromSlash(exporter.DefaultPath(format, from.Sequence.Name)))
 	if to.Filename != "" {
 		rel, err := localName(filepath.Dir(file), to.Filename)
 		if err != nil {
-			return "", code, err
+			return "", exporter.Code{}, err
 		}
 		file = filepath.Join(filepath.Dir(file), filepath.FromSlash(rel))
+	}
+	if err := exporter.CheckPath(format, file); err != nil {
+		return "", exporter.Code{}, fault.Coded(fault.InvalidParameter, "%w", err)
+	}
+	code, err := exporter.Export(from, format, filepath.Dir(file))
+	if err != nil {
+		return "", code, fault.Coded(codeExportFailed, "%w", err)
 	}
 	if err := checkFree(file, to.Overwrite); err != nil {
 		return "", code, err

@@ -1,0 +1,210 @@
+package gocode
+
+import (
+	"cmp"
+	"fmt"
+	"go/build"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/seqtest/seqtest/internal/plan"
+)
+
+// locals are what the code may use, in the order in which they are declared.
+var locals = []struct{ name, code string }{
+	{"origin", `origin := strings.TrimSuffix(s.Env().BaseURL, "/")`},
+	{"timestamp", `timestamp := time.Now().UnixMilli()`},
+	{"env", `env := func(name string) string {
+		s.Helper()
+		value := os.Getenv(name)
+		if value == "" {
+			s.Fatalf("the environment variable %s is not set, or is empty", name)
+		}
+		return s.Secret(value)
+	}`},
+}
+
+// imports are the standard packages that it may use.
+var imports = []string{"encoding/json", "fmt", "os", "strings", "testing", "time"}
+
+// frame returns the whole file around the body of the test.
+func (g *generator) frame(body string) string {
+	seq := g.Sequence
+	used := identifiers(body)
+	var declared string
+	for _, local := range locals {
+		if used[local.name] > 0 {
+			declared += local.code + "\n"
+		}
+	}
+	lines := slices.Concat(comment(seq.Description), comment(seq.ExpectedOutcome), comment(seq.Document.Get("comment").Str()))
+	lines = append(lines, "func Test"+camelCase(seq.Name)+"(t *testing.T) {")
+	if seq.Skip != "" {
+		lines = append(lines, call("t.Skip", quote(seq.Skip)))
+	}
+	test := "seqtest.Test"
+	if header := g.header(); header != nil {
+		test = composite("seqtest.Sequence", header) + ".Test"
+	}
+	lines = append(lines,
+		"// To serve the app from this test, give Handler or Setup, and no BaseURL.",
+		"opts := "+composite("seqtest.Options", g.options()),
+		test+"(t, opts, func(s *seqtest.Session) {", declared+body, "})", "}")
+	function := strings.Join(lines, "\n")
+
+	used = identifiers(function)
+	file := "package " + packageIn(g.folder) + "\n\nimport (\n"
+	for _, name := range imports {
+		if used[path.Base(name)] > 0 {
+			file += quote(name) + "\n"
+		}
+	}
+	return file + "\n\"github.com/seqtest/seqtest\"\n)\n\n" + function + "\n"
+}
+
+// fields are those of a struct literal. Each method leaves a zero value out.
+type fields []string
+
+func (f *fields) code(name, code string) { *f = append(*f, name+": "+code) }
+
+func (f *fields) text(name, value string) {
+	if value != "" {
+		f.code(name, quote(value))
+	}
+}
+
+func (f *fields) texts(name string, values []string) {
+	var items []string
+	for _, value := range values {
+		items = append(items, quote(value))
+	}
+	f.nested(name, "[]string", items)
+}
+
+func (f *fields) nested(name, kind string, inner []string) {
+	if len(inner) > 0 {
+		f.code(name, composite(kind, inner))
+	}
+}
+
+func (g *generator) header() (header fields) {
+	seq := g.Sequence
+	var emulate, allow fields
+	if e := seq.Emulate; e.Width > 0 {
+		emulate.code("Width", fmt.Sprint(e.Width))
+		emulate.code("Height", fmt.Sprint(e.Height))
+	}
+	emulate.text("Device", seq.Emulate.Device)
+	emulate.text("Locale", seq.Emulate.Locale)
+	emulate.text("Timezone", seq.Emulate.Timezone)
+	emulate.text("ColorScheme", seq.Emulate.ColorScheme)
+	allow.texts("Exceptions", patterns(seq.Document.Get("allow").Get("exceptions")))
+	allow.texts("ServerErrors", patterns(seq.Document.Get("allow").Get("serverErrors")))
+
+	header.texts("Tags", seq.Tags)
+	header.text("Auth", seq.Auth)
+	header.nested("Emulate", "seqtest.Emulation", emulate)
+	header.texts("Locks", slices.Compact(slices.Sorted(slices.Values(g.program.Locks))))
+	header.texts("Sockets", seq.Sockets)
+	header.nested("Allow", "seqtest.Allow", allow)
+	header.texts("AuditIgnore", seq.AuditIgnore)
+	header.text("Quarantine", seq.Quarantine)
+	if g.program.LogsNetwork || g.program.LogsSockets && len(seq.Sockets) == 0 {
+		header.code("LogNetwork", "true")
+	}
+	return header
+}
+
+func (g *generator) options() (options fields) {
+	options.text("BaseURL", g.baseURL)
+	if len(g.program.AllSequences) > 1 || slices.ContainsFunc(g.program.Reached, func(s *plan.Step) bool { return s.HidesCallee }) {
+		options.text("Dir", g.fromTest(g.Dir))
+		options.texts("KeepOrigins", g.kept)
+	}
+	return options
+}
+
+// fromTest returns a path as the test reaches it.
+func (g *generator) fromTest(name string) string {
+	from, fromErr := filepath.Abs(g.folder)
+	to, toErr := filepath.Abs(name)
+	if relative, err := filepath.Rel(from, to); cmp.Or(fromErr, toErr, err) == nil {
+		return filepath.ToSlash(relative)
+	}
+	return filepath.ToSlash(cmp.Or(to, name))
+}
+
+// sourceName is the sequence's file, for messages.
+func (g *generator) sourceName() string {
+	if g.Sequence.Path == "" {
+		return g.Sequence.Name
+	}
+	return path.Join(filepath.ToSlash(g.Dir), g.Sequence.Path)
+}
+
+// packageIn names the package of external tests in a folder.
+func packageIn(folder string) string {
+	entries, _ := os.ReadDir(cmp.Or(folder, ".")) // it may be yet to be made
+	for _, entry := range entries {
+		name := entry.Name()
+		if builds, _ := build.Default.MatchFile(folder, name); !builds || filepath.Ext(name) != ".go" {
+			continue
+		}
+		if file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(folder, name), nil, parser.PackageClauseOnly); err == nil {
+			return strings.TrimSuffix(file.Name.Name, "_test") + "_test"
+		}
+	}
+	return "e2e_test"
+}
+
+// camelCase joins the words of a name, each with a capital.
+func camelCase(name string) (joined string) {
+	for _, word := range strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		letters := []rune(word)
+		letters[0] = unicode.ToUpper(letters[0])
+		joined += string(letters)
+	}
+	if joined == "" || joined == "Main" || unicode.IsLower([]rune(joined)[0]) { // go test would not take it for a test's
+		return "Sequence" + joined
+	}
+	return joined
+}
+
+// identifiers counts those in code, but for the names of fields and methods after a dot.
+func identifiers(code string) map[string]int {
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(code)), []byte(code), nil, 0)
+	counts := map[string]int{}
+	for last := token.ILLEGAL; last != token.EOF; {
+		_, kind, text := s.Scan()
+		if kind == token.IDENT && last != token.PERIOD {
+			counts[text]++
+		}
+		last = kind
+	}
+	return counts
+}
+
+func comment(text string) (lines []string) {
+	printable := func(r rune) rune {
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return ' '
+	}
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		line = strings.TrimSpace(strings.Map(printable, line))
+		if strings.HasPrefix(line, "+build") { // gofmt would make a build constraint of it
+			line = quote(line)
+		}
+		lines = append(lines, "// "+line)
+	}
+	return lines
+}
