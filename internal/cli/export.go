@@ -23,7 +23,7 @@ func newExportCommand() *cobra.Command {
 		Example: "  seqtest export shop/checkout --format go",
 		Args:    needsArgs("the name or path of one sequence", 1, 1),
 	}
-	options, asJSON := addOptions(cmd), addJSON(cmd)
+	options, asJSON := addOptions(cmd, "base-url", "keep-origin", "arg"), addJSON(cmd)
 	format := cmd.Flags().String("format", "", "The `TOOL` to write for: go, playwright or puppeteer.")
 	file := cmd.Flags().StringP("output", "o", "", "The `FILE` to write, or - to print the code. The default is NAME_test.go, or under tests/.")
 	overwrite := cmd.Flags().Bool("overwrite", false, "Replace the file if it exists.")

@@ -66,6 +66,14 @@ func TestACL1_REC2_REC7_Record(t *testing.T) {
 	out, err := run.CombinedOutput()
 	require.NoError(t, err, string(out))
 
+	said = record("?go", func(p runtest.Person, _ *os.Process) {
+		p.Type("#pw", "hunter22")
+		p.Finish("done")
+	}, "In Go", "--url", env.URL+"/app?go", "--format", "go")
+	assert.Contains(t, said, "Saved in-go_test.go")
+	assert.Contains(t, file("in-go_test.go"), `(env("SEQTEST_SECRET_PW"))`)
+	assert.NoFileExists(t, filepath.Join(env.Dir, "in-go.json"))
+
 	said = record("?2", func(p runtest.Person, _ *os.Process) {
 		p.Click("#go")
 		p.Finish("cancel")

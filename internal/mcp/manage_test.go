@@ -19,6 +19,7 @@ func TestMAN1_MAN2_ListGetDelete(t *testing.T) {
 	assert.JSONEq(t, `[{"sequenceId": "id-1", "name": "x", "steps": 1, "tags": ["ui"], "description": "d"}]`, c.OK(`replay list`).At("sequences"))
 	assert.Contains(t, c.OK(`replay get "name": "x"`).Said, "#go")
 	assert.Contains(t, c.OK(`replay get "name": "x", "outputFormat": "playwright"`).At("source"), "@playwright/test")
+	assert.Contains(t, c.OK(`replay get "name": "x", "outputFormat": "go"`).At("source"), `s.Find("#go").Click()`)
 	assert.Contains(t, c.OK(`replay get "name": "x", "outputFormat": "puppeteer"`).At("source"), "puppeteer")
 	for _, format := range []string{"events", "review"} {
 		assert.Contains(t, c.Fails("INVALID_PARAMETER", `replay get "name": "x", "outputFormat": %q`, format).Said, "not stored")
@@ -106,6 +107,7 @@ func TestEXP1_Export(t *testing.T) {
 		c.Fails("INVALID_PARAMETER", export+`, "filename": %q`, bad)
 	}
 	c.Fails("INVALID_PARAMETER", export+`, "format": "playwright", "filename": "../../x.ts"`)
+	c.Fails("INVALID_PARAMETER", export+`, "format": "go", "filename": "go.mod", "overwrite": true`)
 	env.Write(t, "file", "")
 	c.Fails("EXPORT_FAILED", export+`, "filename": "file/x"`)
 
@@ -118,7 +120,7 @@ func TestEXP1_Export(t *testing.T) {
 	assert.Equal(t, filepath.Join(env.Dir, "moved.json"), c.OK(`replay declare "name": "../My Flow", "tags": ["a"]`).At("savedTo"))
 	assert.Equal(t, filepath.Join(root, "global", "my-flow.json"), c.OK(export+`, "global": true`).At("path"))
 
-	for format, path := range map[string]string{"playwright": "tests/e2e/my-flow.spec.ts", "puppeteer": "tests/puppeteer/my-flow.test.js"} {
+	for format, path := range map[string]string{"go": "my-flow_test.go", "playwright": "tests/e2e/my-flow.spec.ts", "puppeteer": "tests/puppeteer/my-flow.test.js"} {
 		assert.Equal(t, filepath.Join(root, path), c.OK(export+`, "format": %q`, format).At("path"))
 		c.Fails("EXPORT_CONFLICT", export+`, "format": %q`, format)
 	}

@@ -41,6 +41,10 @@ type Def struct {
 	Doc    string // for a Refused step, the reason
 	Class  Class
 	Params []param.Param
+	// Example is the params of a typical use, less "action", as the members of a JSON object. It may be empty.
+	Example string
+	// Everyday steps come first in the reference.
+	Everyday bool
 	// Open steps take any parameters.
 	Open bool
 	// Unbounded steps keep their own time, and are bound by the run's total only.

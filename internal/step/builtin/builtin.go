@@ -47,6 +47,7 @@ func steps(settings *config.Config) []step.Def {
 	)
 	for i := range defs {
 		defs[i].Flaws = flaws.Of(&defs[i])
+		addExample(&defs[i])
 	}
 	return defs
 }

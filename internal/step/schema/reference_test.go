@@ -1,7 +1,7 @@
 package schema
 
 import (
-	_ "embed" // the reference's opening
+	_ "embed" // the pages' openings
 	"fmt"
 	"slices"
 	"strings"
@@ -10,36 +10,90 @@ import (
 	"github.com/seqtest/seqtest/internal/step"
 )
 
-//go:embed reference.md
-var referenceOpening string
+var (
+	//go:embed reference.md
+	referenceOpening string
+	//go:embed debugsteps.md
+	debugOpening string
+)
 
-// Reference returns the manual of the table's steps, in Markdown.
+// Reference returns, in Markdown, the manual of the steps that tests are made of.
 func Reference(table *step.Table) string {
-	var contents []string
-	var body strings.Builder
+	var page strings.Builder
+	page.WriteString(referenceOpening + "\n## Everyday steps\n")
 	for _, tool := range table.Tools() {
-		defs := slices.DeleteFunc(allowed(tool), func(def *step.Def) bool { return def.Class == step.NoOp })
-		if len(defs) == 0 {
-			continue
-		}
-		contents = append(contents, fmt.Sprintf("[%s](#%s)", tool.Name, strings.ToLower(tool.Name)))
-		fmt.Fprintf(&body, "\n## %s\n", tool.Name)
-		for _, def := range defs {
-			if def.Action != "" {
-				fmt.Fprintf(&body, "\n### %s\n", def.Name())
-			}
-			fmt.Fprintf(&body, "\n%s\n", markdown(def.Doc))
-			if len(def.Params) > 0 {
-				body.WriteString("\n| Param | Type | Default | Meaning |\n|---|---|---|---|\n")
-				writeParams(&body, "", def.Params)
+		for _, def := range tool.Defs {
+			if def.Everyday {
+				fmt.Fprintf(&page, "\n%s: %s\n%s", link(def.Name()), markdown(def.Doc), exampleBlock(def))
 			}
 		}
 	}
-	body.WriteString("\n## Ignored steps\n\nThese pass without doing anything, and reports show them as ignored.\n")
-	writeClass(&body, table, step.NoOp)
-	body.WriteString("\n## Refused steps\n\nA file that holds one of these does not load.\n")
-	writeClass(&body, table, step.Refused)
-	return referenceOpening + "\nTools: " + strings.Join(contents, ", ") + ".\n" + body.String()
+	page.WriteString("\n## All steps\n")
+	writeTools(&page, table, step.Core, step.Flow)
+	return page.String()
+}
+
+// DebugReference returns the manual of the rest.
+func DebugReference(table *step.Table) string {
+	var page strings.Builder
+	page.WriteString(debugOpening)
+	writeTools(&page, table, step.Debug)
+	page.WriteString("\n## Ignored steps\n\nThese pass without doing anything, and reports show them as ignored.\n")
+	writeClass(&page, table, step.NoOp)
+	page.WriteString("\n## Refused steps\n\nA file that holds one of these does not load.\n")
+	writeClass(&page, table, step.Refused)
+	return page.String()
+}
+
+// AsStep returns a step's example as a file would hold it.
+func AsStep(def *step.Def) string {
+	var members []string
+	if def.Action != "" {
+		members = append(members, fmt.Sprintf(`"action": %q`, def.Action))
+	}
+	if def.Example != "" {
+		members = append(members, def.Example)
+	}
+	return fmt.Sprintf(`{"tool": %q, "params": {%s}}`, def.Tool, strings.Join(members, ", "))
+}
+
+func exampleBlock(def *step.Def) string { return "\n```json\n" + AsStep(def) + "\n```\n" }
+
+// link leads to the heading of a tool or a step.
+func link(name string) string {
+	return fmt.Sprintf("[%s](#%s)", name, strings.ToLower(strings.ReplaceAll(name, " ", "-")))
+}
+
+// writeTools describes the steps of these classes, after a list of their tools.
+func writeTools(out *strings.Builder, table *step.Table, classes ...step.Class) {
+	var contents []string
+	var body strings.Builder
+	for _, tool := range table.Tools() {
+		defs := slices.DeleteFunc(slices.Clone(tool.Defs), func(def *step.Def) bool { return !slices.Contains(classes, def.Class) })
+		if len(defs) == 0 {
+			continue
+		}
+		contents = append(contents, link(tool.Name))
+		fmt.Fprintf(&body, "\n## %s\n", tool.Name)
+		for _, def := range defs {
+			writeStep(&body, def)
+		}
+	}
+	out.WriteString("\nTools: " + strings.Join(contents, ", ") + ".\n" + body.String())
+}
+
+func writeStep(out *strings.Builder, def *step.Def) {
+	if def.Action != "" {
+		fmt.Fprintf(out, "\n### %s\n", def.Name())
+	}
+	fmt.Fprintf(out, "\n%s\n", markdown(def.Doc))
+	if def.Example != "" {
+		out.WriteString(exampleBlock(def))
+	}
+	if len(def.Params) > 0 {
+		out.WriteString("\n| Param | Type | Default | Meaning |\n|---|---|---|---|\n")
+		writeParams(out, "", def.Params)
+	}
 }
 
 func writeParams(out *strings.Builder, prefix string, params []param.Param) {

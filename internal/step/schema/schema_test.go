@@ -2,6 +2,7 @@ package schema_test
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -136,12 +137,37 @@ func TestForTool(t *testing.T) {
 }
 
 func TestStepReferenceIsCurrent(t *testing.T) {
-	const file = "../../../docs/steps.md"
-	want := schema.Reference(builtinTable(t))
-	if os.Getenv("UPDATE_GOLDEN") != "" {
-		require.NoError(t, os.WriteFile(file, []byte(want), 0o644))
+	table := builtinTable(t)
+	for name, want := range map[string]string{"steps.md": schema.Reference(table), "debug-steps.md": schema.DebugReference(table)} {
+		file := "../../../docs/" + name
+		if os.Getenv("UPDATE_GOLDEN") != "" {
+			require.NoError(t, os.WriteFile(file, []byte(want), 0o644))
+		}
+		got, err := os.ReadFile(file)
+		require.NoError(t, err)
+		assert.Equal(t, want, string(got), "run make generate")
 	}
-	got, err := os.ReadFile(file)
+}
+
+// A step with no example passes only if it needs no params.
+func TestEachExampleLoadsAndBinds(t *testing.T) {
+	settings := config.Default()
+	settings.AllowCommands = true
+	table, err := builtin.Table(settings)
 	require.NoError(t, err)
-	assert.Equal(t, want, string(got), "run make generate")
+	for _, tool := range table.Tools() {
+		for _, def := range tool.Defs {
+			if def.Class != step.Core && def.Class != step.Flow {
+				continue
+			}
+			doc, err := jsonv.ParseStrict(`{"name": "example", "rules": 2, "commands": [` + schema.AsStep(def) + `]}`)
+			require.NoError(t, err, def.Name())
+			seq := suite.Parse("example.json", doc, table)
+			require.Empty(t, seq.Errors, def.Name())
+			params := seq.Steps[0].Params
+			_, err = table.Bind(def.Tool, params)
+			assert.NoError(t, errors.Join(err, table.CheckParams(def.Tool, params)), def.Name())
+			assert.Empty(t, table.Flaws(def.Tool, params), def.Name())
+		}
+	}
 }

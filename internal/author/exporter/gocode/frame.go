@@ -15,6 +15,7 @@ import (
 	"unicode"
 
 	"github.com/seqtest/seqtest/internal/plan"
+	"github.com/seqtest/seqtest/internal/step"
 )
 
 // locals are what the code may use, in the order in which they are declared.
@@ -116,10 +117,15 @@ func (g *generator) header() (header fields) {
 	header.nested("Allow", "seqtest.Allow", allow)
 	header.texts("AuditIgnore", seq.AuditIgnore)
 	header.text("Quarantine", seq.Quarantine)
-	if g.program.LogsNetwork || g.program.LogsSockets && len(seq.Sockets) == 0 {
+	if slices.ContainsFunc(g.program.Reached, g.readsLog) {
 		header.code("LogNetwork", "true")
 	}
 	return header
+}
+
+// readsLog reports whether a step needs what pages did before it. A route does not.
+func (g *generator) readsLog(s *plan.Step) bool {
+	return (s.Needs.Network || s.Needs.Sockets) && !s.Is(step.Prepares) || !g.isOwn(s) && len(s.Sequence.Sockets) > 0
 }
 
 func (g *generator) options() (options fields) {
