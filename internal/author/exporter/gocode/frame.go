@@ -107,7 +107,7 @@ func (g *generator) header() (header fields) {
 	emulate.text("Timezone", seq.Emulate.Timezone)
 	emulate.text("ColorScheme", seq.Emulate.ColorScheme)
 	allow.texts("Exceptions", patterns(seq.Document.Get("allow").Get("exceptions")))
-	allow.texts("ServerErrors", patterns(seq.Document.Get("allow").Get("serverErrors")))
+	allow.texts("ServerErrors", g.globs(patterns(seq.Document.Get("allow").Get("serverErrors"))))
 
 	header.texts("Tags", seq.Tags)
 	header.text("Auth", seq.Auth)
@@ -115,7 +115,7 @@ func (g *generator) header() (header fields) {
 	header.texts("Locks", slices.Compact(slices.Sorted(slices.Values(g.program.Locks))))
 	header.texts("Sockets", seq.Sockets)
 	header.nested("Allow", "seqtest.Allow", allow)
-	header.texts("AuditIgnore", seq.AuditIgnore)
+	header.texts("AuditIgnore", g.globs(seq.AuditIgnore))
 	header.text("Quarantine", seq.Quarantine)
 	if slices.ContainsFunc(g.program.Reached, g.readsLog) {
 		header.code("LogNetwork", "true")

@@ -90,7 +90,8 @@ func (g *generator) file() string {
 	g.rules = rules.Of(cmp.Or(seq.Rules, g.Settings.Rules))
 	if g.rules != rules.Of(rules.OfGo) {
 		g.at("rules")
-		g.warn("the file follows rule set %d, and tests in Go follow rule set %d, which is stricter", rules.First, rules.OfGo)
+		g.warn("the file follows rule set %d, and tests in Go follow rule set %d: it is stricter, but a click's console.error only warns",
+			rules.First, rules.OfGo)
 	}
 	g.at("params")
 	var err error

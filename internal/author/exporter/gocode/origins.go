@@ -69,6 +69,17 @@ func relative(url string) string {
 	return "/" + rest
 }
 
+// globs makes relative those that start with a recorded origin of the app.
+func (g *generator) globs(written []string) (globs []string) {
+	for _, glob := range written {
+		if moved := relative(g.urls.Text(glob)); !strings.Contains(moved, appHost) {
+			glob = moved
+		}
+		globs = append(globs, glob)
+	}
+	return globs
+}
+
 // retargeted returns a step's parameters with the app's origins moved.
 func (g *generator) retargeted(s *plan.Step, params jsonv.Value) jsonv.Value {
 	moved := g.urls.Params(params, s.Keys(param.URL))
