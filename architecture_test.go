@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"suite"},
 	{"internal/config", "internal/browser"},
 	{"internal/journal"},
-	{"internal/step", "internal/share"},
+	{"internal/step", "internal/share", "internal/served"},
 	{"internal/scenario", "internal/gobody"},
 	{"internal/step/builtin"},
 	{"internal/plan"},

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/http"
 	"slices"
+	"testing"
 
 	"github.com/seqtest/seqtest/internal/browser/credential"
 	"github.com/seqtest/seqtest/internal/fault"
@@ -61,6 +62,21 @@ type Env struct {
 	noFiles error     // why there are no sequence files to run
 }
 
+func newEnv(t *testing.T, path string, tags []string) *Env {
+	return &Env{
+		Path: path, Tags: slices.Clone(tags), output: t.Output(),
+		Vars: map[string]any{}, LocalStorage: map[string]string{}, Headers: http.Header{},
+	}
+}
+
+func (e *Env) variables() (jsonv.Value, error) {
+	vars, err := jsonv.Of(e.Vars)
+	if err != nil {
+		return vars, fmt.Errorf("Env.Vars cannot be converted to JSON: %w", err)
+	}
+	return vars, nil
+}
+
 func (e *Env) credentials() credential.Values {
 	return credential.Values{Cookies: e.Cookies, LocalStorage: e.LocalStorage, Headers: e.Headers}
 }
@@ -72,10 +88,7 @@ func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 	}
 	s.attempts++
 	program := s.job.Program()
-	env := &Env{
-		Path: program.Sequence.Path, Tags: slices.Clone(program.Sequence.Tags), output: s.t.Output(),
-		Vars: map[string]any{}, LocalStorage: map[string]string{}, Headers: http.Header{},
-	}
+	env := newEnv(s.t, program.Sequence.Path, program.Sequence.Tags)
 	given.Journal = journal.New()
 	env.Logger = given.Journal.Logger()
 	site := &site{suiteTest: s.suiteTest, env: env, profiles: program.Profiles}
@@ -90,8 +103,8 @@ func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 		env.noFiles = s.goTest.treeErr
 		given.Body = s.goBody(env)
 	}
-	if given.Vars, err = jsonv.Of(env.Vars); err != nil {
-		return given, fmt.Errorf("Env.Vars cannot be converted to JSON: %w", err)
+	if given.Vars, err = env.variables(); err != nil {
+		return given, err
 	}
 	if given.Own, err = site.settle(); err != nil {
 		return given, err

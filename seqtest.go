@@ -30,6 +30,7 @@ func Run(t *testing.T, opts Options) {
 	t.Helper()
 	test := begin(t, opts, "{test}")
 	defer test.end()
+	test.serveIfAsked("", nil)
 	chosen, err := selectSequences(test.config, test.engine)
 	if errors.Is(err, errFilteredOut) {
 		t.Skip("seqtest: ", err)
@@ -54,6 +55,8 @@ type suiteTest struct {
 	chosen    *selection.Selection
 	goTest    *goTest        // nil under Run
 	audit     *audit.Options // nil unless SEQTEST_AUDIT asks for one
+
+	releaseWebServer func()
 }
 
 // begin starts nothing yet, and must be followed by end. By default evidence goes in this folder among the artifacts.
@@ -69,7 +72,8 @@ func begin(t *testing.T, opts Options, folder string) *suiteTest {
 		preventCaching(t)
 	}
 	applyGoFlags(c)
-	s := &suiteTest{t: t, opts: opts, config: c, engine: engine, webServer: app.NewCommand(c), host: &app.Host{OnePort: c.Isolation == "none"}}
+	s := &suiteTest{t: t, opts: opts, config: c, engine: engine, host: &app.Host{OnePort: c.Isolation == "none"}}
+	s.webServer, s.releaseWebServer = app.SharedCommand(call, c)
 	s.body = reporters.Body{Verbose: testing.Verbose(), Rerun: s.rerunCommand}
 	s.beginAudit()
 	return s
@@ -83,7 +87,7 @@ func (s *suiteTest) run(chosen *selection.Selection) *result.Suite {
 }
 
 func (s *suiteTest) end() {
-	s.webServer.Close()
+	s.releaseWebServer()
 	s.engine.Close()
 	s.engine.Options().Shared.End()
 }

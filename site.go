@@ -13,6 +13,7 @@ import (
 	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/plan"
+	"github.com/seqtest/seqtest/internal/served"
 )
 
 // A site is the address of one attempt's app. It listens before Setup has said what the app is.
@@ -20,6 +21,7 @@ type site struct {
 	*suiteTest
 	env      *Env
 	profiles []string
+	log      *served.Log // nil unless it is SEQTEST_SERVE that serves it
 
 	server  *app.Server                  // nil unless it listens
 	handler atomic.Pointer[http.Handler] // once Setup has returned
@@ -38,7 +40,11 @@ func (s *site) listen() (err error) {
 	for _, name := range s.profiles {
 		dirs = append(dirs, s.engine.ProfileDir(name))
 	}
-	if s.server, err = s.host.Serve(s, dirs); err != nil {
+	var handler http.Handler = s
+	if s.log != nil {
+		handler = s.log.Watch(s)
+	}
+	if s.server, err = s.host.Serve(handler, dirs); err != nil {
 		return err
 	}
 	s.env.URL = s.server.URL

@@ -73,6 +73,7 @@ func (seq Sequence) Test(t *testing.T, opts Options, body func(s *Session)) {
 	}
 	test := begin(t, opts, "")
 	defer test.end()
+	test.serveIfAsked(t.Name(), seq.Tags)
 	test.goTest = &goTest{body: body, header: seq.compile(t, test.engine)}
 	test.runGoTest()
 }

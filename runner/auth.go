@@ -30,7 +30,7 @@ type authState struct {
 // signIn runs the auth sequences that the run needs, unless the suite has already, and copies their variables.
 func (r *run) signIn(ctx context.Context) error {
 	f := r.top
-	r.credentials.Fill(r.state.Jar)
+	r.credentials.Load().Fill(r.state.Jar)
 	if live := r.session.find(r.ownName); live != nil {
 		if err := r.giveCredentials(ctx, live.page, true); err != nil {
 			return err
@@ -137,7 +137,7 @@ func (r *run) newAuthRun(session *Session, seq *suite.Sequence) *run {
 		StepTimeout: o.StepTimeout, TotalTimeout: o.TotalTimeout, TeardownTimeout: o.TeardownTimeout,
 		app: o.app, signIns: o.signIns, attempt: o.attempt,
 	})
-	auth.credentials = nil
+	auth.credentials.Store(nil)
 	c := auth.settings
 	c.Vars = maps.Clone(r.settings.Vars)
 	maps.DeleteFunc(c.Vars, func(key, _ string) bool {

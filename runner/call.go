@@ -57,6 +57,7 @@ func (s *Session) liveRun() *run {
 	if s.live == nil {
 		s.live = s.newRun(nil, nil, RunOptions{StepTimeout: config.Default().StepTimeout}) // the settings' is for sequences
 		s.live.secrets = s.secrets
+		s.live.credentials.Load().Fill(s.live.state.Jar)
 	}
 	return s.live
 }

@@ -5,16 +5,36 @@ import (
 	"net/http"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/served"
 )
+
+// findCredentials takes those of the app's Env. A run that has none takes those
+// of the Go test that is serving this URL, if one is, and its variables too.
+func (r *run) findCredentials(url string) {
+	credentials := r.options.app.Credentials
+	if r.options.app.Value == nil {
+		var vars jsonv.Value
+		credentials, vars = served.Find(url)
+		for _, m := range vars.Members() {
+			if _, set := r.top.vars.Get(m.Key); !set {
+				r.top.vars.Set(m.Key, m.Value)
+			}
+		}
+	}
+	credentials.Hide(r.session.secrets) // live calls reach the same pages
+	r.credentials.Store(credentials)
+}
 
 // giveCredentials signs a page in as the app's Env says, if it has the storage of the run's own connection.
 func (r *run) giveCredentials(ctx context.Context, page *browser.Page, own bool) error {
-	if !own && !r.credentials.Has(page.Instance()) {
+	if !own && !r.credentials.Load().Has(page.Instance()) {
 		return nil
 	}
 	ctx, cancel := r.top.bound(ctx)
 	defer cancel()
-	stop, err := r.credentials.Give(ctx, page)
+	stop, err := r.credentials.Load().Give(ctx, page)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.cleanups = append(r.cleanups, stop)
@@ -25,9 +45,9 @@ func (r *run) giveCredentials(ctx context.Context, page *browser.Page, own bool)
 func (h *host) HTTP() *http.Client {
 	r := h.run
 	h.waits = true
-	transport := r.credentials.Transport(r)
-	if c := r.session.find(h.connectionName()); c != nil && !r.credentials.Has(c.page.Instance()) {
+	transport := r.credentials.Load().Transport(r)
+	if c := r.session.find(h.connectionName()); c != nil && !r.credentials.Load().Has(c.page.Instance()) {
 		transport = r
 	}
-	return &http.Client{Transport: transport, CheckRedirect: redirectAsFetch}
+	return &http.Client{Transport: transport, CheckRedirect: network.RedirectAsFetch}
 }

@@ -166,6 +166,9 @@ func (f *frame) instanceFor(ctx context.Context, name string, l step.Launch) (*i
 	}
 	in = &instance{Instance: made, profile: l.Profile, port: l.Port, owner: r, home: plain || name == r.ownName}
 	s.addInstance(in)
+	if in.home && f.seq == nil { // a served app may have been started since the last call
+		r.findCredentials(cmp.Or(r.settings.BaseURL, l.URL))
+	}
 	if in.home {
 		r.mu.Lock()
 		r.home = in

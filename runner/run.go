@@ -45,7 +45,7 @@ type run struct {
 	named       atomic.Int64 // how many names Go code has been given
 	artifacts   sync.Once    // empties their folder
 	auth        authState
-	credentials *credential.Set
+	credentials atomic.Pointer[credential.Set]
 	trail       trail
 	guards      guards
 
@@ -62,8 +62,8 @@ type run struct {
 	cleanups  []func()
 	checks    []func(context.Context) error
 	deferred  []deferred // teardown that Go code has added
-	logsLate  bool        // its pages log requests and sockets, for a step that no plan showed
-	home      *instance   // the one in which plain tabs open
+	logsLate  bool       // its pages log requests and sockets, for a step that no plan showed
+	home      *instance  // the one in which plain tabs open
 	uses      []*use
 	ownName   string // the run's connection, which is opened when first needed
 	ownOpened bool
@@ -80,16 +80,17 @@ func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *ru
 	}
 	r.state = step.State{Table: e.table, Servers: e.servers, Env: o.app.Value, Jar: storage.NewJar(), Scenario: cmp.Or(o.Scenario, step.NewScenario())}
 	r.guards.Secrets = r.secrets
-	r.credentials = o.app.Credentials
-	r.credentials.Hide(r.secrets)
 	r.top = &frame{
 		run: r, seq: seq, vars: interp.NewStore(), stepTimeout: r.settings.StepTimeout, teardownTimeout: r.settings.TeardownTimeout,
 	}
+	appURL := r.settings.BaseURL
 	if seq != nil {
+		appURL = cmp.Or(appURL, seq.StartURL)
 		r.top.file = e.File(seq)
 		r.top.driven = seq.GoTest != nil
 		r.outcome = e.identify(seq)
 	}
+	r.findCredentials(appURL)
 	r.takeDeprecated()
 	return r
 }

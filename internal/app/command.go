@@ -15,6 +15,7 @@ import (
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/harness"
+	"github.com/seqtest/seqtest/internal/share"
 	"github.com/seqtest/seqtest/internal/sys/devserver"
 )
 
@@ -37,6 +38,20 @@ func NewCommand(c *config.Config) *Command {
 	return &Command{config: &devserver.WebServerConfig{
 		Command: c.WebServer.Command, URL: c.WebServer.URL, Dir: filepath.Dir(c.File), Timeout: timeout, AllowCommands: c.AllowCommands,
 	}}
+}
+
+// SharedCommand is [NewCommand] for a call under go test. Calls that overlap
+// have the same Command, so that none ends the app under another.
+func SharedCommand(call *share.Call, c *config.Config) (a *Command, release func()) {
+	a = NewCommand(c)
+	if a.config == nil {
+		return a, func() {}
+	}
+	key := *a.config
+	key.Dir, _ = filepath.Abs(key.Dir) // without a working directory, starting it fails
+	a, release = share.Borrow(call, key, 0, func() *Command { return a }, (*Command).Close)
+	a.Retry()
+	return a, release
 }
 
 // Wrap runs a sequence against the app.

@@ -1,8 +1,10 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"math/rand/v2"
 	"net"
@@ -23,9 +25,16 @@ type Host struct {
 	// OnePort serves all on the same port, for sequences that take turns in one tab.
 	OnePort bool
 
+	preferred int // a port to try first
+
 	mu    sync.Mutex
 	last  int
 	turns map[int]*sync.Mutex // profiles that were once used together share a port
+}
+
+// SteadyHost returns one whose port, if that is free, is the same for the same name in every process.
+func SteadyHost(name string) *Host {
+	return &Host{preferred: firstLastingPort + int(crc32.ChecksumIEEE([]byte(name))%lastingPorts)}
 }
 
 // Serve starts a server, which must be closed. Its port is the one that the
@@ -40,7 +49,10 @@ func (h *Host) Serve(handler http.Handler, profileDirs []string) (*Server, error
 		port = h.last
 	}
 	release := h.takeTurn(port)
-	listener, err := listen(port, h.OnePort || len(profileDirs) > 0)
+	listener, err := listen(cmp.Or(port, h.preferred), h.OnePort || len(profileDirs) > 0)
+	if err != nil && port == 0 {
+		listener, err = listen(0, true)
+	}
 	if err != nil {
 		release()
 		failure := fault.New("cannot serve the handler: %w", err).OfKind(fault.Infrastructure)

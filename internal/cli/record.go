@@ -123,7 +123,7 @@ func (r *recordCommand) prepare(engine *runner.Engine) (err error) {
 
 func (r *recordCommand) record(engine *runner.Engine) (*recorder.Recording, error) {
 	interrupted := r.cmd.Context()
-	page, err := recorder.OpenPage(interrupted, engine.Browsers())
+	page, err := recorder.OpenPage(interrupted, engine.Browsers(), r.StartURL)
 	if err != nil {
 		return nil, err
 	}

@@ -94,7 +94,7 @@ func (s *Server) record(ctx context.Context, connection string, options recorder
 	if options.StartURL == "" {
 		return nil, fault.Coded(fault.MissingParameter, `there is no connection %q, and opening one needs a "startUrl"`, connection)
 	}
-	page, err := recorder.OpenPage(ctx, s.engine.Browsers())
+	page, err := recorder.OpenPage(ctx, s.engine.Browsers(), options.StartURL)
 	if err != nil {
 		return nil, err
 	}

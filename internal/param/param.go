@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -87,6 +88,17 @@ var (
 
 // OfType is [Of] for a type.
 func OfType(t reflect.Type) []Param {
+	params, known := fieldsByType.Load(t)
+	if !known {
+		params, _ = fieldsByType.LoadOrStore(t, readFields(t))
+	}
+	return slices.Clone(params.([]Param))
+}
+
+// fieldsByType holds the parameters of each type, since reading tags is slow. Their Element and Fields are shared.
+var fieldsByType sync.Map
+
+func readFields(t reflect.Type) []Param {
 	var params []Param
 	for _, f := range reflect.VisibleFields(t) {
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")

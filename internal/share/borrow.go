@@ -5,10 +5,6 @@ import (
 	"time"
 )
 
-// linger is how long a resource that nobody uses waits for the next call. It is
-// well below the time that a check for leaked goroutines gives them to end.
-const linger = 100 * time.Millisecond
-
 // A resource is something that calls borrow. It is guarded by its process's lock.
 type resource struct {
 	value any
@@ -24,8 +20,8 @@ func (p *Process) Last() {
 }
 
 // Borrow returns the process's value under a key, which open makes without blocking.
-// It is ended shortly after its last user has released it, unless [Process.Last] was called.
-func Borrow[T any](c *Call, key any, open func() T, end func(T)) (value T, release func()) {
+// It is ended once it has had no user for linger, unless [Process.Last] was called.
+func Borrow[T any](c *Call, key any, linger time.Duration, open func() T, end func(T)) (value T, release func()) {
 	if c == nil {
 		value = open()
 		return value, func() { end(value) }
@@ -44,26 +40,34 @@ func Borrow[T any](c *Call, key any, open func() T, end func(T)) (value T, relea
 	r.users++
 	r.loans++
 	value = r.value.(T)
-	return value, sync.OnceFunc(func() { p.giveBack(key, r, func() { end(value) }) })
+	return value, sync.OnceFunc(func() { p.giveBack(key, r, linger, func() { end(value) }) })
 }
 
-func (p *Process) giveBack(key any, r *resource, end func()) {
+func (p *Process) giveBack(key any, r *resource, linger time.Duration, end func()) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
 	r.users--
-	if r.users > 0 || p.lasting {
-		return
-	}
-	loans := r.loans
-	time.AfterFunc(linger, func() {
-		p.mu.Lock()
-		unwanted := r.loans == loans && !p.lasting
-		if unwanted {
-			delete(p.lent, key)
-		}
-		p.mu.Unlock()
-		if unwanted {
+	loans, idle := r.loans, r.users == 0 && !p.lasting
+	p.mu.Unlock()
+	expire := func() {
+		if p.forget(key, r, loans) {
 			end()
 		}
-	})
+	}
+	switch {
+	case idle && linger > 0:
+		time.AfterFunc(linger, expire)
+	case idle:
+		expire()
+	}
+}
+
+// forget reports false if the resource has been lent again, or is to last.
+func (p *Process) forget(key any, r *resource, loans int) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if r.loans != loans || p.lasting {
+		return false
+	}
+	delete(p.lent, key)
+	return true
 }

@@ -31,6 +31,7 @@ type Call struct {
 	process *Process
 	t       *testing.T
 	turns   *schedule.Caller
+	inner   bool
 }
 
 // Begin notes a call, which must be ended. One that is made on the test of another,
@@ -44,7 +45,7 @@ func (p *Process) Begin(t *testing.T) *Call {
 			outer = other.turns
 		}
 	}
-	c := &Call{process: p, t: t, turns: p.locks.Caller(outer)}
+	c := &Call{process: p, t: t, turns: p.locks.Caller(outer), inner: outer != nil}
 	p.calls = append(p.calls, c)
 	return c
 }
@@ -65,16 +66,23 @@ func (c *Call) Turns() *schedule.Caller {
 	return c.turns
 }
 
+// Inner reports whether another call has made this one.
+func (c *Call) Inner() bool { return c.inner }
+
+// nextCall is how long a browser that nobody uses waits for the next call. It is
+// well below the time that a check for leaked goroutines gives them to end.
+const nextCall = 100 * time.Millisecond
+
 // Browsers returns the pool that has this configuration. It starts nothing.
 func (c *Call) Browsers(config browser.Config) (pool *browser.Pool, release func()) {
-	return Borrow(c, config, func() *browser.Pool { return browser.NewPool(config) }, (*browser.Pool).Close)
+	return Borrow(c, config, nextCall, func() *browser.Pool { return browser.NewPool(config) }, (*browser.Pool).Close)
 }
 
 type transportKey struct{}
 
 // Transport returns what sends the requests of steps.
 func (c *Call) Transport() (transport *http.Transport, release func()) {
-	return Borrow(c, transportKey{}, newTransport, (*http.Transport).CloseIdleConnections)
+	return Borrow(c, transportKey{}, nextCall, newTransport, (*http.Transport).CloseIdleConnections)
 }
 
 func newTransport() *http.Transport {

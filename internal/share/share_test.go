@@ -12,7 +12,7 @@ import (
 )
 
 func borrow(c *share.Call) (ended *atomic.Bool, release func()) {
-	return share.Borrow(c, "key", func() *atomic.Bool { return new(atomic.Bool) }, func(b *atomic.Bool) { b.Store(true) })
+	return share.Borrow(c, "key", 100*time.Millisecond, func() *atomic.Bool { return new(atomic.Bool) }, func(b *atomic.Bool) { b.Store(true) })
 }
 
 func TestResourceEndsSoonAfterItsLastUser(t *testing.T) {

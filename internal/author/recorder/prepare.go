@@ -9,6 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/author/issues"
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/served"
 )
 
 // CodeNameConflict is the code of the error for a recording that would replace something.
@@ -36,13 +37,18 @@ func CheckStartURL(text string) error {
 	return fault.Coded(fault.InvalidParameter, "the start URL %q must be whole, as in http://localhost:3000/", text)
 }
 
-// OpenPage opens a tab that a person can see, with nothing stored in it. Its instance must be closed.
-func OpenPage(ctx context.Context, pool *browser.Pool) (*browser.Page, error) {
+// OpenPage opens a tab that a person can see, with nothing stored in it but the
+// sign-in of a Go test that is serving the start URL. Its instance must be closed.
+func OpenPage(ctx context.Context, pool *browser.Pool, startURL string) (*browser.Page, error) {
 	instance, err := pool.NewInstance(ctx, browser.InstanceOptions{Headed: !pool.Remote()})
 	if err != nil {
 		return nil, err
 	}
 	page, err := instance.NewPage(ctx)
+	if err == nil {
+		credentials, _ := served.Find(startURL)
+		_, err = credentials.Give(ctx, page)
+	}
 	if err != nil {
 		instance.Close()
 	}

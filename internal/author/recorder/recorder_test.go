@@ -123,7 +123,7 @@ func TestREC1_REC3_REC6_REC7_HeadedAcrossANavigationAndFrames(t *testing.T) {
 	env.Page("/cart", cart)
 	env.Page("/help", `<x-tip id="tip"><template shadowrootmode="open"><button aria-label="More">?</button></template></x-tip>`)
 
-	page, err := recorder.OpenPage(t.Context(), env.Engine.Browsers())
+	page, err := recorder.OpenPage(t.Context(), env.Engine.Browsers(), "")
 	require.NoError(t, err)
 	defer page.Instance().Close()
 	require.False(t, page.Windowless())

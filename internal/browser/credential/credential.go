@@ -25,6 +25,9 @@ type Values struct {
 	Headers      http.Header
 }
 
+// IsZero reports whether there are none.
+func (v Values) IsZero() bool { return len(v.Cookies)+len(v.LocalStorage)+len(v.Headers) == 0 }
+
 // A Set is checked values for one app and one run. A nil Set gives nothing.
 type Set struct {
 	values  Values
@@ -35,7 +38,7 @@ type Set struct {
 
 // New copies the values, and returns nil if there are none. Its errors quote no value.
 func New(baseURL string, v Values) (*Set, error) {
-	if len(v.Cookies)+len(v.LocalStorage)+len(v.Headers) == 0 {
+	if v.IsZero() {
 		return nil, nil
 	}
 	origin, err := url.Parse(browser.WebOrigin(baseURL))
@@ -53,21 +56,27 @@ func New(baseURL string, v Values) (*Set, error) {
 }
 
 // Hide makes secrets of the values, and of the tokens within them. As with any cookie, a short one is taken for a setting.
-func (s *Set) Hide(secrets *secret.Masker) {
-	if s == nil {
-		return
+func (v Values) Hide(secrets *secret.Masker) {
+	for _, c := range v.Cookies {
+		if c != nil {
+			hide(secrets, c.Value)
+		}
 	}
-	for _, c := range s.values.Cookies {
-		hide(secrets, c.Value)
-	}
-	for _, value := range s.values.LocalStorage {
+	for _, value := range v.LocalStorage {
 		hide(secrets, value)
 	}
-	for name, values := range s.values.Headers {
+	for name, values := range v.Headers {
 		for _, value := range values {
 			secrets.AddHeader(name, value)
 			hide(secrets, value)
 		}
+	}
+}
+
+// Hide is [Values.Hide].
+func (s *Set) Hide(secrets *secret.Masker) {
+	if s != nil {
+		s.values.Hide(secrets)
 	}
 }
 

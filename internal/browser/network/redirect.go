@@ -1,22 +1,24 @@
-package runner
+package network
 
 import (
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/seqtest/seqtest/internal/browser"
 )
 
 const maxRedirects = 20
 
-// redirectAsFetch corrects the request that follows a redirect. Package http would turn a PUT,
+// RedirectAsFetch corrects the request that follows a redirect. Package http would turn a PUT,
 // PATCH or DELETE into a GET on 301 and 302, and would send credentials to another port or a subdomain.
-func redirectAsFetch(req *http.Request, via []*http.Request) (err error) {
+func RedirectAsFetch(req *http.Request, via []*http.Request) (err error) {
 	if len(via) > maxRedirects {
 		return fmt.Errorf("more than %d redirects", maxRedirects)
 	}
 	if slices.ContainsFunc(via, func(hop *http.Request) bool {
-		return hop.URL.Scheme != req.URL.Scheme || !strings.EqualFold(hostPort(hop.URL), hostPort(req.URL))
+		return browser.WebOrigin(hop.URL.String()) != browser.WebOrigin(req.URL.String())
 	}) {
 		req.Header.Del("Authorization")
 		req.Header.Del("Cookie")
