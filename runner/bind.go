@@ -3,7 +3,6 @@ package runner
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -88,47 +87,14 @@ func (h *host) expand(params jsonv.Value) (jsonv.Value, error) {
 	r := h.run
 	scope := interp.Scope{Vars: h.frame.vars, Args: h.frame.args, Timestamp: r.began.UnixMilli(), Unique: r.unique, Env: r.env}
 	if h.caller != nil {
-		return expandEnv(params, r.env)
+		return interp.ExpandEnv(params, r.env)
 	}
 	if def := h.step.Def; def != nil && def.MayBeMissing != nil {
-		params = nullIfMissing(scope, params, def.MayBeMissing(params))
+		params = scope.NullIfMissing(params, def.MayBeMissing(params))
 	}
 	expanded, err := scope.Expand(params)
 	if token, ok := errors.AsType[*interp.TokenError](err); ok {
 		return expanded, fault.From(err).With("from", r.origin(token.Variable))
 	}
 	return expanded, err
-}
-
-// nullIfMissing makes null of a parameter that is one token, if that leads to no key.
-func nullIfMissing(scope interp.Scope, params jsonv.Value, name string) jsonv.Value {
-	if name == "" || !interp.WholeToken(params.Get(name).Str()) {
-		return params
-	}
-	_, err := scope.Expand(params.Get(name))
-	if missing, ok := errors.AsType[*interp.TokenError](err); ok && missing.MissingKey {
-		return params.With(name, jsonv.NewNull())
-	}
-	return params
-}
-
-// expandEnv replaces only {{env:}} tokens: a script's other text is data.
-func expandEnv(params jsonv.Value, env func(string) (string, error)) (jsonv.Value, error) {
-	return params.MapStrings(func(s jsonv.Value) (jsonv.Value, error) {
-		var b strings.Builder
-		rest := s.Str()
-		for _, token := range interp.Tokens(rest) {
-			if token.Kind != interp.Env {
-				continue
-			}
-			value, err := env(token.Name)
-			if err != nil {
-				return s, err
-			}
-			var before string
-			before, rest, _ = strings.Cut(rest, token.Text)
-			b.WriteString(before + value)
-		}
-		return jsonv.NewString(b.String() + rest), nil
-	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
+	"github.com/seqtest/seqtest/internal/sys/realpath"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
 	"github.com/seqtest/seqtest/result"
 )
@@ -49,37 +50,10 @@ func (h *host) ReadFile(name string) ([]byte, error) {
 
 func (h *host) WriteFile(name string, data []byte) (string, error) {
 	path := h.Path(name)
-	if !isUnder(path, ".") && !isUnder(path, h.run.engine.options.Artifacts) {
+	if !realpath.Under(path, ".") && !realpath.Under(path, h.run.engine.options.Artifacts) {
 		return "", fmt.Errorf("cannot write %s: steps write only under the working directory or the artifacts folder", path)
 	}
 	return path, atomicfile.Write(path, data)
-}
-
-func isUnder(path, dir string) bool {
-	rel, err := filepath.Rel(realPath(dir), realPath(path))
-	return err == nil && filepath.IsLocal(rel)
-}
-
-// realPath resolves the links in as much of a path as exists.
-func realPath(path string) string {
-	path, _ = filepath.Abs(path) // without a working directory nothing is under it
-	for range 40 {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			return resolved
-		}
-		if filepath.Dir(path) == path {
-			break
-		}
-		dir := realPath(filepath.Dir(path))
-		target, err := os.Readlink(path) // a link to a file that does not exist yet
-		if err != nil {
-			return filepath.Join(dir, filepath.Base(path))
-		}
-		if path = target; !filepath.IsAbs(target) {
-			path = filepath.Join(dir, target)
-		}
-	}
-	return path
 }
 
 var notInFileName = regexp.MustCompile(`[^\pL\pN._-]+`)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -21,8 +22,14 @@ func Table(settings *config.Config, more ...step.Def) (*step.Table, error) {
 			more = append(more, step.Refuse(name, "", "it is written in Go, so it runs only under go test, with Options.Steps"))
 		}
 	}
+	if len(more) == 0 && !settings.AllowCommands {
+		return plainTable()
+	}
 	return step.NewTable(append(steps(settings), more...)...)
 }
+
+// plainTable is made once, since each test that is written in Go asks for a table.
+var plainTable = sync.OnceValues(func() (*step.Table, error) { return step.NewTable(steps(config.Default())...) })
 
 // steps returns every built-in step, in the order of the reference.
 func steps(settings *config.Config) []step.Def {
