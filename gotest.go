@@ -96,7 +96,7 @@ func (s *subtest) goBody(env *Env) step.Body {
 	return func(ctx context.Context, driver step.Driver) error {
 		return code.Body("the test", func() {
 			defer func() {
-				if !s.t.Skipped() || driver.Failed() {
+				if !s.suiteTest.t.Skipped() || driver.Failed() {
 					s.goTest.ran.Store(true)
 				}
 			}()

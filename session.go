@@ -77,7 +77,7 @@ func (s *Session) Retry(timeout time.Duration, f func()) {
 	retry := step.Define("retry", "", "", func(ctx context.Context, h step.Host, _ jsonv.Value) (any, error) {
 		return nil, h.Retry(ctx, timeout, s.code.Body("the retried function", f))
 	}).SelfTimed().With(step.Check | step.Observes).Called(fmt.Sprint("retry for ", timeout))
-	s.code.Do(step.Made{Own: &retry})
+	s.code.Do(step.Made{Own: &retry, Params: s.encode(Args{"timeoutMs": timeout.Milliseconds()})})
 }
 
 // Cleanup adds f to the sequence's teardown. It is called however the test ends, while the

@@ -10,6 +10,7 @@ import (
 	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/demoapp"
+	"github.com/seqtest/seqtest/internal/quality/audit"
 	"github.com/seqtest/seqtest/sequences"
 )
 
@@ -21,8 +22,12 @@ func newDemoCommand() *cobra.Command {
 	}
 	r := &runCommand{cmd: cmd, options: addRunOptions(cmd, "dir", "config", "base-url", "last-failed"), output: addOutput(cmd), transient: true}
 	audits := cmd.Flags().Bool("audit", false, "Audit the suite, as seqtest audit does, instead of running it.")
+	var o audit.Options
+	cmd.Flags().BoolVar(&o.Timing, "timing", false, "Audit its timing, as seqtest audit --timing does.")
+	cmd.Flags().StringVar(&o.Trial, "trial", "", "Make only this timing `TRIAL`.")
 	for _, other := range []string{"format", "junit", "results", "html"} {
 		cmd.MarkFlagsMutuallyExclusive("audit", other)
+		cmd.MarkFlagsMutuallyExclusive("timing", other)
 	}
 	cmd.RunE = func(_ *cobra.Command, names []string) error {
 		c, err := config.Load(config.Inputs{Flags: r.options.given, Getenv: os.Getenv, NoFile: true})
@@ -44,8 +49,8 @@ func newDemoCommand() *cobra.Command {
 		}
 		defer server.Close()
 		c.BaseURL = server.URL
-		if *audits {
-			return runAudit(cmd, c, names, r.output.json, r.output.verbose)
+		if *audits || o.Timing || o.Trial != "" {
+			return runAudit(cmd, c, names, withRerun(o, r.options, cmd.CommandPath()), r.output.json, r.output.verbose)
 		}
 		return r.run(c, names)
 	}

@@ -59,5 +59,5 @@ func (t *Table) ResolveMade(m Made) *Resolved {
 	if m.Own == nil {
 		return new(t.Resolve(suite.Step{Tool: m.Tool, Params: m.Params, Line: m.At.Line}))
 	}
-	return &Resolved{Step: suite.Step{Tool: m.Own.Tool, Line: m.At.Line}, Def: m.Own, traits: m.Own.traitsOf(m.Params)}
+	return &Resolved{Step: suite.Step{Tool: m.Own.Tool, Params: m.Params, Line: m.At.Line}, Def: m.Own, traits: m.Own.traitsOf(m.Params)}
 }

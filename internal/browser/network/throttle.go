@@ -34,3 +34,13 @@ func SetConditions(ctx context.Context, p *browser.Page, c Conditions) error {
 		return []proto.Request{proto.NetworkEnable{}, emulate}
 	}})
 }
+
+// SlowProcessor makes the scripts of the page and its frames take this many times as long.
+func SlowProcessor(ctx context.Context, p *browser.Page, times int) error {
+	return p.Enable(ctx, browser.Feature{Name: "processor", Setup: func(s *cdp.Session) []proto.Request {
+		if !s.HasDocument() {
+			return nil
+		}
+		return []proto.Request{proto.EmulationSetCPUThrottlingRate{Rate: float64(times)}}
+	}})
+}

@@ -26,6 +26,7 @@ type Options struct {
 	// Rerun returns the command that repeats a sequence's audit, or one timing trial of it. It may be nil.
 	Rerun func(seq *result.Sequence, trial string) string
 
+	only    delay         // Trial, parsed
 	workers chan struct{} // has a value for each run under way
 }
 
@@ -36,6 +37,12 @@ var workerPools sync.Map
 func (o *Options) Prepare(c *config.Config) error {
 	if c.Isolation == "none" {
 		return errors.New("an audit runs each sequence by itself several times, so it cannot use --isolation none")
+	}
+	if o.Trial != "" {
+		var err error
+		if o.only, err = parseDelay(o.Trial); err != nil {
+			return err
+		}
 	}
 	c.Count = 1
 	c.Retries = 0
@@ -57,9 +64,10 @@ type Stage interface {
 // An examination is the audit of one sequence.
 type examination struct {
 	Options
-	job   harness.Job
-	stage Stage
-	out   *Sequence
+	job    harness.Job
+	stage  Stage
+	out    *Sequence
+	probed map[*exchange]bool // whether each write changes what is read
 
 	mu      sync.Mutex
 	forks   int
@@ -68,7 +76,7 @@ type examination struct {
 
 // Examine audits one sequence, and gives the job its outcome. The options must have been prepared.
 func Examine(job harness.Job, stage Stage, o Options) (*Sequence, *result.Sequence) {
-	e := &examination{Options: o, job: job, stage: stage}
+	e := &examination{Options: o, job: job, stage: stage, probed: map[*exchange]bool{}}
 	first := e.record(o.Guarded || o.Timing)
 	plain := first.outcome
 	e.out = &Sequence{Path: plain.Path, File: plain.File, Sabotages: []Sabotage{}, timing: o.Timing}
@@ -84,7 +92,15 @@ func Examine(job harness.Job, stage Stage, o Options) (*Sequence, *result.Sequen
 	} else if second.outcome.Verdict != result.Pass {
 		e.out.giveUp("its second run ended with no verdict: " + whyNot(second.outcome))
 	}
-	e.sabotage(first, second)
+	switch {
+	case !o.Timing:
+		e.sabotage(first, second)
+	case e.out.Inconclusive:
+	case o.Trial != "":
+		e.varyTiming([]delay{o.only})
+	default:
+		e.varyTiming(e.chooseDelays(first, second))
+	}
 	if e.stopped != nil && plain.Verdict == result.Pass {
 		e.out.giveUp(e.stopped.Error())
 	}

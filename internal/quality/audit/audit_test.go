@@ -24,6 +24,11 @@ import (
 // run audits a folder. Settling is given time enough for a loaded machine, so that checks need not wait.
 func run(ctx context.Context, t *testing.T, dir, baseURL string, flags map[string][]string) (*audit.Report, string) {
 	t.Helper()
+	return runWith(ctx, t, dir, baseURL, flags, audit.Options{})
+}
+
+func runWith(ctx context.Context, t *testing.T, dir, baseURL string, flags map[string][]string, o audit.Options) (*audit.Report, string) {
+	t.Helper()
 	flags["dir"], flags["base-url"], flags["settle-timeout"], flags["artifacts"] = []string{dir}, []string{baseURL}, []string{"20s"}, []string{t.TempDir()}
 	c, err := config.Load(config.Inputs{Flags: flags, NoFile: true})
 	require.NoError(t, err)
@@ -34,7 +39,7 @@ func run(ctx context.Context, t *testing.T, dir, baseURL string, flags map[strin
 	chosen, err := selection.Load(engine)
 	require.NoError(t, err)
 	var text strings.Builder
-	report, err := audit.Run(ctx, chosen, nil, audit.Options{}, func(s *audit.Sequence) { text.WriteString(s.Text(false)) })
+	report, err := audit.Run(ctx, chosen, nil, o, func(s *audit.Sequence) { text.WriteString(s.Text(false)) })
 	require.NoError(t, err)
 	return report, text.String() + report.Summary()
 }

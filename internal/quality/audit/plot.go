@@ -13,11 +13,15 @@ import (
 // A plot is a sabotage with the means to carry it out.
 type plot struct {
 	Sabotage
-	write *exchange // nil for the input
+	write    *exchange                              // nil for the input
+	answer   func(*tamper.Request) network.Response // that the write gets
+	unsteady bool                                   // not every run makes the write
 	// hooks returns those of a run, which call fire as they sabotage it.
 	hooks       func(fire func()) tamper.Hooks
 	failedEarly bool // its run failed before it fired
 }
+
+func (p *plot) survived() bool { return !p.Caught && !p.Inconclusive }
 
 func (p *plot) giveUp(reason string) {
 	p.Inconclusive = true
@@ -72,7 +76,7 @@ func writePlots(x, again *exchange) (all []*plot) {
 	add := func(kind Kind, answer func(*tamper.Request) network.Response) *plot {
 		p := &plot{
 			Sabotage: Sabotage{Kind: kind, Target: x.Method + " " + sharedPath(x, other), File: x.File, Line: x.Line},
-			write:    x, hooks: answering(x, answer),
+			write:    x, answer: answer, hooks: answering(x, answer), unsteady: again == nil || x.answer.Load() == nil,
 		}
 		if again == nil {
 			p.giveUp(`only one of the two plain runs made this write; if it is not the sequence's doing, list its URL in "auditIgnore"`)

@@ -22,9 +22,10 @@ type Sequence struct {
 	File    string `json:"file"`
 	Skipped string `json:"skipped,omitempty"` // why
 	// Inconclusive is set, for the Reason given, if it did not pass twice as it is.
-	Inconclusive bool       `json:"inconclusive"`
-	Reason       string     `json:"reason,omitempty"`
-	Sabotages    []Sabotage `json:"sabotages"`
+	Inconclusive bool           `json:"inconclusive"`
+	Reason       string         `json:"reason,omitempty"`
+	Sabotages    []Sabotage     `json:"sabotages"`
+	Trials       []result.Trial `json:"trials,omitempty"` // of a timing audit
 	// Notes say what was left alone, and why.
 	Notes []string `json:"notes,omitempty"`
 
@@ -91,22 +92,25 @@ func (r *Report) Passed() bool { return !slices.ContainsFunc(r.Sequences, (*Sequ
 
 // Summary returns the lines that end the text form.
 func (r *Report) Summary() string {
-	var inconclusive, skipped int
+	var inconclusive, skipped, sound, weak int
 	for _, s := range r.Sequences {
+		sound += s.trialsWith(result.TrialSound)
+		weak += s.trialsWith(result.TrialWeak)
 		if s.Inconclusive {
 			inconclusive++
 		} else if s.Skipped != "" {
 			skipped++
 		}
 	}
-	text := tally(r.Caught, r.Total) + "\n"
+	text := fmt.Sprintf("%d of %d sabotages caught\n", r.Caught, r.Total)
+	if r.Timing {
+		text = fmt.Sprintf("%d of %d timing trials passed\n", sound, sound+weak)
+	}
 	if inconclusive+skipped > 0 {
 		return fmt.Sprintf("%d of %d sequences not audited: %d inconclusive, %d skipped\n%s", inconclusive+skipped, len(r.Sequences), inconclusive, skipped, text)
 	}
 	return text
 }
-
-func tally(caught, total int) string { return fmt.Sprintf("%d of %d sabotages caught", caught, total) }
 
 func (s *Sequence) name() string { return strings.TrimSuffix(s.Path, ".json") }
 
@@ -128,7 +132,9 @@ func (s *Sequence) ran() (n int) {
 	return n
 }
 
-func (s *Sequence) failed() bool { return s.Inconclusive || s.caught() < len(s.Sabotages) }
+func (s *Sequence) failed() bool {
+	return s.Inconclusive || s.caught() < len(s.Sabotages) || s.trialsWith(result.TrialSound) < len(s.Trials)
+}
 
 // Text returns a line for the sequence, and under it what was not caught or, if verbose, everything.
 func (s *Sequence) Text(verbose bool) string {
@@ -138,9 +144,15 @@ func (s *Sequence) Text(verbose bool) string {
 		return fmt.Sprintf("SKIP %s: %s\n", s.name(), s.Skipped)
 	case s.Inconclusive:
 		return fmt.Sprintf("FAIL %s: inconclusive\n%s", s.name(), indented(s.File+": "+s.Reason))
+	case s.timing && len(s.Trials) == 0:
+		counts = "no page to slow down"
+	case s.timing:
+		sound := s.trialsWith(result.TrialSound)
+		counts = fmt.Sprintf("passed %d of %d", sound, sound+s.trialsWith(result.TrialWeak))
 	case len(s.Sabotages) == 0:
 		counts = "no input or write to sabotage"
-	case s.failed():
+	}
+	if s.failed() {
 		mark = "FAIL"
 	}
 	var text strings.Builder
@@ -156,6 +168,7 @@ func (s *Sequence) Text(verbose bool) string {
 			text.WriteString(indented(fmt.Sprintf("%s: caught: %s\n  by: %s", at, each.event(), each.Message)))
 		}
 	}
+	text.WriteString(s.trialsText(verbose))
 	if verbose {
 		for _, note := range s.Notes {
 			text.WriteString(indented("note: " + note))

@@ -10,7 +10,7 @@ import (
 
 // result returns the audit as reports have it.
 func (s *Sequence) result(rerun string) *result.Audit {
-	audit := &result.Audit{Timing: s.timing, Trials: []result.Trial{}, Inconclusive: s.Reason, Notes: s.Notes}
+	audit := &result.Audit{Timing: s.timing, Trials: append([]result.Trial{}, s.Trials...), Inconclusive: s.Reason, Notes: s.Notes}
 	for _, each := range s.Sabotages {
 		trial := result.Trial{What: each.event(), Outcome: result.TrialWeak, File: each.File, Line: each.Line, Message: each.Message, Remedy: each.Remedy, Rerun: rerun}
 		switch {
@@ -46,13 +46,16 @@ func (s *Sequence) finding(audit *result.Audit) *result.Failure {
 	if s.Inconclusive {
 		add(s.File, s.line, "the audit is inconclusive: "+s.Reason)
 	}
-	for _, trial := range bad[:min(len(bad), maxFindings)] {
+	for i, trial := range bad[:min(len(bad), maxFindings)] {
 		if trial.Outcome == result.TrialInconclusive {
 			add(trial.File, trial.Line, fmt.Sprintf("the audit cannot tell what happens if %s: %s", trial.What, trial.Message))
 			continue
 		}
 		add(trial.File, trial.Line, trial.Message)
 		failure.Details = append(failure.Details, result.Detail{Label: "remedy", Text: trial.Remedy})
+		if s.timing && i > 0 { // the first has the rerun line
+			failure.Details = append(failure.Details, result.Detail{Label: "repeat", Text: trial.Rerun})
+		}
 	}
 	if len(bad) > maxFindings {
 		failure.Details = append(failure.Details, result.Detail{Label: "also", Text: fmt.Sprintf("%d more", len(bad)-maxFindings)})

@@ -25,6 +25,10 @@ func (e *examination) sabotage(first, second *recording) {
 		}
 	}
 	for _, p := range all {
+		if reason := e.excuse(p, all, second); reason != "" {
+			e.out.note("%s %s does not count: %s", p.Kind, p.Target, reason)
+			continue
+		}
 		e.out.Sabotages = append(e.out.Sabotages, p.Sabotage)
 	}
 }
@@ -40,6 +44,7 @@ func (e *examination) carryOut(p *plot) {
 	case p.failedEarly:
 		p.giveUp("it never fired, since the run failed before it: " + outcome.Error)
 	case !p.ran:
+		p.unsteady = true
 		p.giveUp("it never fired: this run did not do what the plain runs did")
 	case outcome.Verdict == result.Fail:
 		p.Caught = true
