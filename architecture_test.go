@@ -20,7 +20,7 @@ const module = "github.com/seqtest/seqtest"
 // layers lists the module's packages, lowest first. A package may import from its own
 // layer and those below. A name stands for its folder too, and the longest one counts.
 var layers = [][]string{
-	{"result", "tags", "internal/jsonv", "internal/param", "internal/fault", "internal/secret", "internal/gotest", "internal/wording", "internal/sys", "internal/lang", "internal/schedule"},
+	{"result", "tags", "internal/jsonv", "internal/param", "internal/fault", "internal/secret", "internal/redact", "internal/gotest", "internal/wording", "internal/sys", "internal/lang", "internal/schedule"},
 	{"suite"},
 	{"internal/config", "internal/browser"},
 	{"internal/journal"},

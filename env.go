@@ -118,6 +118,9 @@ func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 	if !given.Own {
 		given.Identity = s.identity(program)
 	}
+	if site.server != nil {
+		site.server.Observe(given.Journal, env.into)
+	}
 	s.server, site.server = site.server, nil // from here on Stop closes it
 	given.BaseURL = env.BaseURL
 	return given, nil

@@ -31,14 +31,6 @@ func SessionOf(ctx context.Context) *Session {
 	return s
 }
 
-// EnvOf returns the Env of the sequence that a [StepFunc] runs in, given its context, and otherwise nil.
-func EnvOf(ctx context.Context) *Env {
-	if s := SessionOf(ctx); s != nil {
-		return s.env
-	}
-	return nil
-}
-
 func defineSteps(funcs map[string]StepFunc) ([]step.Def, error) {
 	var defs []step.Def
 	for _, name := range slices.Sorted(maps.Keys(funcs)) {

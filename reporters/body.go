@@ -14,6 +14,8 @@ const (
 	maxStepOutput = 200
 )
 
+const maxErrorEvents = 5
+
 // A Body renders what goes under one sequence's "--- FAIL" line.
 type Body struct {
 	// Verbose adds the steps, the notes and the artifacts of a pass.
@@ -135,7 +137,20 @@ func appendSteps(blocks []string, margin, noun string, steps []result.Step) []st
 			blocks = append(blocks, margin+"  read: "+abridge(oneLine(step.Output), maxStepOutput))
 		}
 		blocks = appendLabelled(blocks, margin+"  note: ", step.Notes)
+		blocks = appendErrorEvents(blocks, margin+"  ", step.Events)
 		blocks = appendSteps(blocks, margin+"  ", "step", step.Steps)
+	}
+	return blocks
+}
+
+// appendErrorEvents adds the first few.
+func appendErrorEvents(blocks []string, margin string, events []result.Event) []string {
+	shown := 0
+	for _, e := range events {
+		if e.Level == "error" && shown < maxErrorEvents {
+			blocks = append(blocks, fmt.Sprintf("%s%s: %s", margin, e.Kind, abridge(oneLine(e.Text), maxStepOutput)))
+			shown++
+		}
 	}
 	return blocks
 }

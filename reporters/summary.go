@@ -73,7 +73,7 @@ func qualifiers(suite *result.Suite) []string {
 	add(&clauses, len(kinds), "of the failed, "+strings.Join(kinds, ", "))
 	add(&clauses, stillFailing, fmt.Sprintf("of the quarantined, %d failing", stillFailing))
 	add(&clauses, lenient, fmt.Sprintf("rule set %d would fail %d of the passes", rules.Latest, lenient))
-	add(&clauses, len(drifted), wording.Count(len(drifted), "step")+" quarantined for drift")
+	add(&clauses, len(drifted), wording.Count(len(drifted), "step")+" drifted")
 	add(&clauses, teardowns, wording.Count(teardowns, "teardown error"))
 	clauses = append(clauses, auditTotals(suite.Sequences...)...)
 	if s := suite.Shard; s != nil {

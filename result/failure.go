@@ -17,7 +17,8 @@ type Failure struct {
 	Step    string   `json:"step,omitempty"` // the innermost step's summary
 	Message string   `json:"message"`
 	Details []Detail `json:"details,omitempty"`
-	// Class is "drift" or "defect" for a failed script or agent step.
+	// Class is "defect" after a handler's panic, a 5xx or an uncaught exception. Any
+	// other failure of a script or agent step is "defect" or "drift".
 	Class string `json:"failureClass,omitempty" mask:"-"`
 	// OutcomeUnknown is set when an agent step failed after it had changed something. It is not retried.
 	OutcomeUnknown bool `json:"outcomeUnknown,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/storage"
@@ -71,13 +72,15 @@ func (r *run) signedIn(ctx context.Context, name string, ruleSet int) (*signIn, 
 			r.options.signIns = share.Kept[signIns](r.engine.options.Shared, id)
 		}
 	}
-	defer r.clock.stop()() // it has time limits of its own
+	defer r.clock.Stop()() // it has time limits of its own
 	ruleSet = cmp.Or(seq.Rules, ruleSet)
+	began := time.Now()
 	in, err := r.sharedSignIn(ctx, r.authKey(seq, ruleSet), func() *signIn { return r.runAuth(ctx, seq, ruleSet) })
 	if err != nil {
 		return nil, fmt.Errorf("while waiting for the auth sequence %q: %w", name, err)
 	}
 	r.session.secrets.AddAll(in.secrets) // live calls reach the same pages
+	r.noteSignIn(name, in, began)
 	if in.outcome.Verdict != result.Pass {
 		return nil, r.authFailed(name, in)
 	}
@@ -119,6 +122,9 @@ func (r *run) authFailed(name string, in *signIn) error {
 	cause := outcome.Failure
 	err := fault.New("the auth sequence %q failed: %s: %s", name, cause.Position(), cause.Headline())
 	err.Details = slices.Clone(cause.Details)
+	if cause.Class == fault.Defect {
+		err.Class = fault.Defect
+	}
 	if fault.HasCode(in.cause, fault.BrowserNotStarted) {
 		err.Code = fault.BrowserNotStarted
 	}
@@ -170,6 +176,11 @@ func (r *run) runAuth(ctx context.Context, seq *suite.Sequence, ruleSet int) *si
 	defer session.Close()
 	auth := r.newAuthRun(session, seq)
 	auth.settings.Rules = ruleSet
+	var giveBack func()
+	auth.journal, giveBack = r.journal.Lend(fmt.Sprintf("auth %q, ", seq.Name))
+	defer giveBack()
+	in.journal = auth.journal
+	in.user = r.unique
 	auth.auth.user = r
 	auth.auth.left = in
 	auth.state.Jar = in.jar

@@ -7,6 +7,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/redact"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
@@ -39,13 +40,13 @@ func (s *Session) Call(ctx context.Context, tool string, params jsonv.Value) Cal
 	if err == nil {
 		err = h.execute(ctx)
 	}
-	done := r.finishSteps([]result.Step{h.outcome})[0]
+	done := redact.Steps(r.secrets, []result.Step{h.outcome})[0]
 	called := CallResult{Summary: done.Summary, Output: r.secrets.Value(h.output), Notes: done.Notes, Err: err, Passwords: h.passwords}
 	if h.page != nil {
 		called.Connection = s.nameOfPage(h.page)
 	}
 	if err != nil {
-		called.Failure = r.finishFailure(f.failure(err))
+		called.Failure = redact.Failure(r.secrets, f.failure(err))
 		called.Failure.Step = done.Summary
 	}
 	return called

@@ -1,14 +1,12 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,8 +15,10 @@ import (
 	"github.com/seqtest/seqtest/internal/browser/capture"
 	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/browser/storage"
+	"github.com/seqtest/seqtest/internal/redact"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
+	"github.com/seqtest/seqtest/internal/sys/timelimit"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -56,7 +56,7 @@ func (r *run) noteSent(req *http.Request, resp *http.Response, err error) {
 func (r *run) boundEvidence(ctx context.Context) (context.Context, context.CancelFunc) {
 	limit := evidenceTimeout
 	if cause := context.Cause(ctx); cause != nil {
-		if _, ranOut := errors.AsType[*limitError](cause); !ranOut {
+		if _, ranOut := errors.AsType[*timelimit.Error](cause); !ranOut {
 			limit = hurriedEvidence
 		}
 		if by := r.options.TeardownBy; !by.IsZero() {
@@ -106,14 +106,14 @@ func (r *run) collectEvidence(ctx context.Context) {
 		}
 		r.saveEvidence(result.Screenshot, "screenshot"+of, "page"+suffix+".png", string(found[i].Picture))
 		r.saveEvidence(result.DOM, "DOM"+of, "dom"+suffix+".txt", found[i].HTML)
-		r.saveEvidence(result.Text, "console"+of, "console"+suffix+".txt", consoleText(u.page.Console()))
-		r.saveEvidence(result.Text, "requests"+of, "requests"+suffix+".txt", requestsText(slices.Concat(found[i].Requests, sent)))
+		r.saveEvidence(result.Text, "console"+of, "console"+suffix+".txt", capture.ConsoleText(u.page.Console(), maxEvidenceText))
+		r.saveEvidence(result.Text, "requests"+of, "requests"+suffix+".txt", capture.RequestsText(slices.Concat(found[i].Requests, sent)))
 		sent = nil // they are listed with the first connection's
 		for _, missing := range found[i].Missing {
 			r.outcome.Notes = append(r.outcome.Notes, fmt.Sprintf("The connection %q gave no %s", name, missing))
 		}
 	}
-	r.saveEvidence(result.Text, "requests", "requests.txt", requestsText(sent))
+	r.saveEvidence(result.Text, "requests", "requests.txt", capture.RequestsText(sent))
 	if variables := r.top.vars.Snapshot(); len(variables.Members()) > 0 {
 		r.saveEvidence(result.Text, "variables", "variables.json", string(r.secrets.Value(variables).Indent()))
 	}
@@ -150,50 +150,11 @@ func (r *run) saveEvidence(kind result.ArtifactKind, label, name, content string
 		return
 	}
 	if kind != result.Screenshot {
-		content = abridge(r.secrets.Mask(content), maxEvidenceText)
+		content = redact.Text(r.secrets, content, maxEvidenceText)
 	}
 	if _, err := r.saveArtifact(kind, label, name, []byte(content)); err != nil {
 		r.outcome.Warnings = append(r.outcome.Warnings, fmt.Sprintf("cannot save the %s: %v", label, err))
 	}
-}
-
-// consoleText leaves out the oldest messages if there is no room for all.
-func consoleText(messages []browser.Message) string {
-	var lines []string
-	room := maxEvidenceText
-	for _, m := range slices.Backward(messages) {
-		line := fmt.Sprintf("[%s] %s", m.Type, m.Text)
-		if m.URL != "" && !strings.HasPrefix(m.URL, "seqtest:") {
-			line += fmt.Sprintf(" (%s:%d)", m.URL, m.Line)
-		}
-		if room -= len(line) + 1; room < 0 {
-			break
-		}
-		lines = append(lines, line+"\n")
-	}
-	slices.Reverse(lines)
-	return strings.Join(lines, "")
-}
-
-func requestsText(requests []network.Request) string {
-	var failed, others strings.Builder
-	for _, req := range requests {
-		status, into := fmt.Sprint(req.Status), &others
-		switch {
-		case req.Error != "":
-			status = "failed"
-		case !req.Done && req.Status == 0:
-			status = "pending"
-		case req.Status == 0:
-			status = "-"
-		}
-		if req.Error != "" || req.Status >= http.StatusBadRequest {
-			into = &failed
-		}
-		line := fmt.Sprintf("%-7s %-6s %s (%s) %s", status, cmp.Or(req.Method, "-"), abridge(req.URL, maxDetail), req.ResourceType, req.Error)
-		into.WriteString(strings.TrimSpace(line) + "\n")
-	}
-	return failed.String() + others.String()
 }
 
 // trace takes a picture of the step's page, if tracing is on.
@@ -207,7 +168,7 @@ func (h *host) trace(ctx context.Context) {
 		h.Note("no picture: a run keeps only %d", maxPictures)
 		return
 	}
-	defer r.clock.stop()() // tracing must not make a run late
+	defer r.clock.Stop()() // tracing must not make a run late
 	ctx, cancel := context.WithTimeoutCause(ctx, evidenceTimeout, errEvidenceTime)
 	defer cancel()
 	picture, err := capture.Snapshot(ctx, h.page)

@@ -13,13 +13,17 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/redact"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/sys/timelimit"
 	"github.com/seqtest/seqtest/result"
 )
 
 // execute runs the step and fills in its outcome.
 func (h *host) execute(ctx context.Context) error {
 	began := time.Now()
+	h.outcome.StartMs = result.MillisOf(began.Sub(h.run.began))
+	defer h.beginSpan()()
 	h.beginGuarded()
 	err := h.attempt(ctx)
 	if h.restorePauses != nil {
@@ -33,7 +37,7 @@ func (h *host) execute(ctx context.Context) error {
 		h.frame.stopRetrying()
 	}
 	out := &h.outcome
-	out.StartMs, out.DurationMs = result.MillisOf(began.Sub(h.run.began)), result.MillisOf(time.Since(began))
+	out.DurationMs = result.MillisOf(time.Since(began))
 	if len(out.Steps) == 0 && (h.waits || h.step.Is(step.Sleeps)) {
 		h.run.waited(began)
 	}
@@ -41,10 +45,11 @@ func (h *host) execute(ctx context.Context) error {
 	h.learnShownCookies(ctx)
 	if !h.output.IsZero() {
 		// A large body is cut now, to keep memory flat; the margin lets a secret that is learnt later be masked whole.
-		out.Output = abridge(h.run.secrets.Mask(h.output.String()), 4*maxOutput)
+		out.Output = redact.Text(h.run.secrets, h.output.String(), 4*redact.MaxOutput)
 	}
 	if h.page != nil {
 		out.Notes = append(out.Notes, h.page.TakeRemarks()...)
+		out.Connection = h.run.session.nameOfPage(h.page)
 		h.trace(ctx)
 	}
 	switch {
@@ -128,7 +133,7 @@ func (h *host) explain(ctx context.Context, err error) error {
 	if h.page == nil {
 		return err
 	}
-	if _, ranOut := errors.AsType[*limitError](err); ranOut {
+	if _, ranOut := errors.AsType[*timelimit.Error](err); ranOut {
 		err = fault.From(err).With("why", h.page.BusyWith(context.WithoutCancel(ctx)))
 	}
 	return fault.From(h.addNearMisses(ctx, err)).With("paused", h.pausedAt()).With("page", h.page.URL()).With("pending", strings.Join(h.page.Unsettled(), "\n"))

@@ -2,12 +2,10 @@ package runner
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/fault"
-	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -58,9 +56,12 @@ func (f *frame) failure(err error) *result.Failure {
 	if len(at.path) > 0 {
 		failure.Of = len(f.seq.Steps)
 	}
-	// A hint reads best last.
-	slices.SortStableFunc(failure.Details, func(a, b result.Detail) int { return isHint(a) - isHint(b) })
+	sortHintsLast(failure.Details)
 	return failure
+}
+
+func sortHintsLast(details []result.Detail) {
+	slices.SortStableFunc(details, func(a, b result.Detail) int { return isHint(a) - isHint(b) })
 }
 
 func isHint(d result.Detail) int {
@@ -68,55 +69,4 @@ func isHint(d result.Detail) int {
 		return 1
 	}
 	return 0
-}
-
-const (
-	maxSummary = 160
-	maxMessage = 600
-	maxDetail  = 2000
-	maxOutput  = 2000
-)
-
-// abridge shortens text, which must already be masked, since half a secret would not be recognised.
-func abridge(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return fmt.Sprintf("%s (%d bytes)", wording.Clip(text, limit), len(text))
-}
-
-func oneLine(text string) string {
-	if !strings.ContainsAny(text, "\r\n") {
-		return text
-	}
-	return strings.Join(strings.Fields(text), " ")
-}
-
-// finishFailure masks and clips a failure.
-func (r *run) finishFailure(failure *result.Failure) *result.Failure {
-	r.secrets.Scrub(failure)
-	failure.Step, failure.Message = abridge(oneLine(failure.Step), maxSummary), abridge(failure.Message, maxMessage)
-	for i := range failure.Details {
-		failure.Details[i].Text = abridge(failure.Details[i].Text, maxDetail)
-	}
-	return failure
-}
-
-// finishSteps returns the steps masked and clipped.
-func (r *run) finishSteps(steps []result.Step) []result.Step {
-	steps = slices.Clone(steps)
-	for i := range steps {
-		s := &steps[i]
-		s.Summary, s.Output = abridge(oneLine(r.secrets.Mask(s.Summary)), maxSummary), abridge(r.secrets.Mask(s.Output), maxOutput)
-		s.Notes, s.Steps = r.finishTexts(s.Notes), r.finishSteps(s.Steps)
-	}
-	return steps
-}
-
-func (r *run) finishTexts(texts []string) []string {
-	texts = slices.Clone(texts)
-	for i, text := range texts {
-		texts[i] = abridge(r.secrets.Mask(text), maxDetail)
-	}
-	return texts
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/lang/retarget"
 	"github.com/seqtest/seqtest/internal/plan"
+	"github.com/seqtest/seqtest/internal/redact"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
@@ -103,7 +104,7 @@ func (f *frame) runSteps(ctx context.Context, from int) (outcomes []result.Step,
 		outcomes = append(outcomes, h.outcome)
 		f.done = number
 		if f == r.top && r.options.Progress != nil {
-			f.progress(number, &r.finishSteps(outcomes[len(outcomes)-1:])[0])
+			f.progress(number, &redact.Steps(r.secrets, outcomes[len(outcomes)-1:])[0])
 		}
 		if err = f.afterStep(ctx, h, err); err != nil {
 			return outcomes, h.place(err)
@@ -142,7 +143,7 @@ func (f *frame) afterStep(ctx context.Context, h *host, err error) error {
 	canPause := f == r.top && r.options.Pause != nil
 	switch {
 	case fault.KindOf(err) == fault.Validation && canPause && !nested && h.def.Class != step.Flow:
-		message := r.finishFailure(f.failure(h.place(err))).String()
+		message := redact.Failure(r.secrets, f.failure(h.place(err))).String()
 		if _, ended := h.Pause(ctx, step.Pause{Reason: step.PauseValidation, Message: message}); ended != nil {
 			return err
 		}
@@ -166,7 +167,7 @@ func (h *host) Pause(ctx context.Context, pause step.Pause) (step.Resume, error)
 	}
 	pause.Done, pause.Connection, pause.Message = r.top.done, h.frame.connection, r.secrets.Mask(pause.Message)
 	pause.Path, pause.Vars, pause.Root = h.Place().Path, r.secrets.Value(h.frame.vars.Snapshot()), h.frame.vars.Root()
-	defer r.clock.stop()()
+	defer r.clock.Stop()()
 	resume, err := r.options.Pause(ctx, pause)
 	r.options.StepTo = resume.StepTo
 	return resume, cmp.Or(err, context.Cause(ctx))
@@ -178,7 +179,7 @@ func (f *frame) runTeardown(ctx context.Context) (outcomes []result.Step) {
 	if len(f.seq.Teardown) == 0 && (f != r.top || len(r.deferred) == 0) {
 		return nil
 	}
-	ctx, cancel := r.clock.limit(context.WithoutCancel(ctx), "teardown timeout", f.teardownTimeout)
+	ctx, cancel := r.clock.Limit(context.WithoutCancel(ctx), "teardown timeout", f.teardownTimeout)
 	defer cancel()
 	if by := r.options.TeardownBy; !by.IsZero() {
 		ctx, cancel = context.WithDeadlineCause(ctx, by, errors.New("no time is left for teardown"))

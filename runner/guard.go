@@ -44,6 +44,7 @@ func (r *run) guardPage(page *browser.Page) {
 func (r *run) noteOrigin(url string) {
 	if origin := browser.WebOrigin(url); origin != "" {
 		r.guards.firstOrigin.CompareAndSwap(nil, origin)
+		r.journal.SetOrigin(origin)
 	}
 }
 
@@ -64,6 +65,10 @@ func (h *host) Answered(a step.Answer) {
 	if r.top.seq == nil || a.Status < http.StatusBadRequest {
 		return
 	}
+	if a.Page != nil && a.Body != "" {
+		r.journal.Fetched(a.Page, a.Method, a.URL, a.Status, a.Body)
+	}
+	a.Body = "" // the guard keeps the answer
 	if h.caller != nil && h.step.Is(step.Requests) {
 		h.caller.callAnswer = &a
 	}
@@ -92,6 +97,13 @@ func (h *host) FailUnless(withdrawn func() bool, problem error) error {
 	}
 	h.run.guards.Postpone(h.guardedStep(), problem, withdrawn)
 	return nil
+}
+
+func (h *host) AppFailed() bool {
+	if !h.run.guarded() || h.frame.inTeardown() {
+		return false
+	}
+	return h.run.guards.AppFailed() || fault.ClassOf(h.run.watch()) == fault.Defect
 }
 
 // beginGuarded tells the guard that the step is about to run.

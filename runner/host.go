@@ -7,6 +7,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/incident"
 	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/journal"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/lang/jsregex"
@@ -29,6 +30,7 @@ type host struct {
 	goCallers []string // the Go calls that led to it
 
 	def           *step.Def
+	span          *journal.Span
 	connection    string        // as the step names it, or ""
 	page          *browser.Page // the one that it used
 	waits         bool          // it used the browser or the network

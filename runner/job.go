@@ -108,18 +108,22 @@ func (j *job) retry(app harness.App) *result.Sequence {
 func (j *job) attempt(app harness.App) *result.Sequence {
 	s, seq := j.suite, j.program.Sequence
 	if app == nil || len(seq.Errors) > 0 {
-		return j.runIn(j.options)
+		return j.runIn(j.options).outcome
 	}
 	if j.program.SharesBrowser {
 		s.engine.pool.Warm() // while the app starts
 	}
 	env, err := app.Start(j.ctx)
+	if env.Journal != nil {
+		defer env.Journal.Close()
+	}
 	if err != nil {
-		outcome := s.engine.Failed(seq, err)
+		outcome := s.engine.NewSession(false).newRun(nil, seq, RunOptions{app: env}).conclude(err)
 		j.causes[outcome] = err
 		return outcome
 	}
-	defer func() { j.late = cmp.Or(j.late, app.Stop()) }()
+	var r *run
+	defer func() { j.late = cmp.Or(j.late, r.explainLate(app.Stop())) }()
 	o := j.options
 	o.BaseURL = cmp.Or(env.BaseURL, o.BaseURL)
 	o.OwnApp = o.OwnApp || env.Own
@@ -128,11 +132,12 @@ func (j *job) attempt(app harness.App) *result.Sequence {
 	}
 	o.app = env
 	o.Watch = app.Err
-	return j.runIn(o)
+	r = j.runIn(o)
+	return r.outcome
 }
 
 // runIn runs the sequence once, in the suite's session or else in one of its own.
-func (j *job) runIn(o RunOptions) *result.Sequence {
+func (j *job) runIn(o RunOptions) *run {
 	session := j.suite.options.Session
 	if session == nil {
 		session = j.suite.engine.NewSession(false)
@@ -144,5 +149,5 @@ func (j *job) runIn(o RunOptions) *result.Sequence {
 	if r.cause != nil {
 		j.causes[outcome] = r.cause
 	}
-	return outcome
+	return r
 }

@@ -30,6 +30,9 @@ func (h *host) addNearMisses(ctx context.Context, err error) error {
 	if lookErr != nil {
 		return err
 	}
+	if (found.Bare || found.Status >= http.StatusBadRequest) && h.run.journal.HasCauses() {
+		found.Near = nil // the page never rendered, and they say why
+	}
 	h.run.learnCookies(ctx, h.page)
 	// A selector may quote the start of a secret, which masking would miss.
 	tells := func(m browser.NearMiss) bool { return h.run.secrets.Contains(m.Source) }

@@ -24,7 +24,7 @@ func (h *host) Run(ctx context.Context, n step.Nested) error {
 	}
 	if n.TotalTimeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = h.run.clock.limit(ctx, "nested total timeout", n.TotalTimeout)
+		ctx, cancel = h.run.clock.Limit(ctx, "nested total timeout", n.TotalTimeout)
 		defer cancel()
 	}
 	if n.Whole {

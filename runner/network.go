@@ -28,7 +28,11 @@ func (r *run) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 	}
 	r.noteOrigin(req.URL.String())
+	began := time.Now()
 	resp, err := r.send(req)
+	if r.top.seq != nil {
+		r.journal.Sent(req, resp, err, time.Since(began))
+	}
 	r.noteSent(req, resp, err)
 	if isRefused(err) {
 		return nil, r.refused(req.URL, err)

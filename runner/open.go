@@ -102,7 +102,7 @@ func (f *frame) openStart(ctx context.Context, c *connection) error {
 }
 
 func (f *frame) bound(ctx context.Context) (context.Context, context.CancelFunc) {
-	return f.run.clock.limit(ctx, "step timeout", f.stepTimeout)
+	return f.run.clock.Limit(ctx, "step timeout", f.stepTimeout)
 }
 
 // A DeclaredError is a declared connection that could not be opened.

@@ -1,12 +1,10 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
@@ -45,6 +43,7 @@ func (r *run) use(c *connection) *use {
 	}
 	u := &use{connection: c, since: map[*frame]baseline{}}
 	r.guardPage(c.page)
+	r.journal.Watch(c.page)
 	if c.owner != r {
 		u.since[r.top] = c.baseline()
 	}
@@ -130,10 +129,10 @@ func (f *frame) checkSockets(ctx context.Context, uses []*use) error {
 		mustBeOpen := slices.Contains(driven, u) && f.run.session.find(name) == u.connection
 		var problem error
 		_, err := network.Sockets(ctx, u.page, func(sockets []network.Socket) bool {
-			if problem = dropped(sockets, since, f.seq.Sockets); problem != nil || !mustBeOpen {
+			if problem = network.CheckNoneDropped(sockets, since, f.seq.Sockets); problem != nil || !mustBeOpen {
 				return true
 			}
-			problem = notOpen(sockets, f.seq.Sockets)
+			problem = network.CheckOpen(sockets, f.seq.Sockets)
 			return problem == nil
 		})
 		if err != nil && !errors.Is(err, errNoReconnect) {
@@ -145,40 +144,6 @@ func (f *frame) checkSockets(ctx context.Context, uses []*use) error {
 	}
 	if len(f.seq.Sockets) > 0 && !slices.ContainsFunc(driven, func(u *use) bool { return !u.page.Closed() }) {
 		return fmt.Errorf("the socket %q is not open: its tab was closed", f.seq.Sockets[0])
-	}
-	return nil
-}
-
-func dropped(sockets, before []network.Socket, required []string) error {
-	for i, s := range sockets {
-		watched := len(required) == 0 || slices.ContainsFunc(required, func(part string) bool { return strings.Contains(s.URL, part) })
-		if !watched || s.State != network.SocketDropped || i < len(before) && before[i].State == network.SocketDropped {
-			continue
-		}
-		what := "closed during the run"
-		if !s.Opened {
-			what = "never opened: its connection failed"
-		}
-		return fault.New("the socket %s %s", s.URL, what).With("close", strings.TrimSpace(fmt.Sprintf("code %d %s", s.Code, s.Reason)))
-	}
-	return nil
-}
-
-func notOpen(sockets []network.Socket, required []string) error {
-	for _, part := range required {
-		var open, opened bool
-		var seen []string
-		for _, s := range sockets {
-			if seen = append(seen, s.URL+" ("+s.State+")"); strings.Contains(s.URL, part) {
-				open, opened = open || s.State == network.SocketOpen, opened || s.Opened
-			}
-		}
-		if what := "never opened"; !open {
-			if opened {
-				what = "opened, but is not open after the last step"
-			}
-			return fault.New("the required socket %q %s", part, what).With("sockets", cmp.Or(strings.Join(seen, "\n"), "none"))
-		}
 	}
 	return nil
 }

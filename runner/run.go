@@ -16,11 +16,13 @@ import (
 	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/harness"
+	"github.com/seqtest/seqtest/internal/journal"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/sys/timelimit"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -39,7 +41,7 @@ type run struct {
 	began       time.Time
 	unique      string
 	secrets     *secret.Masker
-	clock       clock
+	clock       timelimit.Clock
 	reached     atomic.Bool // the app has answered once
 	waiting     atomic.Int64
 	named       atomic.Int64 // how many names Go code has been given
@@ -48,6 +50,8 @@ type run struct {
 	credentials atomic.Pointer[credential.Set]
 	trail       trail
 	guards      guards
+	journal     *journal.Journal
+	opening     result.Step
 
 	earlyCookies storage.EarlyCookies // for its own page, until that opens
 
@@ -80,6 +84,8 @@ func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *ru
 	}
 	r.state = step.State{Table: e.table, Servers: e.servers, Env: o.app.Value, Jar: storage.NewJar(), Scenario: cmp.Or(o.Scenario, step.NewScenario())}
 	r.guards.Secrets = r.secrets
+	r.journal = cmp.Or(o.app.Journal, journal.New())
+	r.journal.SetOrigin(browser.WebOrigin(r.settings.BaseURL))
 	r.top = &frame{
 		run: r, seq: seq, vars: interp.NewStore(), stepTimeout: r.settings.StepTimeout, teardownTimeout: r.settings.TeardownTimeout,
 	}
@@ -129,9 +135,11 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 	if err != nil {
 		r.collectEvidence(ctx)
 	}
+	r.journal.EndSteps()
 	if started {
 		r.outcome.Teardown = r.top.runTeardown(ctx)
 	}
+	r.endJournal(ctx)
 	r.clearSharedTab()
 	r.release()
 	if r.options.Ended != nil {
@@ -147,6 +155,8 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 func (r *run) runMain(ctx context.Context) (started bool, err error) {
 	f, o := r.top, r.options
 	f.program = r.plans.Program(f.seq)
+	endOpening := sync.OnceFunc(func() { r.endOpening(err) })
+	defer endOpening()
 	given, err := resolve(f.program, &o, r.settings)
 	if err != nil {
 		return false, err
@@ -163,7 +173,7 @@ func (r *run) runMain(ctx context.Context) (started bool, err error) {
 	if err := r.signIn(ctx); err != nil {
 		return false, err
 	}
-	ctx, cancel := r.clock.limit(ctx, "total timeout", r.settings.TotalTimeout)
+	ctx, cancel := r.clock.Limit(ctx, "total timeout", r.settings.TotalTimeout)
 	defer cancel()
 	if err := cmp.Or(f.open(ctx, o.StartFrom), r.watch()); err != nil {
 		return false, cmp.Or(r.watch(), err)
@@ -171,6 +181,7 @@ func (r *run) runMain(ctx context.Context) (started bool, err error) {
 	if err := f.guardOpening(ctx); err != nil {
 		return true, err
 	}
+	endOpening()
 	if f.driven {
 		r.outcome.Steps, err = r.runGoTest(ctx)
 	} else {

@@ -13,6 +13,7 @@ import (
 	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/scenario"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/sys/timelimit"
 )
 
 // NoteFailedReplays has the engine note, in its state folder, the cached scripts that drift. Call it before any run.
@@ -34,12 +35,16 @@ func (h *host) Place() step.Place {
 	return place
 }
 
-// classify says whether the failure of a scenario's step is drift or a defect. Being cancelled is neither.
+// classify says whether a failure is a defect, as any is that follows a fault of the app's,
+// or else, in a scenario, drift. Being cancelled is neither.
 func (h *host) classify(ctx context.Context, err error) error {
 	_, nested := errors.AsType[*placedError](err)
-	_, timedOut := errors.AsType[*limitError](context.Cause(ctx))
+	_, timedOut := errors.AsType[*timelimit.Error](context.Cause(ctx))
 	if nested || h.caller != nil || ctx.Err() != nil && !timedOut || errors.Is(err, step.ErrUnattended) {
 		return err
+	}
+	if h.AppFailed() && fault.ClassOf(err) == "" && !fault.InParams(err) {
+		return fault.AsDefect(err)
 	}
 	for f := h.frame; f != nil && f.seq != nil; f = f.parent {
 		if f.seq.IsScenario() {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/seqtest/seqtest/internal/browser/storage"
+	"github.com/seqtest/seqtest/internal/journal"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/share"
@@ -13,7 +14,9 @@ import (
 // A signIn is what one run of an auth sequence left. It does not change once it is shared.
 type signIn struct {
 	outcome   *result.Sequence
-	cause     error // of its failure
+	cause     error  // of its failure
+	user      string // the unique name of the run for which it ran
+	journal   *journal.Journal
 	excused   []excused
 	baseURL   string
 	storage   *storage.SignIn

@@ -6,6 +6,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/harness"
+	"github.com/seqtest/seqtest/internal/redact"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -24,13 +25,13 @@ func (r *run) conclude(err error) *result.Sequence {
 	out.DurationMs = result.MillisOf(time.Since(r.began))
 	out.WaitingMs = min(out.DurationMs, result.MillisOf(time.Duration(r.waiting.Load())))
 	out.OwnMs = out.DurationMs - out.WaitingMs
-	out.Steps, out.Teardown = r.finishSteps(out.Steps), r.finishSteps(out.Teardown)
-	out.Notes, out.Warnings = r.finishTexts(out.Notes), r.finishTexts(out.Warnings)
+	r.finishSteps(err != nil)
+	out.Notes, out.Warnings = redact.Texts(r.secrets, out.Notes), redact.Texts(r.secrets, out.Warnings)
 	for _, failure := range r.teardown {
-		out.TeardownErrors = append(out.TeardownErrors, r.finishFailure(failure).String())
+		out.TeardownErrors = append(out.TeardownErrors, redact.Failure(r.secrets, failure).String())
 	}
 	if err != nil {
-		setFailure(out, r.finishFailure(r.top.failure(err)), fault.KindOf(err))
+		setFailure(out, r.withCauses(err, false), fault.KindOf(err))
 	}
 	return out
 }

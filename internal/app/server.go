@@ -5,12 +5,14 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"net/http"
 	"sync"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/journal"
 )
 
 // A Server is a handler being served.
@@ -25,6 +27,8 @@ type Server struct {
 
 	mu       sync.Mutex
 	closed   bool
+	journal  *journal.Journal
+	extend   func(context.Context) context.Context
 	requests sync.WaitGroup
 	panicked error
 	told     bool // Panicked has returned it
@@ -41,6 +45,14 @@ func serve(listener net.Listener, handler http.Handler, release func()) *Server 
 	return s
 }
 
+// Observe records the requests from now on in a journal, and passes their contexts through extend.
+func (s *Server) Observe(j *journal.Journal, extend func(context.Context) context.Context) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.journal = j
+	s.extend = extend
+}
+
 func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	if s.closed {
@@ -48,8 +60,17 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 		panic(http.ErrAbortHandler)
 	}
 	s.requests.Add(1)
+	j, extend := s.journal, s.extend
 	s.mu.Unlock()
 	defer s.requests.Done()
+
+	failure := ""
+	if j != nil {
+		response := j.Serve(w, r)
+		defer func() { response.End(failure) }()
+		w = response
+		*r = *r.WithContext(extend(r.Context())) // not a copy, whose uploaded files package http would not remove
+	}
 
 	request := r.Method + " " + r.URL.Path // before the handler can change it
 	defer func() {
@@ -57,8 +78,11 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 		if p == nil {
 			return
 		}
+		failure = "the handler aborted"
 		if p != http.ErrAbortHandler { //nolint:errorlint // package http compares it so
+			failure = fmt.Sprint("panicked: ", p)
 			err := fault.Panic("the handler of "+request, p)
+			err.Class = fault.Defect
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			if s.panicked == nil {

@@ -19,6 +19,7 @@ type NearMisses struct {
 	Near   []NearMiss // the closest first
 	Inside []NearMiss // the same selector, within an iframe or shadow root where it does match
 	Hidden string     // an element that would match if it could be seen, and why it cannot
+	Bare   bool       // the document shows no control and hardly any text
 	Status int        // with which the document was served, if that is known
 }
 

@@ -33,7 +33,7 @@ type Error struct {
 	Path    string // of the parameter or option at fault, such as "webServer.url"
 	Problem string // what is wrong there, if the message is that after the path
 	Details []result.Detail
-	Class   string // "drift" or "defect", for a failed script or agent step
+	Class   string // Drift, Defect or ""
 	// OutcomeUnknown says that the step failed after it had changed something.
 	OutcomeUnknown bool
 
@@ -110,10 +110,10 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.cause }
 
-// The classes of a scenario's failure.
+// The classes of failure.
 const (
 	Drift  = "drift"  // the test no longer fits the app
-	Defect = "defect" // the app gave a wrong value
+	Defect = "defect" // the app gave a wrong value, panicked, threw or answered with a 5xx
 )
 
 // Classified returns err with the class that its kind calls for, unless it has one. Infrastructure has none.
@@ -127,6 +127,23 @@ func Classified(err error) *Error {
 		e.Class = Drift
 	}
 	return e
+}
+
+// AsDefect returns err with the class Defect, unless it is the infrastructure's.
+func AsDefect(err error) *Error {
+	e := From(err)
+	if e.Kind != Infrastructure {
+		e.Class = Defect
+	}
+	return e
+}
+
+// ClassOf returns the class of the outermost fault in err, or "".
+func ClassOf(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Class
+	}
+	return ""
 }
 
 // KindOf returns the kind of the outermost fault in err.

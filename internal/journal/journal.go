@@ -102,6 +102,7 @@ func (j *Journal) Lend(prefix string) (borrower *Journal, giveBack func()) {
 	borrower.prefix = prefix
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	borrower.origin = j.origin
 	j.borrower = borrower
 	return borrower, func() {
 		j.mu.Lock()

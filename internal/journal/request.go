@@ -14,6 +14,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
@@ -252,8 +254,8 @@ func (b *keptBody) Read(p []byte) (int, error) {
 }
 
 // Fetched records an error answer whose body a step has read in its page.
-func (j *Journal) Fetched(method, url string, status int, body string, staged bool) {
-	seen := &request{seenBy: byStep, method: method, url: url, status: status, staged: staged}
+func (j *Journal) Fetched(page *browser.Page, method, url string, status int, body string) {
+	seen := &request{seenBy: byStep, method: method, url: url, status: status, staged: network.Staged(page, "", url)}
 	seen.keepBody([]byte(body))
 	j.sight(seen)
 }

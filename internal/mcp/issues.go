@@ -144,7 +144,7 @@ func (s *Server) workOnIssue(ctx context.Context, p workOnParams) (reply, error)
 		return describeIssue(issue, err)
 	}
 	lines := append([]string{issue.String(), strings.TrimSpace(fmt.Sprintf("Repro: %s\n%s", outcome.Verdict, outcome.Error))}, outcome.Notes...)
-	data := issueRunReply{issueReply: issueReply{issue}, Run: resultOf(outcome), Steps: outcome.Steps}
+	data := issueRunReply{issueReply: issueReply{issue}, Run: resultOf(outcome), Steps: withoutEvents(outcome.Steps)}
 	return reply{text: strings.Join(lines, "\n"), data: data, warnings: runWarnings(outcome)}, nil
 }
 

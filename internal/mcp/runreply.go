@@ -47,13 +47,23 @@ type runResult struct {
 func resultOf(outcome *result.Sequence) *runResult {
 	r := &runResult{
 		Success: outcome.Verdict == result.Pass, Verdict: outcome.Verdict, FailedStep: outcome.FailedStep, Error: outcome.Error,
-		DurationMs: outcome.DurationMs, Teardown: append([]result.Step{}, outcome.Teardown...), TeardownErrors: outcome.TeardownErrors,
+		DurationMs: outcome.DurationMs, Teardown: withoutEvents(outcome.Teardown), TeardownErrors: outcome.TeardownErrors,
 		Notes: outcome.Notes, Artifacts: outcome.Artifacts, Lenient: outcome.Lenient,
 	}
 	if outcome.Failure != nil {
 		r.FailureClass = outcome.Failure.Class
 	}
 	return r
+}
+
+// withoutEvents keeps a reply short. A failure has those that matter.
+func withoutEvents(steps []result.Step) []result.Step {
+	steps = append([]result.Step{}, steps...)
+	for i := range steps {
+		steps[i].Events = nil
+		steps[i].Steps = withoutEvents(steps[i].Steps)
+	}
+	return steps
 }
 
 func progressOf(run *runs.Run, state runs.State) runProgress {
@@ -84,7 +94,7 @@ func describeRun(run *runs.Run, state runs.State) reply {
 		runProgress
 		*runResult
 		Steps []result.Step `json:"steps"`
-	}{runProgress: progressOf(run, state), Steps: append([]result.Step{}, state.Steps...)}
+	}{runProgress: progressOf(run, state), Steps: withoutEvents(state.Steps)}
 	lines, warnings := []string{data.String()}, slices.Clone(run.Warnings)
 	if outcome := state.Result; outcome != nil {
 		data.runResult = resultOf(outcome)

@@ -97,7 +97,11 @@ func (a *action) replay(ctx context.Context, cached *Realization) (jsonv.Value, 
 	if failure.OutcomeUnknown = wrote; wrote {
 		failure = failure.With("outcome", "unknown: it may have changed something before it failed")
 	}
-	if ctx.Err() == nil {
+	switch {
+	case ctx.Err() != nil:
+	case h.AppFailed():
+		failure = fault.AsDefect(failure)
+	default:
 		failure = fault.Classified(failure)
 	}
 	if failure.Class == fault.Drift {
@@ -142,7 +146,11 @@ func (a *action) ask(ctx context.Context, prior *Realization, why *fault.Error) 
 		if counts := h.State().Scenario.Counts(); counts.Failed > 0 {
 			counts.Failed = 0 // any that had stood would have ended the run
 		}
-		h.Warn("an assertion of %q failed, and the agent replaced its script: %s", a.name, inOneLine(why))
+		what := "an assertion of"
+		if why.Kind != fault.Assertion {
+			what = "the app under"
+		}
+		h.Warn("%s %q failed, and the agent replaced its script: %s", what, a.name, inOneLine(why))
 	}
 	a.accept(answer, watch.wrote())
 	return nil
@@ -181,6 +189,8 @@ func (a *action) accept(answer Answer, wrote bool) {
 func (a *action) advise(why *fault.Error) error {
 	hint := fmt.Sprintf(`have an agent realize it: start "seqtest mcp" and call scenario-run {"name": %q}; then commit the cache file`, a.host.Place().Top)
 	switch {
+	case why.Class == fault.Defect && why.Kind != fault.Assertion:
+		hint = "the app failed, so the script may well be right; only if it still fails once that is mended, " + hint
 	case why.Class == fault.Defect:
 		hint = "the app gave a wrong value; only if the expectation has changed, " + hint
 	case a.host.Place().Teardown:

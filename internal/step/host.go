@@ -72,6 +72,8 @@ type Report interface {
 	Secrets() *secret.Masker
 	// Password says that text is going into a password field.
 	Password(text string)
+	// Entered says what the step typed, picked or uploaded.
+	Entered(texts ...string)
 }
 
 // Guards are what a step tells the guards, which fail a run on exceptions and 5xx answers.
@@ -82,6 +84,9 @@ type Guards interface {
 	TakeCallAnswer() *Answer
 	// StatusRead says that the step's script has read the status of the response in a variable.
 	StatusRead(variable string)
+	// AppFailed reports whether the app has shown a fault that nothing excuses, and that may be why
+	// a step fails: a handler's panic, a 5xx, or an exception since a page was last loaded.
+	AppFailed() bool
 	// Excuse excuses the exceptions of this step that match.
 	Excuse(exceptions []jsregex.Pattern)
 	// FailUnless blames a problem on this step when the run ends, unless it has been withdrawn

@@ -13,6 +13,7 @@ import (
 type Answer struct {
 	Method, URL string
 	Status      int
+	Body        string        // if the step has read it
 	Page        *browser.Page // that got it; nil if seqtest itself did
 	Checked     bool          // the step says which statuses pass
 	SavedAs     string

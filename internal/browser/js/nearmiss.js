@@ -77,6 +77,8 @@
     el.shadowRoot && (parts[0].engine !== 'css' || parts[0].list || el.shadowRoot.querySelector(parts[0].value));
   return {
     hidden: api.hiddenMatch(parts), near: near.map(describe), containers: elements.filter(hidesMatch).slice(0, 8).map(describe),
+    bare: (document.body?.innerText ?? '').trim().length < 40 &&
+      !elements.some((el) => el.matches('a[href], button, input, select, textarea, [role], [contenteditable]') && api.visible(el)),
     status: performance.getEntriesByType('navigation')[0]?.responseStatus,
   };
 }

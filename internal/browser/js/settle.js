@@ -14,6 +14,11 @@ const signal = api.signal = (name, value) => debug('\0seqtest:' + name + ' ' + s
 wrapScheduler('requestAnimationFrame', ['cancelAnimationFrame'],
   () => ({work: document.hidden ? null : begin('an animation frame', carry(FRAME_COST)), ran: () => { lastMotion = now(); }}));
 
+// After a redirect, the method is not known.
+function noteEnd(method, url, status, failed, began) {
+  if (url?.[0] === 'h') signal('fetched', {method, url, status, failed, ms: now() - began});
+}
+
 function noteFailure(method, url, status, error) {
   if (status >= 400 || error) failures.push({method, url, status, error: error && String(error)});
   if (failures.length > 50) failures.shift();
@@ -35,7 +40,9 @@ wrap(window, 'fetch', (fetch, self, args) => {
     method = String(args[1]?.method ?? args[0]?.method ?? 'GET').toUpperCase();
     url = new URL(args[0]?.url ?? args[0], document.baseURI).href;
   } catch { /* fetch rejects it too */ }
+  const began = now();
   return follow(promise, begin(`${method} ${url}`, link()), (response, error) => {
+    noteEnd(response?.redirected ? '' : method, response?.url || url, response?.status, !response, began);
     noteFailure(method, url, response?.status, error);
     drain(url, response);
   });
@@ -48,6 +55,8 @@ wrap(XMLHttpRequest.prototype, 'open', (open, xhr, args) => {
       const request = requests.get(xhr);
       if (xhr.readyState !== 4 || !request.async) return;
       finish(request.work);
+      const url = xhr.responseURL || request.href;
+      noteEnd(url === request.href ? request.method : '', url, xhr.status, !xhr.status, request.began);
       noteFailure(request.method, xhr.responseURL || request.url, xhr.status, xhr.status ? undefined : 'no response');
     }, true);
   }
@@ -58,6 +67,10 @@ wrap(XMLHttpRequest.prototype, 'open', (open, xhr, args) => {
 wrap(XMLHttpRequest.prototype, 'send', (send, xhr, args) => {
   const result = Reflect.apply(send, xhr, args);
   const request = requests.get(xhr);
+  if (request) {
+    request.began = now();
+    try { request.href = new URL(request.url, document.baseURI).href.split('#')[0]; } catch { /* it then has no URL to report */ }
+  }
   if (request?.async) request.work = begin(`${request.method} ${request.url}`, link());
   return result;
 });

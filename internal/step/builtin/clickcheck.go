@@ -119,6 +119,9 @@ func loggedByClick(logged []browser.Message) *fault.Error {
 	first := logged[0]
 	headline, _, _ := strings.Cut(first.Text, "\n")
 	problem := fault.New("the click logged an error: %s", headline).OfKind(fault.Validation)
+	if slices.ContainsFunc(logged, func(m browser.Message) bool { return m.Uncaught }) {
+		problem.Class = fault.Defect
+	}
 	if headline == first.Text {
 		logged = logged[1:]
 		if first.URL != "" {

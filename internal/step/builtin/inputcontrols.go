@@ -40,6 +40,7 @@ func runSelect(ctx context.Context, h step.Host, page *browser.Page, p selectPar
 	if err != nil {
 		return nil, err
 	}
+	h.Entered(values...)
 	return p.actOn(ctx, h, page, func() (*browser.Element, error) {
 		return page.Select(ctx, p.target(h, p.Selector), browser.Choice{Values: values})
 	})
@@ -72,6 +73,7 @@ func (p uploadParams) paths(h step.Host) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	h.Entered(paths...)
 	for i, name := range paths {
 		// The browser takes a missing file for an empty one.
 		path := h.Path(name)

@@ -174,7 +174,7 @@ func (r responseEffect) watch(ctx context.Context, h step.Host, page *browser.Pa
 		}
 		origin := fmt.Sprintf("%s -> %d", what, resp.Status)
 		h.Note("response: %s", origin)
-		h.Answered(step.Answer{Method: r.Method, URL: resp.URL, Status: resp.Status, Page: page, Checked: r.expects(), SavedAs: string(r.SaveAs)})
+		h.Answered(step.Answer{Method: r.Method, URL: resp.URL, Status: resp.Status, Body: resp.Body, Page: page, Checked: r.expects(), SavedAs: string(r.SaveAs)})
 		if err := h.Save(string(r.SaveAs), storedResponse(h, resp, took), origin); err != nil {
 			return err
 		}

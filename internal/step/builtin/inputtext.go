@@ -39,6 +39,13 @@ func (p Fill) enter(ctx context.Context, h step.Host, page *browser.Page, how br
 		_, err := p.settle(ctx, h, page, mark)
 		return err
 	})
+	switch {
+	case typed.Element == nil: // without its field, the text may be a password
+	case typed.Password:
+		h.Entered("***")
+	default:
+		h.Entered(p.Text)
+	}
 	if typed.Instead == nil {
 		return actedOn(typed.Element, err)
 	}

@@ -157,7 +157,7 @@ func (p requestParams) send(ctx context.Context, h step.Host, req network.FetchR
 		resp, err = network.Fetch(ctx, page, req)
 	}
 	if err == nil {
-		h.Answered(step.Answer{Method: p.Method, URL: resp.URL, Status: resp.Status, Page: page, Checked: p.expects(), SavedAs: string(p.SaveAs)})
+		h.Answered(step.Answer{Method: p.Method, URL: resp.URL, Status: resp.Status, Body: resp.Body, Page: page, Checked: p.expects(), SavedAs: string(p.SaveAs)})
 	}
 	return resp, err
 }

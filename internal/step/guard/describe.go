@@ -84,6 +84,7 @@ func (g *Guard) describe(ctx context.Context, charges []*charge) *fault.Error {
 	if allow.IsZero() {
 		return failure
 	}
+	failure = fault.AsDefect(failure)
 	hint := fmt.Sprintf(`if that is expected, add to %s or to seqtest.json: "allow": %s`, charges[0].step.File, allow)
 	if !charges[0].step.InGoTest {
 		return failure.With("hint", hint)

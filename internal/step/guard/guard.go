@@ -62,6 +62,7 @@ type charge struct {
 	waits    bool        // it can still be withdrawn
 	dropped  func() bool // it has been
 	told     bool        // its step's failure names it
+	left     bool        // a step has since loaded another page
 
 	incident *incident.Incident // or else
 	problem  error
@@ -69,6 +70,11 @@ type charge struct {
 
 // Begin is told of each step before it runs.
 func (g *Guard) Begin(s *step.Resolved) {
+	if s.Is(step.Loads) {
+		for _, c := range g.charges {
+			c.left = true
+		}
+	}
 	for _, a := range g.answers {
 		a.over = a.over || a.met && s.Is(step.Input|step.Loads|step.Requests)
 		if a.Document && !a.over && s.Is(step.Navigates) { // a reload cannot say what it expects
@@ -158,6 +164,13 @@ func (g *Guard) Postpone(s *Step, problem error, withdrawn func() bool) {
 // Waiting reports whether a charge would fail the run, but can still be withdrawn.
 func (g *Guard) Waiting() bool { return len(standing(g.charges, true)) > 0 }
 
+// AppFailed reports whether, whatever the rules, a 5xx stands against the run, or an exception that no load has left behind.
+func (g *Guard) AppFailed() bool {
+	return slices.ContainsFunc(g.charges, func(c *charge) bool {
+		return c.incident != nil && !c.dropped() && (!c.left || c.incident.Kind == incident.ServerError)
+	})
+}
+
 func standing(charges []*charge, enforced bool) []*charge {
 	return slices.DeleteFunc(slices.Clone(charges), func(c *charge) bool { return c.enforced != enforced || c.dropped() })
 }
@@ -177,6 +190,9 @@ func (g *Guard) EndStep(ctx context.Context, own error) error {
 		return found
 	}
 	explained := fault.From(own).With("cause", found.Error())
+	if found.Class == fault.Defect {
+		explained = fault.AsDefect(explained)
+	}
 	for _, d := range found.Details {
 		explained = explained.With(d.Label, d.Text)
 	}

@@ -1,4 +1,5 @@
-package runner
+// Package timelimit has time limits that can be stopped, as a paused run's are.
+package timelimit
 
 import (
 	"context"
@@ -7,8 +8,8 @@ import (
 	"time"
 )
 
-// A clock runs a run's time limits, and stops them all while it is paused.
-type clock struct {
+// A Clock runs a run's time limits, and stops them all while it is paused.
+type Clock struct {
 	mu     sync.Mutex
 	limits map[*limit]bool
 }
@@ -18,17 +19,18 @@ type limit struct {
 	due   time.Time
 }
 
-// A limitError says which limit ran out.
-type limitError struct {
+// An Error says which limit ran out.
+type Error struct {
 	name   string
 	length time.Duration
 }
 
-func (e *limitError) Error() string { return fmt.Sprintf("the %s of %v ran out", e.name, e.length) }
+func (e *Error) Error() string { return fmt.Sprintf("the %s of %v ran out", e.name, e.length) }
 
-func (c *clock) limit(ctx context.Context, name string, length time.Duration) (context.Context, context.CancelFunc) {
+// Limit returns a context that ends, with an [Error] for its cause, when the clock has run for so long.
+func (c *Clock) Limit(ctx context.Context, name string, length time.Duration) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	l := &limit{time.AfterFunc(length, func() { cancel(&limitError{name, length}) }), time.Now().Add(length)}
+	l := &limit{time.AfterFunc(length, func() { cancel(&Error{name, length}) }), time.Now().Add(length)}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.limits == nil {
@@ -44,8 +46,8 @@ func (c *clock) limit(ctx context.Context, name string, length time.Duration) (c
 	}
 }
 
-// stop halts the limits until restart is called.
-func (c *clock) stop() (restart func()) {
+// Stop halts the limits until restart is called.
+func (c *Clock) Stop() (restart func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	left := map[*limit]time.Duration{}
