@@ -5,13 +5,11 @@ import "context"
 type envKey struct{}
 
 // EnvOf returns the Env of the running sequence, given the context of a [StepFunc] or of a request
-// to the handler under test. Otherwise it returns nil, as it does for a request in production.
+// to the handler under test. Otherwise it returns nil.
 //
-// A handler that all sequences share can so log to the right one:
+// Middleware around an [Options.Handler], which all sequences share, can so log to the right one:
 //
-//	if env := seqtest.EnvOf(r.Context()); env != nil {
-//		logger = env.Logger
-//	}
+//	logger := seqtest.EnvOf(r.Context()).Logger
 func EnvOf(ctx context.Context) *Env {
 	if s := SessionOf(ctx); s != nil {
 		return s.env

@@ -4,18 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
 
 const portTimeout = 2 * time.Second
@@ -34,7 +32,7 @@ func (r *run) RoundTrip(req *http.Request) (*http.Response, error) {
 		r.journal.Sent(req, resp, err, time.Since(began))
 	}
 	r.noteSent(req, resp, err)
-	if isRefused(err) {
+	if webclient.IsRefused(err) {
 		return nil, r.refused(req.URL, err)
 	}
 	if err == nil {
@@ -50,54 +48,19 @@ func (r *run) send(req *http.Request) (*http.Response, error) {
 	return r.engine.transport.RoundTrip(req)
 }
 
-func isRefused(err error) bool {
-	const windowsRefused = syscall.Errno(10061)
-	return errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, windowsRefused)
-}
-
 // refused blames the infrastructure if the app has never answered this run.
 func (r *run) refused(u *url.URL, cause error) error {
-	err := fault.New("nothing is listening on %s", hostPort(u)).With("cause", cause.Error())
+	err := fault.New("nothing is listening on %s", webclient.HostPort(u)).With("cause", cause.Error())
 	if r.reached.Load() {
 		return err
 	}
 	return err.OfKind(fault.Infrastructure).With("hint", "start the app, or give its address with --base-url or SEQTEST_BASE_URL")
 }
 
-func hostPort(u *url.URL) string {
-	port := "80"
-	if u.Scheme == "https" {
-		port = "443"
-	}
-	return net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port))
-}
-
 func (h *host) ResolveURL(address string) (string, error) { return h.frame.resolveURL(address) }
 
-var hasScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
-
 func (f *frame) resolveURL(address string) (string, error) {
-	if address = strings.TrimSpace(address); hasScheme.MatchString(address) {
-		return address, nil
-	}
-	base, err := url.Parse(cmp.Or(f.urls.Base(), f.startURL))
-	if err != nil || !base.IsAbs() {
-		return "", fmt.Errorf("the URL %q is relative, and there is no base URL or startUrl to resolve it against", address)
-	}
-	// The rest is kept as it is written, where a browser would put up with it and package url would not.
-	path, rest := address, ""
-	if i := strings.IndexAny(address, "?#"); i >= 0 {
-		path, rest = address[:i], address[i:]
-	}
-	resolved, err := base.Parse(path)
-	if err != nil {
-		return "", fmt.Errorf("cannot read the URL %q: %w", address, errors.Unwrap(err))
-	}
-	if strings.HasPrefix(rest, "?") {
-		resolved.RawQuery = ""
-	}
-	resolved.Fragment = ""
-	return resolved.String() + rest, nil
+	return webclient.Resolve(address, cmp.Or(f.urls.Base(), f.startURL))
 }
 
 func (h *host) Navigate(ctx context.Context, page *browser.Page, address, waitUntil string) error {
@@ -106,7 +69,7 @@ func (h *host) Navigate(ctx context.Context, page *browser.Page, address, waitUn
 
 func (f *frame) navigate(ctx context.Context, page *browser.Page, address, waitUntil string) error {
 	r := f.run
-	if f.seq == nil && !hasScheme.MatchString(address) && f.urls.Base() == "" {
+	if f.seq == nil && !webclient.IsAbsolute(address) && f.urls.Base() == "" {
 		f.startURL = page.URL() // a live call has nothing else to go by
 	}
 	address, err := f.resolveURL(address)
@@ -137,7 +100,7 @@ func (r *run) checkPort(ctx context.Context, u *url.URL) error {
 	if name != "localhost" && name != "127.0.0.1" && name != "0.0.0.0" || r.engine.pool.Remote() {
 		return nil
 	}
-	conn, err := (&net.Dialer{Timeout: portTimeout}).DialContext(ctx, "tcp", hostPort(u))
+	conn, err := (&net.Dialer{Timeout: portTimeout}).DialContext(ctx, "tcp", webclient.HostPort(u))
 	if ctx.Err() != nil && err != nil {
 		return context.Cause(ctx)
 	} else if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/schedule"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
 
 // This file does, step by step, for what Go code reaches what a plan does ahead of the run for a file.
@@ -53,7 +54,7 @@ func (h *host) checkUnplanned() error {
 	}
 	elsewhere := func(address string) bool {
 		origin := browser.WebOrigin(address)
-		return origin != h.frame.urls.Base() && (hasScheme.MatchString(strings.TrimSpace(address)) || strings.HasPrefix(address, "//"))
+		return origin != h.frame.urls.Base() && (webclient.IsAbsolute(strings.TrimSpace(address)) || strings.HasPrefix(address, "//"))
 	}
 	if h.frame.driven && (s.Is(step.Scripted|step.Replays) && s.Text(param.Sequence) == "" || s.Text(param.Profile) != "" ||
 		slices.ContainsFunc(s.Texts(param.URL), elsewhere)) {

@@ -1,0 +1,58 @@
+// Package webclient resolves URLs as a browser does, and tells where a request could not connect.
+package webclient
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"regexp"
+	"strings"
+	"syscall"
+)
+
+// IsRefused reports whether err says that nothing is listening.
+func IsRefused(err error) bool {
+	const windowsRefused = syscall.Errno(10061)
+	return errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, windowsRefused)
+}
+
+// HostPort returns the address that a URL is fetched from.
+func HostPort(u *url.URL) string {
+	port := "80"
+	if u.Scheme == "https" {
+		port = "443"
+	}
+	return net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port))
+}
+
+var hasScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
+
+// IsAbsolute reports whether an address has a scheme.
+func IsAbsolute(address string) bool { return hasScheme.MatchString(address) }
+
+// Resolve makes an address absolute. against may be empty.
+func Resolve(address, against string) (string, error) {
+	if address = strings.TrimSpace(address); hasScheme.MatchString(address) {
+		return address, nil
+	}
+	base, err := url.Parse(against)
+	if err != nil || !base.IsAbs() {
+		return "", fmt.Errorf("the URL %q is relative, and there is no base URL or startUrl to resolve it against", address)
+	}
+	// The rest is kept as it is written, where a browser would put up with it and package url would not.
+	path, rest := address, ""
+	if i := strings.IndexAny(address, "?#"); i >= 0 {
+		path, rest = address[:i], address[i:]
+	}
+	resolved, err := base.Parse(path)
+	if err != nil {
+		return "", fmt.Errorf("cannot read the URL %q: %w", address, errors.Unwrap(err))
+	}
+	if strings.HasPrefix(rest, "?") {
+		resolved.RawQuery = ""
+	}
+	resolved.Fragment = ""
+	return resolved.String() + rest, nil
+}
