@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
@@ -200,5 +201,29 @@ func TestFailureShowsWhatWentWrongInItsSignIn(t *testing.T) {
 		assert.Equal(t, []string{fmt.Sprintf(`server: auth %q, step 1: GET /locked -> 500 {"message":"database is locked"}`, name)}, causesOf(out))
 		assert.Equal(t, name == "careful", out.Opening.Status == result.StepFailed)
 		assert.Equal(t, name == "careful", len(out.NotReached) == 1)
+	}
+}
+
+// WHY-3
+func TestScriptHasNotDriftedIfTheAppFailed(t *testing.T) {
+	runtest.NeedsBrowser(t)
+	const script = `await callTool('input', {action: 'click', selector: '#absent', timeoutMs: 50})`
+	for page, class := range map[string]string{
+		`<script>fetch('/locked')</script>`: "defect", `<script src=/index.js></script>`: "defect", `<p>Redesigned`: "drift",
+	} {
+		env := troubledSite(t)
+		env.Engine.NoteFailedReplays()
+		env.Page("/shop", page)
+		env.Write(t, "pay.json", `{"name": "pay", "startUrl": "$URL/shop", "steps": [{"type": "llm-action", "name": "pay", "intent": "Pay."}]}`)
+		env.Write(t, "pay.cache.json", fmt.Sprintf(`{"byStepName": {"pay": {"intent": "Pay.", "script": %q}}}`, script))
+		tree, seq := env.Load(t, "pay")
+		session := env.Engine.NewSession(false)
+		out := session.Run(t.Context(), tree, seq, runner.RunOptions{})
+		session.Close()
+
+		require.Contains(t, out.Error, "no element matches")
+		assert.Equal(t, class, out.Failure.Class, out.Error)
+		notes, _ := os.ReadDir(env.Engine.Options().Settings.ReplayNotes)
+		assert.Equal(t, class == "drift", len(notes) > 0, out.Error)
 	}
 }
