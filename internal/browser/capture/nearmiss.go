@@ -1,0 +1,37 @@
+package capture
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/secret"
+)
+
+const maxNearMisses = 3
+
+// WithNearMisses adds to err the elements that a selector may have meant, but for those that show a secret.
+func WithNearMisses(err error, found browser.NearMisses, secrets *secret.Masker) error {
+	// A selector may quote the start of a secret, which masking would miss.
+	tells := func(m browser.NearMiss) bool { return secrets.Contains(m.Source) }
+	inside, near := slices.DeleteFunc(found.Inside, tells), slices.DeleteFunc(found.Near, tells)
+
+	var lines, previews []string
+	for _, m := range slices.Concat(inside, near) {
+		again := slices.Contains(previews[:min(len(previews), len(inside))], m.Preview)
+		if len(lines) < maxNearMisses && !again {
+			lines, previews = append(lines, m.Selector+"  "+m.Preview), append(previews, m.Preview)
+		}
+	}
+	explained := fault.From(err).With("hidden", found.Hidden).With("near", strings.Join(lines, "\n"))
+	switch {
+	case len(inside) > 0:
+		return explained.With("hint", "it matches inside an iframe or shadow root, which a selector enters with >>: "+inside[0].Selector)
+	case found.Status >= http.StatusBadRequest:
+		return explained.With("hint", fmt.Sprintf("the page was served with status %d", found.Status))
+	}
+	return explained
+}
