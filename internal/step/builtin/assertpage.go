@@ -21,11 +21,14 @@ func (p assertParams) assertPage(ctx context.Context, h step.Host) error {
 	if err != nil {
 		return err
 	}
-	check, _ := p.pageCheck(h, page)
-	return check.poll(ctx, h, page)
+	return p.onPage(h, page).poll(ctx, h, page)
 }
 
 func (p assertParams) pageCheck(h step.Host, page *browser.Page) (pageCheck, bool) {
+	return p.onPage(h, page), p.Condition != ""
+}
+
+func (p assertParams) onPage(h step.Host, page *browser.Page) pageCheck {
 	p.rules = h.Rules()
 	check := pageCheck{limit: p.TimeoutMs, interval: assertInterval, negative: p.isNegative(), selector: p.Selector}
 	check.alwaysWaits = p.Condition == "texts"
@@ -36,7 +39,7 @@ func (p assertParams) pageCheck(h step.Host, page *browser.Page) (pageCheck, boo
 		q.Name, q.Attribute = p.Condition, p.Attribute
 		return p.lookAtElement(ctx, h, page, q)
 	}
-	return check, p.Condition != ""
+	return check
 }
 
 // aboutAll reports whether the condition compares something of all the matches together.

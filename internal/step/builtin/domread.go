@@ -32,7 +32,7 @@ func runRead(ctx context.Context, h step.Host, page *browser.Page, p readParams)
 	exists := assertParams{
 		Selector: p.Selector, Condition: p.What, Attribute: p.Attribute, Operator: "exists", TimeoutMs: p.TimeoutMs, Strict: p.Strict,
 	}
-	check, _ := exists.pageCheck(h, page)
+	check := exists.onPage(h, page)
 	check.alwaysWaits = true
 	var value jsonv.Value
 	look := check.look
