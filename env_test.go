@@ -6,6 +6,8 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -165,4 +167,44 @@ func TestEnvLeavesNothingForTheNextTest(t *testing.T) {
 		s.Eval("history.length").Decode(&history[1])
 	})
 	assert.Equal(t, history[1], history[0])
+}
+
+// tree returns a folder with these sequence files.
+func tree(t *testing.T, files map[string]string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, content := range files {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name+".json"), []byte(content), 0o600))
+	}
+	return dir
+}
+
+func TestAuthRunsWithoutTheEnvAndGoesOnTopOfIt(t *testing.T) {
+	runtest.NeedsBrowser(t)
+	app := new(witness)
+	opts := signedIn(app)
+	opts.Dir = tree(t, map[string]string{"login": `{"name": "login", "commands": [
+		{"tool": "navigate", "params": {"action": "goto", "url": "/login?html=<script>localStorage.token = 'of auth'</script>"}}]}`})
+	seqtest.Sequence{Auth: "login"}.Test(t, opts, func(s *seqtest.Session) {
+		s.Goto("/")
+		s.Find("p").Expect().Text(ada)
+		s.Find("i").Expect().Text("of auth")
+	})
+	assert.Equal(t, nobody, app.saw("/login"))
+}
+
+func TestEachSequenceInASharedTabHasItsOwnEnv(t *testing.T) {
+	runtest.NeedsBrowser(t)
+	file := func(name, who string) string {
+		return fmt.Sprintf(`{"name": %q, "rules": 2, "startUrl": "/", "commands": [
+			{"tool": "assert", "params": {"selector": "p", "condition": "text", "operator": "equals", "right": %q}},
+			{"tool": "assert", "params": {"selector": "i", "condition": "text", "operator": "equals", "right": "%[1]s.json"}}]}`, name, who)
+	}
+	dir := tree(t, map[string]string{"a": file("a", "a.json|"), "b": file("b", "b.json|"), "c": file("c", nobody)})
+	seqtest.Run(t, seqtest.Options{Dir: dir, Isolation: "none", Handler: new(witness), Setup: func(_ *testing.T, env *seqtest.Env) {
+		env.LocalStorage["token"] = env.Path
+		if env.Path != "c.json" {
+			env.Headers.Set("X-Key", env.Path)
+		}
+	}})
 }
