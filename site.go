@@ -92,6 +92,9 @@ func (s *site) close() {
 
 // ServeHTTP gives Setup's own requests to the handler that is set so far.
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if EnvOf(r.Context()) == nil { // no run is observing the server
+		r = r.WithContext(s.env.into(r.Context()))
+	}
 	switch settled := s.handler.Load(); {
 	case settled != nil:
 		(*settled).ServeHTTP(w, r)
