@@ -44,7 +44,7 @@ func (t timeline) rows(seq *result.Sequence) []stepView {
 	var views []stepView
 	if opening := openingOf(seq); opening != nil {
 		v := t.step(opening, "0", 0)
-		v.Title = labelled("before step 1", opening.Summary)
+		v.Title = cmp.Or(opening.Summary, "before step 1")
 		views = append(views, v)
 	}
 	return append(views, t.steps(seq.Steps, "", 0)...)
