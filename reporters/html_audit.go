@@ -1,6 +1,7 @@
 package reporters
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +16,9 @@ type auditView struct {
 	Tally  string // such as: 1 weak, 3 sound
 	Weak   int
 	Trials []trialView
+
+	Inconclusive string
+	Notes        []string
 }
 
 type trialView struct {
@@ -26,7 +30,12 @@ func viewOfAudit(audit *result.Audit) *auditView {
 	if audit == nil {
 		return nil
 	}
-	v := &auditView{Title: "audit", Rule: "The sequence must fail under each sabotage."}
+	v := &auditView{
+		Title:        "audit",
+		Rule:         "The sequence must fail under each sabotage.",
+		Inconclusive: audit.Inconclusive,
+		Notes:        audit.Notes,
+	}
 	if audit.Timing {
 		v.Title = "timing audit"
 		v.Rule = "The sequence must pass under each change of timing."
@@ -46,10 +55,10 @@ func viewOfAudit(audit *result.Audit) *auditView {
 			tally = append(tally, fmt.Sprintf("%d %s", n, outcome))
 		}
 	}
-	v.Tally = strings.Join(tally, ", ")
-	if len(audit.Trials) == 0 {
-		v.Tally = "no trial ran"
+	if audit.Inconclusive != "" {
+		tally = append(tally, "not finished")
 	}
+	v.Tally = cmp.Or(strings.Join(tally, ", "), "no trial ran")
 	v.Weak = counts[result.TrialWeak]
 	return v
 }

@@ -95,7 +95,7 @@ func sayingAll(text string) *result.Suite {
 		seq := &suite.Sequences[i]
 		seq.Opening = &opening
 		seq.NotReached = []result.Step{step}
-		seq.Audit = &result.Audit{Trials: []result.Trial{trial}}
+		seq.Audit = &result.Audit{Trials: []result.Trial{trial}, Inconclusive: text, Notes: []string{text}}
 	}
 	return suite
 }
