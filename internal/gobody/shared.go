@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"strings"
 )
 
 // ShareState reports whether two runs of a test at once could meet in a variable: one of the
@@ -85,7 +86,7 @@ func rootOf(e ast.Expr) *ast.Ident {
 	}
 }
 
-// sourceOf returns the one function that starts on fn's line, or nil. A method value has no source.
+// sourceOf returns the one function that has fn's name, or is a literal on its line, or else nil. A method value has no source.
 func sourceOf(fn any) (*token.FileSet, ast.Node) {
 	pc := reflect.ValueOf(fn).Pointer()
 	code := runtime.FuncForPC(pc)
@@ -100,11 +101,11 @@ func sourceOf(fn any) (*token.FileSet, ast.Node) {
 	}
 	var found []ast.Node
 	ast.Inspect(file, func(n ast.Node) bool {
-		switch n.(type) {
-		case *ast.FuncLit, *ast.FuncDecl:
-			if positions.Position(n.Pos()).Line == line {
-				found = append(found, n)
-			}
+		_, isLiteral := n.(*ast.FuncLit)
+		declared, _ := n.(*ast.FuncDecl)
+		isNamed := declared != nil && strings.HasSuffix(code.Name(), "."+declared.Name.Name)
+		if isNamed || isLiteral && positions.Position(n.Pos()).Line == line {
+			found = append(found, n)
 		}
 		return true
 	})
