@@ -79,7 +79,7 @@ func writePlots(x, again *exchange) (all []*plot) {
 			write:    x, answer: answer, hooks: answering(x, answer), unsteady: again == nil || x.answer.Load() == nil,
 		}
 		if again == nil {
-			p.giveUp(`only one of the two plain runs made this write; if it is not the sequence's doing, list its URL in "auditIgnore"`)
+			p.giveUp("only one of the two plain runs made this write; " + x.howToIgnore())
 		}
 		all = append(all, p)
 		return p

@@ -36,7 +36,7 @@ func (e *examination) changesWhatIsRead(x *exchange) bool {
 		return &network.Ruling{
 			BeforeSend: func(ctx context.Context) { before.Store(new(p.read(ctx))) },
 			Observe: func(network.Response) {
-				unchanged.Store(slices.EqualFunc(*before.Load(), p.read(context.Background()), reading.alike))
+				unchanged.Store(slices.EqualFunc(*before.Load(), p.read(context.Background()), alike))
 			},
 		}
 	}})
@@ -129,7 +129,7 @@ func (p *probe) get(ctx context.Context, address string) (status int, words []st
 }
 
 // alike leaves out refusals, since a write that renews a sign-in may end the one that the probe has.
-func (before reading) alike(after reading) bool {
+func alike(before, after reading) bool {
 	if before.status != http.StatusOK || after.status != http.StatusOK {
 		found := func(r reading) bool { return r.status == http.StatusOK }
 		missing := func(r reading) bool { return r.status == http.StatusNotFound }

@@ -72,17 +72,22 @@ func (p *plot) remedy(inGo bool) string {
 		WriteFails: `assert on what success looks like, or give a request step "expectStatus"`,
 		WriteLost:  "reload the page, or fetch the data with a request step, and assert on what comes back",
 	}
-	list := `"auditIgnore"`
 	if inGo {
 		remedies = map[Kind]string{
 			NoInput:    "Expect() something that is true only after the input",
 			WriteFails: "Expect() what success looks like, or check the response with Status",
 			WriteLost:  "call s.Reload, fetch the data with s.Get or query the database, and check what comes back",
 		}
-		list = "Sequence.AuditIgnore"
 	}
 	if p.write != nil && p.write.FromPage && !p.write.By.IsInput() {
-		return remedies[p.Kind] + "; if the write is not the test's doing, list its URL in " + list
+		return remedies[p.Kind] + "; " + p.write.howToIgnore()
 	}
 	return remedies[p.Kind]
+}
+
+func (x *exchange) howToIgnore() string {
+	if x.in.run.Program.Sequence.GoTest != nil {
+		return "if it is not the test's doing, list its URL in Sequence.AuditIgnore"
+	}
+	return `if it is not the sequence's doing, list its URL in "auditIgnore"`
 }

@@ -48,7 +48,7 @@ func (e *examination) try(t *timingTrial) {
 	defer h.mu.Unlock()
 	t.idle = !h.fired && outcome.Verdict == result.Pass
 	t.Trial = result.Trial{
-		What: t.words(), Outcome: result.TrialInconclusive, File: e.out.File, Line: e.out.line, Rerun: e.rerun(outcome, t.delay.String()),
+		What: t.words(), Outcome: result.TrialInconclusive, File: e.out.File, Line: e.out.line, Rerun: e.rerun(outcome, t.String()),
 	}
 	if h.request != nil {
 		t.File, t.Line = h.request.File, cmp.Or(h.request.Line, t.Line)
