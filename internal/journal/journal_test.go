@@ -59,12 +59,11 @@ func get(t *testing.T, url string) *http.Response {
 	return resp
 }
 
-func read(t *testing.T, url string) string {
+func read(t *testing.T, url string) {
 	resp := get(t, url)
 	defer resp.Body.Close()
-	body, err := io.ReadAll(resp.Body)
+	_, err := io.ReadAll(resp.Body)
 	require.NoError(t, err)
-	return string(body)
 }
 
 type lazy struct{}
