@@ -46,8 +46,12 @@ func (o *Options) Prepare(c *config.Config) error {
 	}
 	c.Count = 1
 	c.Retries = 0
-	// Most of a sabotaged run is spent waiting for a check to give up.
-	size := cmp.Or(c.Parallel, min(4*runtime.GOMAXPROCS(0), 32))
+	// Most of a sabotaged run is spent waiting for a check to give up. A timing trial must leave its limits time to spare.
+	perCore := 4
+	if o.Timing {
+		perCore = 2
+	}
+	size := cmp.Or(c.Parallel, min(perCore*runtime.GOMAXPROCS(0), 32))
 	pool, _ := workerPools.LoadOrStore(size, make(chan struct{}, size))
 	o.workers = pool.(chan struct{})
 	return nil

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -112,12 +113,17 @@ func routeOf(x *exchange, other *recording) route {
 	return route{x.Method, strings.Join(best, "/")}
 }
 
+// isAsset holds for a script, and for code that is fetched ahead of its use.
+func (c candidate) isAsset() bool {
+	return c.Kind == "Script" || slices.Contains([]string{".js", ".mjs", ".css", ".wasm"}, path.Ext(c.pick.path))
+}
+
 // thin keeps a few requests of each route, and a few scripts, each at its first load.
 func thin(all []candidate) []candidate {
 	var scripts, others []candidate
 	byRoute := map[route][]candidate{}
 	for _, c := range all {
-		if c.Kind != "Script" {
+		if !c.isAsset() {
 			byRoute[c.pick.route] = append(byRoute[c.pick.route], c)
 		} else if c.pick.nth == 1 {
 			scripts = append(scripts, c)

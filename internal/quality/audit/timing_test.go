@@ -22,7 +22,7 @@ func TestTimingTrialsOfAPageWithManyScriptsAreFew(t *testing.T) {
 	env.Mux.HandleFunc("/js/", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Type", "text/javascript") })
 	var html strings.Builder
 	for i := range 20 {
-		fmt.Fprintf(&html, `<script src="/js/%d"></script>`, i)
+		fmt.Fprintf(&html, []string{`<script src="/js/%d"></script>`, `<script>fetch('/js/%d.js')</script>`}[i%2], i)
 	}
 	env.Page("/page", html.String()+`<h1>Hello</h1><script>fetch('/mark/' + Math.random()); fetch('/mark/ignored/too')</script>`)
 	env.Write(t, "a.json", runtest.File("a", `"startUrl": "/page", "auditIgnore": ["/mark/ignored/*"]`,
