@@ -61,9 +61,9 @@ soak: test-browsers
 	$(GO) test -count=3 -timeout 60m ./internal/testkit/soak
 	SEQTEST_BROWSER=chromium $(GO) test -count=3 -timeout 60m ./internal/testkit/soak
 
-# Measures time and memory with many sequences and with large pages.
+# Measures time and memory with many sequences and with large pages, and Go tests beside files.
 scale: browser
-	$(GO) test -tags soak -count=1 -timeout 60m -v -run Scale ./internal/testkit/soak
+	$(GO) test -tags soak -count=1 -timeout 60m -v -p 1 -run Scale . ./internal/testkit/soak
 
 # Makes 2,000 sequence runs with known outcomes, half of them with every core busy.
 flakes: browser

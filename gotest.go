@@ -76,7 +76,10 @@ func (s *suiteTest) runGoTest() {
 	process.Last()
 	c.Parallel = 1
 	outcome = s.run(chosen)
-	switch own := g.subtest.outcome; {
+	if len(outcome.Sequences) == 0 {
+		t.Skip("seqtest: a flag of go test has left out its subtest")
+	}
+	switch own := &outcome.Sequences[0]; {
 	case own.Failed():
 		t.FailNow()
 	case own.Verdict == result.Skip && outcome.Interrupted != "":
@@ -87,7 +90,7 @@ func (s *suiteTest) runGoTest() {
 }
 
 // goBody returns what makes the steps of one attempt.
-func (s *subtest) goBody(env *Env) step.Body {
+func (s *suiteTest) goBody(env *Env) step.Body {
 	code := &gobody.Code{StopSubtest: func() {
 		_, _ = fmt.Fprintln(s.t.Output(), "seqtest: a Session failed inside t.Run; for a table, call Test in each subtest")
 		s.t.FailNow()
@@ -96,7 +99,7 @@ func (s *subtest) goBody(env *Env) step.Body {
 	return func(ctx context.Context, driver step.Driver) error {
 		return code.Body("the test", func() {
 			defer func() {
-				if !s.suiteTest.t.Skipped() || driver.Failed() {
+				if !s.t.Skipped() || driver.Failed() {
 					s.goTest.ran.Store(true)
 				}
 			}()

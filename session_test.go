@@ -296,3 +296,11 @@ func TestLocatorsMayBeKeptAndNotUsed(t *testing.T) {
 		s.Get("/cart")
 	})
 }
+
+func TestSetupCleansUpWhileTheLocksAreHeld(t *testing.T) {
+	cleaned := false
+	opts := shopOptions(t)
+	opts.Setup = func(t *testing.T, _ *seqtest.Env) { t.Cleanup(func() { cleaned = true }) }
+	seqtest.Sequence{Locks: []string{"database"}}.Test(t, opts, func(s *seqtest.Session) { s.Get("/cart") })
+	assert.True(t, cleaned)
+}

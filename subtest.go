@@ -29,12 +29,15 @@ type subtest struct {
 // Wrap sees to it that the job's outcome agrees with what go test says of the subtest. A flag may leave it out.
 func (s *suiteTest) Wrap(job harness.Job) {
 	sub := &subtest{suiteTest: s, job: job}
+	name := gotest.Name(job.Program().Sequence.Path)
 	if s.goTest != nil {
 		s.goTest.subtest = sub
-		apart(func() { sub.run(s.t) })
-		return
+		if len(job.Program().Locks) == 0 || s.opts.Setup == nil {
+			apart(func() { sub.run(s.t) })
+			return
+		}
+		name = "locked" // a subtest, so that the clean-ups of Setup end before the locks are let go
 	}
-	name := gotest.Name(job.Program().Sequence.Path)
 	passed := false
 	apart(func() { passed = s.t.Run(name, sub.run) })
 	switch {
@@ -74,7 +77,7 @@ func (s *subtest) run(t *testing.T) {
 	}
 	defer s.noteEarlyEnd()
 	s.outcome = s.runJob()
-	if t.Skipped() && !t.Failed() && s.goTest != nil && !s.goTest.ran.Load() {
+	if outer := s.suiteTest.t; s.goTest != nil && outer.Skipped() && !outer.Failed() && !s.goTest.ran.Load() {
 		s.outcome = s.job.Skip("the test skipped itself")
 		return
 	}

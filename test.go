@@ -33,7 +33,8 @@ type Sequence struct {
 	Auth string
 	// Emulate is what pages are told of their surroundings.
 	Emulate Emulation
-	// Tests and files that share a lock take turns. One with the lock "*" runs alone.
+	// Tests and files that share a lock take turns. One with the lock "*" runs alone. With locks,
+	// [Options.Setup] is called in a subtest, so that its clean-ups run while they are held.
 	Locks []string
 	// Sockets holds parts of the URLs of WebSockets that must not drop, and must be open when the test ends.
 	Sockets []string
