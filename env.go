@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -58,13 +57,13 @@ type Env struct {
 	// that all sequences share finds it with EnvOf(r.Context()).
 	Logger *slog.Logger
 
-	output  io.Writer // the test's
-	noFiles error     // why there are no sequence files to run
+	t       *testing.T
+	noFiles error // why there are no sequence files to run
 }
 
 func newEnv(t *testing.T, path string, tags []string) *Env {
 	return &Env{
-		Path: path, Tags: slices.Clone(tags), output: t.Output(),
+		Path: path, Tags: slices.Clone(tags), t: t,
 		Vars: map[string]any{}, LocalStorage: map[string]string{}, Headers: http.Header{},
 	}
 }

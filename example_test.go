@@ -150,7 +150,7 @@ func ExampleDialog() {
 	seqtest.Test(t, seqtest.Options{Handler: shop}, func(s *seqtest.Session) {
 		s.Goto("/cart")
 		tea := s.Find(`li:has-text("Tea")`)
-		tea.Find("text=Remove").ClickForDialog(seqtest.Dialog{Message: "Remove Tea?"})
+		tea.Find("text=Remove").WithDialog(seqtest.Dialog{MessageContains: "Remove Tea?"}).Click()
 		tea.Expect().Absent()
 	})
 }
@@ -160,7 +160,7 @@ func ExampleDownload() {
 		s.Goto("/cart")
 		receipt := s.Find("text=Receipt").ClickForDownload()
 		assert.Equal(s, "receipt.txt", receipt.Name)
-		assert.Equal(s, "Total: 42", receipt.Text)
+		assert.Equal(s, "Total: 42", string(receipt.Data))
 	})
 }
 

@@ -31,6 +31,12 @@ func (s *Session) expectCondition(chain, example string) *gobody.Debt {
 	return s.code.Owe(fault.New("%s checks nothing", chain).With("hint", "go on with a condition, such as ."+example))
 }
 
+// Timeout is [Locator.Timeout].
+func (e *Expectation) Timeout(d time.Duration) *Expectation {
+	e.unmade.Pay()
+	return e.locator.Timeout(d).Expect()
+}
+
 func (e *Expectation) do(tool string, params Args) {
 	e.unmade.Pay()
 	e.locator.do(tool, params)
@@ -41,6 +47,10 @@ func (e *Expectation) is(condition string) { e.do("assert", Args{"condition": co
 func (e *Expectation) has(condition, operator string, right any) {
 	e.do("assert", Args{"condition": condition, "operator": operator, "right": right})
 }
+
+func (e *Expectation) filled(text string) string { return e.locator.session.filled(lookedFor, text) }
+
+const lookedFor = "text to look for"
 
 // Visible holds if a person can see the element, perhaps after scrolling.
 func (e *Expectation) Visible() { e.is("visible") }
@@ -76,13 +86,13 @@ func (e *Expectation) Focused() { e.is("focused") }
 func (e *Expectation) Text(want string) { e.has("text", "equals", want) }
 
 // TextContains holds if the element's text contains part.
-func (e *Expectation) TextContains(part string) { e.has("text", "contains", part) }
+func (e *Expectation) TextContains(part string) { e.has("text", "contains", e.filled(part)) }
 
 // TextLacks holds if the element is there, and its text does not contain part.
-func (e *Expectation) TextLacks(part string) { e.has("text", "notContains", part) }
+func (e *Expectation) TextLacks(part string) { e.has("text", "notContains", e.filled(part)) }
 
 // TextMatches holds if a JavaScript regex matches in the element's text.
-func (e *Expectation) TextMatches(pattern string) { e.has("text", "matches", pattern) }
+func (e *Expectation) TextMatches(pattern string) { e.has("text", "matches", e.filled(pattern)) }
 
 // Texts holds if the matches show exactly these texts, in this order.
 func (e *Expectation) Texts(want ...string) { e.has("texts", "equals", texts(want)) }
@@ -98,6 +108,11 @@ func (e *Expectation) Attribute(name, want string) {
 	e.do("assert", Args{"condition": "attribute", "attribute": name, "operator": "equals", "right": want})
 }
 
+// AttributeContains holds if the element has the attribute, with a value that contains part.
+func (e *Expectation) AttributeContains(name, part string) {
+	e.do("assert", Args{"condition": "attribute", "attribute": name, "operator": "contains", "right": e.filled(part)})
+}
+
 // NoAttribute holds if the element is there, and does not have the attribute.
 func (e *Expectation) NoAttribute(name string) {
 	e.do("assert", Args{"condition": "attribute", "attribute": name, "operator": "notExists"})
@@ -110,33 +125,40 @@ func (e *Expectation) Screenshot(name string) {
 }
 
 // A PageExpectation checks the page as a whole. Each method looks until its condition
-// holds, and fails the test if it does not within 5 seconds; see [PageExpectation.Timeout].
+// holds, and fails the test if it does not in time, by default 5 seconds; see [PageExpectation.Timeout].
 type PageExpectation struct {
 	session *Session
-	timeout time.Duration
+	timeout *time.Duration
 	unmade  *gobody.Debt
 }
 
 // Expect begins a check of the page. The test fails unless a condition follows.
 func (s *Session) Expect() *PageExpectation {
-	return &PageExpectation{session: s, timeout: 5 * time.Second, unmade: s.expectCondition("Expect()", `URL("/cart")`)}
+	return &PageExpectation{session: s, unmade: s.expectCondition("Expect()", `URL("/cart")`)}
 }
 
 // Timeout returns an expectation that waits this long. [Options.StepTimeout] still bounds it.
 func (e *PageExpectation) Timeout(d time.Duration) *PageExpectation {
 	e.unmade.Pay()
 	longer := e.session.Expect()
-	longer.timeout = d
+	longer.timeout = &d
 	return longer
 }
 
-func (e *PageExpectation) do(tool string, params Args) {
+func (e *PageExpectation) do(tool string, params Args) { e.session.code.Do(e.made(tool, params)) }
+
+func (e *PageExpectation) made(tool string, params Args) step.Made {
 	e.unmade.Pay()
-	params["timeoutMs"] = max(1, e.timeout.Milliseconds())
-	e.session.do(tool, params)
+	if e.timeout != nil {
+		params["timeoutMs"] = max(1, e.session.millis(*e.timeout)) // the step wait takes no less
+	}
+	return e.session.made(tool, params)
 }
 
 func (e *PageExpectation) has(condition, operator, right string) {
+	if operator != "equals" {
+		e.session.filled(lookedFor, right)
+	}
 	e.do("assert", Args{"condition": condition, "operator": operator, "right": right})
 }
 
@@ -162,7 +184,9 @@ func (e *PageExpectation) TitleContains(part string) { e.has("title", "contains"
 
 // Truthy holds if JavaScript gives a truthy value at once, with no promise. script and args are as for [Session.Eval].
 func (e *PageExpectation) Truthy(script string, args ...any) {
-	e.do("wait", Args{"expression": e.session.call(script, args)})
+	made := e.made("wait", Args{"expression": e.session.call(script, args), "timeoutMs": 5000})
+	made.Summary = "wait until " + step.Quote(script)
+	e.session.code.Do(made)
 }
 
 // Screenshot is [Expectation.Screenshot] for the viewport.

@@ -27,19 +27,16 @@ type goTest struct {
 	ran     atomic.Bool // a run of the body has failed or passed, which a later t.Skip must not hide
 }
 
-// testCalls counts the calls of Test that each running test has made.
-var testCalls sync.Map
+// tested holds the running tests that have called Test.
+var tested sync.Map
 
-// goTestName returns t's name, with a number from its second call on.
-func goTestName(t *testing.T) string {
-	count, again := testCalls.LoadOrStore(t, new(atomic.Int64))
-	if !again {
-		t.Cleanup(func() { testCalls.Delete(t) })
+// claim refuses a test's second call of Test, which a skip of the first would hide.
+func claim(t *testing.T) {
+	t.Helper()
+	if _, again := tested.LoadOrStore(t, true); again {
+		t.Fatal("seqtest: a test can call Test once; put each call in a subtest, with t.Run")
 	}
-	if n := count.(*atomic.Int64).Add(1); n > 1 {
-		return fmt.Sprintf("%s (%d)", t.Name(), n)
-	}
-	return t.Name()
+	t.Cleanup(func() { tested.Delete(t) })
 }
 
 // runGoTest runs the sequence on the test itself, and not in a subtest.
@@ -49,7 +46,7 @@ func (s *suiteTest) runGoTest() {
 	var tree *suite.Suite
 	tree, g.treeErr = sharedTree(s.engine, s.opts.Steps)
 	if g.header.Auth != "" && g.treeErr != nil {
-		t.Fatalf("seqtest: the auth sequence %q: %v", g.header.Auth, g.treeErr)
+		g.header.Errors = append(g.header.Errors, suite.Problem{Message: fmt.Sprintf("the auth sequence %q: %v", g.header.Auth, g.treeErr)})
 	}
 	chosen, leftOut, err := selection.OfGoTest(s.engine, tree, g.header)
 	if err != nil {
@@ -63,12 +60,11 @@ func (s *suiteTest) runGoTest() {
 	}
 
 	var outcome *result.Suite
-	failedBefore := t.Failed()
 	t.Cleanup(func() { // after those of Setup, which may yet fail the test
 		if outcome == nil || len(outcome.Sequences) == 0 {
 			return
 		}
-		if t.Failed() && !failedBefore && !outcome.Sequences[0].Failed() {
+		if t.Failed() && !outcome.Sequences[0].Failed() {
 			outcome.Sequences[0] = *g.subtest.job.Fail(errFailedOutside)
 		}
 		s.reportGoTest(outcome)
@@ -91,10 +87,7 @@ func (s *suiteTest) runGoTest() {
 
 // goBody returns what makes the steps of one attempt.
 func (s *suiteTest) goBody(env *Env) step.Body {
-	code := &gobody.Code{StopSubtest: func() {
-		_, _ = fmt.Fprintln(s.t.Output(), "seqtest: a Session failed inside t.Run; for a table, call Test in each subtest")
-		s.t.FailNow()
-	}}
+	code := &gobody.Code{T: s.t}
 	session := &Session{code: code, env: env}
 	return func(ctx context.Context, driver step.Driver) error {
 		return code.Body("the test", func() {

@@ -26,22 +26,29 @@ func (l *Locator) ClickWith(options ClickOptions) {
 	l.do("input", params)
 }
 
-// A Dialog is an alert, confirm or prompt that a click must open, and the answer to it. The zero value accepts any.
+// A Dialog is an alert, confirm or prompt that input must open, and the answer to it. The zero value accepts any.
 type Dialog struct {
-	Message string // the dialog's message must contain this
-	Dismiss bool   // answer Cancel, and not OK
-	Text    string // what to enter in a prompt, in place of its default
+	MessageContains string  // a part of what the dialog must say
+	Dismiss         bool    // answer Cancel, and not OK
+	Text            *string // what to enter in a prompt, in place of its default
 }
 
-// ClickForDialog is Click for an element that must open a dialog, which it answers.
-func (l *Locator) ClickForDialog(dialog Dialog) {
+func (d *Dialog) params() Args {
 	answer := Args{}
-	set(answer, "message", dialog.Message)
-	set(answer, "text", dialog.Text)
-	if dialog.Dismiss {
+	set(answer, "message", d.MessageContains)
+	set(answer, "text", d.Text)
+	if d.Dismiss {
 		answer["action"] = "dismiss"
 	}
-	l.do("input", Args{"action": "click", "dialog": answer})
+	return answer
+}
+
+// WithDialog returns a locator on which a click, of any kind, or a key press must open a dialog, which is then answered.
+// A dialog that no step expects is accepted.
+func (l *Locator) WithDialog(dialog Dialog) *Locator {
+	derived := l.derive(l.selector)
+	derived.dialog = &dialog
+	return derived
 }
 
 // ClickForPopup is Click for an element that must open a new tab, whose session it returns.
@@ -54,17 +61,16 @@ func (l *Locator) ClickForPopup() *Session {
 // A Download is a file that a page has had the browser save.
 type Download struct {
 	Name string // the file name that the app suggests
-	Size int    // in bytes
-	Text string // its content, read as text
+	Data []byte
 	Path string // of a copy among the run's artifacts, in which secrets are masked
 }
 
 // ClickForDownload is Click for an element that must start a download, which it waits for.
 func (l *Locator) ClickForDownload() Download {
 	name := l.session.newName("download")
-	l.do("input", Args{"action": "click", "download": Args{"saveAs": name}})
+	done := l.do("input", Args{"action": "click", "download": Args{"saveAs": name}})
 	file := l.session.saved(name)
-	return Download{Name: file.Get("filename").Str(), Size: int(file.Get("size").Num()), Text: file.Get("text").Str(), Path: file.Get("path").Str()}
+	return Download{Name: file.Get("filename").Str(), Data: []byte(done.Payload.Data), Path: file.Get("path").Str()}
 }
 
 // ClickForResponse is Click for an element that must have the page send a request, whose
@@ -73,8 +79,8 @@ func (l *Locator) ClickForResponse(method, urlPart string) *Response {
 	name := l.session.newName("response")
 	wanted := Args{"url": urlPart, "saveAs": name}
 	set(wanted, "method", method)
-	l.do("input", Args{"action": "click", "response": wanted})
-	return l.session.response(name, strings.TrimSpace(method+" "+urlPart))
+	done := l.do("input", Args{"action": "click", "response": wanted})
+	return l.session.response(name, strings.TrimSpace(method+" "+urlPart), done.Payload)
 }
 
 // Fill replaces the text of a field or an editor in one insertion, and confirms it. An empty text clears the field.

@@ -15,17 +15,18 @@ import (
 // looks anew, so a Locator outlasts changes to the page. Its methods do not change it.
 //
 // Input waits until exactly one match is shown and can take it, sends real events, and
-// then waits for the work that it started. It gives up after 5 seconds; see [Locator.Timeout].
+// then waits for the work that it started. By default it gives up after 5 seconds; see [Locator.Timeout].
 type Locator struct {
 	session  *Session
 	selector string
 	timeout  *time.Duration
+	dialog   *Dialog
 	unused   *gobody.Debt
 }
 
 // Find returns a locator for a selector, such as label=Email, role=button[name="Pay"],
 // text=Thank you, testid=cart or any CSS. It looks for nothing yet, so the test
-// fails if the result is thrown away.
+// fails if the result is thrown away. Put text from a variable in it with [Quote].
 func (s *Session) Find(selector string) *Locator { return (&Locator{session: s}).derive(selector) }
 
 // Quote returns text in quotes, for a selector that is to match it exactly, whatever it holds:
@@ -37,7 +38,7 @@ func (l *Locator) derive(selector string) *Locator {
 	l.unused.Pay()
 	unused := fault.New("nothing is done with the locator %s, so it checks nothing", step.Quote(selector)).
 		With("hint", "to check the element, go on with Expect and a condition, such as .Expect().Visible()")
-	return &Locator{session: l.session, selector: selector, timeout: l.timeout, unused: l.session.code.OweIfDiscarded(unused)}
+	return &Locator{session: l.session, selector: selector, timeout: l.timeout, dialog: l.dialog, unused: l.session.code.OweIfDiscarded(unused)}
 }
 
 // Find returns a locator for what matches inside l's matches, or in the frame that l is.
@@ -59,12 +60,19 @@ func (l *Locator) String() string {
 	return l.selector
 }
 
-func (l *Locator) do(tool string, params Args) jsonv.Value {
+func (l *Locator) do(tool string, params Args) step.Done {
+	return l.session.code.Do(l.made(tool, params))
+}
+
+func (l *Locator) made(tool string, params Args) step.Made {
 	params["selector"] = l.String()
 	if l.timeout != nil {
-		params["timeoutMs"] = l.timeout.Milliseconds()
+		params["timeoutMs"] = l.session.millis(*l.timeout)
 	}
-	return l.session.do(tool, params)
+	if l.dialog != nil {
+		params["dialog"] = l.dialog.params()
+	}
+	return l.session.made(tool, params)
 }
 
 // Text returns the text that the element shows, once there is exactly one. To wait for a text, use [Expectation.Text].
@@ -92,5 +100,5 @@ func (l *Locator) Texts() []string {
 
 func (l *Locator) read(params Args) jsonv.Value {
 	params["action"] = "read"
-	return l.do("dom", params).Get("value")
+	return l.do("dom", params).Output.Get("value")
 }

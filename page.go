@@ -9,15 +9,20 @@ import (
 	"strings"
 	"time"
 
-	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
+	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/suite"
 )
 
-// Goto loads a URL, and waits for the work that the page starts.
-func (s *Session) Goto(url string) { s.do("navigate", Args{"action": "goto", "url": url}) }
+// Goto loads a URL, and waits for the work that the page starts. A 5xx fails the test. A page
+// with a 4xx is shown as a browser would show it, but no check that something is missing passes on it.
+func (s *Session) Goto(url string) {
+	s.do("navigate", Args{"action": "goto", "url": s.filled("URL", url)})
+}
 
 // GotoExpecting is Goto for a page that must be served with this status, such as 404.
 func (s *Session) GotoExpecting(url string, status int) {
-	s.do("navigate", Args{"action": "goto", "url": url, "expectStatus": status})
+	s.do("navigate", Args{"action": "goto", "url": s.filled("URL", url), "expectStatus": status})
 }
 
 // Reload loads the page again.
@@ -58,10 +63,13 @@ func (s *Session) Pinch(scale float64) { s.do("input", Args{"action": "pinch", "
 
 // Eval runs JavaScript in the page, and returns its last value, having waited for it if it
 // is a promise. The test fails if it throws. With args, script must be a function, which
-// is called with them; they are converted as encoding/json does.
+// is called with them; they are converted as encoding/json does. What JSON cannot hold,
+// such as an element or NaN, comes back as a string that describes it.
 func (s *Session) Eval(script string, args ...any) Value {
 	name := s.newName("value")
-	s.do("inspect", Args{"action": "evaluateExpression", "expression": s.call(script, args), "saveAs": name})
+	made := s.made("inspect", Args{"action": "evaluateExpression", "expression": s.call(script, args), "saveAs": name})
+	made.Summary = "evaluate " + step.Quote(script) // without the arguments, which may be secrets
+	s.code.Do(made)
 	return Value{s, s.saved(name)}
 }
 
@@ -71,7 +79,7 @@ func (s *Session) call(function string, args []any) string {
 		return function
 	}
 	list := s.encode(Args{"args": args}).Get("args")
-	return fmt.Sprintf("(%s\n)(...JSON.parse(%s))", strings.TrimRight(function, "; \t\n"), jsonv.NewString(list.String()))
+	return fmt.Sprintf("(%s\n)(...%s)", strings.TrimRight(function, "; \t\n"), list)
 }
 
 // Screenshot saves a PNG of the viewport among the run's artifacts, and returns its path.
@@ -87,7 +95,7 @@ func (s *Session) SetClock(t time.Time) {
 
 // AdvanceClock moves the page's clock on, and fires the timers that fall due.
 func (s *Session) AdvanceClock(d time.Duration) {
-	s.do("clock", Args{"action": "advance", "ms": d.Milliseconds()})
+	s.do("clock", Args{"action": "advance", "ms": s.millis(d)})
 }
 
 // PauseClock stops the page's clock and its timers, which then move only by AdvanceClock.
@@ -99,6 +107,9 @@ func (s *Session) ResumeClock() { s.do("clock", Args{"action": "resume"}) }
 // NewUser opens a browser that shares no cookies or storage with any other, and is not
 // signed in. Reports call it by name, which must be new to the test.
 func (s *Session) NewUser(name string) *Session {
+	if own := suite.NormalizeReference(name); own == "" || own == format.GoTestTab {
+		s.code.Fatal(fmt.Errorf("a user cannot be named %q, which would be the test's own tab", name))
+	}
 	s.do("launchChrome", Args{"reference": name, "forceNewInstance": true})
 	return s.on(name)
 }
@@ -119,6 +130,9 @@ func (s *Session) Close() {
 func (s *Session) SetCookie(cookie *http.Cookie) {
 	params := Args{"action": "setCookie", "name": cookie.Name, "value": cookie.Value, "httpOnly": cookie.HttpOnly, "secure": cookie.Secure}
 	set(params, "path", cookie.Path)
+	set(params, "sameSite", map[http.SameSite]string{
+		http.SameSiteStrictMode: "Strict", http.SameSiteLaxMode: "Lax", http.SameSiteNoneMode: "None",
+	}[cookie.SameSite])
 	if app, err := url.Parse(s.env.BaseURL); err == nil {
 		set(params, "domain", cmp.Or(cookie.Domain, app.Hostname()))
 	}
@@ -143,7 +157,7 @@ type Route struct {
 	Optional bool        // pass even if no request gets it
 }
 
-// Route answers the page's requests whose URL fits a glob, until the test ends. The latest route wins.
+// Route answers the requests of this tab and its popups whose URL fits a glob, until the test ends. The latest route wins.
 // In the glob, ** is any text, * is any within a path segment, and {a,b} is a choice.
 // The test fails if no request has fitted by its end.
 func (s *Session) Route(glob string, route Route) {
@@ -156,6 +170,9 @@ func (s *Session) Route(glob string, route Route) {
 	set(params, "optional", route.Optional)
 	if route.JSON != nil {
 		params["json"] = route.JSON
+	}
+	if len(route.Header.Values("Set-Cookie")) > 1 {
+		s.code.Fatal(errors.New("a route can set one cookie; use SetCookie for the others"))
 	}
 	if len(route.Header) > 0 {
 		params["headers"] = joined(route.Header)

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/gobody"
@@ -22,7 +23,8 @@ import (
 // Get sends a GET request. See [Session.Do].
 func (s *Session) Get(url string) *Response { return s.sendJSON(http.MethodGet, url, nil) }
 
-// Post sends a POST request with body as JSON, or with no body if that is nil. See [Session.Do].
+// Post sends a POST request with body as JSON, or with no body if that is nil. A string, bytes, a
+// reader or a form is refused; for JSON that is encoded already, use json.RawMessage. See [Session.Do].
 func (s *Session) Post(url string, body any) *Response { return s.sendJSON(http.MethodPost, url, body) }
 
 // Put is [Session.Post] with the method PUT.
@@ -41,16 +43,23 @@ func (s *Session) PostForm(url string, form url.Values) *Response {
 	return s.send(http.MethodPost, url, Args{"body": form.Encode(), "headers": Args{"Content-Type": "application/x-www-form-urlencoded"}})
 }
 
-// Do sends a request with req's method, URL, header and body. The URL may be relative to the app.
+// Do sends a request with req's method, URL, header, body and deadline. The URL may be relative to the app.
 //
 // The request shares the tab's cookies both ways, and needs no browser. A redirect is
 // not followed, so that a sign-in page cannot pass for the page that was asked for.
 func (s *Session) Do(req *http.Request) *Response {
 	header := joined(req.Header)
-	if req.Host != "" && req.URL.Host != "" && req.Host != req.URL.Host {
+	madeUp := req.RequestURI != "" && req.Host == "example.com" // by httptest.NewRequest
+	if req.Host != "" && req.Host != req.URL.Host && !madeUp {
 		header["Host"] = req.Host
 	}
 	params := Args{"headers": header}
+	if err := context.Cause(req.Context()); err != nil {
+		s.code.Fatal(fmt.Errorf("the request's context has ended: %w", err))
+	}
+	if deadline, ok := req.Context().Deadline(); ok {
+		params["timeoutMs"] = max(1, time.Until(deadline).Milliseconds())
+	}
 	if req.Body != nil {
 		body, err := io.ReadAll(req.Body)
 		if err := errors.Join(err, req.Body.Close()); err != nil {
@@ -73,38 +82,44 @@ func joined(header http.Header) map[string]string {
 	return all
 }
 
-func (s *Session) sendJSON(method, url string, body any) *Response {
+func (s *Session) sendJSON(method, address string, body any) *Response {
 	params := Args{}
-	if body != nil {
+	switch body.(type) {
+	case nil:
+	case string, []byte, io.Reader, url.Values:
+		s.code.Fatal(fault.New("a body of type %T would be encoded as JSON, and not sent as it is", body).
+			With("hint", "use json.RawMessage, PostForm or Do"))
+	default:
 		params["json"] = body
 	}
-	return s.send(method, url, params)
+	return s.send(method, address, params)
 }
 
 func (s *Session) send(method, url string, params Args) *Response {
 	name := s.newName("response")
-	maps.Copy(params, Args{"method": method, "url": url, "cookies": "page", "redirect": "manual", "saveAs": name})
-	s.do("request", params)
-	return s.response(name, method+" "+url)
+	maps.Copy(params, Args{"method": method, "url": s.filled("URL", url), "cookies": "page", "redirect": "manual", "saveAs": name})
+	return s.response(name, method+" "+url, s.code.Do(s.made("request", params)).Payload)
 }
 
 // A Response is the whole answer to a request.
 //
 // A status outside 2xx fails the test unless the test looks at it, with [Response.Status] or
-// [Response.StatusCode]. It fails when the body is read, or else when the test ends.
+// [Response.StatusCode]. It fails when the body is read, or else when the body, or the
+// function that [Session.Retry] calls, ends.
 type Response struct {
 	session   *Session
 	variable  string
 	request   string // such as: GET /api/orders
 	saved     jsonv.Value
+	payload   step.Payload
 	unchecked *gobody.Debt
 }
 
-func (s *Session) response(variable, request string) *Response {
-	r := &Response{session: s, variable: variable, request: request, saved: s.saved(variable)}
+func (s *Session) response(variable, request string, payload step.Payload) *Response {
+	r := &Response{session: s, variable: variable, request: request, saved: s.saved(variable), payload: payload}
 	if !r.saved.Get("ok").Bool() {
 		r.unchecked = s.code.Owe(fault.New("%s was answered with status %d, which the test does not check", request, r.status()).OfKind(fault.Assertion).
-			With("to", r.Header("Location")).With("body", strings.TrimSpace(r.saved.Get("body").Str())).
+			With("to", r.Header().Get("Location")).With("body", strings.TrimSpace(r.saved.Get("body").Str())).
 			With("hint", fmt.Sprintf("if that is meant, go on with .Status(%d)", r.status())))
 	}
 	return r
@@ -118,11 +133,12 @@ func (r *Response) Status(want int, others ...int) *Response {
 	if len(others) > 0 {
 		wanted, _ = jsonv.Of(append([]int{want}, others...)) // numbers always convert
 	}
-	r.StatusCode()
+	r.unchecked.Pay()
 	check := step.Define("assert", "", "", func(context.Context, step.Host, jsonv.Value) (any, error) {
 		return nil, builtin.CheckStatus(r.saved, wanted)
 	}).With(step.Check | step.Observes).Called(fmt.Sprintf("assert %s has status %s", r.request, wanted))
 	r.session.code.Do(step.Made{Own: &check})
+	r.session.code.StatusRead(r.variable) // only now is a 5xx known to be expected
 	return r
 }
 
@@ -133,19 +149,23 @@ func (r *Response) StatusCode() int {
 	return r.status()
 }
 
-// Header returns the values of a header, joined by commas, or "" if there is none.
-func (r *Response) Header(name string) string {
-	return r.saved.Get("headers").Get(strings.ToLower(name)).Str()
+// Header returns the response's header.
+func (r *Response) Header() http.Header { return r.payload.Header }
+
+// Bytes returns the body as it was sent, but unpacked if it was compressed. Of a page's response, one that the browser takes for text is in UTF-8.
+func (r *Response) Bytes() []byte {
+	r.Text()
+	return []byte(r.payload.Data)
 }
 
-// Text returns the body.
+// Text returns the body, decoded from its charset.
 func (r *Response) Text() string {
 	if err := r.unchecked.Unpaid(); err != nil {
 		r.session.code.Fatal(err)
 	}
 	body := r.saved.Get("body")
 	if body.IsZero() {
-		r.session.code.Fatal(fmt.Errorf("the body of %s cannot be unpacked from %s", r.request, r.Header("Content-Encoding")))
+		r.session.code.Fatal(fmt.Errorf("the body of %s cannot be unpacked from %s", r.request, r.Header().Get("Content-Encoding")))
 	}
 	return body.Str()
 }

@@ -17,13 +17,13 @@ import (
 // A Session drives one browser tab, and the requests that share its cookies. The tab is
 // opened by the first step that needs it.
 //
-// Each call of a method is one step, with the waiting, guards and evidence that it has
+// A method that acts, looks or sends is one step, with the waiting, guards and evidence that it has
 // in a file under rule set 2. A step that fails ends the test, at the caller's file and
 // line. Strings are literal: {{var:x}} is only text. A URL is absolute, or relative to
 // the app. A file's name is relative to the working directory.
 //
 // A Session can stand for t in testify's assert and require. Make steps from one goroutine
-// at a time. Error and Errorf may be called from any, such as a handler's.
+// at a time, and not after the body has ended. Error and Errorf may be called from any, such as a handler's.
 type Session struct {
 	code       *gobody.Code
 	env        *Env
@@ -53,7 +53,8 @@ func (s *Session) Run(name string, args Args) {
 	s.do("replay", params)
 }
 
-// Step runs any step, those of [Options.Steps] included, and returns its output. tool and params are as in a file.
+// Step runs any step, those of [Options.Steps] included, and returns its output. tool and params
+// are as in a file, and so is what passes: a request's status, for one, needs "expectStatus".
 func (s *Session) Step(tool string, params Args) Value { return Value{s, s.do(tool, params)} }
 
 // Var returns a variable that [Env.Vars], a file or a step has set, or a part of one, such as "user.id".
@@ -70,20 +71,26 @@ func (s *Session) Var(path string) Value {
 }
 
 // Retry calls f until it passes. When the timeout is up, the test fails with f's last failure.
-// It is for what no page shows, such as mail that is sent in the background: a check of the page waits by itself.
+// It is for what no page shows, such as mail that is sent in the background, and takes
+// the place of testify's Eventually. A check of the page waits by itself.
 //
-// Input and requests that write are refused in f, as nothing is ever sent twice.
+// The timeout does not cut a call of f short. Input and requests that write are refused in f. A panic,
+// an uncaught exception, a 5xx that is not expected, and a failure on another goroutine are not retried.
 func (s *Session) Retry(timeout time.Duration, f func()) {
+	s.millis(timeout)
 	retry := step.Define("retry", "", "", func(ctx context.Context, h step.Host, _ jsonv.Value) (any, error) {
 		return nil, h.Retry(ctx, timeout, s.code.Body("the retried function", f))
 	}).SelfTimed().With(step.Check | step.Observes).Called(fmt.Sprint("retry for ", timeout))
 	s.code.Do(step.Made{Own: &retry, Params: s.encode(Args{"timeoutMs": timeout.Milliseconds()})})
 }
 
-// Cleanup adds f to the sequence's teardown. It is called however the test ends, while the
-// app and the tabs are still there, and after those that are added later. As in a
-// file, a failure in teardown is reported and does not fail the test.
-func (s *Session) Cleanup(f func()) { s.code.Driver().Defer(s.code.Body("the clean-up", f)) }
+// Cleanup has f called when the body has ended, however that was, while the app and the
+// tabs are still there. As with t.Cleanup, the last added is called first, and a failure in f fails the test.
+func (s *Session) Cleanup(f func()) { s.code.Defer("the clean-up", f, true) }
+
+// Teardown is Cleanup for work that may fail, such as deleting what the test may not have
+// made. As in a file's teardown, a failure in f is reported and does not fail the test.
+func (s *Session) Teardown(f func()) { s.code.Defer("the teardown", f, false) }
 
 // Secret returns value, and masks it in all that is reported of this run. Passwords that
 // are typed, cookies and Authorization headers are masked without it.
@@ -117,14 +124,40 @@ func (s *Session) Fatalf(format string, args ...any) {
 // FailNow fails the test, and ends it by runtime.Goexit.
 func (s *Session) FailNow() { s.code.FailNow() }
 
+// Failed reports whether this run of the test has failed so far.
+func (s *Session) Failed() bool { return s.code.Failed() }
+
 // Logf writes a message to the test's output, as t.Logf does, with the secrets that are known by then masked.
 func (s *Session) Logf(format string, args ...any) {
 	text := s.code.Driver().Secrets().Mask(fmt.Sprintf(format, args...))
-	_, _ = fmt.Fprintf(s.env.output, "%s: %s\n", s.code.Site(), strings.TrimSuffix(text, "\n"))
+	_, _ = fmt.Fprintf(s.env.t.Output(), "%s: %s\n", s.code.Site(), strings.TrimSuffix(text, "\n"))
 }
 
+// Log is Logf with its arguments formatted as by fmt.Sprintln.
+func (s *Session) Log(args ...any) { s.Logf("%s", fmt.Sprintln(args...)) }
+
 func (s *Session) do(tool string, params Args) jsonv.Value {
-	return s.code.Do(step.Made{Connection: s.connection, Tool: tool, Params: s.encode(params)})
+	return s.code.Do(s.made(tool, params)).Output
+}
+
+func (s *Session) made(tool string, params Args) step.Made {
+	return step.Made{Connection: s.connection, Tool: tool, Params: s.encode(params)}
+}
+
+// filled returns text. An empty one, which would pass for anything, is most likely a variable that was never set.
+func (s *Session) filled(what, text string) string {
+	if text == "" {
+		s.code.Fatal(fmt.Errorf("the %s is empty", what))
+	}
+	return text
+}
+
+// millis refuses what can only be a number that was meant as milliseconds.
+func (s *Session) millis(d time.Duration) int64 {
+	if d < 0 || d > 0 && d < time.Millisecond {
+		s.code.Fatal(fmt.Errorf("a duration must be zero, or a millisecond or more, not %v", d))
+	}
+	return d.Milliseconds()
 }
 
 // encode keeps the bytes of a string, which need not be UTF-8.

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 	"time"
 
@@ -95,10 +96,12 @@ func TestFormInput(t *testing.T) {
 		s.Find("#file").Upload("testdata/shop/cart.html")
 		s.Expect().Truthy(`file.files[0].name === "cart.html"`)
 
-		s.Find("#ask").ClickForDialog(seqtest.Dialog{Text: "Ada"})
+		s.Find("#ask").WithDialog(seqtest.Dialog{Text: new("Ada")}).Click()
 		s.Find("#said").Expect().Text("Ada")
-		s.Find("#ask").ClickForDialog(seqtest.Dialog{Dismiss: true})
+		s.Find("#ask").WithDialog(seqtest.Dialog{Dismiss: true}).Click()
 		s.Expect().Truthy(`said.textContent === ""`)
+		s.Find("#ask").WithDialog(seqtest.Dialog{MessageContains: "name"}).Press("Enter")
+		s.Find("#said").Expect().Text("nobody")
 	})
 }
 
@@ -111,6 +114,7 @@ func TestConditionsAndReads(t *testing.T) {
 		s.Find(".box").Expect().Count(2)
 		s.Find(".none").Expect().Texts()
 		s.Find("#field").Expect().Attribute("data-kind", "plain")
+		s.Find("#field").Expect().AttributeContains("data-kind", "lai")
 		s.Find("#field").Expect().NoAttribute("disabled")
 		braces := s.Find("#braces").Expect()
 		braces.TextContains("quoted")
@@ -163,8 +167,9 @@ func TestNavigationAndTabs(t *testing.T) {
 
 		s.GotoExpecting("/me", http.StatusUnauthorized)
 		other := s.NewUser("other")
-		other.SetCookie(&http.Cookie{Name: "user", Value: "grace", MaxAge: 60})
+		other.SetCookie(&http.Cookie{Name: "user", Value: "grace", MaxAge: 60, SameSite: http.SameSiteStrictMode})
 		assert.Equal(s, "grace", other.Get("/me").Text())
+		assert.Contains(s, other.Step("storage", seqtest.Args{"action": "getCookies", "url": "/"}).String(), `"sameSite":"Strict"`)
 		other.Run("sign-in", seqtest.Args{"user": "lin"})
 		assert.Equal(s, "lin", other.Get("/me").Text())
 		assert.Equal(s, "/me", s.Var("landing.path").String())
@@ -216,8 +221,15 @@ func TestRequestsNeedNoBrowser(t *testing.T) {
 		req.Header.Set("Content-Type", "image/png")
 		assert.Equal(s, echo{"PUT", "image/png", []byte{0xff, 0, 0xfe}}, echoed(s.Do(req)))
 
+		assert.Equal(s, []byte{0xff, 0xfe, 0, 0x80}, s.Get("/binary").Bytes())
+		assert.Equal(s, []string{"a=1", "b=2"}, s.Get("/binary").Header().Values("Set-Cookie"))
+		tenant, err := http.NewRequest(http.MethodGet, "/binary", nil)
+		require.NoError(s, err)
+		tenant.Host = "tenant.test"
+		assert.Equal(s, "tenant.test", s.Do(tenant).Header().Get("Asked-For"))
+
 		assert.Equal(s, http.StatusUnauthorized, s.Get("/me").StatusCode())
-		assert.Equal(s, "/me", s.Get("/sign-in?user=ada").Status(http.StatusFound, http.StatusSeeOther).Header("Location"))
+		assert.Equal(s, "/me", s.Get("/sign-in?user=ada").Status(http.StatusFound, http.StatusSeeOther).Header().Get("Location"))
 		assert.Equal(s, "ada", s.Get("/me").Text())
 	})
 }
@@ -292,6 +304,11 @@ func TestLocatorsMayBeKeptAndNotUsed(t *testing.T) {
 		find := func(selector string) *seqtest.Locator { return s.Find(selector) }
 		page := cartPage{pay: s.Find("text=Pay"), email: find("label=Email")}
 		assert.NotNil(s, s.Find("h1"))
+		open := func() *seqtest.Locator {
+			s.Get("/cart")
+			return s.Find("h1")
+		}
+		open()
 		assert.NotZero(s, page)
 		s.Get("/cart")
 	})
@@ -303,4 +320,34 @@ func TestSetupCleansUpWhileTheLocksAreHeld(t *testing.T) {
 	opts.Setup = func(t *testing.T, _ *seqtest.Env) { t.Cleanup(func() { cleaned = true }) }
 	seqtest.Sequence{Locks: []string{"database"}}.Test(t, opts, func(s *seqtest.Session) { s.Get("/cart") })
 	assert.True(t, cleaned)
+}
+
+func TestTheBodysSessionWorksInAGoStepAndTheReverse(t *testing.T) {
+	var outer *seqtest.Session
+	var kept *seqtest.Response
+	opts := shopOptions(t)
+	opts.Steps = map[string]seqtest.StepFunc{"get": func(ctx context.Context, _ map[string]any) (any, error) {
+		kept = seqtest.SessionOf(ctx).Get("/cart")
+		return outer.Get("/api/orders/1").Text(), nil
+	}}
+	seqtest.Test(t, opts, func(s *seqtest.Session) {
+		outer = s
+		assert.JSONEq(s, `{"total": 42}`, s.Step("get", nil).String())
+		kept.Status(http.StatusOK)
+	})
+}
+
+// Testify's Never and Eventually leave such a goroutine behind.
+func TestAStepThatComesTooLateEndsItsGoroutine(t *testing.T) {
+	var session *seqtest.Session
+	seqtest.Test(t, shopOptions(t), func(s *seqtest.Session) {
+		session = s
+		s.Get("/cart")
+	})
+	var late sync.WaitGroup
+	late.Go(func() {
+		session.Get("/cart")
+		t.Error("the step returned")
+	})
+	late.Wait()
 }

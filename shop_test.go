@@ -29,6 +29,12 @@ var shop = func() http.Handler {
 		}
 		_, _ = io.WriteString(w, user.Value)
 	})
+	mux.HandleFunc("GET /binary", func(w http.ResponseWriter, r *http.Request) {
+		w.Header()["Set-Cookie"] = []string{"a=1", "b=2"}
+		w.Header().Set("Asked-For", r.Host)
+		w.Header().Set("Content-Type", "application/octet-stream")
+		_, _ = w.Write([]byte{0xff, 0xfe, 0, 0x80})
+	})
 	for _, method := range []string{"POST", "PUT", "PATCH", "DELETE"} {
 		mux.HandleFunc(method+" /echo", func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)

@@ -61,7 +61,7 @@ func (f StepFunc) run(ctx context.Context, h step.Host, given jsonv.Value) (any,
 // call leaves the function behind if it outlasts ctx.
 func (f StepFunc) call(ctx context.Context, h step.Host, params map[string]any) (output jsonv.Value, err error) {
 	env, _ := h.State().Env.(*Env)
-	s := &Session{code: &gobody.Code{}, env: env}
+	s := &Session{code: &gobody.Code{T: env.t}, env: env}
 	err = h.Drive(ctx, func(ctx context.Context, driver step.Driver) error {
 		var returned any
 		var failed error

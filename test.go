@@ -19,7 +19,8 @@ import (
 // it anew, each time after a new [Options.Setup]. So it should fail through its
 // [Session] and not through t, and keep what it changes to itself or in [Env.State].
 //
-// For a table, call Test in each subtest.
+// A test calls Test once: for a table, call it in each subtest. The options that select
+// and schedule files do not apply: Folders, Parallel and FailFast are ignored, and Tags is refused.
 func Test(t *testing.T, opts Options, body func(s *Session)) {
 	t.Helper()
 	Sequence{}.Test(t, opts, body)
@@ -56,6 +57,8 @@ type Emulation struct {
 	Locale        string // such as "en-GB"
 	Timezone      string // such as "Europe/Berlin"
 	ColorScheme   string // "light", "dark" or "no-preference"
+
+	_ [0]func() // leaves room for fields that cannot be compared
 }
 
 // Allow excuses what the guards fail a test for.
@@ -72,6 +75,7 @@ func (seq Sequence) Test(t *testing.T, opts Options, body func(s *Session)) {
 	if body == nil {
 		t.Fatal("seqtest: the test has no body")
 	}
+	claim(t)
 	test := begin(t, opts, "")
 	defer test.end()
 	test.serveIfAsked(t.Name(), seq.Tags)
@@ -81,7 +85,7 @@ func (seq Sequence) Test(t *testing.T, opts Options, body func(s *Session)) {
 
 // compile checks the header as it would a file's.
 func (seq Sequence) compile(t *testing.T, engine *runner.Engine) *suite.Sequence {
-	e, name := seq.Emulate, goTestName(t)
+	e, name := seq.Emulate, t.Name()
 	doc := param.Encode(format.File{
 		Name: name, Rules: rules.OfGo, Tags: seq.Tags, Auth: seq.Auth, Locks: seq.Locks, AuditIgnore: seq.AuditIgnore, Quarantine: seq.Quarantine,
 		Sockets: seq.Sockets,

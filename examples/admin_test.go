@@ -47,7 +47,7 @@ func TestRemove(t *testing.T) {
 		seed(s, "ada@example.org", "grace@example.org")
 		s.Goto("/admin")
 		row := s.Find(`tr:has-text("ada@")`)
-		row.Find("text=Remove").ClickForDialog(seqtest.Dialog{Message: "Remove ada@example.org?"})
+		row.Find("text=Remove").WithDialog(seqtest.Dialog{MessageContains: "Remove ada@example.org?"}).Click()
 		s.Find(".email").Expect().Texts("grace@example.org")
 	})
 }
@@ -69,7 +69,7 @@ func TestExport(t *testing.T) {
 		s.Goto("/admin")
 		file := s.Find("text=Export").ClickForDownload()
 		assert.Equal(s, "people.txt", file.Name)
-		assert.Equal(s, "ada@example.org\n", file.Text)
+		assert.Equal(s, "ada@example.org\n", string(file.Data))
 	})
 }
 

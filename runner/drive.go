@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/seqtest/seqtest/internal/fault"
-	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/secret"
@@ -55,8 +54,9 @@ func (r *run) runGoTest(ctx context.Context) ([]result.Step, error) {
 
 // deferred is teardown that Go code has added.
 type deferred struct {
-	body step.Body
-	from *frame
+	body   step.Body
+	from   *frame
+	counts bool
 }
 
 // runDeferred adds to the outcomes of teardown. Each body has the connection and the variables of the code that added it.
@@ -67,7 +67,12 @@ func (r *run) runDeferred(ctx context.Context, outcomes []result.Step) []result.
 		d := &driver{frame: r.top.newDriven(nil), steps: outcomes}
 		d.frame.connection = next.from.connection
 		d.frame.vars = next.from.vars
-		if err := d.drive(ctx, next.body); err != nil {
+		switch err := d.drive(ctx, next.body); {
+		case err == nil:
+		case next.counts && r.cause == nil:
+			r.collectEvidence(ctx)
+			r.cause = inTeardown(err)
+		default:
 			r.top.noteTeardownError(err)
 		}
 		outcomes = d.steps
@@ -123,7 +128,7 @@ func (d *driver) drive(ctx context.Context, body step.Body) error {
 	return first
 }
 
-func (d *driver) Do(ctx context.Context, made step.Made) (jsonv.Value, error) {
+func (d *driver) Do(ctx context.Context, made step.Made) (step.Done, error) {
 	f, r := d.frame, d.frame.run
 	if d.Failed() && !f.inTeardown() && f.retrying() == nil {
 		r.collectEvidence(ctx) // before this step changes the page
@@ -143,7 +148,7 @@ func (d *driver) Do(ctx context.Context, made step.Made) (jsonv.Value, error) {
 	if err != nil {
 		d.note(h.place(err))
 	}
-	return h.output, err
+	return step.Done{Output: h.output, Payload: h.payload}, err
 }
 
 func (d *driver) Fail(at step.Site, err error) {
@@ -169,15 +174,23 @@ func (d *driver) StatusRead(variable string) {
 	d.frame.newHost(0, &step.Resolved{}).StatusRead(variable)
 }
 
-func (d *driver) Defer(body step.Body) {
+func (d *driver) Defer(body step.Body, counts bool) {
 	r := d.frame.run
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.deferred = append(r.deferred, deferred{body, d.frame})
+	r.deferred = append(r.deferred, deferred{body, d.frame, counts})
 }
 
+func (d *driver) StopRetrying()           { d.frame.stopRetrying() }
 func (d *driver) Vars() *interp.Store     { return d.frame.vars }
 func (d *driver) Secrets() *secret.Masker { return d.frame.run.secrets }
 func (d *driver) Unique() string          { return d.frame.run.unique }
 
-func (d *driver) NewName(prefix string) string { return fmt.Sprint(prefix, d.frame.run.named.Add(1)) }
+func (d *driver) NewName(prefix string) string {
+	for {
+		name := fmt.Sprint(prefix, d.frame.run.named.Add(1))
+		if _, taken := d.frame.vars.Get(name); !taken {
+			return name
+		}
+	}
+}

@@ -201,10 +201,17 @@ func (f *frame) runTeardown(ctx context.Context) (outcomes []result.Step) {
 }
 
 func (f *frame) noteTeardownError(err error) {
-	failure := f.failure(err)
-	if len(failure.Path) > 0 {
-		failure.Step = fmt.Sprintf("teardown step %d: %s", failure.Path[0], failure.Step)
-		failure.Path = nil
+	f.run.teardown = append(f.run.teardown, f.failure(inTeardown(err)))
+}
+
+// inTeardown has a step's failure say that its number is among those of teardown.
+func inTeardown(err error) error {
+	at, placed := errors.AsType[*placedError](err)
+	if !placed || len(at.path) == 0 {
+		return err
 	}
-	f.run.teardown = append(f.run.teardown, failure)
+	renamed := *at
+	renamed.summary = fmt.Sprintf("teardown step %d: %s", at.path[0], at.summary)
+	renamed.path = nil
+	return &renamed
 }

@@ -41,6 +41,7 @@ type host struct {
 	callAnswer    *step.Answer         // what its script's latest call returned
 	restorePauses func()               // set while its page may not stop
 	output        jsonv.Value
+	payload       step.Payload
 	outcome       result.Step
 }
 
@@ -56,6 +57,7 @@ func (h *host) Sequence() *suite.Sequence { return h.frame.seq }
 func (h *host) Secrets() *secret.Masker   { return h.run.secrets }
 func (h *host) Vars() *interp.Store       { return h.frame.vars }
 func (h *host) Args() jsonv.Value         { return h.frame.args }
+func (h *host) Deliver(p step.Payload)    { h.payload = p }
 
 func (h *host) Bound(ctx context.Context) (context.Context, context.CancelFunc) {
 	return h.frame.bound(ctx)

@@ -17,6 +17,7 @@ import (
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/journal"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/plan"
@@ -57,7 +58,7 @@ type run struct {
 
 	mu        sync.Mutex
 	outcome   *result.Sequence
-	cause     error // of its failure, once it has ended
+	cause     error // of its failure, once its steps have ended
 	teardown  []*result.Failure
 	excused   []excused
 	excusedIn map[*step.Resolved]*host
@@ -137,7 +138,9 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 	}
 	r.journal.EndSteps()
 	if started {
+		r.cause = err
 		r.outcome.Teardown = r.top.runTeardown(ctx)
+		err = r.cause // Go code may have added teardown that counts
 	}
 	r.endJournal(ctx)
 	r.clearSharedTab()
@@ -145,7 +148,7 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 	if r.options.Ended != nil {
 		r.options.Ended(r.secrets.Value(r.top.vars.Snapshot()))
 	}
-	if err == nil { // teardown's failures never count, but a cancelled run never passes
+	if err == nil { // a cancelled run never passes
 		err = context.Cause(ctx)
 	}
 	return r.conclude(err)
@@ -239,7 +242,7 @@ func (r *run) chooseConnection() string {
 			return name
 		}
 		if f.driven {
-			return r.session.reserve("main", nil, r)
+			return r.session.reserve(format.GoTestTab, nil, r)
 		}
 		return r.session.reserve(suite.NormalizeReference(f.seq.Name), f.program.Connections, r)
 	}

@@ -24,9 +24,9 @@ func (c *Code) OweIfDiscarded(problem error) *Debt {
 }
 
 func (c *Code) add(d *Debt) *Debt {
-	p := c.current()
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	p, _ := c.caller()
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	p.debts = append(p.debts, d)
 	return d
 }
@@ -46,10 +46,12 @@ func (d *Debt) Unpaid() error {
 	return d.problem
 }
 
-func collect(debts []*Debt, driver step.Driver) {
-	for _, d := range debts {
+func (p *pass) collect() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, d := range p.debts {
 		if d.Unpaid() != nil && (d.discarded == nil || isDiscarded(framesOf(d.discarded))) {
-			driver.Fail(d.at, d.problem)
+			p.driver.Fail(d.at, d.problem)
 		}
 	}
 }

@@ -13,17 +13,12 @@ import (
 	"github.com/seqtest/seqtest/internal/step"
 )
 
-const (
-	module = "github.com/seqtest/seqtest"
-	// entry is the function at the bottom of a pass's goroutine.
-	entry = module + "/internal/gobody.(*pass).call"
-)
+const module = "github.com/seqtest/seqtest"
 
 // A stack is what the calls that led here say.
 type stack struct {
-	site      step.Site
-	inPass    bool // the goroutine is a pass's own
-	inSubtest bool // it is one that package testing started
+	site   step.Site
+	inTest bool // package testing has started the goroutine
 }
 
 // Helper has sites pass over the function that is this many calls above the caller.
@@ -60,8 +55,7 @@ func readStack(frames []runtime.Frame, helpers map[string]bool) (s stack) {
 	var sites []step.Site
 	var outermost step.Site
 	for _, frame := range frames {
-		s.inPass = s.inPass || frame.Function == entry
-		s.inSubtest = s.inSubtest || frame.Function == "testing.tRunner"
+		s.inTest = s.inTest || frame.Function == "testing.tRunner"
 		if !isUsers(frame) {
 			continue
 		}

@@ -21,7 +21,7 @@ const (
 )
 
 // isDiscarded reports whether the user's code throws away what its innermost call into seqtest gave,
-// following it up through the functions that return it. Source that cannot be read accuses nobody.
+// following it up through the functions that do nothing but return it. Source that cannot be read accuses nobody.
 func isDiscarded(frames []runtime.Frame) bool {
 	for i := slices.IndexFunc(frames, isUsers); i > 0 && i < len(frames); i++ {
 		callee := frames[i-1].Function
@@ -73,14 +73,28 @@ func fateAt(frame runtime.Frame, name string) (result fate) {
 			if blank, ok := node.Lhs[0].(*ast.Ident); ok && blank.Name == "_" && isTheCall(node.Rhs...) {
 				result = discarded
 			}
-		case *ast.ReturnStmt:
-			if isTheCall(node.Results...) {
+		case *ast.FuncDecl:
+			if isTheCall(onlyReturns(node.Body)...) {
+				result = returned
+			}
+		case *ast.FuncLit:
+			if isTheCall(onlyReturns(node.Body)...) {
 				result = returned
 			}
 		}
 		return result == kept
 	})
 	return result
+}
+
+func onlyReturns(body *ast.BlockStmt) []ast.Expr {
+	if body == nil || len(body.List) != 1 {
+		return nil
+	}
+	if only, ok := body.List[0].(*ast.ReturnStmt); ok {
+		return only.Results
+	}
+	return nil
 }
 
 var literalName = regexp.MustCompile(`^(func)?\d+$`)

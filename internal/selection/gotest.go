@@ -3,6 +3,7 @@ package selection
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -21,6 +22,9 @@ func OfGoTest(engine *runner.Engine, tree *suite.Suite, test *suite.Sequence) (s
 		s.Shard = &result.Shard{Index: c.Shard.Index, Count: c.Shard.Count, Selection: "go-tests"}
 	}
 	filter := c.Filter()
+	if len(filter.Tags) > 0 && c.Source("tags") == config.FromOptions {
+		return nil, "", errors.New("Options.Tags selects files; to give a test written in Go its tags, set Sequence.Tags")
+	}
 	if len(filter.Folders) > 0 && c.Source("folders") == config.FromVariable {
 		return s, "SEQTEST_FOLDER is set, and a test written in Go is in no folder", nil
 	}

@@ -3,6 +3,7 @@ package step
 import (
 	"context"
 	"fmt"
+	"net/http"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
@@ -17,21 +18,23 @@ type Body func(context.Context, Driver) error
 // A Driver carries out the steps of one pass through a [Body]. The runner implements it.
 type Driver interface {
 	// Do runs a step. Calls must take turns, and end before the body does.
-	Do(ctx context.Context, made Made) (jsonv.Value, error)
+	Do(ctx context.Context, made Made) (Done, error)
 	// Fail notes a failure that the code has found by itself. Any goroutine may call it.
 	Fail(at Site, err error)
 	// Failed reports whether the pass has failed so far. Any goroutine may call it.
 	Failed() bool
 	// StatusRead says that the code has read the status of the response in a variable. It takes turns with Do.
 	StatusRead(variable string)
-	// Defer adds to the run's teardown, which takes the latest first.
-	Defer(Body)
+	// StopRetrying keeps a later try from hiding a failure of this one. Any goroutine may call it.
+	StopRetrying()
+	// Defer adds to the run's teardown, which takes the latest first. Unless it counts, its failure is only reported.
+	Defer(body Body, counts bool)
 
 	Vars() *interp.Store
 	Secrets() *secret.Masker
 	// Unique is the value of {{unique}}.
 	Unique() string
-	// NewName returns a name that starts with prefix, and that the run has not been given before.
+	// NewName returns a name that starts with prefix, and that the run has not used.
 	NewName(prefix string) string
 }
 
@@ -52,12 +55,30 @@ type Made struct {
 	Params     jsonv.Value
 	// Own, if set, is the step in place of Tool. It is one that no file can hold, and takes any parameters.
 	Own *Def
+	// Summary, if set, is what reports call the step.
+	Summary string
+}
+
+// Done is what a step gives the Go code that made it.
+type Done struct {
+	Output  jsonv.Value
+	Payload Payload
+}
+
+// A Payload is a response or a download as it came, which JSON cannot hold.
+type Payload struct {
+	Header http.Header
+	Data   string
 }
 
 // ResolveMade is [Table.Resolve] for a step that Go code has made.
 func (t *Table) ResolveMade(m Made) *Resolved {
-	if m.Own == nil {
-		return new(t.Resolve(suite.Step{Tool: m.Tool, Params: m.Params, Line: m.At.Line}))
+	if m.Own != nil {
+		return &Resolved{Step: suite.Step{Tool: m.Own.Tool, Line: m.At.Line}, Def: m.Own, traits: m.Own.traitsOf(m.Params)}
 	}
-	return &Resolved{Step: suite.Step{Tool: m.Own.Tool, Params: m.Params, Line: m.At.Line}, Def: m.Own, traits: m.Own.traitsOf(m.Params)}
+	r := t.Resolve(suite.Step{Tool: m.Tool, Params: m.Params, Line: m.At.Line})
+	if r.Def != nil && m.Summary != "" {
+		r.Def = new(r.Def.Summarized(func(jsonv.Value) string { return m.Summary }))
+	}
+	return &r
 }

@@ -53,6 +53,8 @@ type Variables interface {
 	Args() jsonv.Value
 	// Save sets a variable, unless name is empty. A later check that fails on it quotes origin.
 	Save(name string, value jsonv.Value, origin string) error
+	// Deliver keeps a payload for the Go code that made the step, if any did.
+	Deliver(payload Payload)
 	// Origin says where the variable that a parameter reads was set, or is empty.
 	Origin(param string) string
 }

@@ -149,7 +149,7 @@ func TestExportCollections(t *testing.T) {
 		file := s.Find("text=Download as JSON").ClickForDownload()
 		assert.Equal(s, "pb_schema.json", file.Name)
 		var collections []struct{ Name string }
-		require.NoError(s, json.Unmarshal([]byte(file.Text), &collections))
+		require.NoError(s, json.Unmarshal(file.Data, &collections))
 		assert.Contains(s, collections, struct{ Name string }{"posts"})
 	})
 }

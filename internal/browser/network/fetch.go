@@ -22,6 +22,7 @@ type Response struct {
 	StatusText string
 	Headers    [][2]string // name and value
 	Body       string
+	Undecoded  string // the body before it was read as text, if that has changed it
 }
 
 // Fetch sends a request from the page, with its cookies and origin.

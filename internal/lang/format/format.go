@@ -120,6 +120,9 @@ func Ordered(object jsonv.Value, keys ...string) jsonv.Value {
 	return jsonv.NewObject(members...)
 }
 
+// GoTestTab names the connection of a sequence that is written in Go.
+const GoTestTab = "main"
+
 // A GoTest is what is known, before it runs, of a sequence whose steps are written in Go.
 type GoTest struct {
 	File        string // with Line, where it is written

@@ -215,6 +215,7 @@ func (d downloadEffect) keep(h step.Host, file browser.Download) error {
 	if err != nil {
 		text = strings.ToValidUTF8(string(file.Data), "\uFFFD")
 	}
+	h.Deliver(step.Payload{Data: string(file.Data)})
 	h.Note("downloaded %s (%d bytes)", file.Filename, len(file.Data))
 	return h.Save(string(d.SaveAs), jsonv.NewObject(
 		jsonv.Member{Key: "filename", Value: jsonv.NewString(file.Filename)},

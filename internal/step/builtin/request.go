@@ -184,7 +184,10 @@ func (p requestParams) client(h step.Host) (*http.Client, error) {
 // storedResponse is a response as saveAs keeps it.
 func storedResponse(h step.Host, resp network.Response, took time.Duration) jsonv.Value {
 	var headers []jsonv.Member
+	payload := step.Payload{Header: http.Header{}, Data: cmp.Or(resp.Undecoded, resp.Body)}
+	h.Deliver(payload)
 	for _, header := range resp.Headers {
+		payload.Header.Add(header[0], header[1])
 		name, value := strings.ToLower(header[0]), header[1]
 		h.Secrets().AddHeader(name, value)
 		if i := slices.IndexFunc(headers, func(m jsonv.Member) bool { return m.Key == name }); i >= 0 {

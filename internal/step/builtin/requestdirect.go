@@ -48,12 +48,15 @@ func sendDirect(ctx context.Context, h step.Host, client *http.Client, f network
 		return network.Response{}, transportError(ctx, err)
 	}
 	defer resp.Body.Close()
-	text, err := readText(resp)
+	text, data, err := readText(resp)
 	if err != nil {
 		return network.Response{}, fmt.Errorf("cannot read the response: %w", transportError(ctx, err))
 	}
 	_, reason, _ := strings.Cut(resp.Status, " ")
 	answer := network.Response{URL: resp.Request.URL.String(), Status: resp.StatusCode, StatusText: reason, Body: text}
+	if string(data) != text {
+		answer.Undecoded = string(data)
+	}
 	for name, values := range resp.Header {
 		for _, value := range values {
 			answer.Headers = append(answer.Headers, [2]string{name, value})
@@ -91,9 +94,9 @@ func canUnpack(encoding string) bool {
 	return !strings.Contains(encoding, ",") && !slices.Contains([]string{"br", "zstd", "compress"}, encoding)
 }
 
-func readText(resp *http.Response) (string, error) {
+// readText returns the body as text, and its bytes, unpacked.
+func readText(resp *http.Response) (text string, data []byte, err error) {
 	var body io.Reader = resp.Body
-	var err error
 	if resp.ContentLength != 0 && resp.Body != http.NoBody { // the transport unpacks only what it asked for itself
 		switch strings.ToLower(resp.Header.Get("Content-Encoding")) {
 		case "gzip":
@@ -103,20 +106,21 @@ func readText(resp *http.Response) (string, error) {
 		}
 	}
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(body, browser.MaxBody+1))
+	data, err = io.ReadAll(io.LimitReader(body, browser.MaxBody+1))
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	if len(data) > browser.MaxBody {
-		return "", browser.ErrBodyTooLarge
+		return "", nil, browser.ErrBodyTooLarge
 	}
+	decoded := data
 	_, params, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
 	if encoding, err := htmlindex.Get(params["charset"]); err == nil && !strings.EqualFold(params["charset"], "utf-8") {
-		if data, err = encoding.NewDecoder().Bytes(data); err != nil {
-			return "", err
+		if decoded, err = encoding.NewDecoder().Bytes(data); err != nil {
+			return "", nil, err
 		}
 	}
-	return strings.TrimPrefix(strings.ToValidUTF8(string(data), string(utf8.RuneError)), "\ufeff"), nil
+	return strings.TrimPrefix(strings.ToValidUTF8(string(decoded), string(utf8.RuneError)), "\ufeff"), data, nil
 }

@@ -51,11 +51,12 @@ type setCookieParams struct {
 	Expires  *float64 `json:"expires" doc:"Seconds since 1970; by default it lasts for the session."`
 	HTTPOnly bool     `json:"httpOnly" doc:"Hide it from scripts."`
 	Secure   bool     `json:"secure" doc:"Send it only to secure origins."`
+	SameSite string   `json:"sameSite" enum:"Strict,Lax,None" doc:"Its SameSite."`
 }
 
 func runSetCookie(ctx context.Context, h step.Host, page *browser.Page, p setCookieParams) (any, error) {
 	h.Secrets().AddHeader("Cookie", p.Name+"="+p.Value)
-	c := storage.Cookie{Name: p.Name, Value: p.Value, Domain: p.Domain, Path: p.Path, HTTPOnly: p.HTTPOnly, Secure: p.Secure}
+	c := storage.Cookie{Name: p.Name, Value: p.Value, Domain: p.Domain, Path: p.Path, HTTPOnly: p.HTTPOnly, Secure: p.Secure, SameSite: p.SameSite}
 	if p.Expires != nil && *p.Expires >= 0 {
 		c.Expires = max(*p.Expires, 1) // 0 is long past, but would read as no expiry
 	}

@@ -113,7 +113,7 @@ func (g *generator) file() string {
 // cleanups gives each step of teardown its own, since each is tried whatever became of the last.
 func (g *generator) cleanups() (lines []string) {
 	for _, s := range g.program.Teardown {
-		lines = slices.Concat([]string{"s.Cleanup(func() {"}, g.step(s), []string{"})"}, lines)
+		lines = slices.Concat([]string{"s.Teardown(func() {"}, g.step(s), []string{"})"}, lines)
 	}
 	if len(g.program.Teardown) > 1 {
 		lines = slices.Insert(lines, 0, "// The last of these runs first.")

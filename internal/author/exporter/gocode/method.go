@@ -192,15 +192,19 @@ func (m method) click() string {
 		return m.call("ClickForDownload")
 	case m.has("dialog*") && m.params.Get("dialog").Kind() == jsonv.Object:
 		m.params = m.params.Get("dialog")
-		emptyText := !m.params.Get("text").IsZero() && m.word("text") == "" // which Go takes for none
-		if !m.has("action?", "message?", "text?") || step.HasToken(m.word("action")) || emptyText {
+		if !m.has("action?", "message?", "text?") || step.HasToken(m.word("action")) {
 			return ""
 		}
-		m.addTexts(&options, "message", "text")
+		if m.word("message") != "" {
+			options.code("MessageContains", m.text("message"))
+		}
+		if !m.params.Get("text").IsZero() {
+			options.code("Text", call("new", m.text("text")))
+		}
 		if m.word("action") == "dismiss" {
 			options.code("Dismiss", "true")
 		}
-		return m.call("ClickForDialog", composite("seqtest.Dialog", options))
+		return m.call("WithDialog", composite("seqtest.Dialog", options)) + ".Click()"
 	case m.has("button?", "clickCount#?", "modifiers*?"):
 		m.addTexts(&options, "button")
 		if !m.params.Get("clickCount").IsZero() {
