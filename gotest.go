@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"testing"
 
 	"github.com/seqtest/seqtest/internal/gobody"
 	"github.com/seqtest/seqtest/internal/selection"
@@ -25,18 +24,6 @@ type goTest struct {
 	treeErr error       // why there are no files for it to run
 	subtest *subtest    // once the runner has come to it
 	ran     atomic.Bool // a run of the body has failed or passed, which a later t.Skip must not hide
-}
-
-// tested holds the running tests that have called Test.
-var tested sync.Map
-
-// claim refuses a test's second call of Test, which a skip of the first would hide.
-func claim(t *testing.T) {
-	t.Helper()
-	if _, again := tested.LoadOrStore(t, true); again {
-		t.Fatal("seqtest: a test can call Test once; put each call in a subtest, with t.Run")
-	}
-	t.Cleanup(func() { tested.Delete(t) })
 }
 
 // runGoTest runs the sequence on the test itself, and not in a subtest.
@@ -64,7 +51,7 @@ func (s *suiteTest) runGoTest() {
 		if outcome == nil || len(outcome.Sequences) == 0 {
 			return
 		}
-		if t.Failed() && !outcome.Sequences[0].Failed() {
+		if !callsOf(t).note(outcome.Sequences[0].Failed()) && t.Failed() {
 			outcome.Sequences[0] = *g.subtest.job.Fail(errFailedOutside)
 		}
 		s.reportGoTest(outcome)

@@ -211,7 +211,7 @@ func TestRequestsNeedNoBrowser(t *testing.T) {
 			return e
 		}
 		assert.Equal(s, echo{"POST", "application/json", []byte(`{"a":1}`)}, echoed(s.Post("/echo", map[string]int{"a": 1})))
-		assert.Equal(s, echo{"PUT", "application/json", []byte(`"text"`)}, echoed(s.Put("/echo", "text")))
+		assert.Equal(s, echo{"PUT", "application/json", []byte(`[1]`)}, echoed(s.Put("/echo", []int{1})))
 		assert.Equal(s, echo{"PATCH", "", []byte{}}, echoed(s.Patch("/echo", nil)))
 		assert.Equal(s, "DELETE", echoed(s.Delete("/echo")).Method)
 		assert.Equal(s, echo{"POST", "application/x-www-form-urlencoded", []byte("a=1&a=2")}, echoed(s.PostForm("/echo", url.Values{"a": {"1", "2"}})))

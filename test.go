@@ -19,7 +19,7 @@ import (
 // it anew, each time after a new [Options.Setup]. So it should fail through its
 // [Session] and not through t, and keep what it changes to itself or in [Env.State].
 //
-// A test calls Test once: for a table, call it in each subtest. The options that select
+// For a table, call Test in each subtest. The options that select
 // and schedule files do not apply: Folders, Parallel and FailFast are ignored, and Tags is refused.
 func Test(t *testing.T, opts Options, body func(s *Session)) {
 	t.Helper()
@@ -75,17 +75,17 @@ func (seq Sequence) Test(t *testing.T, opts Options, body func(s *Session)) {
 	if body == nil {
 		t.Fatal("seqtest: the test has no body")
 	}
-	claim(t)
+	name := callsOf(t).add(t, seq)
 	test := begin(t, opts, "")
 	defer test.end()
 	test.serveIfAsked(t.Name(), seq.Tags)
-	test.goTest = &goTest{body: body, header: seq.compile(t, test.engine)}
+	test.goTest = &goTest{body: body, header: seq.compile(name, test.engine)}
 	test.runGoTest()
 }
 
 // compile checks the header as it would a file's.
-func (seq Sequence) compile(t *testing.T, engine *runner.Engine) *suite.Sequence {
-	e, name := seq.Emulate, t.Name()
+func (seq Sequence) compile(name string, engine *runner.Engine) *suite.Sequence {
+	e := seq.Emulate
 	doc := param.Encode(format.File{
 		Name: name, Rules: rules.OfGo, Tags: seq.Tags, Auth: seq.Auth, Locks: seq.Locks, AuditIgnore: seq.AuditIgnore, Quarantine: seq.Quarantine,
 		Sockets: seq.Sockets,

@@ -74,7 +74,7 @@ type Payload struct {
 // ResolveMade is [Table.Resolve] for a step that Go code has made.
 func (t *Table) ResolveMade(m Made) *Resolved {
 	if m.Own != nil {
-		return &Resolved{Step: suite.Step{Tool: m.Own.Tool, Line: m.At.Line}, Def: m.Own, traits: m.Own.traitsOf(m.Params)}
+		return &Resolved{Step: suite.Step{Tool: m.Own.Tool, Params: m.Params, Line: m.At.Line}, Def: m.Own, traits: m.Own.traitsOf(m.Params)}
 	}
 	r := t.Resolve(suite.Step{Tool: m.Tool, Params: m.Params, Line: m.At.Line})
 	if r.Def != nil && m.Summary != "" {
