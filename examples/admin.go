@@ -73,7 +73,7 @@ func (a *App) addPerson(w http.ResponseWriter, r *http.Request) error {
 	var person struct{ Email string }
 	if json.NewDecoder(r.Body).Decode(&person) != nil || person.Email == "" {
 		http.Error(w, "An email is required.", http.StatusBadRequest)
-		return nil
+		return nil //nolint:nilerr // it is the client's fault, and has been answered
 	}
 	if err := a.Store.Add(r.Context(), person.Email); err != nil {
 		return err

@@ -24,7 +24,7 @@ type Feature struct {
 	// Inherit, if set, returns the feature for a tab that the page has opened. It must not wait for the browser.
 	Inherit func(popup *Page) Feature
 	// Undo, if set, takes every trace of the feature from the page.
-	Undo proto.Request
+	Undo    proto.Request
 	AllTabs bool // every later tab of the instance inherits it
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
@@ -58,7 +59,7 @@ func (p *Page) Probe(ctx context.Context, sel Selector, q Question) (Probe, erro
 		}
 		all.Tally = before.plus(found.Tally)
 		if q.Name == "texts" {
-			all.Texts = append(before.Texts, found.Texts...)
+			all.Texts = slices.Concat(before.Texts, found.Texts)
 			all.KeepsSpace = before.KeepsSpace || found.KeepsSpace
 		}
 		all.Loading = before.Loading || found.Loading
