@@ -41,6 +41,8 @@ type Env struct {
 	// works. Requests that use cookies have them too. Headers go with the requests of pages and
 	// of steps that do not set the same one, but not with WebSockets.
 	//
+	// As in any browser, cookies also go to the other ports of the app's host.
+	//
 	// Reports mask each value of 8 bytes or more, and each such string in a value that is JSON.
 	// The maps start empty.
 	Cookies      []*http.Cookie
@@ -88,15 +90,20 @@ func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 	s.attempts++
 	program := s.job.Program()
 	env := newEnv(s.t, program.Sequence.Path, program.Sequence.Tags)
+	given.Value = env
 	given.Journal = journal.New()
 	env.Logger = given.Journal.Logger()
 	site := &site{suiteTest: s.suiteTest, env: env, profiles: program.Profiles}
 	site.open()
 	defer site.close()
+	defer func() {
+		if err != nil { // the failure shows what Setup has logged
+			given.Credentials = credential.OnlySecrets(env.credentials())
+		}
+	}()
 	if err := s.setup(env); err != nil {
 		return given, err
 	}
-	given.Value = env
 	given.MayLeave = func() { preventCaching(s.t) }
 	if s.goTest != nil {
 		env.noFiles = s.goTest.treeErr

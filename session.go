@@ -88,8 +88,8 @@ func (s *Session) Retry(timeout time.Duration, f func()) {
 // tabs are still there. As with t.Cleanup, the last added is called first, and a failure in f fails the test.
 func (s *Session) Cleanup(f func()) { s.code.Defer("the clean-up", f, true) }
 
-// Teardown is Cleanup for work that may fail, such as deleting what the test may not have
-// made. As in a file's teardown, a failure in f is reported and does not fail the test.
+// Teardown is Cleanup for work that may fail, such as deleting what the test may not have made. As
+// in a file's teardown, a failure in f is reported and does not fail the test. It comes after all clean-ups.
 func (s *Session) Teardown(f func()) { s.code.Defer("the teardown", f, false) }
 
 // Secret returns value, and masks it in all that is reported of this run. Passwords that

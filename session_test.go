@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"sync"
 	"testing"
 	"time"
 
@@ -337,17 +336,18 @@ func TestTheBodysSessionWorksInAGoStepAndTheReverse(t *testing.T) {
 	})
 }
 
-// Testify's Never and Eventually leave such a goroutine behind.
-func TestAStepThatComesTooLateEndsItsGoroutine(t *testing.T) {
-	var session *seqtest.Session
+func TestThePollThatTestifyLeavesBehindFailsNothing(t *testing.T) {
+	ended, gone := make(chan struct{}), make(chan struct{})
 	seqtest.Test(t, shopOptions(t), func(s *seqtest.Session) {
-		session = s
 		s.Get("/cart")
+		assert.Never(s, func() bool {
+			defer close(gone)
+			<-ended
+			s.Get("/cart")
+			t.Error("the step returned")
+			return false
+		}, time.Millisecond, time.Hour)
 	})
-	var late sync.WaitGroup
-	late.Go(func() {
-		session.Get("/cart")
-		t.Error("the step returned")
-	})
-	late.Wait()
+	close(ended)
+	<-gone
 }

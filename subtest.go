@@ -66,7 +66,7 @@ func apart(f func()) {
 
 var (
 	errParallel      = errors.New("the Setup function must not call t.Parallel: sequences run in parallel already")
-	errFailedOutside = errors.New("its Go subtest failed outside the steps, in a clean-up or through the race detector; see the output of go test")
+	errFailedOutside = errors.New("its Go subtest failed outside the steps: through t, in a clean-up or through the race detector; see the output of go test")
 )
 
 func (s *subtest) run(t *testing.T) {

@@ -67,11 +67,5 @@ func (r *run) clearSharedTab() {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	if d, err := debug.Enable(ctx, c.page); err == nil {
-		for _, b := range d.Breakpoints() {
-			_ = d.Remove(ctx, b.ID) // the next sequence reports a tab that does not answer
-		}
-	}
-	restore, _ := debug.IgnorePauses(ctx, c.page)
-	restore()
+	debug.Clear(ctx, c.page)
 }

@@ -35,52 +35,28 @@ func (f *frame) goTest() *format.GoTest {
 // runGoTest runs the body of a test that is written in Go.
 func (r *run) runGoTest(ctx context.Context) ([]result.Step, error) {
 	d := &driver{frame: r.top}
-	switch err := d.drive(ctx, r.options.app.Body); {
-	case err != nil:
-		return d.steps, err
-	case d.last == nil:
-		return nil, errors.New("the test made no step, so it has checked nothing")
-	case !r.guarded():
-		return d.steps, nil
+	err := d.driveLast(ctx, r.options.app.Body)
+	if err == nil && d.last == nil {
+		err = errors.New("the test made no step, so it has checked nothing")
+	}
+	return d.steps, err
+}
+
+// driveLast is drive for a body that no step may follow, so that it must wait for what the pages have yet to report.
+func (d *driver) driveLast(ctx context.Context, body step.Body) error {
+	if err := d.drive(ctx, body); err != nil || d.last == nil || !d.frame.run.guarded() {
+		return err
 	}
 	d.last.incidents = nil // they have been charged
-	d.last.catchUp(ctx)    // only now is it known to be the last
+	d.last.catchUp(ctx)
 	if err := d.last.endGuarded(ctx, nil); err != nil {
 		d.steps[len(d.steps)-1].Status = result.StepFailed
-		return d.steps, d.last.place(err)
+		return d.last.place(err)
 	}
-	return d.steps, nil
+	return nil
 }
 
-// deferred is teardown that Go code has added.
-type deferred struct {
-	body   step.Body
-	from   *frame
-	counts bool
-}
-
-// runDeferred adds to the outcomes of teardown. Each body has the connection and the variables of the code that added it.
-func (r *run) runDeferred(ctx context.Context, outcomes []result.Step) []result.Step {
-	for len(r.deferred) > 0 {
-		next := r.deferred[len(r.deferred)-1]
-		r.deferred = r.deferred[:len(r.deferred)-1]
-		d := &driver{frame: r.top.newDriven(nil), steps: outcomes}
-		d.frame.connection = next.from.connection
-		d.frame.vars = next.from.vars
-		switch err := d.drive(ctx, next.body); {
-		case err == nil:
-		case next.counts && r.cause == nil:
-			r.collectEvidence(ctx)
-			r.cause = inTeardown(err)
-		default:
-			r.top.noteTeardownError(err)
-		}
-		outcomes = d.steps
-	}
-	return outcomes
-}
-
-// newDriven returns a frame within f, whose steps Go code makes. caller is nil for teardown.
+// newDriven returns a frame within f, whose steps Go code makes. caller is nil for a deferred body.
 func (f *frame) newDriven(caller *host) *frame {
 	driven := &frame{
 		run: f.run, parent: f, caller: caller, seq: f.seq, file: f.file, driven: true,
@@ -170,15 +146,10 @@ func (d *driver) Failed() bool {
 	return len(d.failures) > 0
 }
 
+func (d *driver) RunFailed() bool { return d.frame.run.failed.Load() }
+
 func (d *driver) StatusRead(variable string) {
 	d.frame.newHost(0, &step.Resolved{}).StatusRead(variable)
-}
-
-func (d *driver) Defer(body step.Body, counts bool) {
-	r := d.frame.run
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.deferred = append(r.deferred, deferred{body, d.frame, counts})
 }
 
 func (d *driver) StopRetrying()           { d.frame.stopRetrying() }

@@ -55,6 +55,9 @@ func (h *host) execute(ctx context.Context) error {
 	switch {
 	case err != nil:
 		out.Status = result.StepFailed
+		if h.gotServerError {
+			h.frame.stopRetrying()
+		}
 		return h.classify(ctx, h.explain(ctx, err))
 	case h.def.Class == step.NoOp:
 		out.Status = result.StepIgnored
@@ -110,7 +113,7 @@ func (h *host) sabotaged() bool {
 		next.Params = next.Params.With("action", jsonv.NewString(h.def.Action))
 		next = h.run.engine.table.Resolve(next.Step)
 	}
-	return saboteur.Step(harness.Step{Resolved: &next, File: h.file, Number: h.number, Teardown: h.frame.inTeardown()})
+	return saboteur.Step(harness.Step{Resolved: &next, File: h.file, Number: h.number, Teardown: h.frame.inTeardown() || h.run.cleaningUp})
 }
 
 // maxCaveats is how many of the latest a failure repeats.

@@ -53,7 +53,7 @@ func (f *frame) failure(err error) *result.Failure {
 	if test := f.run.top.goTest(); test != nil && failure.Line == 0 && failure.File == test.File {
 		failure.Line = test.Line
 	}
-	if len(at.path) > 0 {
+	if len(at.path) > 0 && at.path[0] <= len(f.seq.Steps) {
 		failure.Of = len(f.seq.Steps)
 	}
 	sortHintsLast(failure.Details)

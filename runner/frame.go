@@ -176,7 +176,7 @@ func (h *host) Pause(ctx context.Context, pause step.Pause) (step.Resume, error)
 // runTeardown runs every teardown step, whatever has become of ctx or of those before it.
 func (f *frame) runTeardown(ctx context.Context) (outcomes []result.Step) {
 	r := f.run
-	if len(f.seq.Teardown) == 0 && (f != r.top || len(r.deferred) == 0) {
+	if len(f.seq.Teardown) == 0 && f != r.top {
 		return nil
 	}
 	ctx, cancel := r.clock.Limit(context.WithoutCancel(ctx), "teardown timeout", f.teardownTimeout)
@@ -201,17 +201,10 @@ func (f *frame) runTeardown(ctx context.Context) (outcomes []result.Step) {
 }
 
 func (f *frame) noteTeardownError(err error) {
-	f.run.teardown = append(f.run.teardown, f.failure(inTeardown(err)))
-}
-
-// inTeardown has a step's failure say that its number is among those of teardown.
-func inTeardown(err error) error {
-	at, placed := errors.AsType[*placedError](err)
-	if !placed || len(at.path) == 0 {
-		return err
+	failure := f.failure(err)
+	if len(failure.Path) > 0 {
+		failure.Step = fmt.Sprintf("teardown step %d: %s", failure.Path[0], failure.Step)
+		failure.Path = nil
 	}
-	renamed := *at
-	renamed.summary = fmt.Sprintf("teardown step %d: %s", at.path[0], at.summary)
-	renamed.path = nil
-	return &renamed
+	f.run.teardown = append(f.run.teardown, failure)
 }

@@ -68,6 +68,7 @@ func (h *host) Answered(a step.Answer) {
 	if a.Page != nil && a.Body != "" {
 		r.journal.Fetched(a.Page, a.Method, a.URL, a.Status, a.Body)
 	}
+	h.gotServerError = a.Status >= http.StatusInternalServerError
 	a.Body = "" // the guard keeps the answer
 	if h.caller != nil && h.step.Is(step.Requests) {
 		h.caller.callAnswer = &a

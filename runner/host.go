@@ -29,20 +29,21 @@ type host struct {
 
 	goCallers []string // the Go calls that led to it
 
-	def           *step.Def
-	span          *journal.Span
-	connection    string        // as the step names it, or ""
-	page          *browser.Page // the one that it used
-	waits         bool          // it used the browser or the network
-	label         string        // of the nested pass under way
-	passwords     []string
-	excuses       []jsregex.Pattern    // of its exceptions
-	incidents     []*incident.Incident // of its own requests
-	callAnswer    *step.Answer         // what its script's latest call returned
-	restorePauses func()               // set while its page may not stop
-	output        jsonv.Value
-	payload       step.Payload
-	outcome       result.Step
+	def            *step.Def
+	span           *journal.Span
+	connection     string        // as the step names it, or ""
+	page           *browser.Page // the one that it used
+	waits          bool          // it used the browser or the network
+	label          string        // of the nested pass under way
+	gotServerError bool
+	passwords      []string
+	excuses        []jsregex.Pattern    // of its exceptions
+	incidents      []*incident.Incident // of its own requests
+	callAnswer     *step.Answer         // what its script's latest call returned
+	restorePauses  func()               // set while its page may not stop
+	output         jsonv.Value
+	payload        step.Payload
+	outcome        result.Step
 }
 
 func (f *frame) newHost(number int, s *step.Resolved) *host {

@@ -3,7 +3,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"maps"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/config"
@@ -78,9 +77,9 @@ func (o *RunOptions) over(c config.Config) *config.Config {
 	if o.KeepOrigins != nil {
 		c.KeepOrigins = o.KeepOrigins
 	}
-	c.Vars = overlay(c.Vars, o.Variables)
+	c.Vars = config.Overlay(c.Vars, o.Variables)
 	c.RequireVars = c.RequireVars || o.RequireVariables
-	c.Args = overlay(c.Args, o.ArgTexts)
+	c.Args = config.Overlay(c.Args, o.ArgTexts)
 	c.StepTimeout = cmp.Or(o.StepTimeout, c.StepTimeout)
 	c.TotalTimeout = cmp.Or(o.TotalTimeout, c.TotalTimeout)
 	c.TeardownTimeout = cmp.Or(o.TeardownTimeout, c.TeardownTimeout)
@@ -90,17 +89,6 @@ func (o *RunOptions) over(c config.Config) *config.Config {
 	c.RequireSockets = c.RequireSockets || o.RequireSockets
 	c.Strict = cmp.Or(o.Strict, c.Strict)
 	return &c
-}
-
-// overlay is nil only if both are, since no variables are not the same as an empty set.
-func overlay(under, over map[string]string) map[string]string {
-	if over == nil {
-		return under
-	}
-	both := map[string]string{}
-	maps.Copy(both, under)
-	maps.Copy(both, over)
-	return both
 }
 
 // SuiteOptions say how a selection is run. A zero field leaves the choice to the engine's Settings.

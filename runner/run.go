@@ -46,6 +46,7 @@ type run struct {
 	reached     atomic.Bool // the app has answered once
 	waiting     atomic.Int64
 	named       atomic.Int64 // how many names Go code has been given
+	failed      atomic.Bool  // set for teardown
 	artifacts   sync.Once    // empties their folder
 	auth        authState
 	credentials atomic.Pointer[credential.Set]
@@ -56,23 +57,24 @@ type run struct {
 
 	earlyCookies storage.EarlyCookies // for its own page, until that opens
 
-	mu        sync.Mutex
-	outcome   *result.Sequence
-	cause     error // of its failure, once its steps have ended
-	teardown  []*result.Failure
-	excused   []excused
-	excusedIn map[*step.Resolved]*host
-	origins   map[string]string // where each variable was set
-	caveats   []string          // what a failure repeats of earlier steps' notes
-	cleanups  []func()
-	checks    []func(context.Context) error
-	deferred  []deferred // teardown that Go code has added
-	logsLate  bool       // its pages log requests and sockets, for a step that no plan showed
-	home      *instance  // the one in which plain tabs open
-	uses      []*use
-	ownName   string // the run's connection, which is opened when first needed
-	ownOpened bool
-	ended     bool
+	mu         sync.Mutex
+	outcome    *result.Sequence
+	cause      error // of its failure, once it has ended
+	teardown   []*result.Failure
+	excused    []excused
+	excusedIn  map[*step.Resolved]*host
+	origins    map[string]string // where each variable was set
+	caveats    []string          // what a failure repeats of earlier steps' notes
+	cleanups   []func()
+	checks     []func(context.Context) error
+	deferred   []deferred // teardown that Go code has added
+	logsLate   bool       // its pages log requests and sockets, for a step that no plan showed
+	home       *instance  // the one in which plain tabs open
+	uses       []*use
+	ownName    string // the run's connection, which is opened when first needed
+	ownOpened  bool
+	ended      bool
+	cleaningUp bool // its own steps have passed
 }
 
 func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *run {
@@ -138,9 +140,8 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 	}
 	r.journal.EndSteps()
 	if started {
-		r.cause = err
+		r.failed.Store(err != nil)
 		r.outcome.Teardown = r.top.runTeardown(ctx)
-		err = r.cause // Go code may have added teardown that counts
 	}
 	r.endJournal(ctx)
 	r.clearSharedTab()
@@ -148,7 +149,7 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 	if r.options.Ended != nil {
 		r.options.Ended(r.secrets.Value(r.top.vars.Snapshot()))
 	}
-	if err == nil { // a cancelled run never passes
+	if err == nil { // teardown's failures never count, but a cancelled run never passes
 		err = context.Cause(ctx)
 	}
 	return r.conclude(err)
@@ -189,6 +190,9 @@ func (r *run) runMain(ctx context.Context) (started bool, err error) {
 		r.outcome.Steps, err = r.runGoTest(ctx)
 	} else {
 		r.outcome.Steps, err = f.runSteps(ctx, o.StartFrom)
+	}
+	if err == nil {
+		err = r.runCleanups(ctx)
 	}
 	if err != nil {
 		return true, err

@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"maps"
 	"strconv"
 	"strings"
 	"time"
@@ -32,4 +33,15 @@ func (w *WebServer) Wait() (time.Duration, error) {
 		text += "ms"
 	}
 	return param.ParseDuration(text, true)
+}
+
+// Overlay merges pairs, key by key. The result is nil only if both are, since no variables are not the same as an empty set.
+func Overlay(under, over map[string]string) map[string]string {
+	if over == nil {
+		return under
+	}
+	both := map[string]string{}
+	maps.Copy(both, under)
+	maps.Copy(both, over)
+	return both
 }

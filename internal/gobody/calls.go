@@ -3,6 +3,7 @@ package gobody
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -58,8 +59,14 @@ func (c *Code) Do(made step.Made) (done step.Done) {
 		if err != nil && !own { // it may be no part of the try that it fell in
 			p.driver.StopRetrying()
 		}
+		if err != nil && !own && c.lenient.Load() {
+			c.failLate(err)
+		}
 	})
-	if !inTime || err != nil {
+	if !inTime {
+		c.haltLate()
+	}
+	if err != nil {
 		c.halt()
 	}
 	return done
@@ -100,7 +107,7 @@ func (c *Code) StatusRead(variable string) {
 func (c *Code) Defer(who string, fn func(), counts bool) {
 	p, _ := c.caller()
 	if p.ended.Load() {
-		c.halt()
+		c.haltLate()
 	}
 	body := c.Body(who, fn)
 	if !counts {
@@ -126,15 +133,26 @@ func (c *Code) Error(err error) {
 		p.driver.Fail(at, err)
 		return
 	}
+	if !c.failOutermost(at, err) {
+		c.failLate(err)
+	}
+}
+
+// failOutermost takes another goroutine's failure, which is not one try's, for the next to hide.
+func (c *Code) failOutermost(at step.Site, err error) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(c.passes) > 0 && !c.lenient.Load() {
-		outermost := c.passes[0].driver // a handler's failure is not one try's, for the next to hide
-		outermost.StopRetrying()
-		outermost.Fail(at, err)
-		return
+	if len(c.passes) == 0 || c.lenient.Load() {
+		return false
 	}
-	_, _ = fmt.Fprintf(c.T.Output(), "%s: %s\n", at, p.driver.Secrets().Mask(err.Error()))
+	c.passes[0].driver.StopRetrying()
+	c.passes[0].driver.Fail(at, err)
+	return true
+}
+
+// failLate gives the test a failure that no pass can take.
+func (c *Code) failLate(err error) {
+	_, _ = fmt.Fprintf(c.T.Output(), "%s: %s\n", c.Site(), c.Driver().Secrets().Mask(err.Error()))
 	c.T.Fail()
 }
 
@@ -146,7 +164,7 @@ func (c *Code) Fatal(err error) {
 
 // FailNow ends the caller's goroutine, and fails the code unless it has failed already.
 func (c *Code) FailNow() {
-	if !c.Failed() {
+	if p, own := c.caller(); !own || !p.driver.Failed() {
 		c.Error(fault.New("FailNow was called").OfKind(fault.Assertion))
 	}
 	c.halt()
@@ -157,20 +175,37 @@ func (c *Code) Failed() bool {
 	p, _ := c.caller()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return p.driver.Failed() || len(c.passes) > 0 && c.passes[0].driver.Failed()
+	return p.driver.Failed() || p.driver.RunFailed() || len(c.passes) > 0 && c.passes[0].driver.Failed()
 }
 
+var errLate = errors.New("a Session was used after its body had ended; " +
+	"wait for goroutines within the body, clean up with Session.Cleanup, and call Test inside a parallel subtest")
+
+// haltLate ends a goroutine whose call came too late to be carried out. That fails the test, unless
+// the code was left behind by a run that has failed already, or nobody wanted the answer.
+func (c *Code) haltLate() {
+	_, own := c.caller()
+	stack := c.stack()
+	if !own && !c.left.Load() && !stack.inPoll {
+		c.failLate(errLate)
+	}
+	if stack.inTest {
+		c.T.FailNow()
+	}
+	runtime.Goexit()
+}
+
+// halt ends a goroutine whose failure has been noted.
 func (c *Code) halt() {
 	p, own := c.caller()
-	if own || c.stack().inTest {
+	inTest := c.stack().inTest
+	if own || inTest {
 		p.halted.Store(true)
 	}
-	if !own && c.stack().inTest {
-		advice := "failed inside t.Run; for a table, call Test in each subtest"
-		if p.ended.Load() {
-			advice = "was used after its body had ended; to clean up with one, use Session.Cleanup, and call Test inside a parallel subtest"
-		}
-		_, _ = fmt.Fprintf(c.T.Output(), "%s: a Session %s\n", c.Site(), advice)
+	if inTest && !p.ended.Load() {
+		c.failLate(errors.New("a Session failed inside t.Run; for a table, call Test in each subtest"))
+	}
+	if inTest {
 		c.T.FailNow()
 	}
 	runtime.Goexit()

@@ -20,6 +20,7 @@ type Code struct {
 	// T is the test. It takes the failures that no pass can, and alone may end a goroutine that package testing started.
 	T testing.TB
 
+	left    atomic.Bool // a pass was left behind, and may still be running
 	lenient atomic.Bool // teardown is under way whose failures do not count
 
 	mu      sync.Mutex
@@ -64,6 +65,7 @@ func (c *Code) Run(ctx context.Context, driver step.Driver, who string, fn func(
 	case escape = <-ended:
 	case <-ctx.Done():
 		escape = &Escape{Err: context.Cause(ctx)}
+		c.left.Store(true)
 	}
 
 	p.turn.Lock()
@@ -107,7 +109,7 @@ func (c *Code) Body(who string, fn func()) step.Body {
 		case errors.Is(escape.Err, ErrGoexit):
 			driver.Fail(step.Site{}, fault.New("%s ended its goroutine, as t.Fatal and t.Skip do; see the output of go test", who).
 				With("hint", "fail through the Session, not t, so that retries and audits can run it again"))
-		case escape.At.File != "":
+		case !errors.Is(escape.Err, context.Cause(ctx)):
 			driver.Fail(escape.At, escape.Err)
 		default:
 			return fmt.Errorf("%s was still running: %w", who, escape.Err)

@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -15,10 +16,13 @@ import (
 
 const module = "github.com/seqtest/seqtest"
 
+var poll = regexp.MustCompile(`^github.com/stretchr/testify/assert\.(Eventually|Never)`)
+
 // A stack is what the calls that led here say.
 type stack struct {
 	site   step.Site
 	inTest bool // package testing has started the goroutine
+	inPoll bool // testify has, for an Eventually or a Never, which leave their last poll behind
 }
 
 // Helper has sites pass over the function that is this many calls above the caller.
@@ -56,6 +60,7 @@ func readStack(frames []runtime.Frame, helpers map[string]bool) (s stack) {
 	var outermost step.Site
 	for _, frame := range frames {
 		s.inTest = s.inTest || frame.Function == "testing.tRunner"
+		s.inPoll = s.inPoll || poll.MatchString(frame.Function)
 		if !isUsers(frame) {
 			continue
 		}

@@ -27,7 +27,10 @@ type Driver interface {
 	StatusRead(variable string)
 	// StopRetrying keeps a later try from hiding a failure of this one. Any goroutine may call it.
 	StopRetrying()
-	// Defer adds to the run's teardown, which takes the latest first. Unless it counts, its failure is only reported.
+	// RunFailed reports whether the run's steps have ended in failure. Any goroutine may call it.
+	RunFailed() bool
+	// Defer leaves a body for the end of the run. Those that count toward the
+	// verdict come first, and within each kind the latest does.
 	Defer(body Body, counts bool)
 
 	Vars() *interp.Store

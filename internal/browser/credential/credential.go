@@ -1,5 +1,5 @@
 // Package credential signs a user in with no UI: it gives cookies, localStorage
-// and headers to a browser and to requests, for one origin and no other.
+// and headers to a browser and to requests, for one origin. Cookies know no ports, so they go to its whole host.
 package credential
 
 import (
@@ -72,6 +72,9 @@ func (v Values) Hide(secrets *secret.Masker) {
 		}
 	}
 }
+
+// OnlySecrets returns a set for a run that will not start. It is not checked, and serves only to hide the values.
+func OnlySecrets(values Values) *Set { return &Set{values: values} }
 
 // Hide is [Values.Hide].
 func (s *Set) Hide(secrets *secret.Masker) {

@@ -261,3 +261,14 @@ func (d *Debugger) SetDOMBreakpoint(ctx context.Context, owner *Owner, sel brows
 		set: proto.DOMDebuggerSetDOMBreakpoint{NodeID: node.NodeID, Type: kind}, unset: proto.DOMDebuggerRemoveDOMBreakpoint{NodeID: node.NodeID, Type: kind},
 	})
 }
+
+// Clear removes a page's breakpoints, and lets it run on. A page that does not answer is left for its next user to report.
+func Clear(ctx context.Context, page *browser.Page) {
+	if d, err := Enable(ctx, page); err == nil {
+		for _, b := range d.Breakpoints() {
+			_ = d.Remove(ctx, b.ID)
+		}
+	}
+	restore, _ := IgnorePauses(ctx, page)
+	restore()
+}
