@@ -7,6 +7,9 @@ package exporter
 import (
 	"cmp"
 	"fmt"
+	"go/build"
+	"io"
+	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -103,8 +106,17 @@ const goSuffix = "_test.go"
 
 // CheckPath refuses a file that the format's tool would not run.
 func CheckPath(format Format, file string) error {
-	if format == Go && !strings.HasSuffix(file, goSuffix) {
+	if format != Go {
+		return nil
+	}
+	if !strings.HasSuffix(file, goSuffix) {
 		return fmt.Errorf("go test would not run %s; give a name that ends in %s", file, goSuffix)
+	}
+	byName := build.Default
+	byName.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("package p")), nil }
+	if builds, _ := byName.MatchFile(filepath.Split(file)); !builds {
+		return fmt.Errorf(`go test would not run %s; give a name that does not start with "_" or ".", and has no other system or architecture before %s`,
+			file, goSuffix)
 	}
 	return nil
 }

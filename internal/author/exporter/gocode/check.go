@@ -36,6 +36,7 @@ func (m method) assert() string {
 	case m.has("condition"):
 		return m.call(camelCase(condition))
 	case comparison == "url equals" && strings.HasPrefix(right.Str(), "/"): // in Go that is the app's, and in a file it never holds
+	case comparison == "url equals" && strings.HasPrefix(right.Str(), "{{"): // it may give such a path
 	case comparison == "url equals" && compares("right") && strings.HasPrefix(right.Str(), appOrigin+"/"):
 		return m.call("URL", m.g.text(strings.TrimPrefix(right.Str(), appOrigin)))
 	case comparisons[comparison] != "" && compares("right"):

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/step"
 )
@@ -130,11 +131,34 @@ func (g *generator) readsLog(s *plan.Step) bool {
 
 func (g *generator) options() (options fields) {
 	options.text("BaseURL", g.baseURL)
-	if len(g.program.AllSequences) > 1 || slices.ContainsFunc(g.program.Reached, func(s *plan.Step) bool { return s.HidesCallee }) {
+	hasHelpers := len(g.program.AllSequences) > 1 || slices.ContainsFunc(g.program.Reached, func(s *plan.Step) bool { return s.HidesCallee })
+	if hasHelpers || g.Settings.File != "" { // the settings are looked for from there
 		options.text("Dir", g.fromTest(g.Dir))
+	}
+	if hasHelpers {
 		options.texts("KeepOrigins", g.kept)
 	}
 	return options
+}
+
+// checkSettings warns if the test will not find the settings file that the sequence runs with.
+func (g *generator) checkSettings() {
+	if g.Settings.File == "" {
+		return
+	}
+	for _, place := range []string{g.Dir, filepath.Join(g.Dir, ".."), g.folder} {
+		file := filepath.Join(place, config.FileName)
+		if _, err := os.Stat(file); err != nil {
+			continue
+		}
+		if g.fromTest(file) == g.fromTest(g.Settings.File) {
+			return
+		}
+		break
+	}
+	g.line = 1
+	g.warn("the test will not read the settings in %s, so its verdict may differ; run it with SEQTEST_CONFIG=%s",
+		g.Settings.File, g.fromTest(g.Settings.File))
 }
 
 // fromTest returns a path as the test reaches it.

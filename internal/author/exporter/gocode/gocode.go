@@ -93,11 +93,8 @@ func (g *generator) file() string {
 		g.warn("the file follows rule set %d, and tests in Go follow rule set %d: it is stricter, but a click's console.error only warns",
 			rules.First, rules.OfGo)
 	}
-	g.at("params")
-	var err error
-	if g.args, err = plan.ResolveArgs(seq, jsonv.Value{}, g.Settings.Args); err != nil {
-		g.refuse("%v; give it a default, or a value with --arg", err)
-	}
+	g.checkSettings()
+	g.resolveArgs()
 	g.findOrigins()
 	g.checkHelpers()
 

@@ -138,6 +138,14 @@ func TestAnExportKeepsTheVerdictOfItsFile(t *testing.T) {
 			same("{{var:r.body.at}}", `"{{timestamp+5}}"`), same("{{var:r.body.arg.k}}", `"{{args.n.k}}"`),
 			`assert "left": "{{var:r.body.gone}}", "operator": "notExists"`, `assert "left": "{{var:r.body.none}}", "operator": "notExists"`,
 		}, result.Pass},
+		{"variable-is-no-url", start, []string{
+			`inspect evaluateExpression "expression": "location.pathname", "saveAs": "p"`,
+			`assert "condition": "url", "operator": "equals", "right": "{{var:p}}", "timeoutMs": 0`,
+		}, result.Fail},
+		{"order", rules2, []string{
+			`request "url": "$URL/echo", "method": "POST", "saveAs": "r", "form": {"b": "1", "a": "2"}`, same("{{var:r.body}}", `"b=1&a=2"`),
+			echo + `{"b": 1, "a": 2}`, same("is {{var:r.body}}", `"is {\"b\":1,\"a\":2}"`),
+		}, result.Pass},
 		{"key-exists", rules2, []string{echo + `{"id": 0}`, `assert "left": "{{var:r.body.id}}", "operator": "notExists"`}, result.Fail},
 		{"status-read", rules2, []string{`request "url": "$URL/broken", "saveAs": "r"`, same("{{var:r.status}}", "500")}, result.Pass},
 		{"status-unread", rules2, []string{`request "url": "$URL/broken", "saveAs": "r"`}, result.Fail},

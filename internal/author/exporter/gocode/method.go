@@ -96,6 +96,9 @@ func duration(ms jsonv.Value) string {
 }
 
 func (m method) write() string {
+	if m.g.mayNotBeText(m.params.Without("json").Without("args")) { // the methods take the rest as strings
+		return ""
+	}
 	switch m.step.Tool {
 	case "input":
 		if m.word("selector") != "" {
@@ -239,7 +242,7 @@ func (m method) route() string {
 		route.code("Status", m.number("status"))
 	}
 	if body, given := m.params.Lookup("json"); given {
-		route.code("JSON", m.g.value(body))
+		route.code("JSON", m.g.body(body))
 	}
 	for _, name := range []string{"abort", "optional"} {
 		if m.params.Get(name).Kind() == jsonv.String { // a token
@@ -264,7 +267,7 @@ func (m method) request() string {
 	case name == "delete" && body.IsZero():
 		m.on = m.call("Delete", m.text("url"))
 	case slices.Contains([]string{"post", "put", "patch"}, name) && body.Kind() != jsonv.Null:
-		m.on = m.call(camelCase(name), m.text("url"), m.g.value(body))
+		m.on = m.call(camelCase(name), m.text("url"), m.g.body(body))
 	default:
 		return ""
 	}

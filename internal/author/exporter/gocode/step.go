@@ -119,6 +119,8 @@ func (g *generator) general(session string, s *plan.Step, params jsonv.Value) st
 			code = quote(g.withArgs(s.Text(param.Script)))
 		case s.Def != nil && s.Def.Interpolated(params).Get(m.Key).IsZero():
 			code = expression(s.Params.Get(m.Key), quote)
+		case m.Key == "json" || m.Key == "form":
+			code = g.body(m.Value)
 		default:
 			code = g.value(m.Value)
 		}
@@ -128,14 +130,6 @@ func (g *generator) general(session string, s *plan.Step, params jsonv.Value) st
 		return call(session+".Step", quote(s.Tool), "nil")
 	}
 	return call(session+".Step", quote(s.Tool), composite("seqtest.Args", items))
-}
-
-// withArgs gives a script the file's arguments, on its first line so that its lines keep their numbers.
-func (g *generator) withArgs(script string) string {
-	if len(g.args.Members()) == 0 || !strings.Contains(script, "args") {
-		return script
-	}
-	return "{ const args = " + g.args.String() + "; " + script + "\n}"
 }
 
 // withFilesMoved has the names of files, which are relative to the sequence's, be relative to the test.

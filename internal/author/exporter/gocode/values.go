@@ -3,6 +3,7 @@ package gocode
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -79,11 +80,63 @@ func (g *generator) value(v jsonv.Value) string {
 		case interp.Timestamp:
 			return timestamp(t)
 		case interp.Args:
+			if !isSorted(g.argument(t)) {
+				return rawJSON(g.argument(t))
+			}
 			return expression(g.argument(t), quote)
 		default:
 			return g.text(text)
 		}
 	})
+}
+
+// body writes a value that is sent, with its keys in their order. Those of a Go map would be sorted.
+func (g *generator) body(v jsonv.Value) string {
+	if isSorted(v) {
+		return g.value(v)
+	}
+	literal := true
+	v.EachString(func(text string) {
+		literal = literal && !step.HasToken(text) && !strings.Contains(text, appHost)
+	})
+	if literal {
+		return rawJSON(v)
+	}
+	g.warn("the test sends the keys of this body in sorted order, and not as they are written")
+	return g.value(v)
+}
+
+func rawJSON(v jsonv.Value) string {
+	if text := v.String(); strconv.CanBackquote(text) {
+		return call("json.RawMessage", "`"+text+"`")
+	}
+	return call("json.RawMessage", strconv.Quote(v.String()))
+}
+
+// isSorted reports whether the keys of every object in a value are in order.
+func isSorted(v jsonv.Value) bool {
+	for i, m := range v.Members() {
+		if i > 0 && v.Members()[i-1].Key > m.Key || !isSorted(m.Value) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(v.Items(), func(item jsonv.Value) bool { return !isSorted(item) })
+}
+
+// mayNotBeText reports whether a value holds a string that is one token, which may stand for another type.
+func (g *generator) mayNotBeText(v jsonv.Value) (may bool) {
+	v.EachString(func(text string) {
+		if !interp.WholeToken(text) {
+			return
+		}
+		t := interp.Tokens(text)[0]
+		if t.Kind == interp.Args {
+			value, _ := interp.Scope{Args: g.args}.Expand(jsonv.NewString(text)) // it is refused where it is written
+			may = may || value.Kind() != jsonv.String
+		}
+		may = may || t.Kind == interp.Var || t.Kind == interp.Timestamp
+	})
+	return may
 }
 
 // text writes a string, with its tokens and the app's origin replaced.
