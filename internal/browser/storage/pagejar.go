@@ -45,6 +45,18 @@ var sameSiteNames = map[http.SameSite]proto.NetworkCookieSameSite{
 	http.SameSiteNoneMode:   proto.NetworkCookieSameSiteNone,
 }
 
+// cookieSetting has the partition key in the form that the browser takes.
+type cookieSetting struct {
+	proto.NetworkSetCookie
+
+	PartitionKey *partitionKey `json:"partitionKey,omitempty"`
+}
+
+type partitionKey struct {
+	TopLevelSite         string `json:"topLevelSite"`
+	HasCrossSiteAncestor bool   `json:"hasCrossSiteAncestor"`
+}
+
 func (j openJar) Keep(ctx context.Context, u *url.URL, cookies []*http.Cookie) error {
 	for _, c := range cookies {
 		req := proto.NetworkSetCookie{
@@ -57,7 +69,11 @@ func (j openJar) Keep(ctx context.Context, u *url.URL, cookies []*http.Cookie) e
 		if c.Domain != "" && !isAddress(c.Domain) {
 			req.Domain = "." + c.Domain
 		}
-		err := j.page.Session().Call(ctx, req, nil)
+		setting := cookieSetting{NetworkSetCookie: req}
+		if c.Partitioned {
+			setting.PartitionKey = &partitionKey{TopLevelSite: req.URL}
+		}
+		err := j.page.Session().Call(ctx, setting, nil)
 		if _, refused := errors.AsType[*cdp.ProtocolError](err); err != nil && !refused { // a browser drops a bad cookie
 			return err
 		}
@@ -129,6 +145,9 @@ func cookiesSet(from *url.URL, header http.Header) (cookies []*http.Cookie) {
 		if c.Domain != "" && !strings.HasSuffix("."+strings.ToLower(from.Hostname()), "."+c.Domain) {
 			continue
 		}
+		if browsersRefuse(c) {
+			continue
+		}
 		if !strings.HasPrefix(c.Path, "/") {
 			c.Path = defaultPath(from)
 		}
@@ -144,6 +163,15 @@ func cookiesSet(from *url.URL, header http.Header) (cookies []*http.Cookie) {
 		cookies = append(cookies, c)
 	}
 	return cookies
+}
+
+// browsersRefuse reports whether a cookie breaks a rule that browsers have, and the standard jar has not.
+func browsersRefuse(c *http.Cookie) bool {
+	const maxBytes = 4096
+	name := strings.ToLower(c.Name)
+	hostOnly := strings.HasPrefix(name, "__host-")
+	needsSecure := hostOnly || strings.HasPrefix(name, "__secure-") || c.SameSite == http.SameSiteNoneMode || c.Partitioned
+	return needsSecure && !c.Secure || hostOnly && (c.Domain != "" || c.Path != "/") || len(c.Name)+len(c.Value) > maxBytes
 }
 
 // longestAge is the 400 days, in seconds, to which a browser cuts a cookie's life.

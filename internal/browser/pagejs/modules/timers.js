@@ -62,10 +62,16 @@ export const pageTimers = {
   },
 };
 
+/**
+ * Says whether a call is about this window's timers. Another's have ids of their own, and end with it.
+ * @param {unknown} self
+ */
+const isOwn = (self) => (self ?? window) === window;
+
 for (const name of ['setTimeout', 'setInterval']) {
   wrap(window, name, (schedule, self, args) => {
     const [callback, ms, ...rest] = args;
-    if (typeof callback !== 'function') return Reflect.apply(schedule, self, args);
+    if (typeof callback !== 'function' || !isOwn(self)) return Reflect.apply(schedule, self, args);
     const delay = Math.max(0, ms | 0);
     const id = Reflect.apply(schedule, self, [() => pageTimers.fire(timer), delay]);
     /** @type {Timer} */
@@ -81,7 +87,7 @@ for (const name of ['setTimeout', 'setInterval']) {
 
 for (const name of ['clearTimeout', 'clearInterval']) {
   wrap(window, name, (cancel, self, args) => {
-    const timer = pageTimers.waiting.get(args[0] | 0);
+    const timer = isOwn(self) ? pageTimers.waiting.get(args[0] | 0) : undefined;
     if (timer) pageTimers.waiting.delete(timer.id);
     return Reflect.apply(cancel, self, timer ? [timer.real] : args);
   });
