@@ -38,6 +38,9 @@ func shownTexts(probe browser.Probe) jsonv.Value {
 
 // judgeTexts returns why the texts that were seen do not satisfy the operator, or nil.
 func (p assertParams) judgeTexts(probe browser.Probe) (*fault.Error, error) {
+	if probe.Count == 0 && p.Operator == "notContains" { // a wrong selector would pass
+		return fault.New("no element matches the selector").OfKind(fault.Assertion).With("hint", "to check that there is none, use absent, or texts equal to []"), nil
+	}
 	shown := strings.Join(probe.Texts, "\x00")
 	p.Right, _ = p.Right.MapStrings(func(want jsonv.Value) (jsonv.Value, error) {
 		return jsonv.NewString(foldText(strings.TrimSpace(evenOut(want.Str())), probe.KeepsSpace, shown)), nil

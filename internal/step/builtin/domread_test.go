@@ -48,6 +48,7 @@ func TestTextsAreWhatAPersonSees(t *testing.T) {
 	}
 	e.Check(t,
 		runtest.Case{Name: "polled", Page: lateItem, Steps: []string{hastyClick, `assert "selector": "li", "condition": "texts", "operator": "contains", "right": "Late"`}},
+		runtest.Case{Name: "no match", Page: teaList, Steps: []string{texts("dd", "notContains", `"Tea"`)}, FailsAt: 1, Says: []string{"no element matches"}},
 		runtest.Case{Name: "a number", Page: teaList, Steps: []string{texts("li", "notContains", `5`)}, FailsAt: 1, Says: []string{"must be a string"}},
 		runtest.Case{Name: "no list", Page: teaList, Steps: []string{texts("li", "equals", `"Milk"`)}, FailsAt: 1, Says: []string{"list of strings"}},
 		runtest.Case{Name: "another operator", Page: teaList, Steps: []string{texts("li", "matches", `"Milk"`)}, FailsAt: 1, Says: []string{"equals, contains or notContains"}},
