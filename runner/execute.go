@@ -113,7 +113,7 @@ func (h *host) sabotaged() bool {
 		next.Params = next.Params.With("action", jsonv.NewString(h.def.Action))
 		next = h.run.engine.table.Resolve(next.Step)
 	}
-	return saboteur.Step(harness.Step{Resolved: &next, File: h.file, Number: h.number, Teardown: h.frame.inTeardown() || h.run.cleaningUp})
+	return saboteur.Step(harness.Step{Resolved: &next, File: h.file, Number: h.number, Depth: len(h.Place().Path), Teardown: h.frame.inTeardown() || h.run.cleaningUp})
 }
 
 // maxCaveats is how many of the latest a failure repeats.

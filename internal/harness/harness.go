@@ -114,5 +114,6 @@ type Step struct {
 	*step.Resolved
 	File     string
 	Number   int
+	Depth    int // greater for a step that another one runs
 	Teardown bool
 }

@@ -54,3 +54,21 @@ func (r *pausedRequest) allowPreflight() Response {
 		{"Access-Control-Max-Age", "0"},
 	}}
 }
+
+// keepBody keeps the body of an answer, which may be nil. The browser has none for a request that it did not send.
+func (in *interception) keepBody(networkID string, answer *Response) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if answer == nil {
+		delete(in.supplied, networkID) // the hops of a redirect share an id
+		return
+	}
+	in.supplied[networkID] = answer.Body
+}
+
+func (in *interception) suppliedBody(networkID string) (body string, supplied bool) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	body, supplied = in.supplied[networkID]
+	return body, supplied
+}

@@ -50,6 +50,7 @@ type interception struct {
 	own      []*Interceptor
 	observed []*observation
 	delayed  map[string]func(context.Context) // each BeforeAnswer, by its request's id
+	supplied map[string]string                // the body of each Answer, by its request's network id
 
 	stagedIDs, stagedURLs map[string]bool // see Staged
 	stagedScript          bool
@@ -82,6 +83,7 @@ func Intercept(ctx context.Context, p *browser.Page, rule Interceptor) (remove f
 func interceptionOf(p *browser.Page) *interception {
 	return browser.StateOf(p, func(p *browser.Page) *interception {
 		in := &interception{stagedIDs: map[string]bool{}, stagedURLs: map[string]bool{}, delayed: map[string]func(context.Context){}}
+		in.supplied = map[string]string{}
 		p.Listen(func(s *cdp.Session, e *cdp.Event) {
 			switch e.Method {
 			case "Fetch.requestPaused":
@@ -190,6 +192,7 @@ func (in *interception) handle(s *cdp.Session, e *cdp.Event) {
 	}
 	ruling := in.rule(req)
 	in.noteRuling(&paused, ruling)
+	in.keepBody(paused.NetworkID, ruling.Answer)
 	switch {
 	case req.Preflight && (ruling.Answer != nil || ruling.Abort):
 		s.Tell(paused.fulfil(paused.allowPreflight()))

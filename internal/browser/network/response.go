@@ -165,6 +165,9 @@ func (w *ResponseWatch) awaitBody(ctx context.Context) (string, error) {
 	if err := w.wait(ctx, func() bool { source, failure = w.source, w.failure; return w.done }); err != nil || source == nil {
 		return "", err
 	}
+	if body, supplied := interceptionOf(w.page).suppliedBody(w.id); supplied {
+		return strings.ToValidUTF8(body, "\uFFFD"), nil
+	}
 	if failure != "" {
 		return "", errors.New(failure)
 	}

@@ -46,6 +46,7 @@ type Step struct {
 	*step.Resolved
 	File  string
 	Began time.Time
+	Depth int // greater for a step that another one runs
 
 	key    string
 	writes map[string]int // how many it has made, by their shape
@@ -171,7 +172,7 @@ func (s *saboteur) Step(next harness.Step) (skip bool) {
 		place += ":" + strconv.Itoa(next.Number)
 	}
 	s.visits[place]++
-	s.current = &Step{Resolved: next.Resolved, File: next.File, Began: time.Now(), key: place + "#" + strconv.Itoa(s.visits[place]), writes: map[string]int{}}
+	s.current = &Step{Resolved: next.Resolved, File: next.File, Depth: next.Depth, Began: time.Now(), key: place + "#" + strconv.Itoa(s.visits[place]), writes: map[string]int{}}
 	// A late write belongs to the action that caused it, whichever check is under way by then.
 	if next.UsesBrowser() && !next.Is(step.Observes) || next.Is(step.Replays) {
 		s.lastAction = s.current

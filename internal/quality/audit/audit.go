@@ -71,7 +71,7 @@ type examination struct {
 	job    harness.Job
 	stage  Stage
 	out    *Sequence
-	probed map[*exchange]bool // whether each write changes what is read
+	probed map[*exchange]effect
 
 	mu      sync.Mutex
 	forks   int
@@ -80,7 +80,7 @@ type examination struct {
 
 // Examine audits one sequence, and gives the job its outcome. The options must have been prepared.
 func Examine(job harness.Job, stage Stage, o Options) (*Sequence, *result.Sequence) {
-	e := &examination{Options: o, job: job, stage: stage, probed: map[*exchange]bool{}}
+	e := &examination{Options: o, job: job, stage: stage, probed: map[*exchange]effect{}}
 	first := e.record(o.Guarded || o.Timing)
 	plain := first.outcome
 	e.out = &Sequence{Path: plain.Path, File: plain.File, Sabotages: []Sabotage{}, timing: o.Timing}

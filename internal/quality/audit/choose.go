@@ -188,10 +188,13 @@ func (r *recording) limits(from, to time.Time) []limit {
 		}
 		used := ended.Sub(s.Began)
 		add(0, s, "stepTimeout", "totalTimeout") // of the steps that it runs
+		if last := r.endOf(i); !last.Before(from) && !s.Began.After(to) && !s.Is(step.Sleeps) {
+			add(last.Sub(s.Began), s, "timeoutMs", "timeout")
+		}
 		if ended.Before(from) || s.Began.After(to) || s.Is(step.Sleeps) {
 			continue
 		}
-		add(used, s, "timeoutMs", "timeout", "settleTimeout")
+		add(used, s, "settleTimeout")
 		all = append(all, limit{settings.StepTimeout, used}, limit{findLimit, used})
 		if !s.Is(step.Observes) {
 			all = append(all, limit{settings.SettleTimeout, used})
@@ -201,6 +204,16 @@ func (r *recording) limits(from, to time.Time) []limit {
 		all = append(all, limit{min(settings.SettleTimeout, settings.StepTimeout), 0})
 	}
 	return slices.DeleteFunc(all, func(l limit) bool { return l.length <= l.used })
+}
+
+// endOf returns when a step ended, with the steps that it ran, as a retry does.
+func (r *recording) endOf(i int) time.Time {
+	for _, next := range r.steps[i+1:] {
+		if next.Depth <= r.steps[i].Depth {
+			return next.Began
+		}
+	}
+	return r.ended
 }
 
 // spareTime returns how long a request can be held back with no limit running out for it.

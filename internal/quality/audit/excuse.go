@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -55,9 +56,11 @@ func (e *examination) excuseLoss(p *plot) string {
 	x := p.write
 	sets, _, removes := x.cookies()
 	switch {
-	case x.signsIn():
+	case x.signsIn() && (!x.declaresChange() || x.givesCredential() && !e.changesWhatIsRead(x)):
 		return "it signs in"
-	case removes && !sets:
+	case x.signsIn():
+		return ""
+	case removes && !sets && (!x.declaresChange() || e.endsSession(x)):
 		return "it signs out"
 	case x.tokenIsUsed() || x.givesToken() && !e.changesWhatIsRead(x):
 		return "its answer is a token"
@@ -71,12 +74,21 @@ func (e *examination) excuseLoss(p *plot) string {
 	return ""
 }
 
+// endsSession tells a sign-out from the deletion of a record, or another change, that also removes a cookie.
+func (e *examination) endsSession(x *exchange) bool {
+	if x.answer.Load().Status == http.StatusCreated {
+		return false
+	}
+	seen := e.effectOf(x)
+	return !seen.vanished && (seen.lockedOut || x.removesSession())
+}
+
 // needsAnswer reports whether the sequence fails when a write succeeds with a hollow answer.
 func (e *examination) needsAnswer(p *plot) bool {
 	fired := false
 	hooks := answering(p.write, func(r *tamper.Request) network.Response { return hollow(&exchange{Request: r}, p.answer(r)) })
 	outcome := e.run("hollow-answer", hooks(func() { fired = true }))
-	return fired && outcome.Verdict == result.Fail
+	return fired && outcome.Verdict == result.Fail && !wasRefused(outcome)
 }
 
 func (e *examination) excuseInput(inputs []*tamper.Step) string {
@@ -96,7 +108,7 @@ func (e *examination) excuseInput(inputs []*tamper.Step) string {
 		skipped = skipped || first
 		return first
 	}})
-	if skipped && outcome.Verdict == result.Fail {
+	if skipped && outcome.Verdict == result.Fail && !wasRefused(outcome) {
 		return "the input leaves the page as it was, and its later steps need the first"
 	}
 	return ""

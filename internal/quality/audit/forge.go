@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,6 +26,7 @@ func forge(a, b *exchange, now *tamper.Write) network.Response {
 		other = recorded
 	}
 	forged := network.Response{Status: recorded.Status, StatusText: recorded.StatusText, Body: update(recorded.Body, other.Body)}
+	forged.Body = moveTimes(forged.Body, a, now)
 	for _, header := range recorded.Headers {
 		if i := slices.IndexFunc(other.Headers, func(h [2]string) bool { return h[0] == header[0] }); i >= 0 {
 			header[1] = update(header[1], other.Headers[i][1])
@@ -34,6 +36,26 @@ func forge(a, b *exchange, now *tamper.Write) network.Response {
 		}
 	}
 	return forged
+}
+
+// keepingCookies returns a forged answer without the cookies that would replace those of the request, and so put it in another run's session.
+func keepingCookies(x *exchange, answer network.Response, request http.Header) network.Response {
+	answer.Headers = slices.DeleteFunc(slices.Clone(answer.Headers), func(header [2]string) bool {
+		if !strings.EqualFold(header[0], "Set-Cookie") {
+			return false
+		}
+		cookie, err := http.ParseSetCookie(header[1])
+		return err == nil && !x.isRemoval(cookie) && sentCookie(request, cookie.Name) != ""
+	})
+	return answer
+}
+
+// rewritesCookie reports whether its answer gives another value to a cookie that it sent.
+func (x *exchange) rewritesCookie() bool {
+	return slices.ContainsFunc(x.givenCookies(), func(c *http.Cookie) bool {
+		sent := sentCookie(x.Header, c.Name)
+		return sent != "" && sent != c.Value && !x.isRemoval(c)
+	})
 }
 
 // echoes maps the two words that the plain runs sent at one place in their

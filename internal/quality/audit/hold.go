@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -109,12 +110,17 @@ func (h *hold) wait(ctx context.Context) {
 	}
 }
 
+func heldWhileSettling(d result.Detail) bool {
+	return d.Label == "hint" && strings.Contains(d.Text, "while the input before it was settling")
+}
+
 // suspect says where to look for the cause of the run's failure, and what to do about it.
 func (h *hold) suspect(failure *result.Failure, inGo bool) string {
 	began := func(traits step.Trait) bool {
 		return slices.ContainsFunc(h.meanwhile, func(s *tamper.Step) bool { return s.Is(traits) })
 	}
 	const test, app = "suspect the test: ", "suspect a race in the app: "
+	const lasting = `check something that lasts, or give that input "detectChanges": false`
 	wait, retry := "use an assert on the page, which waits", "first assert on what the page shows once it is saved"
 	if inGo {
 		wait, retry = "use Expect(), which waits", "first Expect() what the page shows once it is saved, or use s.Retry"
@@ -136,12 +142,17 @@ func (h *hold) suspect(failure *result.Failure, inGo bool) string {
 		return test + `with "detectChanges": false it goes on before the answer comes; leave that out, or ` + wait
 	case h.endedEarly:
 		return test + "it looked once, before the answer came; " + wait
+	case slices.ContainsFunc(failure.Details, heldWhileSettling):
+		return test + "what it checks came and went while the input waited for this answer; " + lasting
 	case slices.ContainsFunc(h.overtaking, h.held.fits):
 		return app + "this answer came after that to a later request, and seems to have overwritten it; have the page drop or abort a request that is out of date"
 	case began(step.Input):
 		return app + "the page took input before this came, and lost it, as when a handler is attached late; disable the control until it is ready"
 	case len(h.overtaking) > 0:
 		return app + "later requests were answered first, and the page seems to count on their order"
+	case h.request.By.IsInput() && len(h.meanwhile) == 0:
+		return "suspect the test if it checks a passing state, such as a toast, which came and went while the input waited for this answer (" +
+			lasting + "), and otherwise a race in the app"
 	}
 	return app + "the test waited for the answer, and the page still did not come right"
 }

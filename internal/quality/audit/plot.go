@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/harness/tamper"
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
 )
 
 // A plot is a sabotage with the means to carry it out.
@@ -19,6 +22,8 @@ type plot struct {
 	// hooks returns those of a run, which call fire as they sabotage it.
 	hooks       func(fire func()) tamper.Hooks
 	failedEarly bool // its run failed before it fired
+	// otherAnswer, if set, must be caught too. It has the cookies that answer leaves out, which may hold a message.
+	otherAnswer func(*tamper.Request) network.Response
 }
 
 func (p *plot) survived() bool { return !p.Caught && !p.Inconclusive }
@@ -54,17 +59,41 @@ func withoutInput(fire func()) tamper.Hooks {
 	}}
 }
 
-// answering returns hooks that keep a write from the app, and answer it themselves.
+// answering returns hooks that keep a write from the app, with those that would make up for it, and answer them themselves.
 func answering(x *exchange, answer func(*tamper.Request) network.Response) func(func()) tamper.Hooks {
 	return func(fire func()) tamper.Hooks {
+		var spoiled *tamper.Request
 		return tamper.Hooks{Request: func(r *tamper.Request) *network.Ruling {
-			if !x.is(r) {
+			if x.is(r) {
+				spoiled = r
+				fire()
+			} else if spoiled == nil || !supersedes(r, spoiled) {
 				return nil
 			}
-			fire()
 			return &network.Ruling{Answer: new(answer(r))}
 		}}
 	}
+}
+
+// supersedes reports whether a later write leaves the app as it would be had an earlier one arrived too.
+func supersedes(later, earlier *tamper.Request) bool {
+	if later.Method != earlier.Method || later.URL != earlier.URL {
+		return false
+	}
+	switch {
+	case later.Method == http.MethodPut || later.Method == http.MethodDelete:
+		return true
+	case later.Method == http.MethodPatch && (later.Body == earlier.Body || hasFieldsOf(later.Body, earlier.Body)):
+		return true
+	}
+	// The page tries again, or saves as a person types.
+	return later.By == earlier.By && (later.Body == earlier.Body || later.By.Is(step.Types) && hasFieldsOf(later.Body, earlier.Body))
+}
+
+// hasFieldsOf reports whether a JSON object has every member that another has.
+func hasFieldsOf(body, other string) bool {
+	object, wanted := parseJSON(body), parseJSON(other).Members()
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(m jsonv.Member) bool { return object.Get(m.Key).IsZero() })
 }
 
 // writePlots returns the sabotages of one write. again is nil if the other plain run did not make it.
@@ -89,7 +118,16 @@ func writePlots(x, again *exchange) (all []*plot) {
 		add(WriteFails, serverError)
 	}
 	if recorded == nil || recorded.Status < http.StatusBadRequest {
-		p := add(WriteLost, func(r *tamper.Request) network.Response { return forge(x, other, &r.Write) })
+		success := func(r *tamper.Request) network.Response {
+			if a, b := x.in.find(r), other.in.find(r); a != nil && a.answer.Load() != nil { // r may supersede x
+				return forge(a, cmp.Or(b, a), &r.Write)
+			}
+			return forge(x, other, &r.Write)
+		}
+		p := add(WriteLost, func(r *tamper.Request) network.Response { return keepingCookies(x, success(r), r.Header) })
+		if recorded != nil && x.rewritesCookie() {
+			p.otherAnswer = success
+		}
 		if recorded == nil && !p.Inconclusive {
 			p.giveUp("the plain runs ended before the app's whole answer came, so there is no success to repeat")
 		}

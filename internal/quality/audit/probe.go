@@ -16,14 +16,35 @@ import (
 	"github.com/seqtest/seqtest/internal/harness/tamper"
 )
 
-// changesWhatIsRead reports whether the app answers a GET otherwise once it has had a write. In one more run, it reads
-// what the run has read so far, and the write's own address, just before and just after. If it cannot, it says yes.
-func (e *examination) changesWhatIsRead(x *exchange) bool {
-	if changes, known := e.probed[x]; known {
-		return changes
+// An effect is what a write does to the app's answers to GETs.
+type effect struct {
+	unchanged bool
+	vanished  bool // something that could be read is not found
+	lockedOut bool // something that could be read is refused, or redirects
+}
+
+func effectBetween(before, after []reading) *effect {
+	seen := &effect{unchanged: slices.EqualFunc(before, after, alike)}
+	for i, was := range before {
+		if now := after[i].status; was.status == http.StatusOK {
+			seen.vanished = seen.vanished || now == http.StatusNotFound || now == http.StatusGone
+			seen.lockedOut = seen.lockedOut || now == http.StatusUnauthorized || now == http.StatusForbidden || now/100 == 3
+		}
+	}
+	return seen
+}
+
+// changesWhatIsRead reports whether the app answers a GET otherwise once it has had a write. If it cannot tell, it says yes.
+func (e *examination) changesWhatIsRead(x *exchange) bool { return !e.effectOf(x).unchanged }
+
+// effectOf makes one more run, in which it reads what the run has read so far, and the write's own address, just before and just after.
+func (e *examination) effectOf(x *exchange) effect {
+	if seen, known := e.probed[x]; known {
+		return seen
 	}
 	var read []string
-	var unchanged atomic.Bool
+	var seen atomic.Pointer[effect]
+	seen.Store(&effect{})
 	e.run("probe", tamper.Hooks{Request: func(r *tamper.Request) *network.Ruling {
 		if r.Method == http.MethodGet && (!r.FromPage || slices.Contains([]string{"Document", "Fetch", "XHR"}, r.Kind)) {
 			read = append(read, r.URL)
@@ -36,11 +57,11 @@ func (e *examination) changesWhatIsRead(x *exchange) bool {
 		return &network.Ruling{
 			BeforeSend: func(ctx context.Context) { before.Store(new(p.read(ctx))) },
 			Observe: func(network.Response) {
-				unchanged.Store(slices.EqualFunc(*before.Load(), p.read(context.Background()), alike))
+				seen.Store(effectBetween(*before.Load(), p.read(context.Background())))
 			},
 		}
 	}})
-	e.probed[x] = !unchanged.Load()
+	e.probed[x] = *seen.Load()
 	return e.probed[x]
 }
 

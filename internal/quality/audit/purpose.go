@@ -17,8 +17,11 @@ var (
 	passwordField   = regexp.MustCompile(`(?i)(pass(word|wd|phrase|code)|\b(pass|pwd?|otp|pin))(\]|%5D)?("\s*:|=|"\r\n)`)
 	credentialField = regexp.MustCompile(`(?i)auth|token|session|api-?key`)
 	tokenField      = regexp.MustCompile(`(?i)token$|^jwt$`)
-	graphQLQuery    = regexp.MustCompile(`^(\s|#.*\n)*(\{|(query|fragment)\b[^{]*\{)\s*[\w.]`)
-	graphQLMutation = regexp.MustCompile(`(^|\}|\n)\s*mutation\b[^{]*\{`)
+	sessionCookie   = regexp.MustCompile(`(?i)sess|auth|token|jwt|login|remember|identity|sid$`)
+	// An app sets these whoever asks.
+	incidentalCookie = regexp.MustCompile(`(?i)srf|forgery|flash|message`)
+	graphQLQuery     = regexp.MustCompile(`^(\s|#.*\n)*(\{|(query|fragment)\b[^{]*\{)\s*[\w.]`)
+	graphQLMutation  = regexp.MustCompile(`(^|\}|\n)\s*mutation\b[^{]*\{`)
 )
 
 func parseJSON(text string) jsonv.Value {
@@ -86,16 +89,47 @@ func (x *exchange) isQuery() bool {
 		slices.ContainsFunc(x.operations(), graphQLQuery.MatchString) && !x.isMutation()
 }
 
-// cookies reports whether its answer sets a cookie, replaces one that it sent, and removes one that it sent.
+func (x *exchange) givenCookies() []*http.Cookie {
+	return (&http.Response{Header: headerOf(x.answer.Load())}).Cookies()
+}
+
+func (x *exchange) isRemoval(cookie *http.Cookie) bool {
+	return cookie.Value == "" || cookie.MaxAge < 0 || !cookie.Expires.IsZero() && cookie.Expires.Before(x.asked)
+}
+
+// sentCookie returns the value of a cookie in a request's header, or "".
+func sentCookie(header http.Header, name string) string {
+	cookie, err := (&http.Request{Header: header}).Cookie(name)
+	if err != nil {
+		return ""
+	}
+	return cookie.Value
+}
+
+// removesSession reports whether its answer removes a cookie that is named like a sign-in.
+func (x *exchange) removesSession() bool {
+	return slices.ContainsFunc(x.givenCookies(), func(c *http.Cookie) bool {
+		return x.isRemoval(c) && sessionCookie.MatchString(c.Name) && !incidentalCookie.MatchString(c.Name)
+	})
+}
+
+// givesCredential reports whether its answer has a token, or a new cookie that may be a sign-in.
+func (x *exchange) givesCredential() bool {
+	return x.givesToken() || x.tokenIsUsed() || slices.ContainsFunc(x.givenCookies(), func(c *http.Cookie) bool {
+		return !x.isRemoval(c) && !incidentalCookie.MatchString(c.Name) && c.Value != sentCookie(x.Header, c.Name)
+	})
+}
+
+// cookies reports whether its answer gives a cookie a new value, replaces one that it sent, and removes one that it sent.
 func (x *exchange) cookies() (sets, replaces, removes bool) {
 	request := http.Request{Header: x.Header}
-	for _, cookie := range (&http.Response{Header: headerOf(x.answer.Load())}).Cookies() {
+	for _, cookie := range x.givenCookies() {
 		_, missing := request.Cookie(cookie.Name)
-		if cookie.Value == "" || cookie.MaxAge < 0 || !cookie.Expires.IsZero() && cookie.Expires.Before(x.asked) {
+		if x.isRemoval(cookie) {
 			removes = removes || missing == nil
 			continue
 		}
-		sets = true
+		sets = sets || cookie.Value != sentCookie(x.Header, cookie.Name)
 		replaces = replaces || missing == nil
 	}
 	return sets, replaces, removes
@@ -145,8 +179,8 @@ func (x *exchange) sendsPassword() bool { return passwordField.MatchString(x.Bod
 
 // signsIn reports whether it trades a password for a cookie or a token.
 func (x *exchange) signsIn() bool {
-	sets, _, _ := x.cookies()
-	return x.Method == http.MethodPost && x.sendsPassword() && (sets || x.givesToken() || x.tokenIsUsed())
+	sets, replaces, _ := x.cookies()
+	return x.Method == http.MethodPost && x.sendsPassword() && (sets || replaces || x.givesToken() || x.tokenIsUsed())
 }
 
 // renews reports whether it trades one credential for another.

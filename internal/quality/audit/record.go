@@ -33,7 +33,7 @@ type exchange struct {
 	*tamper.Request
 	in       *recording
 	asked    time.Time
-	answered atomic.Pointer[time.Time]        // in a timing audit
+	answered atomic.Pointer[time.Time]        // of a write, and in a timing audit of what can be held
 	answer   atomic.Pointer[network.Response] // to a write, once it has come whole
 }
 
@@ -58,7 +58,10 @@ func (e *examination) record(guarded bool) *recording {
 			case e.Timing && canBeHeld(r):
 				return &network.Ruling{BeforeAnswer: func(context.Context) { x.answered.Store(new(time.Now())) }}
 			case !e.Timing && r.IsWrite():
-				return &network.Ruling{Observe: func(answer network.Response) { x.answer.Store(&answer) }}
+				return &network.Ruling{Observe: func(answer network.Response) {
+					x.answered.Store(new(time.Now()))
+					x.answer.Store(&answer)
+				}}
 			}
 			return nil
 		},

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"regexp"
 
 	"github.com/seqtest/seqtest/result"
 )
@@ -25,12 +26,26 @@ func (e *examination) sabotage(first, second *recording) {
 		}
 	}
 	for _, p := range all {
+		if p.Caught && p.otherAnswer != nil {
+			p.answer = p.otherAnswer
+			p.hooks = answering(p.write, p.answer)
+			e.carryOut(p)
+		}
+	}
+	for _, p := range all {
 		if reason := e.excuse(p, all, second); reason != "" {
 			e.out.note("%s %s does not count: %s", p.Kind, p.Target, reason)
 			continue
 		}
 		e.out.Sabotages = append(e.out.Sabotages, p.Sabotage)
 	}
+}
+
+var refusal = regexp.MustCompile(`the browser refused [A-Z]\w+\.\w+`)
+
+// wasRefused reports whether a run failed because the browser refused a protocol call.
+func wasRefused(outcome *result.Sequence) bool {
+	return outcome.Verdict == result.Fail && refusal.MatchString(outcome.Failure.Message)
 }
 
 // carryOut makes the sabotaged run, and reads its outcome.
@@ -41,6 +56,8 @@ func (e *examination) carryOut(p *plot) {
 	switch {
 	case outcome.Verdict == result.Error || outcome.Verdict == result.Skip:
 		p.giveUp("its run ended with no verdict: " + whyNot(outcome))
+	case wasRefused(outcome):
+		p.giveUp("its run failed in the browser, and not by a check: " + outcome.Error)
 	case p.failedEarly:
 		p.giveUp("it never fired, since the run failed before it: " + outcome.Error)
 	case !p.ran:
