@@ -56,6 +56,8 @@ func (e *examination) excuseLoss(p *plot) string {
 	x := p.write
 	sets, _, removes := x.cookies()
 	switch {
+	case x.repeats():
+		return "it repeats the write before it"
 	case x.signsIn() && (!x.declaresChange() || x.givesCredential() && !e.changesWhatIsRead(x)):
 		return "it signs in"
 	case x.signsIn():

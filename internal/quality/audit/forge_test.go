@@ -98,6 +98,9 @@ func TestAWriteIsSabotagedWithThoseThatSupersedeIt(t *testing.T) {
 		env.Write(t, method+".json", runtest.File(method, "", send(method, path, `{"a": "one"}`, 200), send(method, path, `{"a": "two"}`, 200),
 			get(path, "v"), `assert "left": "{{var:v.body}}", "operator": "contains", "right": "two"`))
 	}
+	put := send("PUT", "/v/same{{unique}}", `"one"`, 200)
+	env.Write(t, "same.json", runtest.File("same", "", put, put, get("/v/same{{unique}}", "v"),
+		`assert "left": "{{var:v.body}}", "operator": "contains", "right": "one"`))
 	report, text := run(t.Context(), t, env.Dir, env.URL, map[string][]string{})
 	assert.Equal(t, map[string][]string{"POST": {"write-lost POST /v/*: survived"}}, accused(report), text)
 }

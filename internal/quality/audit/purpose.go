@@ -193,6 +193,18 @@ func (x *exchange) renews() bool {
 	return hasOne && !x.sendsPassword() && (x.givesToken() || x.tokenIsUsed())
 }
 
+// repeats reports whether the write before it succeeded, and left it nothing to change.
+func (x *exchange) repeats() bool {
+	writes := x.in.writes()
+	i := slices.Index(writes, x)
+	if i < 1 {
+		return false
+	}
+	before := writes[i-1]
+	answer := before.answer.Load()
+	return answer != nil && answer.Status < http.StatusBadRequest && x.Body == before.Body && supersedes(x.Request, before.Request)
+}
+
 // minStreamID is the length of the shortest text that is taken for the id of an event stream.
 const minStreamID = 8
 
