@@ -15,8 +15,8 @@ import (
 // AUD-3
 func TestARetryUsesItsTimeoutUntilItsLastStepEnds(t *testing.T) {
 	start := time.Now()
-	at := func(seconds time.Duration, depth int, params string) *tamper.Step {
-		s := &tamper.Step{Resolved: &step.Resolved{}, Began: start.Add(seconds * time.Second), Depth: depth}
+	at := func(seconds, depth int, params string) *tamper.Step {
+		s := &tamper.Step{Resolved: &step.Resolved{}, Began: start.Add(time.Duration(seconds) * time.Second), Depth: depth}
 		s.Params = parseJSON(params)
 		return s
 	}
