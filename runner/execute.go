@@ -32,10 +32,7 @@ func (h *host) execute(ctx context.Context) error {
 	if !h.frame.inTeardown() && h.caller == nil {
 		err = cmp.Or(h.run.watch(), err)
 	}
-	if guarded := h.endGuarded(ctx, err); guarded != err { //nolint:errorlint // it asks whether the guard has added to it
-		err = guarded
-		h.frame.stopRetrying()
-	}
+	err = h.endGuarded(ctx, err)
 	out := &h.outcome
 	out.DurationMs = result.MillisOf(time.Since(began))
 	if len(out.Steps) == 0 && (h.waits || h.step.Is(step.Sleeps)) {

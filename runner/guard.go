@@ -135,7 +135,11 @@ func (h *host) endGuarded(ctx context.Context, err error) error {
 		return err
 	}
 	r.session.learnCredentials()
-	return r.guards.EndStep(ctx, err)
+	charged, err := r.guards.EndStep(ctx, err)
+	if charged {
+		h.frame.stopRetrying()
+	}
+	return err
 }
 
 // catchUp waits for what the pages have yet to report, since no later step will.

@@ -3,9 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -82,7 +80,7 @@ func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *ru
 	o.StartFrom = cmp.Or(o.StartFrom, 1)
 	r := &run{
 		engine: e, session: s, plans: plans, options: o, settings: o.over(*e.options.Settings),
-		began: time.Now(), unique: newUnique(), secrets: s.secrets.Child(),
+		began: time.Now(), unique: interp.NewUnique(), secrets: s.secrets.Child(),
 		outcome: &result.Sequence{}, origins: map[string]string{}, excusedIn: map[*step.Resolved]*host{},
 	}
 	r.state = step.State{Table: e.table, Servers: e.servers, Env: o.app.Value, Jar: storage.NewJar(), Scenario: cmp.Or(o.Scenario, step.NewScenario())}
@@ -103,9 +101,6 @@ func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *ru
 	r.takeDeprecated()
 	return r
 }
-
-// newUnique starts with a letter, so that it can be an identifier or a host name.
-func newUnique() string { return "u" + strings.ToLower(rand.Text()[:11]) }
 
 func (e *Engine) identify(seq *suite.Sequence) *result.Sequence {
 	return &result.Sequence{Name: seq.Name, Path: seq.Path, File: e.File(seq), Tags: seq.Tags}

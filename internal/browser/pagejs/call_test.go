@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -19,6 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/clock"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/browser/watch"
 )
@@ -89,10 +91,18 @@ func TestEachPageFunctionThatGoCallsExists(t *testing.T) {
 	for _, oneOfEachForm := range []string{"ready", "query", "peek", "recorder.show"} {
 		require.Contains(t, names, oneOfEachForm, "the search is broken")
 	}
+	pageClock, err := clock.Of(t.Context(), page)
+	require.NoError(t, err)
+	require.NoError(t, pageClock.Pause(t.Context(), page)) // which adds api.clock
+	objects := []string{"timers", "clock"}
 	for name, position := range names {
+		want := "function"
+		if slices.Contains(objects, name) {
+			want = "object"
+		}
 		var kind string
 		require.NoError(t, page.Read(t.Context(), fmt.Sprintf("(api) => typeof api.%s", strings.ReplaceAll(name, ".", "?.")), &kind))
-		assert.Equal(t, "function", kind, "%s: the page script has no function %q", position, name)
+		assert.Equal(t, want, kind, "%s: the page script has no %s %q", position, want, name)
 	}
 }
 

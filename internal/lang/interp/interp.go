@@ -4,6 +4,7 @@
 package interp
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -120,3 +121,6 @@ func (s Scope) Variable(path string) (jsonv.Value, error) {
 	}
 	return value, err
 }
+
+// NewUnique returns a value for {{unique}}. It starts with a letter, so that it can be an identifier or a host name.
+func NewUnique() string { return "u" + strings.ToLower(rand.Text()[:11]) }

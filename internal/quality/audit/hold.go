@@ -26,6 +26,7 @@ type hold struct {
 	request    *tamper.Request // the one that is held, once it has been made
 	released   bool
 	endedEarly bool              // the steps ended while it was held
+	during     *tamper.Step      // the one under way when it was made, which may be later than the one that caused it
 	meanwhile  []*tamper.Step    // those that began while it was held
 	overtaking []*tamper.Request // those that were made later, and answered first
 }
@@ -48,6 +49,8 @@ func (h *hold) hooks() tamper.Hooks {
 		h.update(func() {
 			if h.holding() {
 				h.meanwhile = append(h.meanwhile, s)
+			} else if h.request == nil {
+				h.during = s
 			}
 		})
 		return false
@@ -136,7 +139,7 @@ func (h *hold) suspect(failure *result.Failure, inGo bool) string {
 		return test + "it sends a request while the page's write is still on its way; " + retry
 	case h.request.IsWrite() && began(step.Navigates|step.Loads) && !began(step.Input):
 		return test + "it leaves the page while the write is still on its way; " + retry
-	case h.endedEarly && began(step.Sleeps):
+	case h.endedEarly && (began(step.Sleeps) || h.during != nil && h.during.Is(step.Sleeps)):
 		return test + "its fixed wait ended before the answer came; " + wait
 	case h.endedEarly && !unsettled.IsZero() && !unsettled.Bool():
 		return test + `with "detectChanges": false it goes on before the answer comes; leave that out, or ` + wait

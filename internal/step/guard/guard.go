@@ -175,19 +175,19 @@ func standing(charges []*charge, enforced bool) []*charge {
 	return slices.DeleteFunc(slices.Clone(charges), func(c *charge) bool { return c.enforced != enforced || c.dropped() })
 }
 
-// EndStep returns the error with which a step ends, given its own.
-func (g *Guard) EndStep(ctx context.Context, own error) error {
+// EndStep returns the error with which a step ends, given its own, and whether a charge is part of that.
+func (g *Guard) EndStep(ctx context.Context, own error) (charged bool, err error) {
 	charges := standing(g.charges[g.judged:], true)
 	g.judged = len(g.charges)
 	if len(charges) == 0 || own == nil && !slices.ContainsFunc(charges, func(c *charge) bool { return !c.waits }) {
-		return own
+		return false, own
 	}
 	for _, c := range charges {
 		c.told = true
 	}
 	found := g.describe(ctx, charges)
 	if own == nil {
-		return found
+		return true, found
 	}
 	explained := fault.From(own).With("cause", found.Error())
 	if found.Class == fault.Defect {
@@ -196,7 +196,7 @@ func (g *Guard) EndStep(ctx context.Context, own error) error {
 	for _, d := range found.Details {
 		explained = explained.With(d.Label, d.Text)
 	}
-	return explained
+	return true, explained
 }
 
 // EndRun returns the failure of the first step with a charge that has waited and still stands, or nil.

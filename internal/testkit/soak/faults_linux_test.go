@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -182,7 +183,9 @@ func TestKill9(t *testing.T) {
 	require.NoError(t, run.Process.Kill())
 	assert.Equal(t, -1, run.exitCode())
 	tr.requireNoBrowser(t, tr.groups)
-	require.NotEmpty(t, tr.leftovers(t), "there is nothing for the next run to remove")
+	require.Eventually(t, func() bool { return len(tr.leftovers(t)) == 0 }, time.Minute, 10*time.Millisecond)
+	stale := filepath.Join(tr.temp, "seqtest-browser-stale", "data") // as a power cut leaves, for the next run to remove
+	require.NoError(t, os.MkdirAll(stale, 0o700))
 
 	tr.answer <- answerNow
 	tr.check(t, tr.run(t, tr.app, tr.reportTo...), 0, "pass pass", "after", "teardown", "later")
