@@ -124,6 +124,7 @@ func (h *host) endGuarded(ctx context.Context, err error) error {
 	if last && err == nil && !h.frame.driven {
 		h.catchUp(ctx)
 	}
+	r.guards.watcher.AwaitScripts(ctx)
 	incidents := append(r.takeIncidents(), h.incidents...)
 	if _, nested := errors.AsType[*placedError](err); nested || h.frame.inTeardown() {
 		return err

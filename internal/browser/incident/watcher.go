@@ -285,3 +285,14 @@ func (w *Watcher) countPopups(p *browser.Page, s *cdp.Session, e *cdp.Event) {
 		w.opening = max(w.opening, len(w.popups)) + 1
 	}
 }
+
+// AwaitScripts waits for what a page makes of a script that has failed. The browser tells
+// of an import() before the page rejects it, and a failure should name both.
+func (w *Watcher) AwaitScripts(ctx context.Context) {
+	w.state.Lock()
+	incidents := slices.Clone(w.fresh)
+	w.state.Unlock()
+	if i := slices.IndexFunc(incidents, func(i *Incident) bool { return i.Kind == FailedScript }); i >= 0 {
+		incidents[i].Page.CatchUp(ctx, browser.Mark{})
+	}
+}
