@@ -95,7 +95,7 @@ func TestSettlingKeepsTheCauseThroughAnyStyleSheet(t *testing.T) {
 		keepsCause("among many nodes", nested+`document.body.append(...`+rows+`, d)`),
 		keepsCause("among many insertions", nested+`for (const el of [...`+rows+`, d]) document.body.append(el)`),
 		keepsCause("an import", `add('style', {textContent: '@layer a; @import url(/slow/look.css);', onload: next})`),
-		changes("an import in new text", `<style id=l>p { color: blue }</style>`, `l.textContent = '@import url(/slow/look.css);'`),
+		changes("an import in added text", `<style id=l>@layer a;</style>`, `l.append('@import url(/slow/look.css);')`),
 		changes("another href", loaded, `l.href = '/slow/look.css'`),
 		changes("another rel", `<link id=l href=/slow/look.css>`, `l.rel = 'stylesheet'`),
 		changes("enabled", `<link id=l rel=stylesheet disabled href=/slow/look.css>`, `l.disabled = false`),
