@@ -76,6 +76,9 @@ type Sequence struct {
 	Notes          []string   `json:"notes,omitempty"` // such as which browsers were closed
 	Artifacts      []Artifact `json:"artifacts,omitempty" mask:"-"`
 
+	// NotReused says why browser contexts of the sequence could not be handed on, which costs a later one time.
+	NotReused []string `json:"notReused,omitempty"`
+
 	// Attempts are the failed attempts before the one that the fields above describe.
 	Attempts []Attempt `json:"attempts,omitempty"`
 	// Repeats is set when the sequence was run several times. The fields above

@@ -197,6 +197,9 @@ func (r *run) runAuth(ctx context.Context, seq *suite.Sequence, ruleSet int) *si
 	for _, text := range slices.Concat(in.outcome.Warnings, in.outcome.TeardownErrors) {
 		r.outcome.Warnings = append(r.outcome.Warnings, fmt.Sprintf("auth %q: %s", seq.Name, text))
 	}
+	for _, why := range in.outcome.NotReused {
+		r.outcome.NotReused = append(r.outcome.NotReused, fmt.Sprintf("auth %q: %s", seq.Name, why))
+	}
 	return in
 }
 

@@ -169,10 +169,13 @@ func (f *frame) instanceFor(ctx context.Context, name string, l step.Launch) (*i
 	if in.home && f.seq == nil { // a served app may have been started since the last call
 		r.findCredentials(cmp.Or(r.settings.BaseURL, l.URL))
 	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if in.home {
-		r.mu.Lock()
 		r.home = in
-		r.mu.Unlock()
+	}
+	if f.seq != nil {
+		r.made = append(r.made, made)
 	}
 	return in, nil
 }

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/credential"
+	"github.com/seqtest/seqtest/internal/browser/emulation"
 	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/config"
@@ -68,6 +70,7 @@ type run struct {
 	deferred   []deferred // teardown that Go code has added
 	logsLate   bool       // its pages log requests and sockets, for a step that no plan showed
 	home       *instance  // the one in which plain tabs open
+	made       []*browser.Instance
 	uses       []*use
 	ownName    string // the run's connection, which is opened when first needed
 	ownOpened  bool
@@ -263,19 +266,24 @@ func (r *run) release() {
 	}
 	r.outcome.Assertions = r.state.Scenario.Assertions
 	r.outcome.Notes = append(r.outcome.Notes, r.session.endRun(r)...)
+	for _, instance := range r.made {
+		if why := instance.NotReused(); why != "" && !slices.Contains(r.outcome.NotReused, why) {
+			r.outcome.NotReused = append(r.outcome.NotReused, why)
+		}
+	}
 }
 
 // waited counts the time since began as spent on the browser or the app.
 func (r *run) waited(began time.Time) { r.waiting.Add(int64(time.Since(began))) }
 
 func (r *run) instanceOptions() browser.InstanceOptions {
-	var o browser.InstanceOptions
+	o := browser.InstanceOptions{Origin: browser.WebOrigin(cmp.Or(r.settings.BaseURL, r.top.startURL))}
 	requests := r.session.lasting || r.logsLate
 	sockets := requests || r.settings.RequireSockets
 	if p := r.top.program; p != nil {
 		requests = requests || p.LogsNetwork
 		sockets = sockets || p.LogsSockets
-		o.Emulation = browser.Emulation(p.Sequence.Emulate)
+		o.Emulation = emulation.Settings(p.Sequence.Emulate)
 	}
 	if requests {
 		o.Features = append(o.Features, network.RequestLog)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/chromium"
+	"github.com/seqtest/seqtest/internal/browser/usage"
 )
 
 // MaxBody is the size in bytes of the largest response body, download or upload that is read.
@@ -63,7 +64,7 @@ func (p *Page) WatchDownload(ctx context.Context) (*DownloadWatch, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.instance.usage.spoil()
+	p.instance.usage.Spoil(usage.Download)
 	w := &DownloadWatch{page: p, dir: dir}
 	w.unlisten = p.Listen(w.handle)
 	if err := p.main.Root().Call(ctx, p.instance.downloadsTo(dir.Path), nil); err != nil {

@@ -50,6 +50,9 @@ func (p *Page) FindWorker(idOrURL string) (Worker, error) {
 
 // Evaluate runs a script in the page's global scope, or in the worker that target names.
 func (p *Page) Evaluate(ctx context.Context, script, target string, awaitPromise bool) (cdp.Result, error) {
+	if err := p.instance.WriteSeed(ctx); err != nil {
+		return cdp.Result{}, err
+	}
 	s := p.main
 	if target != "" {
 		worker, err := p.FindWorker(target)
@@ -81,6 +84,9 @@ var errUncalled = errors.New("the expression is a function, which would count as
 
 // Truthy evaluates a synchronous expression, and also returns its value as text.
 func (p *Page) Truthy(ctx context.Context, expression string) (holds bool, value string, err error) {
+	if err := p.instance.WriteSeed(ctx); err != nil {
+		return false, "", err
+	}
 	ctx, cancel := p.WhileRunning(ctx)
 	defer cancel()
 	o, err := p.main.Evaluate(ctx, proto.RuntimeEvaluate{Expression: expression})

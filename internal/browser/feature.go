@@ -10,8 +10,8 @@ import (
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
 
-// A Feature is something that a page does only once it is asked to. An instance
-// that has had one is never reused, unless it can be undone.
+// A Feature is something that a page does only once it is asked to. Whether its
+// instance can then be reused depends on the calls that it makes: see package usage.
 //
 // A package above this one attaches to a page in three steps: it keeps its state
 // with [StateOf], follows events with [Page.Listen], and sets each session up with
@@ -23,8 +23,6 @@ type Feature struct {
 	Setup func(*cdp.Session) []proto.Request
 	// Inherit, if set, returns the feature for a tab that the page has opened. It must not wait for the browser.
 	Inherit func(popup *Page) Feature
-	// Undo, if set, takes every trace of the feature from the page.
-	Undo    proto.Request
 	AllTabs bool // every later tab of the instance inherits it
 }
 
@@ -42,9 +40,6 @@ func (p *Page) Enable(ctx context.Context, f Feature) error {
 }
 
 func (p *Page) addFeature(f Feature) {
-	if f.Undo == nil {
-		p.instance.usage.spoil()
-	}
 	p.state.Update(func() { p.features[f.Name] = f })
 }
 
@@ -115,4 +110,16 @@ func (p *Page) Frames() []Frame {
 	p.state.Lock()
 	defer p.state.Unlock()
 	return slices.Collect(maps.Values(p.frames))
+}
+
+// Aside opens one more session on the tab, for a while. What is set up there ends
+// with it, and does not disturb what the page's own session has set up.
+func (p *Page) Aside(ctx context.Context, handle cdp.Handler) (s *cdp.Session, detach func(), err error) {
+	root := p.main.Root()
+	var attached struct{ SessionID string }
+	if err := root.Call(ctx, proto.TargetAttachToTarget{TargetID: proto.TargetTargetID(p.id()), Flatten: true}, &attached); err != nil {
+		return nil, nil, err
+	}
+	detach = func() { root.Start(proto.TargetDetachFromTarget{SessionID: proto.TargetSessionID(attached.SessionID)}) }
+	return root.Child(attached.SessionID, p.main.Target, handle), detach, nil
 }

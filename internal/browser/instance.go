@@ -12,6 +12,8 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/chromium"
+	"github.com/seqtest/seqtest/internal/browser/emulation"
+	"github.com/seqtest/seqtest/internal/browser/usage"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -20,7 +22,9 @@ type InstanceOptions struct {
 	Profile   string   // a durable identity; it gets a process of its own
 	Args      []string // more browser flags; likewise
 	Headed    bool     // with a window, whatever the pool's setting
-	Emulation Emulation
+	Emulation emulation.Settings
+	// Origin is where it is likely to go. A context that has been there has its scripts compiled.
+	Origin string
 	// Features are what each page has from its start. They must not wait for the browser.
 	Features []func(*Page) Feature
 }
@@ -34,14 +38,16 @@ type Instance struct {
 	closed    func() // ends a process that is the instance's alone
 	closing   sync.Once
 	attended  atomic.Int32 // how many of its pages a person is using; dialogs are then theirs to answer
-	usage     usage
+	usage     usage.Log
 	origins   sync.Map // of the documents that it has shown
 	listeners sync.Map // of *Listener
 	uses      int      // earlier ones, of its context
 
 	state cdp.State // guards the rest
 	pages []*Page
-	spare *Page // a blank page from an earlier use, for NewPage to hand out
+	spare *Page  // a blank page from an earlier use, for NewPage to hand out
+	seed  Seed   // still to be stored
+	spent string // see NotReused
 }
 
 func newInstance(pool *Pool, b *process, contextID string, options InstanceOptions) *Instance {
@@ -103,8 +109,11 @@ func (i *Instance) Pages() []*Page {
 
 // attach takes a new tab or shared worker, and reports whether it did.
 func (i *Instance) attach(root *cdp.Session, a cdp.Attachment) bool {
+	pages := i.Pages()
+	if slices.ContainsFunc(pages, func(p *Page) bool { return p.id() == a.TargetInfo.ID }) {
+		return true // see [Page.Aside]
+	}
 	if a.TargetInfo.Type != "page" {
-		pages := i.Pages()
 		for _, page := range pages[:min(1, len(pages))] {
 			page.attachChild(root, a)
 		}
@@ -113,7 +122,7 @@ func (i *Instance) attach(root *cdp.Session, a cdp.Attachment) bool {
 	page := newPage(i, root, a)
 	i.state.Update(func() {
 		if len(i.pages) > 0 {
-			i.usage.spoil()
+			i.usage.Spoil("it opened a second tab")
 		}
 		i.pages = append(i.pages, page)
 	})
@@ -168,12 +177,21 @@ func (i *Instance) awaitPage(ctx context.Context, fits func(*Page) bool) (*Page,
 // Close ends the instance and its tabs, whatever their scripts are doing. Of somebody else's browser it only lets go.
 func (i *Instance) Close() {
 	i.closing.Do(func() {
+		why := "it had a browser of its own"
 		if i.closed != nil {
 			i.closed()
-		} else if !i.recycle() {
+		} else if why = i.recycle(); why != "" {
 			i.dispose()
 		}
+		i.state.Update(func() { i.spent = why })
 	})
+}
+
+// NotReused says why the context of an instance that has been closed will not be used again. It is otherwise "".
+func (i *Instance) NotReused() string {
+	i.state.Lock()
+	defer i.state.Unlock()
+	return i.spent
 }
 
 func (i *Instance) dispose() {

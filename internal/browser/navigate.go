@@ -22,6 +22,7 @@ type navigationState struct {
 	startsAtCommit int
 	unreachable    bool // the document is the browser's error page for url
 	commits        int  // new documents
+	ownCommits     int  // those of them that no step asked for: see [Page.Unopen]
 	moves          int  // new documents and changes of URL within one
 	parsed         bool // DOMContentLoaded has fired
 	loaded         bool
@@ -106,7 +107,7 @@ func (p *Page) trackNavigation(s *cdp.Session, e *cdp.Event) {
 				n.moves++
 			}
 		case "Page.frameNavigated":
-			p.instance.usage.visited(at.Frame.URL)
+			p.instance.usage.Visited(at.Frame.URL)
 			p.instance.origins.Store(WebOrigin(at.Frame.URL), true)
 			if l, ok := n.loading[at.Frame.ID]; ok {
 				n.loading[at.Frame.ID] = load{l.number, true}
@@ -202,7 +203,10 @@ type Wait func(context.Context) error
 // Goto loads a URL.
 // If ctx ends, the waiting stops and the loading goes on.
 func (p *Page) Goto(ctx context.Context, url string, until LoadState, then ...Wait) error {
-	p.instance.usage.visited(url)
+	if seed := p.instance.TakeSeed(); seed != nil {
+		return seed.Around(ctx, func() error { return p.Goto(ctx, url, until, then...) })
+	}
+	p.instance.usage.Visited(url)
 	return p.navigation(ctx, then, func(ctx context.Context, from Mark) error {
 		var started struct {
 			LoaderID, ErrorText string

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
+	"github.com/seqtest/seqtest/internal/browser/emulation"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/lang/rules"
 )
@@ -29,7 +31,7 @@ type Page struct {
 	scripts cdp.ScriptLog
 
 	state       cdp.State // guards the rest
-	emulation   Emulation
+	emulation   emulation.Settings
 	children    []*cdp.Session            // frames in other processes, and workers
 	frames      map[string]Frame          // by frame id
 	features    map[string]Feature        // by name
@@ -54,7 +56,7 @@ func blankPage(instance *Instance, root *cdp.Session, a cdp.Attachment) *Page {
 	p.main.OnSend = func(method string) {
 		select {
 		case <-p.ready:
-			instance.usage.sent(method)
+			instance.usage.Sent(method)
 		default: // every page is set up alike
 		}
 	}
@@ -69,7 +71,7 @@ func newPage(instance *Instance, root *cdp.Session, a cdp.Attachment) *Page {
 	p.inheritFeatures()
 	go func() {
 		defer close(p.ready)
-		p.setupErr = p.setUp(p.main)
+		p.setupErr = cmp.Or(instance.WriteSeed(p.main.Context()), p.setUp(p.main))
 	}()
 	return p
 }
@@ -122,7 +124,7 @@ func (p *Page) setUp(s *cdp.Session) error {
 	}
 	p.state.Lock()
 	if s.HasDocument() && !p.instance.Borrowed() {
-		reqs = append(reqs, p.emulation.requests(s == p.main)...)
+		reqs = append(reqs, p.emulation.Requests(s == p.main)...)
 	}
 	p.state.Unlock()
 	for _, f := range p.enabledFeatures() {
@@ -143,7 +145,7 @@ func (p *Page) setUp(s *cdp.Session) error {
 }
 
 func (p *Page) attachChild(parent *cdp.Session, a cdp.Attachment) {
-	p.instance.usage.spoil()
+	p.instance.usage.Attached(a.TargetInfo)
 	s := parent.Child(a.SessionID, a.TargetInfo, p.handle)
 	p.state.Update(func() { p.children = append(p.children, s) })
 	go func() { _ = p.setUp(s) }() // one that has gone needs no setting up, and any other fails when it is used
@@ -172,7 +174,7 @@ func (p *Page) handle(s *cdp.Session, e *cdp.Event) {
 }
 
 func (p *Page) notify(s *cdp.Session, e *cdp.Event) {
-	p.instance.usage.heard(e.Method)
+	p.instance.usage.Heard(e)
 	p.trackCredentials(e)
 	p.trackStatus(e)
 	p.instance.notify(p, s, e)
@@ -213,7 +215,7 @@ func (p *Page) Close(ctx context.Context) error {
 		p.instance.Close()
 		return nil
 	}
-	p.instance.usage.spoil()
+	p.instance.usage.Spoil("it closed a tab")
 	if p.Closed() {
 		return nil
 	}

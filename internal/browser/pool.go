@@ -30,7 +30,7 @@ type Pool struct {
 	config   Config
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
-	work     sync.WaitGroup // starts, resets and the sweep
+	work     sync.WaitGroup // starts and the sweep
 	sweeper  sync.Once
 	patience time.Duration // for wiping
 	profiles chromium.Profiles
@@ -39,7 +39,7 @@ type Pool struct {
 	mu     sync.Mutex
 	shared *startup
 	own    map[*process]bool // those of single instances
-	spares []*spare
+	spares []spare
 }
 
 // A startup is a browser that may still be starting.
@@ -174,7 +174,7 @@ func (p *Pool) NewInstance(ctx context.Context, options InstanceOptions) (*Insta
 	if options.Profile != "" || len(options.Args) > 0 || options.Headed && !p.config.Headed {
 		return p.newProcessInstance(ctx, options)
 	}
-	if spare := p.takeSpare(options); spare != nil {
+	if spare := p.takeSpare(ctx, options); spare != nil {
 		return spare, nil
 	}
 	b, err := p.sharedProcess(ctx)

@@ -118,7 +118,17 @@ func (p *Page) Unopened() bool {
 	p.state.Lock()
 	defer p.state.Unlock()
 	blank := p.nav.url == "" || p.nav.url == "about:blank"
-	return blank && p.nav.commits == 0 && len(p.nav.loading) == 0 && p.main.Target.OpenerID == "" && !p.instance.Borrowed()
+	return blank && p.nav.commits == p.nav.ownCommits && !p.loadingAnew() && p.main.Target.OpenerID == "" && !p.instance.Borrowed()
+}
+
+// loadingAnew leaves out the end of [Page.Unopen], which may be announced after its load.
+func (p *Page) loadingAnew() bool {
+	for _, l := range p.nav.loading {
+		if p.nav.ownCommits == 0 || l.number != p.nav.startsAtCommit {
+			return true
+		}
+	}
+	return false
 }
 
 // Count returns how many elements match, once the documents that it searches have arrived.

@@ -1,8 +1,10 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -13,7 +15,7 @@ import (
 )
 
 // Making a context, with its renderer, is the largest cost of a short sequence.
-// So an instance whose [usage] leaves no doubt about what it holds is wiped and
+// So an instance whose usage leaves no doubt about what it holds is wiped and
 // handed out again, and any other is disposed of.
 
 const (
@@ -23,42 +25,49 @@ const (
 	wipePatience = 2 * time.Second
 )
 
-// A spare is a used instance that is being wiped, or has been.
+// A spare is a wiped instance.
 type spare struct {
-	emulation Emulation
-	done      chan struct{}
-	instance  *Instance // nil if wiping failed
+	*Instance
+	origin string // whose scripts its renderer has compiled last
 }
 
-// recycle stops the instance's page and starts to wipe it. It reports false if the instance must be disposed of.
-func (i *Instance) recycle() bool {
+// recycle wipes the instance and gives it back to the pool, or says why it must be disposed of.
+func (i *Instance) recycle() (why string) {
 	pages := i.Pages()
-	if len(pages) != 1 || i.uses >= maxUses || i.pool.config.Headed || i.pool.config.NoReuse || i.pool.Remote() || i.usage.doubtful() {
-		return false
+	if why := cmp.Or(i.pool.whyNoReuse(), i.usage.Traces().Doubt); why != "" {
+		return why
 	}
-	page := pages[0]
-	ctx, cancel := context.WithTimeout(i.pool.ctx, i.pool.patience)
+	switch {
+	case len(pages) != 1 || pages[0].Err() != nil:
+		return "its tab was gone"
+	case i.uses >= maxUses:
+		return fmt.Sprintf("it has served %d sequences, which is the limit", maxUses+1)
+	}
+	ctx, cancel := context.WithTimeoutCause(i.pool.ctx, i.pool.patience, errors.New("the page did not answer in time"))
 	defer cancel()
-	// No timer or handler runs from here on, not even for unloading, as if the page had been disposed of.
-	if page.main.Call(ctx, scriptsDisabled(true), nil) != nil || i.usage.doubtful() || page.busy() {
-		return false
+	next, err := i.wipe(ctx, pages[0])
+	traces := i.usage.Traces()
+	switch {
+	case traces.Doubt != "":
+		return traces.Doubt
+	case err != nil:
+		return "it could not be wiped: " + err.Error()
+	case !i.pool.addSpare(spare{next, cmp.Or(traces.Origin, i.options.Origin)}):
+		return "there are enough spare ones"
 	}
-	s := &spare{emulation: i.options.Emulation, done: make(chan struct{})}
-	return i.pool.addSpare(s, func() {
-		defer close(s.done)
-		ctx, cancel := context.WithTimeout(i.pool.ctx, i.pool.patience)
-		defer cancel()
-		if i.wipe(ctx, page) != nil || i.usage.doubtful() {
-			i.dispose()
-			return
-		}
-		s.instance = i.successor(page)
-	})
+	return ""
 }
 
-// Untouched reports whether the instance is a context with one blank tab, in which nothing has happened.
-func (i *Instance) Untouched() bool {
-	return i.contextID != "" && !i.usage.doubtful() && i.usage.onlyOrigin() == ""
+func (p *Pool) whyNoReuse() string {
+	switch {
+	case p.config.NoReuse:
+		return "isolation is fresh"
+	case p.config.Headed:
+		return "the browser has a window"
+	case p.Remote():
+		return "the browser is remote"
+	}
+	return ""
 }
 
 func scriptsDisabled(disabled bool) proto.Request {
@@ -74,33 +83,44 @@ func (p *Page) busy() bool {
 
 var errSessionStorage = errors.New("the session storage may not be empty")
 
-func (i *Instance) wipe(ctx context.Context, page *Page) error {
-	s, root, origin := page.main, i.process.Root, i.usage.onlyOrigin()
+// wipe leaves nothing of the instance in its context and tab, and returns a new one on them.
+func (i *Instance) wipe(ctx context.Context, page *Page) (*Instance, error) {
+	s := page.main
+	i.TakeSeed()
+	// No timer or handler runs from here on, not even for unloading, as if the page had been disposed of.
+	if err := s.Call(ctx, scriptsDisabled(true), nil); err != nil {
+		return nil, err
+	}
+	if page.busy() {
+		i.usage.Spoil("a page was still loading, or had failed to")
+	}
+	traces := i.usage.Traces()
+	if traces.Doubt != "" {
+		return nil, errors.New(traces.Doubt)
+	}
 	s.Start(mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, Point{-1, -1}))
-	usedSession := i.usage.session.Load()
-	if usedSession {
-		if err := page.wipeSession(ctx, origin); err != nil {
-			return err
+	if traces.Session {
+		if err := page.wipeSession(ctx, traces.Origin); err != nil {
+			return nil, err
 		}
 	}
 	if err := page.Goto(ctx, "about:blank", Loaded); err != nil {
-		return err
+		return nil, err
 	}
-	if !usedSession && i.usage.session.Load() {
-		return errSessionStorage
+	if !traces.Session && i.usage.Traces().Session {
+		return nil, errSessionStorage
 	}
-	for _, f := range page.enabledFeatures() {
-		if f.Undo == nil || s.Call(ctx, f.Undo, nil) != nil {
-			i.usage.spoil()
-		}
-	}
-	cookies := root.Start(proto.StorageClearCookies{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)})
-	return errors.Join(s.CallAll(ctx,
-		proto.StorageClearDataForOrigin{Origin: origin, StorageTypes: "all"}, proto.PageResetNavigationHistory{},
+	cookies := s.Root().Start(proto.StorageClearCookies{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)})
+	err := s.CallAll(ctx,
+		proto.StorageClearDataForOrigin{Origin: traces.Origin, StorageTypes: "all"}, proto.PageResetNavigationHistory{},
 		proto.NetworkClearBrowserCache{},
 		proto.NetworkSetCacheDisabled{CacheDisabled: true}, proto.NetworkSetCacheDisabled{}, // which empties the renderer's own
 		proto.RuntimeEvaluate{Expression: `name = ''`}, scriptsDisabled(false),
-	), cookies.Wait(ctx, nil))
+	)
+	if err := errors.Join(err, cookies.Wait(ctx, nil)); err != nil {
+		return nil, err
+	}
+	return i.successor(ctx, page)
 }
 
 // wipeSession empties the session storage, which no protocol call can. A blank page
@@ -122,46 +142,69 @@ func (p *Page) wipeSession(ctx context.Context, origin string) error {
 
 // successor returns a new instance and page on the wiped context and tab. The
 // old ones end, so that nobody who still holds them can reach the new.
-func (i *Instance) successor(old *Page) *Instance {
-	next := newInstance(i.pool, i.process, i.contextID, i.options)
+func (i *Instance) successor(ctx context.Context, old *Page) (*Instance, error) {
+	defer old.main.End(cdp.ErrDetached)
+	next := newInstance(i.pool, i.process, i.contextID, InstanceOptions{Emulation: i.options.Emulation})
 	next.uses = i.uses + 1
-	page := blankPage(next, i.process.Root, cdp.Attachment{SessionID: old.main.ID, TargetInfo: old.main.Target})
-	close(page.ready)
-	next.state.Update(func() { next.pages, next.spare = []*Page{page}, page })
-	old.main.End(cdp.ErrDetached)
-	return next
+	traces := i.usage.Traces()
+	if !traces.Settings && len(old.enabledFeatures()) == 0 {
+		page := blankPage(next, i.process.Root, cdp.Attachment{SessionID: old.main.ID, TargetInfo: old.main.Target})
+		close(page.ready)
+		next.state.Update(func() { next.pages, next.spare = []*Page{page}, page })
+		return next, nil
+	}
+
+	// The browser drops a session's routes, scripts and emulation with the session.
+	err := i.process.Root.CallAll(ctx,
+		proto.TargetDetachFromTarget{SessionID: proto.TargetSessionID(old.main.ID)},
+		proto.TargetAttachToTarget{TargetID: proto.TargetTargetID(old.id()), Flatten: true},
+	)
+	if err != nil {
+		return nil, err
+	}
+	page, err := next.awaitPage(ctx, func(p *Page) bool { return p.id() == old.id() })
+	if err == nil && traces.Scripts { // they have run in the blank page too
+		err = page.Unopen(ctx)
+	}
+	next.state.Update(func() { next.spare = page })
+	return next, err
 }
 
-// addSpare lists a spare and starts the work that readies it, unless there are enough.
-func (p *Pool) addSpare(s *spare, ready func()) bool {
+// addSpare reports false if there are enough.
+func (p *Pool) addSpare(s spare) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(p.spares) >= maxSpares || p.ctx.Err() != nil {
+	if len(p.spares) >= maxSpares {
 		return false
 	}
 	p.spares = append(p.spares, s)
-	p.work.Go(ready)
 	return true
 }
 
 // takeSpare returns a wiped instance that fits, or nil.
-func (p *Pool) takeSpare(options InstanceOptions) *Instance {
-	if len(options.Features) > 0 {
-		return nil
-	}
+func (p *Pool) takeSpare(ctx context.Context, options InstanceOptions) *Instance {
+	fits := func(s spare) bool { return s.options.Emulation == options.Emulation }
 	p.mu.Lock()
-	at := slices.IndexFunc(p.spares, func(s *spare) bool { return s.emulation == options.Emulation })
+	at := slices.IndexFunc(p.spares, func(s spare) bool { return fits(s) && s.origin == options.Origin })
+	if at < 0 {
+		at = slices.IndexFunc(p.spares, fits)
+	}
 	if at < 0 {
 		p.mu.Unlock()
 		return nil
 	}
-	s := p.spares[at]
+	i := p.spares[at].Instance
 	p.spares = slices.Delete(p.spares, at, at+1)
 	p.mu.Unlock()
-	<-s.done // wiping is bounded
-	if s.instance != nil && (s.instance.spare.Err() != nil || s.instance.usage.doubtful()) {
-		s.instance.dispose()
+
+	i.options = options
+	usable := i.spare.Err() == nil && i.usage.Traces().Doubt == ""
+	for _, feature := range options.Features {
+		usable = usable && i.spare.Enable(ctx, feature(i.spare)) == nil
+	}
+	if !usable {
+		i.dispose()
 		return nil
 	}
-	return s.instance
+	return i
 }

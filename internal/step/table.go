@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/emulation"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
@@ -140,7 +140,7 @@ func (t *Table) CheckStep(tool string, params jsonv.Value) ([]string, error) {
 }
 
 // CheckDevice makes the table a suite.DeviceChecker.
-func (t *Table) CheckDevice(name string) error { return browser.CheckDevice(name) }
+func (t *Table) CheckDevice(name string) error { return emulation.CheckDevice(name) }
 
 // CheckParams reports a fault in parameters as they are written, if no token hides it.
 func (t *Table) CheckParams(tool string, params jsonv.Value) error {

@@ -70,7 +70,6 @@ func (in *interception) headersFeature() browser.Feature {
 			}
 			return []proto.Request{proto.FetchEnable{}}
 		},
-		Undo: proto.FetchDisable{},
 		Inherit: func(popup *browser.Page) browser.Feature {
 			inherited := interceptionOf(popup)
 			inherited.headers.Store(in.headers.Load())

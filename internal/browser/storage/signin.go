@@ -3,7 +3,6 @@ package storage
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -59,6 +58,9 @@ func savedCookies(ctx context.Context, p *browser.Page) ([]savedCookie, error) {
 
 // SaveSignIn copies the cookies of the page's instance, and the storage of each origin that its tabs have visited.
 func SaveSignIn(ctx context.Context, p *browser.Page) (saved *SignIn, err error) {
+	if err := p.Instance().WriteSeed(ctx); err != nil {
+		return nil, err
+	}
 	saved = &SignIn{}
 	if saved.cookies, err = savedCookies(ctx, p); err != nil {
 		return nil, err
@@ -135,62 +137,5 @@ func RestoreSignIn(ctx context.Context, p *browser.Page, s *SignIn) error {
 	if err := keepAll(ctx, p, s.answers); err != nil {
 		return err
 	}
-	visitor := offlineTab{instance: p.Instance()}
-	defer visitor.close(ctx)
-	for _, o := range s.origins {
-		if err := visitor.run(ctx, o.origin, pagejs.StateRestore, nil, o.data); err != nil {
-			return fmt.Errorf("cannot write the storage of %s: %w", o.origin, err)
-		}
-	}
-	return nil
-}
-
-// An offlineTab reaches an origin's storage through an empty document that no server is asked for.
-type offlineTab struct {
-	instance *browser.Instance
-	page     *browser.Page // opened when first needed
-}
-
-func (t *offlineTab) open(ctx context.Context) (err error) {
-	if t.instance.Borrowed() {
-		return errors.New("it would take a new tab in a browser that seqtest did not start")
-	}
-	if t.page, err = t.instance.NewPage(ctx); err != nil {
-		return err
-	}
-	answerOffline(t.page)
-	return t.page.Session().CallAll(ctx, proto.NetworkEnable{}, proto.NetworkSetBypassServiceWorker{Bypass: true}, proto.FetchEnable{})
-}
-
-// answerOffline answers each request that the page holds with an empty document.
-func answerOffline(p *browser.Page) (stop func()) {
-	return p.Listen(func(s *cdp.Session, e *cdp.Event) {
-		if e.Method != "Fetch.requestPaused" {
-			return
-		}
-		var paused struct{ RequestID proto.FetchRequestID }
-		e.Decode(&paused)
-		s.Tell(proto.FetchFulfillRequest{
-			RequestID: paused.RequestID, ResponseCode: 200, Body: []byte(`<link rel="icon" href="data:,">`),
-			ResponseHeaders: []*proto.FetchHeaderEntry{{Name: "Content-Type", Value: "text/html"}, {Name: "Cache-Control", Value: "no-store"}},
-		})
-	})
-}
-
-func (t *offlineTab) run(ctx context.Context, origin, script string, out any, args ...any) error {
-	if t.page == nil {
-		if err := t.open(ctx); err != nil {
-			return err
-		}
-	}
-	if err := t.page.Goto(ctx, origin+"/", browser.Parsed); err != nil {
-		return err
-	}
-	return t.page.Read(ctx, script, out, args...)
-}
-
-func (t *offlineTab) close(ctx context.Context) {
-	if t.page != nil {
-		_ = t.page.Close(ctx) // it goes with its instance at the latest
-	}
+	return restore(ctx, p, s.origins)
 }
