@@ -13,4 +13,10 @@ export default [
     files: ['**/*.{mjs,cjs}', '**/*{.test,_test,.spec}.js', '**/testdata/**/*.js'],
     languageOptions: {globals: globals.node},
   },
+  {
+    // ESLint does not see that a tag uses a name, so tsc looks for the unused ones.
+    files: ['**/*.jsx'],
+    languageOptions: {parserOptions: {ecmaFeatures: {jsx: true}}},
+    rules: {'no-unused-vars': 'off'},
+  },
 ];
