@@ -76,12 +76,14 @@ fuzz:
 	done
 
 # Times seqtest beside Playwright Test. Needs Node.js and npm.
-bench: test-browsers build bin/playwright/node_modules/@playwright/test
+bench: test-browsers build bin/playwright/node_modules/.package-lock.json
 	$(GO) run -C bench . -bin "$(SEQTEST)" -playwright "$(PLAYWRIGHT)/node_modules" $(ARGS)
 
-bin/playwright/node_modules/@playwright/test:
+bin/playwright/node_modules/.package-lock.json: bench/package.json
 	mkdir -p "$(PLAYWRIGHT)"
-	npm install --prefix "$(PLAYWRIGHT)" --no-audit --no-fund @playwright/test
+	cp bench/package.json "$(PLAYWRIGHT)"
+	npm install --prefix "$(PLAYWRIGHT)" --no-audit --no-fund
+	touch $@
 
 # Compares the verdicts of seqtest and Playwright Test on real widget libraries. Needs Node.js and npm.
 widgets: browser build testdata/widgets/node_modules/.package-lock.json
