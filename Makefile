@@ -82,7 +82,7 @@ bench: test-browsers build bin/playwright/node_modules/.package-lock.json
 bin/playwright/node_modules/.package-lock.json: bench/package.json
 	mkdir -p "$(PLAYWRIGHT)"
 	cp bench/package.json "$(PLAYWRIGHT)"
-	npm install --prefix "$(PLAYWRIGHT)" --no-audit --no-fund
+	npm install --prefix "$(PLAYWRIGHT)" --ignore-scripts --no-audit --no-fund
 	touch $@
 
 # Compares the verdicts of seqtest and Playwright Test on real widget libraries. Needs Node.js and npm.
