@@ -14,7 +14,12 @@ var disabledFeatures = []string{
 	"PasswordLeakDetection", "ProactivelySwapBrowsingInstance", "RenderDocument",
 	"SpareRendererForSitePerProcess", "Translate", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
 	"OverscrollHistoryNavigation", // else a swipe to the right goes back
+	"ScriptStreaming",             // it compiles a script as it arrives, even one that the renderer has compiled before
 }
+
+// jsFlags have V8 optimize a function only once it is very hot. Optimized code goes with its
+// document, and most documents of a test are gone before it has paid for its compiling.
+var jsFlags = []string{"--invocation-count-for-maglev=20000", "--invocation-count-for-turbofan=40000"}
 
 func (o Options) flags(dataDir string) []string {
 	flags := []string{
@@ -41,17 +46,20 @@ func (o Options) flags(dataDir string) []string {
 		flags = append(flags, "--no-sandbox") // Chromium refuses to run as root with it
 	}
 	// Only the last of each of these flags counts, so the user's join ours.
-	enabled, disabled := []string{"NetworkServiceInProcess2"}, slices.Clone(disabledFeatures)
+	enabled, disabled, js := []string{"NetworkServiceInProcess2"}, slices.Clone(disabledFeatures), slices.Clone(jsFlags)
 	for _, arg := range o.Args {
 		switch name, features, _ := strings.Cut(arg, "="); name {
 		case "--enable-features":
 			enabled = append(enabled, features)
 		case "--disable-features":
 			disabled = append(disabled, features)
+		case "--js-flags":
+			js = append(js, features)
 		default:
 			flags = append(flags, arg)
 		}
 	}
+	flags = append(flags, "--js-flags="+strings.Join(js, " "))
 	return append(flags, "--enable-features="+strings.Join(enabled, ","), "--disable-features="+strings.Join(disabled, ","))
 }
 

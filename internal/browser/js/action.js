@@ -1,11 +1,7 @@
 // Gets an element ready for input, and watches that the input reaches it.
 
 // Whether something is under way that could move el. If not, there is no need to watch it over frames.
-function mayMove(el) {
-  if (now() - lastMotion < 100) return true;
-  const roots = new Set([document, el.getRootNode()]);
-  return [...roots].some((root) => root.getAnimations().some((animation) => animation.playState === 'running'));
-}
+const mayMove = (el) => now() - lastMotion < 100 || mayBeMovedByAnimation(el);
 
 async function stable(el) {
   const place = () => { const {x, y, width, height} = el.getBoundingClientRect(); return [x, y, width, height].join(); };

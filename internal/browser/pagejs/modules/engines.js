@@ -5,7 +5,7 @@ import {crossesShadows, elementsBelow, passesFilters, searchList, textTest} from
 import {mayShow} from './mayshow.js';
 import {labelsOf, nameOf} from './name.js';
 import {NO_TEXT, isDropdown, isLaidOut} from './rendered.js';
-import {ariaState, isAriaHidden, roleOf} from './role.js';
+import {ariaState, couldHaveRole, isAriaHidden, roleOf} from './role.js';
 import {rules} from './rules.js';
 import {checkedState, enabled} from './states.js';
 import {buttonCaption, ownTexts, shownText} from './text.js';
@@ -110,10 +110,10 @@ function stateOf(el, name) {
  * @param {Root} root
  * @param {Part} part
  */
-function searchRole(root, {value, text, filters, states = {}}) {
+function searchRole(root, {value = '', text, filters, states = {}}) {
   const {'include-hidden': includeHidden, ...wanted} = states;
   const skipsHidden = includeHidden === undefined ? rules.rolesSkipHidden : includeHidden === 'false';
-  return elementsBelow(root, '*').filter((el) => roleOf(el) === value && !(skipsHidden && isAriaHidden(el)) &&
+  return elementsBelow(root, couldHaveRole(value)).filter((el) => roleOf(el) === value && !(skipsHidden && isAriaHidden(el)) &&
     Object.entries(wanted).every(([name, state]) => String(stateOf(el, name)) === state) &&
     (!text || textTest(text)(nameOf(el))) && passesFilters(el, filters));
 }

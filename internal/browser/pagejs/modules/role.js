@@ -132,6 +132,19 @@ function nativeRole(el) {
   return TAG_ROLES.get(el.localName) ?? '';
 }
 
+/** The elements whose role {@link nativeRole} does not take from TAG_ROLES. */
+const VARYING_TAGS = 'a, area, input, select, img, header, footer, section, td, th';
+
+/**
+ * CSS for every element that could have a role, which spares asking the rest.
+ * @param {string} role
+ */
+export function couldHaveRole(role) {
+  if (role === 'presentation') return '*';
+  const tags = [...TAG_ROLES].filter(([, own]) => own === role).map(([tag]) => tag);
+  return ['[role]', VARYING_TAGS, ...tags].join(', ');
+}
+
 /**
  * Whether el is a part of a list or table that is there only for its looks.
  * @param {Element} el
