@@ -8,6 +8,7 @@ import (
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/schedule"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
@@ -67,8 +68,9 @@ type RunOptions struct {
 
 	app      harness.Env
 	saboteur harness.Saboteur
-	signIns  *signIns // the suite's; nil outside one
-	attempt  int      // from 0, to keep the artifacts of each apart
+	signIns  *signIns         // the suite's; nil outside one
+	worker   *schedule.Worker // nil outside a suite
+	attempt  int              // from 0, to keep the artifacts of each apart
 }
 
 // over returns a copy of c in which the options that are set replace their counterparts.

@@ -184,6 +184,9 @@ func (r *run) runMain(ctx context.Context) (started bool, err error) {
 		return true, err
 	}
 	endOpening()
+	if o.worker != nil {
+		o.worker.Underway()
+	}
 	if f.driven {
 		r.outcome.Steps, err = r.runGoTest(ctx)
 	} else {

@@ -29,6 +29,7 @@ func (j *job) task() schedule.Task {
 		locks = append(locks, "profile\x00"+profile)
 	}
 	return schedule.Task{Locks: locks, Run: func(worker *schedule.Worker) {
+		j.options.worker = worker
 		for _, name := range profiles { // other processes may have them
 			var release func()
 			worker.Lend(func() { release, j.notReady = j.suite.engine.pool.HoldProfile(j.ctx, name) })

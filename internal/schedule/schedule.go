@@ -6,6 +6,8 @@ package schedule
 import (
 	"context"
 	"sync"
+
+	"github.com/seqtest/seqtest/internal/sys/cpu"
 )
 
 // A Task is one piece of work.
@@ -15,32 +17,37 @@ type Task struct {
 }
 
 // A Worker is a task's share of the processor.
-type Worker struct{ slots chan struct{} }
+type Worker struct{ crew *crew }
 
 // Lend lets another task have the worker while wait runs. The only worker is not lent, so that order is kept.
 func (w *Worker) Lend(wait func()) {
-	if cap(w.slots) > 1 {
-		<-w.slots
-		defer func() { w.slots <- struct{}{} }()
+	if w.crew.most > 1 {
+		w.crew.giveBack()
+		defer w.crew.take()
 	}
 	wait()
 }
+
+// Underway says that the task is past what all of them wait for, such as a browser's start
+// or a sign-in. Until one is, an idle processor is no reason for more workers.
+func (w *Worker) Underway() { w.crew.underway() }
 
 // Run runs every task, and returns when the last has ended. With parallel zero
 // it chooses the number of workers. Once ctx has ended nothing waits for a
 // lock, so a task must then do no work.
 func (c *Caller) Run(ctx context.Context, parallel int, tasks []Task) {
-	slots, stop := newSlots(parallel)
+	crew, stop := newCrew(parallel, cpu.NewMeter)
 	defer stop()
 	q := &queue{caller: c, waiting: tasks}
 	var workers sync.WaitGroup
 	for range tasks {
-		slots <- struct{}{}
+		crew.take()
 		t := c.locks.take(ctx, q)
 		workers.Go(func() {
-			defer func() { <-slots }()
+			defer crew.giveBack()
 			defer c.locks.release(t)
-			t.Run(&Worker{slots})
+			defer crew.underway()
+			t.Run(&Worker{crew})
 		})
 	}
 	workers.Wait()

@@ -1,76 +1,100 @@
 package schedule
 
 import (
-	"bytes"
-	"os"
-	"runtime"
-	"strconv"
+	"math"
+	"sync"
 	"time"
+
+	"github.com/seqtest/seqtest/internal/sys/cpu"
 )
 
-// By default a suite starts with three workers for two cores, and takes four per
-// core once the processor has time to spare. Sequences that wait for their app gain
-// from more workers; those that keep it busy would only pay for more contexts.
+// Sequences that keep the processor busy run fastest on about one worker per core: each further
+// one needs a browser context, which starts with nothing compiled. Those that wait for their app
+// gain from more. So by default a suite starts with few, and follows the load.
 const (
-	workersPerCore = 4
-	maxWorkers     = 32
-	loadInterval   = 500 * time.Millisecond
-	spareShare     = 0.25
+	leastPerCore = 1.25
+	mostPerCore  = 4
+	blindPerCore = 2 // where the load cannot be read
+	maxWorkers   = 32
+	loadInterval = 250 * time.Millisecond
+
+	// These are shares of the processor's time that go unused.
+	spareShare = 0.3
+	fullShare  = 0.05
 )
 
-// newSlots returns a channel with room for one value per worker. With parallel
-// zero, some of the room is taken until the processor is seen to idle or stop is called.
-func newSlots(parallel int) (slots chan struct{}, stop func()) {
-	if parallel > 0 {
-		return make(chan struct{}, parallel), func() {}
-	}
-	slots = make(chan struct{}, min(workersPerCore*runtime.GOMAXPROCS(0), maxWorkers))
-	first, known := readLoad()
-	if !known {
-		return slots, func() {}
-	}
-	held, stopped := cap(slots)*5/8, make(chan struct{})
-	for range held {
-		slots <- struct{}{}
-	}
-	go func() {
-		awaitIdle(first, stopped)
-		for range held {
-			<-slots
-		}
-	}()
-	return slots, func() { close(stopped) }
+// A crew counts the workers, and keeps them to a limit that may change.
+type crew struct {
+	least, most int
+	underway    func() // starts to follow the load
+
+	mu      sync.Mutex
+	changed *sync.Cond
+	limit   int
+	working int
 }
 
-func awaitIdle(last load, stopped <-chan struct{}) {
+// newCrew returns one of a fixed size or, with parallel zero, one that follows the load until stop is called.
+func newCrew(parallel int, meter func() cpu.Meter) (c *crew, stop func()) {
+	c = &crew{least: parallel, most: parallel, limit: parallel, underway: func() {}}
+	c.changed = sync.NewCond(&c.mu)
+	if parallel > 0 {
+		return c, func() {}
+	}
+	m := meter()
+	perCore := func(n float64) int { return min(max(2, int(math.Round(n*m.Cores()))), maxWorkers) }
+	c.least, c.most = perCore(leastPerCore), perCore(mostPerCore)
+	if _, known := m.Idle(); !known {
+		c.least, c.most = perCore(blindPerCore), perCore(blindPerCore)
+	}
+	c.limit = c.least
+	stopped := make(chan struct{})
+	c.underway = sync.OnceFunc(func() { go c.follow(m, stopped) })
+	return c, func() { close(stopped) }
+}
+
+func (c *crew) follow(m cpu.Meter, stopped <-chan struct{}) {
 	ticker := time.NewTicker(loadInterval)
 	defer ticker.Stop()
+	m.Idle() // what came before says nothing about the steps
 	for {
 		select {
 		case <-stopped:
 			return
 		case <-ticker.C:
 		}
-		now, known := readLoad()
-		if !known || now.idle-last.idle >= spareShare*(now.total-last.total) {
-			return
+		if idle, known := m.Idle(); known {
+			c.update(func() { c.limit = c.limitFor(idle) })
 		}
-		last = now
 	}
 }
 
-// A load counts the processor's ticks since the machine started.
-type load struct{ idle, total float64 }
-
-// readLoad works on Linux only.
-func readLoad() (l load, known bool) {
-	data, _ := os.ReadFile("/proc/stat")
-	line, _, _ := bytes.Cut(data, []byte("\n"))
-	for i, field := range bytes.Fields(line) {
-		ticks, _ := strconv.ParseFloat(string(field), 64) // the first is the line's name
-		if l.total += ticks; i == 4 || i == 5 {           // idle, and waiting for the disk
-			l.idle += ticks
-		}
+// limitFor returns as many workers as would use the idle share, up to twice the present ones. It gives them up one at a time.
+func (c *crew) limitFor(idle float64) int {
+	switch {
+	case idle >= spareShare && c.working >= c.limit:
+		return min(max(c.limit+1, int(float64(c.limit)/max(0.5, 1-idle))), c.most)
+	case idle <= fullShare:
+		return max(c.limit-1, c.least)
 	}
-	return l, l.total > 0
+	return c.limit
 }
+
+func (c *crew) update(change func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	change()
+	c.changed.Broadcast()
+}
+
+// take waits for a worker.
+func (c *crew) take() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for c.working >= c.limit {
+		c.changed.Wait()
+	}
+	c.working++
+}
+
+func (c *crew) giveBack() { c.update(func() { c.working-- }) }
