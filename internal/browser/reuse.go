@@ -98,6 +98,9 @@ func (i *Instance) wipe(ctx context.Context, page *Page) (*Instance, error) {
 	if traces.Doubt != "" {
 		return nil, errors.New(traces.Doubt)
 	}
+	if err := page.stopWorkers(ctx); err != nil {
+		return nil, err
+	}
 	s.Start(mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, Point{-1, -1}))
 	if traces.Session {
 		if err := page.wipeSession(ctx, traces.Origin); err != nil {
@@ -107,8 +110,8 @@ func (i *Instance) wipe(ctx context.Context, page *Page) (*Instance, error) {
 	if err := page.Goto(ctx, "about:blank", Loaded); err != nil {
 		return nil, err
 	}
-	if !traces.Session && i.usage.Traces().Session {
-		return nil, errSessionStorage
+	if now := i.usage.Traces(); now.Session != traces.Session || now.Workers != traces.Workers {
+		return nil, errors.New("the page went on working after it was stopped")
 	}
 	cookies := s.Root().Start(proto.StorageClearCookies{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)})
 	err := s.CallAll(ctx,
@@ -121,6 +124,24 @@ func (i *Instance) wipe(ctx context.Context, page *Page) (*Instance, error) {
 		return nil, err
 	}
 	return i.successor(ctx, page)
+}
+
+// stopWorkers has each worker end itself, and waits until it has. One that is only left by its page may run on for a while.
+func (p *Page) stopWorkers(ctx context.Context) error {
+	workers := p.Sessions()[1:]
+	for _, w := range workers {
+		w.Start(proto.RuntimeEvaluate{Expression: "close()", Silent: true})
+	}
+	ctx, cancel := context.WithTimeout(ctx, p.instance.pool.patience/4)
+	defer cancel()
+	for _, w := range workers {
+		select {
+		case <-w.Context().Done():
+		case <-ctx.Done():
+			return errors.New("a worker did not stop")
+		}
+	}
+	return nil
 }
 
 // wipeSession empties the session storage, which no protocol call can. A blank page

@@ -17,6 +17,7 @@ type Traces struct {
 	Doubt   string // why wiping may not be enough, as a sentence about the sequence; "" if it is
 	Origin  string // the one that it has had a document of
 	Session bool   // a script has reached for sessionStorage
+	Workers int    // how many have started
 	// Settings says that the tab has some that last as long as its protocol session.
 	Settings bool
 	Scripts  bool // some of those are scripts for each new document
@@ -54,6 +55,8 @@ func (l *Log) Sent(method string) {
 		"Page.getResourceTree", "Page.getLayoutMetrics", "Page.handleJavaScriptDialog",
 		"Page.navigate", "Page.reload", "Page.getNavigationHistory", "Page.navigateToHistoryEntry",
 		"Network.getCookies", "Network.setCookie", "Network.setCookies", "Network.deleteCookies",
+		// what sets a worker up
+		"Runtime.enable", "Runtime.runIfWaitingForDebugger", "Target.setAutoAttach",
 		// and wiping's own
 		"Emulation.setScriptExecutionDisabled", "Page.resetNavigationHistory", "Network.clearBrowserCache",
 		"Network.setCacheDisabled", "Storage.clearDataForOrigin":
@@ -129,9 +132,12 @@ func (l *Log) Visited(address string) {
 
 // Attached is told of each frame in another process, and of each worker.
 func (l *Log) Attached(target cdp.TargetInfo) {
-	if target.Type == "iframe" {
+	switch target.Type {
+	case "worker", "shared_worker":
+		l.update(func(t *Traces) { t.Workers++ })
+	case "iframe":
 		l.Spoil("its page had a frame of another site, or a sandboxed one")
-	} else {
-		l.Spoil("its page started a " + strings.ReplaceAll(target.Type, "_", " "))
+	default:
+		l.Spoil("its page used a " + strings.ReplaceAll(target.Type, "_", " "))
 	}
 }
