@@ -93,7 +93,7 @@ func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 	given.Value = env
 	given.Journal = journal.New()
 	env.Logger = given.Journal.Logger()
-	site := &site{suiteTest: s.suiteTest, env: env, profiles: program.Profiles}
+	site := &site{suiteTest: s.suiteTest, env: env, profiles: program.Profiles, program: program}
 	site.open()
 	defer site.close()
 	defer func() {
@@ -126,6 +126,8 @@ func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 	}
 	if site.server != nil {
 		site.server.Observe(given.Journal, env.into)
+		given.Transport = site.server.Transport
+		given.HandOn = site.handOn(site.server)
 	}
 	s.server, site.server = site.server, nil // from here on Stop closes it
 	given.BaseURL = env.BaseURL

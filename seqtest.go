@@ -51,6 +51,8 @@ type suiteTest struct {
 	engine    *runner.Engine
 	webServer *app.Command
 	host      *app.Host
+	ports     app.Pool
+	strays    strayPanics
 	body      reporters.Body
 	chosen    *selection.Selection
 	goTest    *goTest        // nil under Run
@@ -87,6 +89,8 @@ func (s *suiteTest) run(chosen *selection.Selection) *result.Suite {
 }
 
 func (s *suiteTest) end() {
+	s.t.Helper()
+	s.strays.report(s.t, s.engine.NewSession(false).Secrets())
 	s.releaseWebServer()
 	s.engine.Close()
 	s.engine.Options().Shared.End()

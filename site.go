@@ -3,6 +3,7 @@ package seqtest
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -21,7 +22,8 @@ type site struct {
 	*suiteTest
 	env      *Env
 	profiles []string
-	log      *served.Log // nil unless it is SEQTEST_SERVE that serves it
+	program  *plan.Program // nil if it is only served
+	log      *served.Log   // nil unless it is SEQTEST_SERVE that serves it
 
 	server  *app.Server                  // nil unless it listens
 	handler atomic.Pointer[http.Handler] // once Setup has returned
@@ -44,7 +46,12 @@ func (s *site) listen() (err error) {
 	if s.log != nil {
 		handler = s.log.Watch(s)
 	}
-	if s.server, err = s.host.Serve(handler, dirs); err != nil {
+	if pool, _ := s.portPool(); pool != nil {
+		s.server, err = pool.Serve(handler, app.Lease{Vouched: s.opts.ReusePorts, OnStrayPanic: s.strays.add})
+	} else {
+		s.server, err = s.host.Serve(handler, dirs)
+	}
+	if err != nil {
 		return err
 	}
 	s.env.URL = s.server.URL
@@ -92,7 +99,10 @@ func (s *site) close() {
 
 // ServeHTTP gives Setup's own requests to the handler that is set so far.
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if EnvOf(r.Context()) == nil { // no run is observing the server
+	if app.IsStray(r.Context()) {
+		nobodys := &Env{URL: s.env.URL, BaseURL: s.env.URL, Logger: slog.New(slog.DiscardHandler)}
+		r = r.WithContext(nobodys.into(r.Context()))
+	} else if EnvOf(r.Context()) == nil { // no run is observing the server
 		r = r.WithContext(s.env.into(r.Context()))
 	}
 	switch settled := s.handler.Load(); {
@@ -120,7 +130,7 @@ func (s *suiteTest) identity(program *plan.Program) any {
 		return nil
 	}
 	switch {
-	case slices.ContainsFunc(program.AllSteps, func(step *plan.Step) bool { return s.opts.Steps[step.Tool] != nil }):
+	case s.hasGoSteps(program):
 		return nil // two tests may mean different functions by one name
 	case c.WebServer != nil:
 		return nil // it may have been started again
@@ -133,4 +143,8 @@ func (s *suiteTest) identity(program *plan.Program) any {
 	}
 	dir, _ := filepath.Abs(c.Dir) // it has been loaded from
 	return appIdentity{handler, fmt.Sprintf("%q %q %q %q %v %q", dir, c.BaseURL, c.KeepOrigins, c.Vars, c.Allow, os.Environ())}
+}
+
+func (s *suiteTest) hasGoSteps(program *plan.Program) bool {
+	return slices.ContainsFunc(program.AllSteps, func(step *plan.Step) bool { return s.opts.Steps[step.Tool] != nil })
 }

@@ -158,7 +158,7 @@ func appendErrorEvents(blocks []string, margin string, events []result.Event) []
 // afterword returns the lines that only a verbose body ends with.
 func afterword(seq *result.Sequence) []string {
 	lines := appendLabelled(auditLines(seq), "note: ", seq.Notes)
-	lines = appendLabelled(lines, "context not reused: ", seq.NotReused)
+	lines = appendLabelled(lines, "not reused: ", seq.NotReused)
 	if failureOf(seq) == nil {
 		for _, artifact := range seq.Artifacts {
 			lines = append(lines, "saved: "+artifact.Path)

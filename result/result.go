@@ -76,7 +76,7 @@ type Sequence struct {
 	Notes          []string   `json:"notes,omitempty"` // such as which browsers were closed
 	Artifacts      []Artifact `json:"artifacts,omitempty" mask:"-"`
 
-	// NotReused says why browser contexts of the sequence could not be handed on, which costs a later one time.
+	// NotReused says which browser contexts, or which port, could not be handed on, and why. A later sequence pays for that.
 	NotReused []string `json:"notReused,omitempty"`
 
 	// Attempts are the failed attempts before the one that the fields above describe.

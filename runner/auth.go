@@ -198,7 +198,7 @@ func (r *run) runAuth(ctx context.Context, seq *suite.Sequence, ruleSet int) *si
 		r.outcome.Warnings = append(r.outcome.Warnings, fmt.Sprintf("auth %q: %s", seq.Name, text))
 	}
 	for _, why := range in.outcome.NotReused {
-		r.outcome.NotReused = append(r.outcome.NotReused, fmt.Sprintf("auth %q: %s", seq.Name, why))
+		r.outcome.NotReused = append(r.outcome.NotReused, fmt.Sprintf("in auth %q, %s", seq.Name, why))
 	}
 	return in
 }

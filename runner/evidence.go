@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -26,7 +25,6 @@ const (
 	evidenceTimeout = 10 * time.Second
 	hurriedEvidence = 2 * time.Second // after a cancellation
 	maxEvidenceText = 4 << 20
-	maxSentRequests = 1000
 	maxPictures     = 1000
 )
 
@@ -34,22 +32,9 @@ var errEvidenceTime = errors.New("the page did not give it in time")
 
 // A trail is what a run keeps for evidence as it goes.
 type trail struct {
-	sent     []network.Request // the latest of seqtest's own; guarded by the run's lock
+	sent     network.SentLog
 	pictures atomic.Int64
 	taken    bool // the evidence of its failure is saved
-}
-
-// noteSent remembers one of the run's own requests.
-func (r *run) noteSent(req *http.Request, resp *http.Response, err error) {
-	sent := network.Request{Method: req.Method, URL: req.URL.Redacted(), ResourceType: "request step", Done: true}
-	if err != nil {
-		sent.Error = err.Error()
-	} else {
-		sent.Status = resp.StatusCode
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.trail.sent = append(r.trail.sent[max(0, len(r.trail.sent)-maxSentRequests):], sent)
 }
 
 // boundEvidence gives a run that was cancelled a little time, most of what is left being teardown's.
@@ -76,9 +61,7 @@ func (r *run) collectEvidence(ctx context.Context) {
 	ctx, cancel := r.boundEvidence(ctx)
 	defer cancel()
 	uses := r.used()
-	r.mu.Lock()
-	sent := r.trail.sent
-	r.mu.Unlock()
+	sent := r.trail.sent.Requests()
 	found := make([]capture.Evidence, len(uses))
 	var all sync.WaitGroup
 	for i, u := range uses {

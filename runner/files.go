@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/seqtest/seqtest/internal/gotest"
+	"github.com/seqtest/seqtest/internal/step/artifact"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/internal/sys/realpath"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
@@ -56,23 +55,12 @@ func (h *host) WriteFile(name string, data []byte) (string, error) {
 	return path, atomicfile.Write(path, data)
 }
 
-var notInFileName = regexp.MustCompile(`[^\pL\pN._-]+`)
-
-// artifactDir is the run's own folder. Its suffix keeps a.json apart from a/b.json.
+// artifactDir is the run's own folder.
 func (r *run) artifactDir() string {
-	seq, name := r.top.seq, "live"
-	switch {
-	case seq == nil:
-	case r.auth.user != nil:
-		return r.auth.user.artifactPath("auth-" + seq.Name)
-	case seq.GoTest != nil:
-		name = gotest.Folder(seq.Path)
-	case filepath.IsLocal(seq.Path):
-		name = strings.TrimSuffix(seq.Path, filepath.Ext(seq.Path))
-	default:
-		name = notInFileName.ReplaceAllString(seq.Name, "-")
+	if user := r.auth.user; user != nil {
+		return user.artifactPath("auth-" + r.top.seq.Name)
 	}
-	name += ".run"
+	name := artifact.Folder(r.top.seq)
 	if r.session.lasting && r.session.spared == "" { // runs of one sequence may overlap
 		name += "-" + r.unique
 	} else if r.options.attempt > 0 {
@@ -83,7 +71,7 @@ func (r *run) artifactDir() string {
 
 func (r *run) artifactPath(name string) string {
 	r.artifacts.Do(func() { _ = os.RemoveAll(r.artifactDir()) }) // an earlier run's; writing reports any trouble
-	return filepath.Join(r.artifactDir(), filepath.Base(notInFileName.ReplaceAllString(r.secrets.Mask(name), "-")))
+	return filepath.Join(r.artifactDir(), artifact.FileName(r.secrets.Mask(name)))
 }
 
 func (r *run) saveArtifact(kind result.ArtifactKind, label, name string, data []byte) (string, error) {
@@ -93,9 +81,9 @@ func (r *run) saveArtifact(kind result.ArtifactKind, label, name string, data []
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	artifact := result.Artifact{Kind: kind, Label: r.secrets.Mask(label), Path: filepath.ToSlash(path)}
-	if r.top.seq != nil && !slices.Contains(r.outcome.Artifacts, artifact) {
-		r.outcome.Artifacts = append(r.outcome.Artifacts, artifact)
+	saved := result.Artifact{Kind: kind, Label: r.secrets.Mask(label), Path: filepath.ToSlash(path)}
+	if r.top.seq != nil && !slices.Contains(r.outcome.Artifacts, saved) {
+		r.outcome.Artifacts = append(r.outcome.Artifacts, saved)
 	}
 	return path, nil
 }

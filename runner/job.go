@@ -123,7 +123,10 @@ func (j *job) attempt(app harness.App) *result.Sequence {
 		return outcome
 	}
 	var r *run
-	defer func() { j.late = cmp.Or(j.late, r.explainLate(app.Stop())) }()
+	defer func() {
+		j.late = cmp.Or(j.late, r.explainLate(app.Stop()))
+		r.handOn()
+	}()
 	o := j.options
 	o.BaseURL = cmp.Or(env.BaseURL, o.BaseURL)
 	o.OwnApp = o.OwnApp || env.Own

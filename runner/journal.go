@@ -81,19 +81,10 @@ func (r *run) finishSteps(failed bool) {
 		out.Notes = append(out.Notes, fmt.Sprintf("The least important %d of its requests, log records and console lines are left out", n))
 	}
 	if len(r.uses) < 2 {
-		forgetConnections(out.Steps, out.Teardown)
+		journal.ForgetConnections(out.Steps, out.Teardown)
 	}
 	if !failed && !r.top.program.Opens && len(out.Opening.Steps)+len(out.Opening.Events) == 0 {
 		out.Opening = nil
-	}
-}
-
-func forgetConnections(lists ...[]result.Step) {
-	for _, steps := range lists {
-		for i := range steps {
-			steps[i].Connection = ""
-			forgetConnections(steps[i].Steps)
-		}
 	}
 }
 

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
@@ -15,8 +13,6 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
-
-const portTimeout = 2 * time.Second
 
 // RoundTrip sends one of the run's own requests.
 func (r *run) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -31,7 +27,7 @@ func (r *run) RoundTrip(req *http.Request) (*http.Response, error) {
 	if r.top.seq != nil {
 		r.journal.Sent(req, resp, err, time.Since(began))
 	}
-	r.noteSent(req, resp, err)
+	r.trail.sent.Note(req, resp, err)
 	if webclient.IsRefused(err) {
 		return nil, r.refused(req.URL, err)
 	}
@@ -42,10 +38,14 @@ func (r *run) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 func (r *run) send(req *http.Request) (*http.Response, error) {
-	if saboteur := r.options.saboteur; saboteur != nil {
-		return saboteur.Send(req, r.engine.transport)
+	var transport http.RoundTripper = r.engine.transport
+	if around := r.options.app.Transport; around != nil {
+		transport = around(transport)
 	}
-	return r.engine.transport.RoundTrip(req)
+	if saboteur := r.options.saboteur; saboteur != nil {
+		return saboteur.Send(req, transport)
+	}
+	return transport.RoundTrip(req)
 }
 
 // refused blames the infrastructure if the app has never answered this run.
@@ -96,16 +96,15 @@ func (f *frame) navigate(ctx context.Context, page *browser.Page, address, waitU
 
 // checkPort fails at once if a local app is not listening. A remote browser has its own idea of local.
 func (r *run) checkPort(ctx context.Context, u *url.URL) error {
-	name := strings.ToLower(u.Hostname())
-	if name != "localhost" && name != "127.0.0.1" && name != "0.0.0.0" || r.engine.pool.Remote() {
+	if !webclient.IsLocal(u) || r.engine.pool.Remote() {
 		return nil
 	}
-	conn, err := (&net.Dialer{Timeout: portTimeout}).DialContext(ctx, "tcp", webclient.HostPort(u))
+	err := webclient.Knock(ctx, u)
 	if ctx.Err() != nil && err != nil {
 		return context.Cause(ctx)
 	} else if err != nil {
 		return r.refused(u, err)
 	}
 	r.reached.Store(true)
-	return conn.Close()
+	return nil
 }

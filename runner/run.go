@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -269,11 +268,7 @@ func (r *run) release() {
 	}
 	r.outcome.Assertions = r.state.Scenario.Assertions
 	r.outcome.Notes = append(r.outcome.Notes, r.session.endRun(r)...)
-	for _, instance := range r.made {
-		if why := instance.NotReused(); why != "" && !slices.Contains(r.outcome.NotReused, why) {
-			r.outcome.NotReused = append(r.outcome.NotReused, why)
-		}
-	}
+	r.noteNotReused()
 }
 
 // waited counts the time since began as spent on the browser or the app.

@@ -55,7 +55,7 @@ func (h *Host) Serve(handler http.Handler, profileDirs []string) (*Server, error
 	}
 	if err != nil {
 		release()
-		failure := fault.New("cannot serve the handler: %w", err).OfKind(fault.Infrastructure)
+		failure := cannotServe(err)
 		if remembered {
 			failure = failure.With("hint", fmt.Sprintf("the storage of the profile in %s belongs to port %d; free that port", profileDirs[0], port))
 		}
@@ -65,7 +65,7 @@ func (h *Host) Serve(handler http.Handler, profileDirs []string) (*Server, error
 	if h.OnePort && !remembered {
 		h.last = port
 	}
-	server := serve(listener, handler, release)
+	server := serve(listener, handler, nil, release)
 	for _, dir := range profileDirs {
 		if err := atomicfile.Write(filepath.Join(dir, portFile), fmt.Appendln(nil, port)); err != nil {
 			_ = server.Close() // it has served nothing
@@ -73,6 +73,10 @@ func (h *Host) Serve(handler http.Handler, profileDirs []string) (*Server, error
 		}
 	}
 	return server, nil
+}
+
+func cannotServe(err error) *fault.Error {
+	return fault.New("cannot serve the handler: %w", err).OfKind(fault.Infrastructure)
 }
 
 func (h *Host) takeTurn(port int) (release func()) {

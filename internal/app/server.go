@@ -24,6 +24,8 @@ type Server struct {
 	cancel  context.CancelFunc
 	stopped chan struct{} // the port is free
 	release func()
+	lease   *lease // nil unless the port is a pool's
+	drained bool   // every handler had returned when it was closed
 
 	mu       sync.Mutex
 	closed   bool
@@ -34,9 +36,9 @@ type Server struct {
 	told     bool // Panicked has returned it
 }
 
-func serve(listener net.Listener, handler http.Handler, release func()) *Server {
+func serve(listener net.Listener, handler http.Handler, l *lease, release func()) *Server {
 	ctx, cancel := context.WithCancel(context.Background())
-	s := &Server{URL: "http://" + listener.Addr().String(), handler: handler, cancel: cancel, stopped: make(chan struct{}), release: release}
+	s := &Server{URL: "http://" + listener.Addr().String(), handler: handler, cancel: cancel, stopped: make(chan struct{}), release: release, lease: l}
 	s.http = &http.Server{Handler: http.HandlerFunc(s.handle), BaseContext: func(net.Listener) context.Context { return ctx }}
 	go func() {
 		defer close(s.stopped)
@@ -64,8 +66,12 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 	s.mu.Unlock()
 	defer s.requests.Done()
 
+	stray := s.lease.admit(r)
+	defer s.lease.leave()
 	failure := ""
-	if j != nil {
+	if stray {
+		*r = *r.WithContext(context.WithValue(r.Context(), strayKey{}, true))
+	} else if j != nil {
 		response := j.Serve(w, r)
 		defer func() { response.End(failure) }()
 		w = response
@@ -83,15 +89,23 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 			failure = fmt.Sprint("panicked: ", p)
 			err := fault.Panic("the handler of "+request, p)
 			err.Class = fault.Defect
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			if s.panicked == nil {
-				s.panicked = err
-			}
+			s.notePanic(err, stray)
 		}
 		panic(http.ErrAbortHandler) // drops the connection, as the panic would have, without a log line
 	}()
 	s.handler.ServeHTTP(w, r)
+}
+
+func (s *Server) notePanic(err error, stray bool) {
+	if stray {
+		s.lease.OnStrayPanic(err)
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.panicked == nil {
+		s.panicked = err
+	}
 }
 
 // Panicked returns the handler's first panic, or nil.
@@ -113,6 +127,9 @@ func (s *Server) Close() error {
 	s.mu.Unlock()
 	_ = s.http.Close() // nothing can be done about a listener that will not close
 	<-s.stopped
+	if s.lease != nil {
+		s.lease.hangUp()
+	}
 	s.release()
 	s.cancel()
 	done := make(chan struct{})
@@ -122,6 +139,7 @@ func (s *Server) Close() error {
 	}()
 	select {
 	case <-done:
+		s.drained = true
 	case <-time.After(closeWait):
 	}
 	s.mu.Lock()

@@ -73,6 +73,11 @@ type Env struct {
 	Credentials *credential.Set
 	// Identity, if not nil, is equal for the suites of a process whose runs may share sign-ins.
 	Identity any
+	// Transport goes around what sends the run's own requests.
+	Transport func(http.RoundTripper) http.RoundTripper
+	// HandOn is called after Stop if no page of the run can send anything more.
+	// It offers the app's address to a later sequence, or says why not.
+	HandOn func() (why string)
 	// MayLeave is called before a step made in Go reaches, or may reach, anything but the base URL. No plan shows those.
 	MayLeave func()
 }

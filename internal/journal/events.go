@@ -84,3 +84,13 @@ func (j *Journal) match(run *result.Sequence) map[*Span]*result.Step {
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// ForgetConnections leaves out which one each step used, for a run that had no choice.
+func ForgetConnections(lists ...[]result.Step) {
+	for _, steps := range lists {
+		for i := range steps {
+			steps[i].Connection = ""
+			ForgetConnections(steps[i].Steps)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package webclient
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -10,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // IsRefused reports whether err says that nothing is listening.
@@ -55,4 +57,19 @@ func Resolve(address, against string) (string, error) {
 	}
 	resolved.Fragment = ""
 	return resolved.String() + rest, nil
+}
+
+// IsLocal reports whether a URL names this machine in one of the usual ways.
+func IsLocal(u *url.URL) bool {
+	name := strings.ToLower(u.Hostname())
+	return name == "localhost" || name == "127.0.0.1" || name == "0.0.0.0"
+}
+
+// Knock connects to a URL's port, and hangs up.
+func Knock(ctx context.Context, u *url.URL) error {
+	conn, err := (&net.Dialer{Timeout: 2 * time.Second}).DialContext(ctx, "tcp", HostPort(u))
+	if err != nil {
+		return err
+	}
+	return conn.Close()
 }

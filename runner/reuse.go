@@ -1,0 +1,22 @@
+package runner
+
+import "slices"
+
+// noteNotReused follows the closing of the run's instances.
+func (r *run) noteNotReused() {
+	for _, instance := range r.made {
+		if why := instance.NotReused(); why != "" {
+			r.outcome.NotReused = slices.Compact(append(r.outcome.NotReused, "its browser context, since "+why))
+		}
+	}
+}
+
+// handOn follows the app's stopping. A context that was disposed of may have a request under way, so its address goes with it.
+func (r *run) handOn() {
+	if r == nil || r.options.app.HandOn == nil || len(r.outcome.NotReused) > 0 {
+		return
+	}
+	if why := r.options.app.HandOn(); why != "" && len(r.made) > 0 {
+		r.outcome.NotReused = append(r.outcome.NotReused, "its port, since "+why)
+	}
+}
