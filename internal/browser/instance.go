@@ -52,13 +52,16 @@ type Instance struct {
 
 func newInstance(pool *Pool, b *process, contextID string, options InstanceOptions) *Instance {
 	i := &Instance{pool: pool, process: b, contextID: contextID, options: options}
-	if pool != nil {
-		b.Root.Start(i.downloadsTo("")) // else one that no step asked for lands in the user's own folder
-		b.Root.Start(chromium.AllowCopying(contextID))
-	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.instances[contextID] = i
+	return i
+}
+
+// setUp is for a context of ours. What it sets outlasts wiping.
+func (i *Instance) setUp() *Instance {
+	i.process.Root.Start(i.downloadsTo("")) // else one that no step asked for lands in the user's own folder
+	i.process.Root.Start(chromium.AllowCopying(i.contextID))
 	return i
 }
 

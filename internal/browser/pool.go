@@ -185,7 +185,7 @@ func (p *Pool) NewInstance(ctx context.Context, options InstanceOptions) (*Insta
 	if err := b.Root.Call(ctx, proto.TargetCreateBrowserContext{DisposeOnDetach: true}, &created); err != nil {
 		return nil, err
 	}
-	return newInstance(p, b, created.BrowserContextID, options), nil
+	return newInstance(p, b, created.BrowserContextID, options).setUp(), nil
 }
 
 func (p *Pool) newProcessInstance(ctx context.Context, options InstanceOptions) (*Instance, error) {
@@ -205,7 +205,7 @@ func (p *Pool) newProcessInstance(ctx context.Context, options InstanceOptions) 
 		release()
 		return nil, err
 	}
-	instance := newInstance(p, b, "", options)
+	instance := newInstance(p, b, "", options).setUp()
 	instance.closed = func() {
 		b.Close()
 		release()

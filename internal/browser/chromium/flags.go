@@ -19,7 +19,8 @@ var disabledFeatures = []string{
 
 // jsFlags have V8 optimize a function only once it is very hot. Optimized code goes with its
 // document, and most documents of a test are gone before it has paid for its compiling.
-var jsFlags = []string{"--invocation-count-for-maglev=20000", "--invocation-count-for-turbofan=40000"}
+// V8 multiplies each count by a length of up to 60 KiB in 32 bits, so neither may be much higher.
+var jsFlags = []string{"--invocation-count-for-maglev=20000", "--invocation-count-for-turbofan=30000"}
 
 func (o Options) flags(dataDir string) []string {
 	flags := []string{
