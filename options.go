@@ -119,8 +119,10 @@ type Options struct {
 	// The time limit of a sequence's teardown. The default is 1m.
 	TeardownTimeout time.Duration
 
-	// How many sequences run at once. The default is 1.5 per core, then four once
-	// the processor has time to spare, and at most 32. go test -parallel beats it.
+	// How many sequences run at once. By default it follows the load: from one per
+	// core, or per core of a container's quota, up to four while the processor has
+	// time to spare, and at most 32. Outside Linux it is two per core. go test
+	// -parallel beats it.
 	Parallel int
 
 	// With fresh, a browser context is never wiped and reused. With none, sequences

@@ -12,14 +12,14 @@ import (
 // one needs a browser context, which starts with nothing compiled. Those that wait for their app
 // gain from more. So by default a suite starts with few, and follows the load.
 const (
-	leastPerCore = 1.25
+	leastPerCore = 1
 	mostPerCore  = 4
 	blindPerCore = 2 // where the load cannot be read
 	maxWorkers   = 32
 	loadInterval = 250 * time.Millisecond
 
 	// These are shares of the processor's time that go unused.
-	spareShare = 0.3
+	spareShare = 0.2
 	fullShare  = 0.05
 )
 
