@@ -20,6 +20,7 @@ type options struct {
 	workloads []workload
 	rounds    int
 	serve     bool
+	memory    bool
 }
 
 func parseOptions() (options, error) {
@@ -31,6 +32,7 @@ func parseOptions() (options, error) {
 	flag.IntVar(&o.rounds, "rounds", 3, "alternating rounds; the median counts")
 	flag.StringVar(&o.keep, "keep", "", "write the suites to this folder, and leave them")
 	flag.BoolVar(&o.serve, "serve", false, "time nothing: print the commands, and serve the apps until interrupted")
+	flag.BoolVar(&o.memory, "memory", false, "time nothing: follow the memory of seqtest and its browser over 500 app tests, on Linux")
 	flag.Parse()
 
 	if flag.NArg() > 0 {

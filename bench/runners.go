@@ -33,7 +33,7 @@ func commandRunners(_ context.Context, o options, dir string, a *app) ([]runner,
 	return []runner{{name: "seqtest", command: run, takeWrites: a.takeWrites}}, nil
 }
 
-// goTestRunners gives go test, which links the test each time, and the test's binary alone.
+// goTestRunners gives go test, which links the test each time, and the test's binary alone, also with a Setup.
 // The test serves the app itself, and leaves the count of its writes in a file.
 func goTestRunners(ctx context.Context, o options, dir string, _ *app) ([]runner, error) {
 	inPackage := func(args ...string) command {
@@ -50,8 +50,10 @@ func goTestRunners(ctx context.Context, o options, dir string, _ *app) ([]runner
 		return nil, err
 	}
 	return []runner{
-		{name: "go test", command: inPackage("go", "test", "-count=1"), takeWrites: takeWrites, warmUp: true},
-		{name: "test binary", command: inPackage(binary), takeWrites: takeWrites},
+		{name: "go test", command: inPackage("go", "test", "-count=1", "-run=TestHandler"), takeWrites: takeWrites, warmUp: true},
+		{name: "test binary", command: inPackage(binary, "-test.run=TestHandler"), takeWrites: takeWrites},
+		{name: "with Setup", command: inPackage(binary, "-test.run=TestSetup"), takeWrites: takeWrites},
+		{name: "ReusePorts", command: inPackage(binary, "-test.run=TestReusePorts"), takeWrites: takeWrites},
 	}, nil
 }
 
