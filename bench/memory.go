@@ -63,35 +63,43 @@ func watchMemory(ctx context.Context, r runner, bin string, writesPerTest int) (
 		more, _ := r.takeWrites() // the board's count cannot fail
 		writes += more
 		peak := &peaks[min(writes/writesPerTest/memoryGroup, len(peaks)-1)]
-		now := usageBelow(strconv.Itoa(os.Getpid()), bin)
+		now := usageBelow(strconv.Itoa(os.Getpid()), bin, childrenByParent())
 		peak.seqtest = max(peak.seqtest, now.seqtest)
 		peak.browser = max(peak.browser, now.browser)
 	}
 }
 
 // usageBelow adds up a process's descendants. One that ends meanwhile counts as nothing.
-func usageBelow(pid, bin string) (total usage) {
-	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
-	for _, list := range lists {
-		children, _ := os.ReadFile(list)
-		for child := range strings.FieldsSeq(string(children)) {
-			below := usageBelow(child, bin)
-			total.seqtest += below.seqtest
-			total.browser += below.browser
-			if program, _ := os.Readlink("/proc/" + child + "/exe"); program == bin {
-				total.seqtest += pss(child)
-			} else {
-				total.browser += pss(child)
-			}
+func usageBelow(pid, bin string, children map[string][]string) (total usage) {
+	for _, child := range children[pid] {
+		below := usageBelow(child, bin, children)
+		total.seqtest += below.seqtest
+		total.browser += below.browser
+		if program, _ := os.Readlink("/proc/" + child + "/exe"); program == bin {
+			total.seqtest += pss(child)
+		} else {
+			total.browser += pss(child)
 		}
 	}
 	return total
 }
 
-func pss(pid string) int {
-	rollup, _ := os.ReadFile("/proc/" + pid + "/smaps_rollup")
-	_, after, _ := strings.Cut(string(rollup), "\nPss:")
-	var kB int
-	_, _ = fmt.Sscan(after, &kB)
-	return kB / 1024
+func childrenByParent() map[string][]string {
+	children := map[string][]string{}
+	dirs, _ := filepath.Glob("/proc/[0-9]*")
+	for _, dir := range dirs {
+		parent := strconv.Itoa(numberIn(dir+"/status", "PPid:"))
+		children[parent] = append(children[parent], filepath.Base(dir))
+	}
+	return children
+}
+
+func pss(pid string) int { return numberIn("/proc/"+pid+"/smaps_rollup", "Pss:") / 1024 }
+
+// numberIn returns the one that follows a key at the start of a line, or 0.
+func numberIn(file, key string) (number int) {
+	text, _ := os.ReadFile(file)
+	_, after, _ := strings.Cut(string(text), "\n"+key)
+	_, _ = fmt.Sscan(after, &number)
+	return number
 }
