@@ -32,6 +32,8 @@ type crew struct {
 	changed *sync.Cond
 	limit   int
 	working int
+	// Those that wait are served in order, or one that has lent its worker might wait for all the rest.
+	asked, served int
 }
 
 // newCrew returns one of a fixed size or, with parallel zero, one that follows the load until stop is called.
@@ -91,10 +93,14 @@ func (c *crew) update(change func()) {
 func (c *crew) take() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for c.working >= c.limit {
+	turn := c.asked
+	c.asked++
+	for c.served != turn || c.working >= c.limit {
 		c.changed.Wait()
 	}
+	c.served++
 	c.working++
+	c.changed.Broadcast()
 }
 
 func (c *crew) giveBack() { c.update(func() { c.working-- }) }
