@@ -127,7 +127,7 @@ func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 	if site.server != nil {
 		site.server.Observe(given.Journal, env.into)
 		given.Transport = site.server.Transport
-		given.HandOn = site.handOn(site.server)
+		given.HandOn = site.handOn(site.server, given.Journal)
 	}
 	s.server, site.server = site.server, nil // from here on Stop closes it
 	given.BaseURL = env.BaseURL

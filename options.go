@@ -27,8 +27,9 @@ type Options struct {
 	// ReusePorts lets a sequence have the port of one that has ended, so that the
 	// browser need not compile the app's scripts again. [Run] does that anyway where
 	// there is only a Handler. Setup, steps in Go and [Test] are given the address,
-	// so set this only if nothing of theirs sends to it after its sequence has ended:
-	// such a request would reach the next sequence's app. A page's never does.
+	// so set this only if no Go code sends to it after its sequence has ended, be it
+	// a clean-up or the app itself: such a request would reach the next sequence's app.
+	// A page's never does.
 	ReusePorts bool
 
 	// The folder of sequences. The default is sequences, or else devharness's

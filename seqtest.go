@@ -85,12 +85,12 @@ func (s *suiteTest) run(chosen *selection.Selection) *result.Suite {
 	s.chosen = chosen
 	ctx, teardownBy, cancel := beforeTimeout(s.t, s.config.TeardownTimeout)
 	defer cancel()
-	return chosen.Run(ctx, runner.SuiteOptions{Harness: s, Run: runner.RunOptions{TeardownBy: teardownBy}})
+	outcome := chosen.Run(ctx, runner.SuiteOptions{Harness: s, Run: runner.RunOptions{TeardownBy: teardownBy}})
+	s.strays.report(s.t, outcome)
+	return outcome
 }
 
 func (s *suiteTest) end() {
-	s.t.Helper()
-	s.strays.report(s.t, s.engine.NewSession(false).Secrets())
 	s.releaseWebServer()
 	s.engine.Close()
 	s.engine.Options().Shared.End()

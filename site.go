@@ -3,7 +3,6 @@ package seqtest
 import (
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -100,8 +99,7 @@ func (s *site) close() {
 // ServeHTTP gives Setup's own requests to the handler that is set so far.
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if app.IsStray(r.Context()) {
-		nobodys := &Env{URL: s.env.URL, BaseURL: s.env.URL, Logger: slog.New(slog.DiscardHandler)}
-		r = r.WithContext(nobodys.into(r.Context()))
+		r = r.WithContext(strayEnv("http://" + r.Host).into(r.Context()))
 	} else if EnvOf(r.Context()) == nil { // no run is observing the server
 		r = r.WithContext(s.env.into(r.Context()))
 	}

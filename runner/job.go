@@ -61,8 +61,7 @@ func (j *job) Run(app harness.App, saboteur harness.Saboteur) *result.Sequence {
 // repeat runs the sequence Count times, and returns its first failure or else its last run.
 func (j *job) repeat(app harness.App) (kept *result.Sequence) {
 	var repeats result.Repeats
-	count := j.suite.settings.Count
-	for repeats.Runs < count {
+	for repeats.Runs < j.suite.settings.Count {
 		outcome := j.retry(app)
 		repeats.Runs++
 		if outcome.Verdict != result.Pass || outcome.Flaky {
@@ -78,7 +77,7 @@ func (j *job) repeat(app harness.App) (kept *result.Sequence) {
 			break
 		}
 	}
-	if count > 1 {
+	if j.suite.settings.Count > 1 {
 		kept.Repeats = &repeats
 	}
 	return kept
@@ -86,17 +85,16 @@ func (j *job) repeat(app harness.App) (kept *result.Sequence) {
 
 func (j *job) retry(app harness.App) *result.Sequence {
 	var failed []result.Attempt
-	settings := j.suite.settings
 	for {
 		outcome := j.attempt(app)
 		outcome.Attempts = slices.Clip(failed)
 		j.attempts++
 		if outcome.Verdict == result.Pass {
-			noteFlaky(outcome, settings.FailOnFlaky)
+			noteFlaky(outcome, j.suite.settings.FailOnFlaky)
 			return outcome
 		}
 		unrepeatable := outcome.Unloadable || outcome.Failure != nil && outcome.Failure.OutcomeUnknown
-		if len(failed) >= settings.Retries || unrepeatable || j.ctx.Err() != nil {
+		if len(failed) >= j.suite.settings.Retries || unrepeatable || j.ctx.Err() != nil {
 			return outcome
 		}
 		failed = append(failed, result.Attempt{

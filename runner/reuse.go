@@ -9,14 +9,17 @@ func (r *run) noteNotReused() {
 			r.outcome.NotReused = slices.Compact(append(r.outcome.NotReused, "its browser context, since "+why))
 		}
 	}
+	if r.options.app.HandOn != nil && slices.ContainsFunc(r.used(), func(u *use) bool { return u.instance.Borrowed() }) {
+		r.outcome.NotReused = append(r.outcome.NotReused, "its port, since it attached to a program that goes on running")
+	}
 }
 
 // handOn follows the app's stopping. A context that was disposed of may have a request under way, so its address goes with it.
 func (r *run) handOn() {
-	if r == nil || r.options.app.HandOn == nil || len(r.outcome.NotReused) > 0 {
+	if r == nil || r.options.app.HandOn == nil {
 		return
 	}
-	if why := r.options.app.HandOn(); why != "" && len(r.made) > 0 {
+	if why := r.options.app.HandOn(r.secrets, len(r.outcome.NotReused) == 0); why != "" && len(r.made) > 0 {
 		r.outcome.NotReused = append(r.outcome.NotReused, "its port, since "+why)
 	}
 }

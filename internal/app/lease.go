@@ -17,6 +17,7 @@ type lease struct {
 
 	pool      *Pool
 	port      int
+	name      string   // for its label
 	inherited bool     // an earlier sequence had the port
 	steps     sync.Map // the connections that steps have opened, by their local address
 }
@@ -55,8 +56,10 @@ func (l *lease) admit(r *http.Request) (stray bool) {
 	if l == nil || l.Vouched {
 		return false
 	}
-	pprof.SetGoroutineLabels(pprof.WithLabels(r.Context(), pprof.Labels(leaseLabel, l.name())))
-	if _, byStep := l.steps.Load(r.RemoteAddr); byStep || isBrowsers(r) {
+	// The context has the label too, since pprof.Do gives a goroutine those of a context.
+	*r = *r.WithContext(pprof.WithLabels(r.Context(), pprof.Labels(leaseLabel, l.name)))
+	pprof.SetGoroutineLabels(r.Context())
+	if _, byStep := l.steps.Load(r.RemoteAddr); byStep || isPages(r) || isPagesSocket(r) {
 		return false
 	}
 	l.pool.mu.Lock()
@@ -65,15 +68,18 @@ func (l *lease) admit(r *http.Request) (stray bool) {
 	return l.inherited
 }
 
-// isBrowsers goes by headers that a page can neither set nor remove. A socket's handshake lacks the first.
-func isBrowsers(r *http.Request) bool {
-	return r.Header.Get("Sec-Fetch-Site") != "" || r.Header.Get("Sec-WebSocket-Key") != "" && r.Header.Get("Origin") != ""
+// isPages goes by a header that a page can neither set nor remove. It is false of a socket's handshake.
+func isPages(r *http.Request) bool {
+	return r.Header.Get("Sec-Fetch-Site") != "" && r.Header.Get("Upgrade") == ""
+}
+
+// isPagesSocket asks for more than an Origin, which Go's clients may send too.
+func isPagesSocket(r *http.Request) bool {
+	return r.Header.Get("Sec-WebSocket-Key") != "" && r.Header.Get("Origin") != "" && r.Header.Get("Pragma") == "no-cache"
 }
 
 // leaseLabel marks a handler's goroutine, and so each that it starts.
 const leaseLabel = "seqtest.lease"
-
-func (l *lease) name() string { return fmt.Sprintf("%p", l) }
 
 // leave takes the mark off a request's goroutine, which goes on to serve its connection.
 func (l *lease) leave() {
@@ -87,7 +93,7 @@ func (l *lease) leftGoroutines() bool {
 	if pprof.Lookup("goroutine").WriteTo(&profile, 1) != nil {
 		return true
 	}
-	return bytes.Contains(profile.Bytes(), fmt.Appendf(nil, "%q:%q", leaseLabel, l.name()))
+	return bytes.Contains(profile.Bytes(), fmt.Appendf(nil, "%q:%q", leaseLabel, l.name))
 }
 
 type strayKey struct{}

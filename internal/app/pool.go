@@ -1,6 +1,7 @@
 package app
 
 import (
+	"crypto/rand"
 	"net"
 	"net/http"
 	"sync"
@@ -23,14 +24,14 @@ type Lease struct {
 	// Vouched takes every request for that of the sequence under way. Without it, one that
 	// is neither the browser's nor a step's is a stray: served, but put down to no sequence.
 	Vouched bool
-	// OnStrayPanic is told of a handler's panic in a stray.
-	OnStrayPanic func(error)
+	// OnStrayPanic is told of a handler's panic in a stray, and of the headers that the stray had.
+	OnStrayPanic func(error, http.Header)
 }
 
 // Serve starts a server, which must be closed, and may then be given to [Server.HandOn].
 func (p *Pool) Serve(handler http.Handler, terms Lease) (*Server, error) {
 	listener := p.listenAgain()
-	l := &lease{Lease: terms, pool: p, inherited: listener != nil}
+	l := &lease{Lease: terms, pool: p, name: rand.Text(), inherited: listener != nil}
 	if listener == nil {
 		var err error
 		if listener, err = listen(0, false); err != nil {
@@ -58,10 +59,15 @@ func (p *Pool) listenAgain() net.Listener {
 // HandOn offers the port of a closed server to a later sequence, or says why not.
 // The caller must know that no page which was there can send anything more.
 func (s *Server) HandOn() (why string) {
+	s.mu.Lock()
+	outlived := s.outlived
+	s.mu.Unlock()
 	l := s.lease
 	switch {
 	case l == nil:
 		return ""
+	case outlived: // as the report of a policy may; the browser sends it again when its connection is cut
+		return "a request had outlived its page"
 	case !s.drained:
 		return "a handler was still running"
 	case !l.Vouched && l.leftGoroutines():

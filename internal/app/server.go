@@ -32,6 +32,8 @@ type Server struct {
 	journal  *journal.Journal
 	extend   func(context.Context) context.Context
 	requests sync.WaitGroup
+	awaited  map[*http.Request]context.Context // the browser's that are under way; each ends when it hangs up
+	outlived bool                              // a client still wanted an answer when it was closed, and may ask again
 	panicked error
 	told     bool // Panicked has returned it
 }
@@ -39,6 +41,7 @@ type Server struct {
 func serve(listener net.Listener, handler http.Handler, l *lease, release func()) *Server {
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &Server{URL: "http://" + listener.Addr().String(), handler: handler, cancel: cancel, stopped: make(chan struct{}), release: release, lease: l}
+	s.awaited = map[*http.Request]context.Context{}
 	s.http = &http.Server{Handler: http.HandlerFunc(s.handle), BaseContext: func(net.Listener) context.Context { return ctx }}
 	go func() {
 		defer close(s.stopped)
@@ -58,13 +61,17 @@ func (s *Server) Observe(j *journal.Journal, extend func(context.Context) contex
 func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	if s.closed {
+		s.outlived = true
 		s.mu.Unlock()
 		panic(http.ErrAbortHandler)
 	}
 	s.requests.Add(1)
+	if isPages(r) {
+		s.awaited[r] = r.Context()
+	}
 	j, extend := s.journal, s.extend
 	s.mu.Unlock()
-	defer s.requests.Done()
+	defer s.finish(r)
 
 	stray := s.lease.admit(r)
 	defer s.lease.leave()
@@ -89,16 +96,23 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 			failure = fmt.Sprint("panicked: ", p)
 			err := fault.Panic("the handler of "+request, p)
 			err.Class = fault.Defect
-			s.notePanic(err, stray)
+			s.notePanic(err, r, stray)
 		}
 		panic(http.ErrAbortHandler) // drops the connection, as the panic would have, without a log line
 	}()
 	s.handler.ServeHTTP(w, r)
 }
 
-func (s *Server) notePanic(err error, stray bool) {
+func (s *Server) finish(r *http.Request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.awaited, r)
+	s.requests.Done()
+}
+
+func (s *Server) notePanic(err error, r *http.Request, stray bool) {
 	if stray {
-		s.lease.OnStrayPanic(err)
+		s.lease.OnStrayPanic(err, r.Header)
 		return
 	}
 	s.mu.Lock()
@@ -124,6 +138,9 @@ const closeWait = 2 * time.Second
 func (s *Server) Close() error {
 	s.mu.Lock()
 	s.closed = true
+	for _, request := range s.awaited {
+		s.outlived = s.outlived || request.Err() == nil
+	}
 	s.mu.Unlock()
 	_ = s.http.Close() // nothing can be done about a listener that will not close
 	<-s.stopped

@@ -75,9 +75,9 @@ type Env struct {
 	Identity any
 	// Transport goes around what sends the run's own requests.
 	Transport func(http.RoundTripper) http.RoundTripper
-	// HandOn is called after Stop if no page of the run can send anything more.
-	// It offers the app's address to a later sequence, or says why not.
-	HandOn func() (why string)
+	// HandOn is called after Stop, with the run's secrets. If the run is quiet, which is that no page
+	// of it can send anything more, it offers the app's address to a later sequence, or says why not.
+	HandOn func(secrets *secret.Masker, quiet bool) (why string)
 	// MayLeave is called before a step made in Go reaches, or may reach, anything but the base URL. No plan shows those.
 	MayLeave func()
 }

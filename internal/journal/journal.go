@@ -209,6 +209,13 @@ func weightiest[T any](items []T, n int, weigh func(T) weight) []T {
 	return items
 }
 
+// Secrets returns the given ones, and the credentials that the server has seen so far.
+func (j *Journal) Secrets(given *secret.Masker) *secret.Masker {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.masker(given)
+}
+
 // masker adds to secrets the credentials that the server has seen, which an app may well log. It needs the lock.
 func (j *Journal) masker(secrets *secret.Masker) *secret.Masker {
 	secrets = secrets.Child()
