@@ -74,6 +74,9 @@ func (i *Instance) Borrowed() bool { return i.pool == nil }
 // ContextID returns the protocol's id of the instance's context, which is "" for a whole process.
 func (i *Instance) ContextID() string { return i.contextID }
 
+// Usage returns the log that decides whether the instance's context is reused.
+func (i *Instance) Usage() *usage.Log { return &i.usage }
+
 // Origins returns, in order, the web origins of the documents that the instance has shown.
 func (i *Instance) Origins() (origins []string) {
 	for origin := range i.origins.Range {

@@ -22,7 +22,7 @@ type navigationState struct {
 	startsAtCommit int
 	unreachable    bool // the document is the browser's error page for url
 	commits        int  // new documents
-	ownCommits     int  // those of them that no step asked for: see [Page.Unopen]
+	ownCommits     int  // those of them that no step asked for: see [Page.unopen]
 	moves          int  // new documents and changes of URL within one
 	parsed         bool // DOMContentLoaded has fired
 	loaded         bool
@@ -203,7 +203,11 @@ type Wait func(context.Context) error
 // Goto loads a URL.
 // If ctx ends, the waiting stops and the loading goes on.
 func (p *Page) Goto(ctx context.Context, url string, until LoadState, then ...Wait) error {
-	if seed := p.instance.TakeSeed(); seed != nil {
+	if WebOrigin(url) == "" { // no answer shows where such a page is, and it may lead to the seed's origin
+		if err := p.instance.WriteSeed(ctx); err != nil {
+			return err
+		}
+	} else if seed := p.instance.TakeSeed(); seed != nil {
 		return seed.Around(ctx, func() error { return p.Goto(ctx, url, until, then...) })
 	}
 	p.instance.usage.Visited(url)

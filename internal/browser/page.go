@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -29,6 +30,7 @@ type Page struct {
 	states   []any // see StateOf
 
 	scripts cdp.ScriptLog
+	unseen  atomic.Bool // see Unseen
 
 	state       cdp.State // guards the rest
 	emulation   emulation.Settings
@@ -175,6 +177,9 @@ func (p *Page) handle(s *cdp.Session, e *cdp.Event) {
 
 func (p *Page) notify(s *cdp.Session, e *cdp.Event) {
 	p.instance.usage.Heard(e)
+	if p.unseen.Load() && e.Method != "Fetch.requestPaused" { // a held request needs its listener
+		return
+	}
 	p.trackCredentials(e)
 	p.trackStatus(e)
 	p.instance.notify(p, s, e)

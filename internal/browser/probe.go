@@ -121,7 +121,7 @@ func (p *Page) Unopened() bool {
 	return blank && p.nav.commits == p.nav.ownCommits && !p.loadingAnew() && p.main.Target.OpenerID == "" && !p.instance.Borrowed()
 }
 
-// loadingAnew leaves out the end of [Page.Unopen], which may be announced after its load.
+// loadingAnew leaves out the end of [Page.unopen], which may be announced after its load.
 func (p *Page) loadingAnew() bool {
 	for _, l := range p.nav.loading {
 		if p.nav.ownCommits == 0 || l.number != p.nav.startsAtCommit {

@@ -130,7 +130,7 @@ func (i *Instance) wipe(ctx context.Context, page *Page) (*Instance, error) {
 func (p *Page) stopWorkers(ctx context.Context) error {
 	workers := p.Sessions()[1:]
 	for _, w := range workers {
-		w.Start(proto.RuntimeEvaluate{Expression: "close()", Silent: true})
+		w.Start(proto.RuntimeEvaluate{Expression: pagejs.CloseWorker, Silent: true})
 	}
 	ctx, cancel := context.WithTimeout(ctx, p.instance.pool.patience/4)
 	defer cancel()
@@ -185,7 +185,7 @@ func (i *Instance) successor(ctx context.Context, old *Page) (*Instance, error) 
 	}
 	page, err := next.awaitPage(ctx, func(p *Page) bool { return p.id() == old.id() })
 	if err == nil && traces.Scripts { // they have run in the blank page too
-		err = page.Unopen(ctx)
+		err = page.unopen(ctx)
 	}
 	next.state.Update(func() { next.spare = page })
 	return next, err

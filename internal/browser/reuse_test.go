@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-rod/rod/lib/proto"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -38,11 +39,13 @@ const traces = `(async () => {
 
 type reuseSite struct {
 	url, other string
+	mux        *http.ServeMux
 	unloads    atomic.Int64
 }
 
 func newReuseSite(t *testing.T) *reuseSite {
-	site, mux := &reuseSite{}, http.NewServeMux()
+	mux := http.NewServeMux()
+	site := &reuseSite{mux: mux}
 	var served atomic.Int64
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = fmt.Fprint(w, `<!doctype html><input><div style="height: 3000px"></div>`)
@@ -66,6 +69,11 @@ func newReuseSite(t *testing.T) *reuseSite {
 				w.Header().Set("WWW-Authenticate", `Basic realm="x"`)
 				w.WriteHeader(http.StatusUnauthorized)
 			}
+		case "reporting":
+			w.Header().Set("Content-Security-Policy", "img-src 'none'; report-uri /login")
+			_, _ = fmt.Fprint(w, `<!doctype html><link rel="icon" href="data:,">`)
+		case "never":
+			<-r.Context().Done()
 		case "unload":
 			site.unloads.Add(1)
 		case "worker.js":
@@ -177,41 +185,89 @@ func TestSessionStorageIsWipedHoweverItWasReached(t *testing.T) {
 
 func TestADoubtfulContextIsNotReused(t *testing.T) {
 	site := newReuseSite(t)
+	secondPort := newReuseSite(t).url
 	frame := func(url string) string {
 		return fmt.Sprintf(`new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), {src: %q, onload})))`, url)
 	}
-	doubts := map[string]string{
-		"a frame of another site":   frame(site.other),
-		"a frame of another port":   frame(newReuseSite(t).url),
-		"a service worker":          `navigator.serviceWorker.register('/worker.js').then(() => 1)`,
-		"a popup":                   `new Promise((done) => { open('/').onload = () => done(); })`,
-		"a beacon":                  `navigator.sendBeacon('/login')`,
-		"a keepalive request":       `void fetch('/login', {keepalive: true})`,
-		"a request for permission":  `void Notification.requestPermission()`,
-		"a request for the place":   `navigator.geolocation.getCurrentPosition(() => {})`,
-		"credentials for a request": `new Promise((done) => { const x = new XMLHttpRequest(); x.open('GET', '/basic', true, 'u', 'p'); x.onloadend = () => done(); x.send(); })`,
+	inWorker := func(script string) string {
+		return fmt.Sprintf(`new Promise((done) => { new Worker(URL.createObjectURL(new Blob([%q]))).onmessage = () => done(); })`, script+"; postMessage(1)")
+	}
+	const withCredentials = `const x = new XMLHttpRequest(); x.open('GET', origin + '/basic', false, 'u', 'p'); x.send()`
+	scripts := []struct{ script, why string }{
+		{frame(site.other), "its page had a frame of another site, or a sandboxed one|it had a document of a second origin, .*"},
+		{frame(secondPort), "it had a document of a second origin, " + secondPort},
+		{`navigator.serviceWorker.register('/worker.js').then(() => 1)`, "its page used a service worker"},
+		{`new Promise((done) => { open('/').onload = () => done(); })`, "it opened a second tab"},
+		{`navigator.sendBeacon('/login')`, "its page used navigator.sendBeacon"},
+		{`void fetch('/login', {keepalive: true})`, "its page used a keepalive request"},
+		{inWorker(`fetch(origin + '/login', {keepalive: true})`), "its page used a keepalive request"},
+		{`void Notification.requestPermission()`, "its page used Notification.requestPermission"},
+		{`navigator.geolocation.getCurrentPosition(() => {})`, "its page used navigator.geolocation"},
+		{withCredentials, "its page used credentials in an XMLHttpRequest"},
+		{inWorker(withCredentials), "its page used credentials in an XMLHttpRequest"},
 	}
 	eachBrowser(t, func(t *testing.T, pool *Pool) {
 		page := openSite(t, pool, site.url)
 		clean := evaluate(t, page, traces)
-		check := func(name string) {
+		check := func(why string) {
 			page.Instance().Close()
+			assert.Regexp(t, "^("+why+")$", page.Instance().NotReused())
 			next := openSite(t, pool, site.url)
-			assert.NotEqual(t, page.Instance().contextID, next.Instance().contextID, name)
-			assert.Equal(t, clean, evaluate(t, next, traces), name)
+			assert.NotEqual(t, page.Instance().contextID, next.Instance().contextID, why)
+			assert.Equal(t, clean, evaluate(t, next, traces), why)
 			page = next
 		}
-		for name, script := range doubts {
-			evaluate(t, page, script)
-			check(name)
+		for _, c := range scripts {
+			evaluate(t, page, c.script)
+			check(c.why)
 		}
 		require.NoError(t, page.Goto(t.Context(), site.other, "load"))
-		check("another origin")
+		check("it had a document of a second origin, " + site.other)
 		require.NoError(t, page.Goto(t.Context(), strings.Replace(site.url, "//", "//u:p@", 1)+"/basic", "load"))
-		check("credentials in a URL")
-		require.NoError(t, page.SetViewport(t.Context(), 400, 300))
-		check("another viewport")
-		require.NoError(t, page.BringToFront(t.Context()))
-		check("a call that is not known to be harmless")
+		check("it had credentials in a URL")
+		require.NoError(t, page.main.Call(t.Context(), proto.EmulationSetCPUThrottlingRate{Rate: 1}, nil))
+		check(`a step made a call that is not known to leave no trace \(Emulation.setCPUThrottlingRate\)`)
+		require.NoError(t, page.Goto(t.Context(), site.url+"/reporting", "load"))
+		evaluate(t, page, `new Promise((done) => { onsecuritypolicyviolation = () => done(); new Image().src = '/'; })`)
+		check("its page used a Content-Security-Policy that sent a report")
+		require.NoError(t, page.Close(t.Context()))
+		check("it closed a tab")
 	})
+}
+
+func TestNotReusedSaysWhatKeptAContextFromBeingWiped(t *testing.T) {
+	site := newReuseSite(t)
+	eachBrowser(t, func(t *testing.T, pool *Pool) {
+		why := func(use func(*Page)) string {
+			page := openSite(t, pool, site.url)
+			use(page)
+			assert.Empty(t, page.Instance().NotReused(), "it is still open")
+			page.Instance().Close()
+			return page.Instance().NotReused()
+		}
+		assert.Empty(t, why(func(*Page) {}))
+		assert.Equal(t, "it has served 31 sequences, which is the limit", why(func(p *Page) { p.instance.uses = maxUses }))
+		assert.Equal(t, "its tab was gone", why(func(p *Page) { p.main.End(cdp.ErrCrashed) }))
+		assert.Equal(t, "a page was still loading, or had failed to", why(func(p *Page) {
+			evaluate(t, p, `void document.body.append(Object.assign(document.createElement('iframe'), {src: '/never'}))`)
+		}))
+		assert.Equal(t, "there are enough spare ones", why(func(*Page) { pool.spares = make([]spare, maxSpares) }))
+		pool.spares = nil
+
+		pool.patience = 200 * time.Millisecond
+		assert.Contains(t, why(func(p *Page) {
+			evaluate(t, p, `new Promise((done) => { new Worker(URL.createObjectURL(new Blob(['postMessage(1); for (;;);']))).onmessage = () => done(); })`)
+		}), "it could not be wiped: ")
+
+		pool.config.NoReuse = true
+		assert.Equal(t, "isolation is fresh", why(func(*Page) {}))
+	})
+}
+
+func TestNotReusedSaysWhatKindOfBrowserRulesItOut(t *testing.T) {
+	assert.Equal(t, "the browser has a window", NewPool(Config{Headed: true}).whyNoReuse())
+	assert.Equal(t, "the browser is remote", NewPool(Config{Connect: "ws://browser.test"}).whyNoReuse())
+	own := &Instance{closed: func() {}}
+	own.Close()
+	assert.Equal(t, "it had a browser of its own", own.NotReused())
 }

@@ -38,8 +38,18 @@ func (i *Instance) WriteSeed(ctx context.Context) error {
 	return nil
 }
 
-// Unopen takes a tab back to a blank page with no history, as one in which nothing was opened.
-func (p *Page) Unopen(ctx context.Context) error {
+// Unseen lets visit load documents in an [Page.Untouched] page, which it leaves so. No listener hears of them.
+func (p *Page) Unseen(ctx context.Context, visit func() error) error {
+	p.unseen.Store(true)
+	defer p.unseen.Store(false)
+	if err := visit(); err != nil {
+		return err
+	}
+	return p.unopen(ctx)
+}
+
+// unopen takes a tab back to a blank page with no history, as one in which nothing was opened.
+func (p *Page) unopen(ctx context.Context) error {
 	if err := p.Goto(ctx, "about:blank", Loaded); err != nil {
 		return err
 	}

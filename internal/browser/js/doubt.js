@@ -26,3 +26,4 @@ wrapGetter(window, 'sessionStorage', (get, self, args) => {
 });
 
 addEventListener('click', (event) => { if (event.composedPath().some((node) => node.ping)) signal('doubt', 'a link with a ping'); }, true);
+addEventListener('securitypolicyviolation', (event) => { if (event.isTrusted && /report-(uri|to)/i.test(event.originalPolicy)) signal('doubt', 'a Content-Security-Policy that sent a report'); }, true);

@@ -12,6 +12,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
+	"github.com/seqtest/seqtest/internal/browser/usage"
 )
 
 // A HeldRequest is a request that waits to be told what becomes of it.
@@ -41,6 +42,7 @@ type Interceptor func(HeldRequest) *Ruling
 
 // An interception holds a page's interceptors.
 type interception struct {
+	usage     *usage.Log
 	switching sync.Mutex // keeps turning it on and off in order
 
 	headers atomic.Pointer[Headers] // added to what is sent
@@ -84,6 +86,7 @@ func interceptionOf(p *browser.Page) *interception {
 	return browser.StateOf(p, func(p *browser.Page) *interception {
 		in := &interception{stagedIDs: map[string]bool{}, stagedURLs: map[string]bool{}, delayed: map[string]func(context.Context){}}
 		in.supplied = map[string]string{}
+		in.usage = p.Instance().Usage()
 		p.Listen(func(s *cdp.Session, e *cdp.Event) {
 			switch e.Method {
 			case "Fetch.requestPaused":
@@ -197,6 +200,9 @@ func (in *interception) handle(s *cdp.Session, e *cdp.Event) {
 	case req.Preflight && (ruling.Answer != nil || ruling.Abort):
 		s.Tell(paused.fulfil(paused.allowPreflight()))
 	case ruling.Answer != nil:
+		for _, header := range ruling.Answer.Headers {
+			in.usage.Mocked(header[0])
+		}
 		s.Tell(paused.fulfil(*ruling.Answer))
 	case ruling.Abort:
 		s.Tell(proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReasonFailed})
@@ -221,6 +227,7 @@ func (in *interception) send(s *cdp.Session, r *pausedRequest, ruling Ruling) {
 		s.Tell(send)
 		return
 	}
+	in.usage.Held(r.ResourceType)
 	go func() {
 		ruling.BeforeSend(s.Context())
 		s.Tell(send)

@@ -56,7 +56,10 @@ var (
 )
 
 // Worker is a whole script, for the start of a worker.
-var Worker = source("worker.js")
+var Worker = source("worker.js") + "const __seqtestClose = close.bind(self);"
+
+// CloseWorker ends a worker that has run [Worker], whatever its own script has made of close.
+const CloseWorker = "__seqtestClose()"
 
 func source(names ...string) string {
 	var joined strings.Builder

@@ -87,10 +87,7 @@ func writeInUntouched(ctx context.Context, p *browser.Page, origins []savedOrigi
 		return err
 	}
 	visitor := offlineTab{page: p}
-	if err := visitor.write(ctx, origins); err != nil {
-		return err
-	}
-	if err := p.Unopen(ctx); err != nil {
+	if err := p.Unseen(ctx, func() error { return visitor.write(ctx, origins) }); err != nil {
 		return err
 	}
 	return aside.Call(ctx, proto.FetchDisable{}, nil)

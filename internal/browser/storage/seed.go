@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -90,49 +91,47 @@ func (s *seed) script() string {
 const lateSeedTime = 10 * time.Second
 
 func (s *seed) Around(ctx context.Context, load func() error) error {
-	first := &firstLoad{seed: s, ctx: ctx}
+	first := &firstLoad{seed: s}
+	over, end := context.WithCancel(ctx)
+	defer end()
 	defer s.page.Listen(func(_ *cdp.Session, e *cdp.Event) {
 		if e.Method == "seqtest.seeded" {
 			first.stored.Store(true)
+			end()
 		}
 	})()
-	aside, detach, err := s.page.Aside(ctx, first.handle)
+	aside, detach, err := s.page.Aside(ctx, func(aside *cdp.Session, e *cdp.Event) {
+		if e.Method == "Fetch.requestPaused" {
+			first.judge(ctx, aside, e, end)
+		}
+	})
 	if err == nil {
-		if err = first.prepare(aside); err == nil {
+		// Detaching removes the script and lets a held answer through, in that order. A call to remove the script
+		// would not do: during a navigation it arrives after the document, or before it if that has a new process.
+		detach = sync.OnceFunc(detach)
+		context.AfterFunc(over, detach)
+		answers := &proto.FetchRequestPattern{ResourceType: proto.NetworkResourceTypeDocument, RequestStage: proto.FetchRequestStageResponse}
+		err = aside.CallAll(ctx, proto.PageEnable{}, proto.PageAddScriptToEvaluateOnNewDocument{Source: s.script()},
+			proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{answers}})
+		if err == nil {
 			err = load()
 		}
 		detach()
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lateSeedTime)
+	late, cancel := context.WithTimeout(context.WithoutCancel(ctx), lateSeedTime)
 	defer cancel()
-	return cmp.Or(err, first.ensure(ctx))
+	return cmp.Or(err, first.ensure(late))
 }
 
-// A firstLoad holds the answer that becomes the first document, to learn its origin.
+// A firstLoad holds the answers that become documents, so that exactly one of them writes the seed, or none.
 type firstLoad struct {
-	seed     *seed
-	ctx      context.Context
-	script   atomic.Value // the id under which the browser has the seed's
-	answered bool
-	stored   atomic.Bool
-	writing  sync.Mutex
+	seed    *seed
+	stored  atomic.Bool
+	writing sync.Mutex
 }
 
-func (f *firstLoad) prepare(aside *cdp.Session) error {
-	aside.Start(proto.PageEnable{})
-	var added proto.PageAddScriptToEvaluateOnNewDocumentResult
-	if err := aside.Call(f.ctx, proto.PageAddScriptToEvaluateOnNewDocument{Source: f.seed.script()}, &added); err != nil {
-		return err
-	}
-	f.script.Store(added.Identifier)
-	answers := &proto.FetchRequestPattern{ResourceType: proto.NetworkResourceTypeDocument, RequestStage: proto.FetchRequestStageResponse}
-	return aside.Call(f.ctx, proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{answers}}, nil)
-}
-
-func (f *firstLoad) handle(aside *cdp.Session, e *cdp.Event) {
-	if e.Method != "Fetch.requestPaused" || f.answered {
-		return
-	}
+// judge lets a held answer through if it may run the seed's script. Any other waits until end has had that removed.
+func (f *firstLoad) judge(ctx context.Context, aside *cdp.Session, e *cdp.Event, end func()) {
 	var held struct {
 		RequestID          proto.FetchRequestID
 		Request            struct{ URL string }
@@ -140,21 +139,25 @@ func (f *firstLoad) handle(aside *cdp.Session, e *cdp.Event) {
 		ResponseHeaders    []proto.FetchHeaderEntry
 	}
 	e.Decode(&held)
-	if isRedirect(held.ResponseStatusCode, held.ResponseHeaders) {
+	ownOrigin := browser.WebOrigin(held.Request.URL) == f.seed.origins[0].origin && !slices.ContainsFunc(held.ResponseHeaders, isSandbox)
+	switch {
+	case f.stored.Load(): // the page may have signed out since
+	case ownOrigin || isRedirect(held.ResponseStatusCode, held.ResponseHeaders):
 		aside.Tell(proto.FetchContinueRequest{RequestID: held.RequestID})
-		return
+	default: // that page may come straight back
+		go func() {
+			_ = f.ensure(ctx) // it is tried again after the load
+			end()
+		}()
 	}
-	f.answered = true
-	go func() {
-		if browser.WebOrigin(held.Request.URL) != f.seed.origins[0].origin { // that page may come straight back
-			_ = f.ensure(f.ctx) // it is tried again after the load
-		}
-		// The browser keeps what is sent to a page during a navigation until that has committed, and delivers it
-		// before the next can. So the script runs in this document and in no later one, and signing out lasts.
-		aside.Start(proto.PageRemoveScriptToEvaluateOnNewDocument{Identifier: f.script.Load().(proto.PageScriptIdentifier)})
-		aside.Start(proto.FetchDisable{}) // which lets the answer through
-	}()
 }
+
+// isSandbox reports whether a header may give its document an origin of its own.
+func isSandbox(h proto.FetchHeaderEntry) bool {
+	return strings.EqualFold(h.Name, "Content-Security-Policy") && sandboxDirective.MatchString(h.Value)
+}
+
+var sandboxDirective = regexp.MustCompile(`(?i)(^|[;,])\s*sandbox\b`)
 
 func isRedirect(status int, headers []proto.FetchHeaderEntry) bool {
 	isLocation := func(h proto.FetchHeaderEntry) bool { return strings.EqualFold(h.Name, "Location") && h.Value != "" }

@@ -53,6 +53,7 @@ func (l *Log) Sent(method string) {
 	case "Runtime.evaluate", "Runtime.callFunctionOn", "Runtime.releaseObject", "Runtime.getProperties", "DOM.describeNode",
 		"Input.dispatchMouseEvent", "Input.dispatchKeyEvent", "Input.insertText",
 		"Page.getResourceTree", "Page.getLayoutMetrics", "Page.handleJavaScriptDialog",
+		"Page.bringToFront", // a second tab is a doubt by itself
 		"Page.navigate", "Page.reload", "Page.getNavigationHistory", "Page.navigateToHistoryEntry",
 		"Network.getCookies", "Network.setCookie", "Network.setCookies", "Network.deleteCookies",
 		// what sets a worker up
@@ -81,8 +82,6 @@ func describeCall(method string) string {
 		return "it used touch"
 	case method == "Input.cancelDragging":
 		return "it dragged"
-	case method == "Page.bringToFront":
-		return "it switched tabs"
 	}
 	return fmt.Sprintf("a step made a call that is not known to leave no trace (%s)", method)
 }
@@ -98,6 +97,21 @@ func (l *Log) Heard(e *cdp.Event) {
 		l.Spoil(Download)
 	case "seqtest.session":
 		l.update(func(t *Traces) { t.Session = true })
+	}
+}
+
+// Mocked is told the name of each header that a route answers with.
+func (l *Log) Mocked(header string) {
+	switch strings.ToLower(header) {
+	case "accept-ch", "strict-transport-security", "alt-svc", "origin-agent-cluster", "nel", "report-to", "set-login":
+		l.Spoil("a route answered with " + header + ", which the browser remembers")
+	}
+}
+
+// Held is told the kind of each request that a route keeps waiting. One that outlives its page is sent when the route ends.
+func (l *Log) Held(kind string) {
+	if kind == "CSPViolationReport" || kind == "Ping" {
+		l.Spoil("a route delayed a request that outlives its page")
 	}
 }
 
