@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -33,7 +34,7 @@ type fakeBrowser struct {
 type fakeCall struct {
 	ID                int
 	SessionID, Method string
-	Params            struct{ BrowserContextID string }
+	Params            struct{ BrowserContextID, SessionID, TargetID string }
 }
 
 func (b *fakeBrowser) Send(data []byte) error {
@@ -53,6 +54,14 @@ func (b *fakeBrowser) Send(data []byte) error {
 		tab := fmt.Sprint("tab", b.made)
 		b.attach("", tab, fmt.Sprintf(`"type":"page","url":"about:blank","browserContextId":%q`, c.Params.BrowserContextID))
 		b.answer(c, fmt.Sprintf(`{"targetId":%q}`, tab))
+	case c.Method == "Target.detachFromTarget":
+		b.emit(c.SessionID, "Target.detachedFromTarget", fmt.Sprintf(`{"sessionId":%q}`, c.Params.SessionID))
+		b.answer(c, `{}`)
+	case c.Method == "Target.attachToTarget":
+		tab := c.Params.TargetID
+		b.emit("", "Target.attachedToTarget", fmt.Sprintf(
+			`{"sessionId":"%s again","targetInfo":{"targetId":%[1]q,"type":"page","url":"about:blank","browserContextId":"context%s"}}`, tab, strings.TrimPrefix(tab, "tab")))
+		b.answer(c, `{}`)
 	default:
 		b.answer(c, `{}`)
 	}

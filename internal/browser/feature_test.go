@@ -49,15 +49,30 @@ func TestAPopupGetsOnlyWhatItsOpenerPassesOn(t *testing.T) {
 	})
 }
 
-func TestAContextThatHadAFeatureIsNotReused(t *testing.T) {
+func TestATabThatHadAFeatureIsReusedWithANewSession(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		pool := newFakePool(t)
 		pool.page().Instance().Close()
 		page := pool.page()
-		require.Equal(t, "context1", page.Instance().ContextID(), "without a feature it is reused")
+		require.Equal(t, "tab1", page.Session().ID, "without a feature the session is kept")
 		require.NoError(t, page.Enable(t.Context(), sending("Runtime.evaluate"))) // a harmless call
 		page.Instance().Close()
-		assert.Equal(t, "context2", pool.instance().ContextID())
+		next := pool.page()
+		assert.Equal(t, "context1", next.Instance().ContextID())
+		assert.Equal(t, "tab1 again", next.Session().ID)
+		assert.False(t, next.Enabled("Runtime.evaluate"))
+	})
+}
+
+func TestASpareContextInWhichAWorkerStartsIsNotHandedOut(t *testing.T) {
+	withFakePage(t, func(t *testing.T, b *fakeBrowser, page *Page) {
+		page.Instance().Close()
+		require.Empty(t, page.Instance().NotReused())
+		b.attach("", "late", `"type":"shared_worker","browserContextId":"context1"`)
+		synctest.Wait()
+		next, err := page.instance.pool.NewInstance(t.Context(), InstanceOptions{})
+		require.NoError(t, err)
+		assert.Equal(t, "context2", next.ContextID())
 	})
 }
 

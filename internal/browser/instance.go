@@ -120,10 +120,12 @@ func (i *Instance) attach(root *cdp.Session, a cdp.Attachment) bool {
 		return true // see [Page.Aside]
 	}
 	if a.TargetInfo.Type != "page" {
-		for _, page := range pages[:min(1, len(pages))] {
-			page.attachChild(root, a)
+		if len(pages) == 0 {
+			i.usage.Spoil("a worker started when it had no tab")
+			return false
 		}
-		return len(pages) > 0
+		pages[0].attachChild(root, a)
+		return true
 	}
 	page := newPage(i, root, a)
 	i.state.Update(func() {

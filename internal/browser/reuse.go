@@ -219,7 +219,8 @@ func (p *Pool) takeSpare(ctx context.Context, options InstanceOptions) *Instance
 	p.mu.Unlock()
 
 	i.options = options
-	usable := i.spare.Err() == nil && i.usage.Traces().Doubt == ""
+	late := i.usage.Traces() // of what the last use started as it ended
+	usable := i.spare.Err() == nil && late.Doubt == "" && late.Workers == 0
 	for _, feature := range options.Features {
 		usable = usable && i.spare.Enable(ctx, feature(i.spare)) == nil
 	}

@@ -106,8 +106,9 @@ func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 		} else if page.chromiumSays() == want {
 			t.Logf("this Chromium agrees about %s", html)
 		}
-		var got [2]string
-		page.ask("[roleOf(t), nameOf(t)]", &got)
+		var got [3]string
+		page.ask("[roleOf(t), nameOf(t), String(!roleOf(t) || t.matches(couldHaveRole(roleOf(t))))]", &got)
+		assert.Equal(t, "true", got[2], "a query for its role would pass it over: %s", html)
 		if spelt := spell(got[0], got[1]); spelt != want {
 			t.Errorf("%s\ngot %s, want %s", html, spelt, want)
 		}

@@ -2,7 +2,7 @@
 
 import {reading} from './memo.js';
 import {styleOf} from './rendered.js';
-import {parentOf, within} from './tree.js';
+import {deepElements, parentOf, within} from './tree.js';
 
 /** The members of a keyframe that are no properties. */
 const KEYFRAME_MEMBERS = new Set(['offset', 'computedOffset', 'easing', 'composite']);
@@ -15,46 +15,92 @@ const TRANSFORMS = /^(transform|transformOrigin|translate|scale|rotate)$/;
 const isOutOfFlow = (el) => /^(absolute|fixed)$/.test(styleOf(el).position) && styleOf(el).display !== 'contents';
 
 /**
- * Whether animated is laid out apart from el: in a box that is out of the flow, and that does not hold el.
+ * The nearest box around animated that is out of the flow and does not hold el, if there is one. It is laid out apart from el.
  * @param {Element} animated
  * @param {Element} el
  */
-function isApart(animated, el) {
+function boxApart(animated, el) {
   for (let /** @type {Element | null} */ at = animated; at && !within(el, at); at = parentOf(at)) {
-    if (isOutOfFlow(at)) return true;
+    if (isOutOfFlow(at)) return at;
   }
-  return false;
-}
-
-/**
- * Whether el may follow an element that is not around it, by anchor positioning.
- * @param {Element} el
- */
-function mayBeAnchored(el) {
-  for (let /** @type {Element | null} */ at = el; at; at = parentOf(at)) {
-    if (!isOutOfFlow(at)) continue;
-    if (at.matches('[popover]') || styleOf(at).getPropertyValue('position-anchor').startsWith('--')) return true;
-  }
-  return false;
+  return null;
 }
 
 /** @param {Element} el */
 const isAnchor = (el) => styleOf(el).getPropertyValue('anchor-name').startsWith('--');
 
 /**
+ * Whether el may follow something in moved, which is not around it, by anchor positioning.
+ * @param {Element} el
+ * @param {Element} moved
+ */
+function mayBeAnchored(el, moved) {
+  let positioned = false;
+  for (let /** @type {Element | null} */ at = el; at; at = parentOf(at)) {
+    if (!isOutOfFlow(at)) continue;
+    if (at.matches('[popover]') || styleOf(at).getPropertyValue('position-anchor').startsWith('--')) return true;
+    positioned = true;
+  }
+  return positioned && (isAnchor(moved) || deepElements(moved).some(isAnchor));
+}
+
+/** @param {Element} el */
+const treeOf = (el) => /** @type {Document | ShadowRoot} */ (el.getRootNode());
+
+const STYLE_RULE = 1;
+const KEYFRAMES_RULE = 7;
+
+/**
+ * The keyframes rules of a name in a sheet, or in a rule that holds others.
+ * @param {any} holder
+ * @param {string} name
+ * @returns {CSSRule[]}
+ */
+function keyframesRulesIn(holder, name) {
+  if (holder.type === STYLE_RULE) return [];
+  if (holder.type === KEYFRAMES_RULE) return holder.name === name ? [holder] : [];
+  try {
+    return [...(holder.styleSheet ?? holder).cssRules ?? []].flatMap((rule) => keyframesRulesIn(rule, name));
+  } catch {
+    return []; // a sheet of another origin
+  }
+}
+
+/** @type {WeakMap<Animation, boolean>} */
+const setsVariables = new WeakMap();
+
+/**
+ * Whether a CSS animation may set custom properties, which the browser leaves out of its keyframes.
+ * @param {Animation} animation
+ * @param {Element} target
+ */
+function maySetVariables(animation, target) {
+  const {animationName} = /** @type {CSSAnimation} */ (animation);
+  if (animationName && !setsVariables.has(animation)) {
+    const sheets = [...new Set([document, treeOf(target)])].flatMap((tree) => [...tree.styleSheets, ...tree.adoptedStyleSheets]);
+    const found = sheets.flatMap((sheet) => keyframesRulesIn(sheet, animationName));
+    setsVariables.set(animation, !found.length || found.some((rule) => /[{;]\s*--/.test(rule.cssText)));
+  }
+  return !!setsVariables.get(animation);
+}
+
+/**
  * @param {Animation} animation
  * @param {Element} el
  */
-function couldMove({playState, effect}, el) {
-  if (playState !== 'running') return false;
-  const {target, pseudoElement} = /** @type {KeyframeEffect} */ (effect);
-  const names = /** @type {KeyframeEffect} */ (effect).getKeyframes().flatMap(Object.keys).filter((name) => !KEYFRAME_MEMBERS.has(name));
+function couldMove(animation, el) {
+  if (animation.playState !== 'running') return false;
+  const effect = /** @type {KeyframeEffect} */ (animation.effect);
+  const {target, pseudoElement} = effect;
+  const names = effect.getKeyframes().flatMap(Object.keys).filter((name) => !KEYFRAME_MEMBERS.has(name));
   if (!target || !names.length || pseudoElement?.startsWith('::view-transition')) return true;
+  if (maySetVariables(animation, target)) names.push('--');
   const moving = names.filter((name) => !ONLY_PAINTS.test(name));
   if (!moving.length) return false;
-  if (within(el, target) || isAnchor(target) || mayBeAnchored(el)) return true;
+  if (within(el, target)) return true;
   if (!el.getClientRects().length || el.namespaceURI !== 'http://www.w3.org/1999/xhtml') return true; // its place is that of what is in it
-  return !moving.every((name) => TRANSFORMS.test(name)) && !isApart(target, el);
+  const moved = moving.every((name) => TRANSFORMS.test(name)) ? target : boxApart(target, el);
+  return !moved || mayBeAnchored(el, moved);
 }
 
 /**
@@ -62,6 +108,8 @@ function couldMove({playState, effect}, el) {
  * @param {Element} el
  */
 export function mayBeMovedByAnimation(el) {
-  const roots = new Set([document, /** @type {Document | ShadowRoot} */ (el.getRootNode())]);
-  return reading(() => [...roots].some((root) => root.getAnimations().some((animation) => couldMove(animation, el))));
+  /** @type {Set<Document | ShadowRoot>} */
+  const trees = new Set([document]);
+  for (let /** @type {Element | null} */ at = el; at?.isConnected; at = parentOf(at)) trees.add(treeOf(at));
+  return reading(() => [...trees].some((tree) => tree.getAnimations().some((animation) => couldMove(animation, el))));
 }

@@ -1,0 +1,53 @@
+package usage
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
+)
+
+func TestEachDoubtSaysWhy(t *testing.T) {
+	sent := func(method string) func(*Log) { return func(l *Log) { l.Sent(method) } }
+	visited := func(address string) func(*Log) { return func(l *Log) { l.Visited(address) } }
+	attached := func(kind string) func(*Log) { return func(l *Log) { l.Attached(cdp.TargetInfo{Type: kind}) } }
+	heard := func(method, params string) func(*Log) {
+		return func(l *Log) { l.Heard(&cdp.Event{Method: method, Params: []byte(params)}) }
+	}
+	for _, c := range []struct {
+		use func(*Log)
+		why string
+	}{
+		{sent("Page.navigate"), ""},
+		{sent("Fetch.enable"), ""},
+		{sent("Debugger.enable"), "it used the debugger"},
+		{sent("DOM.setFileInputFiles"), "it gave the page a file"},
+		{sent("Input.dispatchTouchEvent"), "it used touch"},
+		{sent("Input.cancelDragging"), "it dragged"},
+		{sent("Page.printToPDF"), "a step made a call that is not known to leave no trace (Page.printToPDF)"},
+		{visited("about:blank"), ""},
+		{visited("http://app.test/more"), ""},
+		{visited("https://app.test/"), "it had a document of a second origin, https://app.test"},
+		{visited("http://u:p@app.test/"), "it had credentials in a URL"},
+		{visited("chrome-error://chromewebdata/"), "a page did not load"},
+		{visited("data:text/html,"), "it had a data: document"},
+		{visited("http://app.test/%"), "it opened an address that cannot be read"},
+		{attached("worker"), ""},
+		{attached("shared_worker"), ""},
+		{attached("service_worker"), "its page used a service worker"},
+		{attached("iframe"), "its page had a frame of another site, or a sandboxed one"},
+		{heard("Page.downloadWillBegin", `{}`), "it downloaded a file"},
+		{heard("seqtest.doubt", `"fetchLater"`), "its page used fetchLater"},
+		{func(l *Log) { l.Mocked("Content-Type") }, ""},
+		{func(l *Log) { l.Mocked("Alt-Svc") }, "a route answered with Alt-Svc, which the browser remembers"},
+		{func(l *Log) { l.Held("Fetch") }, ""},
+		{func(l *Log) { l.Held("CSPViolationReport") }, "a route delayed a request that outlives its page"},
+		{func(l *Log) { l.Spoil("first"); l.Spoil("second") }, "first"},
+	} {
+		var log Log
+		log.Visited("http://app.test/")
+		c.use(&log)
+		assert.Equal(t, c.why, log.Traces().Doubt)
+	}
+}
