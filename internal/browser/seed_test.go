@@ -31,7 +31,7 @@ type seedSite struct {
 
 func newSeedSite(t *testing.T) *seedSite {
 	s := &seedSite{site: newSite(t), found: make(chan string, 100)}
-	s.HandleFunc("/found", func(w http.ResponseWriter, r *http.Request) { s.found <- r.FormValue("user") })
+	s.HandleFunc("/found", func(_ http.ResponseWriter, r *http.Request) { s.found <- r.FormValue("user") })
 	// The query may give any header.
 	s.HandleFunc("/app", func(w http.ResponseWriter, r *http.Request) {
 		s.requests.Add(1)
