@@ -24,6 +24,8 @@ func (s *site) portPool() (pool *app.Pool, why string) {
 	switch {
 	case !usesBrowser || len(s.profiles) > 0 || s.config.Isolation != "context":
 		return nil, ""
+	case s.audit != nil: // its probes are neither the browser nor a step, and may outlast their run
+		return nil, ""
 	case s.opts.ReusePorts:
 		return &vouchedPorts, ""
 	case s.opts.Setup != nil || s.goTest != nil || s.hasGoSteps(s.program):

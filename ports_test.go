@@ -306,3 +306,16 @@ func TestStepsReachTheirOwnSequenceOverUsedPorts(t *testing.T) {
 	}
 	assert.Less(t, ports, 12)
 }
+
+// An audit reads from the app by itself, and may still be doing so when a run ends.
+func TestEachRunOfAnAuditHasAPortOfItsOwn(t *testing.T) {
+	runtest.NeedsBrowser(t)
+	t.Setenv("SEQTEST_AUDIT", "1")
+	const shows = `assert "selector": "p", "condition": "text", "operator": "equals", "right": "hello"`
+	dir := tree(t, map[string]string{"a": visit("first", "", shows), "b": strings.Replace(visit("first", "", shows), "first", "b", 1)})
+	for _, vouch := range []bool{false, true} {
+		app := newRelay("<p>hello")
+		seqtest.Run(t, seqtest.Options{Handler: app, Dir: dir, Parallel: 1, ReusePorts: vouch})
+		assert.False(t, app.handedOn(t))
+	}
+}
