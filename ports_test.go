@@ -145,7 +145,7 @@ func TestAPagesLateRequestIsNeverTheNextSequences(t *testing.T) {
 		{"prefetch", `<link rel="prefetch" href="/late/held">`, ""},
 		{"ping of a detached link", script(`Object.assign(document.createElement('a'), {href: '#', ping: '/late/held'}).click()`), open},
 		{"download with no answer", `<a href="/late/held" download></a>` + script(`document.querySelector('a').click()`), open},
-		{"policy report", `<style>p {}</style>`, open},
+		{"policy report", `<style>p {}</style>`, disposed + "its page used a Content-Security-Policy that sent a report"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			app, notReused := inTurn(t, c.html, map[string]string{"a": visit("first", "", awaitLate)}, nil)
@@ -204,7 +204,7 @@ func TestWhoIsGivenAUsedPort(t *testing.T) {
 func TestAnAppPerSequenceGetsNoRequestOfAnothersPage(t *testing.T) {
 	for html, handedOn := range map[string]bool{
 		`<script>const again = () => fetch('/late/held').catch(again); again()</script>`: true,
-		`<style>p {}</style>`: false,
+		`<a href="/late/held" download></a><script>document.links[0].click()</script>`:   false,
 	} {
 		var second *relay
 		first, _ := inTurn(t, html, map[string]string{"a": visit("first", "", awaitLate)}, func(first *relay, o *seqtest.Options) {

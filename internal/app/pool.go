@@ -66,7 +66,7 @@ func (s *Server) HandOn() (why string) {
 	switch {
 	case l == nil:
 		return ""
-	case outlived: // as the report of a policy may; the browser sends it again when its connection is cut
+	case outlived: // as a ping or a download may; the browser sends it again when its connection is cut
 		return "a request had outlived its page"
 	case !s.drained:
 		return "a handler was still running"
