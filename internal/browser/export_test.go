@@ -7,6 +7,7 @@ import (
 
 // These are for the tests that need the packages above this one.
 var (
+	Bounded     = bounded
 	EachBrowser = eachBrowser
 	Evaluate    = evaluate
 )

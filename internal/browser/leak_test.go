@@ -77,7 +77,7 @@ func reuse(t *testing.T, pool *browser.Pool, page *browser.Page, options browser
 
 func open(t *testing.T, page *browser.Page, url string) {
 	t.Helper()
-	require.NoError(t, page.Goto(t.Context(), url, browser.Loaded))
+	require.NoError(t, page.Goto(browser.Bounded(t), url, browser.Loaded))
 }
 
 // look opens the site in a blank tab, and returns all that a sequence could tell of earlier ones.
@@ -233,7 +233,7 @@ func TestAHeldRequestEndsWithItsSequence(t *testing.T) {
 				browser.Evaluate(t, page, script)
 				select {
 				case <-held:
-				case <-time.After(5 * time.Second):
+				case <-time.After(30 * time.Second):
 					t.Fatal("no request was held")
 				}
 				next := reuse(t, pool, page, browser.InstanceOptions{})

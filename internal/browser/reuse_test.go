@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -96,9 +97,16 @@ func openSite(t *testing.T, pool *Pool, url string) *Page {
 	return page
 }
 
+// bounded makes a test fail, and not hang, on a request that something left behind holds for ever.
+func bounded(t *testing.T) context.Context {
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	t.Cleanup(cancel)
+	return ctx
+}
+
 func evaluate(t *testing.T, page *Page, script string) string {
 	t.Helper()
-	value, err := page.Evaluate(t.Context(), script, "", true)
+	value, err := page.Evaluate(bounded(t), script, "", true)
 	require.NoError(t, err)
 	return value.Value.String()
 }

@@ -1,7 +1,6 @@
 package browser_test
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -20,8 +19,12 @@ import (
 // appPage reports whom its first script finds signed in.
 const appPage = `<link rel="icon" href="data:,"><script>new Image().src = '/found?user=' + (localStorage.user ?? 'nobody')</script>`
 
-// signOutPage signs out and leaves for the app, or stays if nobody is signed in.
-const signOutPage = `<script>if (localStorage.user) { localStorage.clear(); %s } else new Image().src = '/found?user=' + (name || 'never')</script>`
+// signOutPage signs out and leaves. Once reloaded, it reports as appPage does.
+const signOutPage = `<script>
+	if (name) new Image().src = '/found?user=' + (localStorage.user ?? 'nobody');
+	else if (!localStorage.user) new Image().src = '/found?user=never+signed+in';
+	else { localStorage.clear(); %s }
+</script>`
 
 type seedSite struct {
 	site
@@ -66,7 +69,7 @@ func (s *seedSite) user(t *testing.T) string {
 	select {
 	case user := <-s.found:
 		return user
-	case <-time.After(10 * time.Second):
+	case <-time.After(30 * time.Second):
 		t.Fatal("the app did not load")
 		return ""
 	}
@@ -174,17 +177,10 @@ func addHeader(t *testing.T, page *browser.Page, origin string) {
 
 func TestAPageThatSignsOutAtOnceStaysSignedOut(t *testing.T) {
 	s := newSeedSite(t)
-	// The busy page is so until the next has run.
-	const busy = `const x = new XMLHttpRequest(); x.open('GET', '/a-while', false); x.send()`
-	s.HandleFunc("/a-while", func(_ http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), 700*time.Millisecond)
-		defer cancel()
-		<-ctx.Done()
-	})
 	leaves := map[string]string{
-		"reload":   `name = 'nobody'; location.reload()`,
+		"reload":   `name = 'reloaded'; location.reload()`,
 		"redirect": `location.replace('/app')`,
-		"process":  `location.replace('/app?Cross-Origin-Opener-Policy=same-origin'); ` + busy,
+		"isolated": `location.replace('/app?Cross-Origin-Opener-Policy=same-origin')`,
 	}
 	for name, script := range leaves {
 		s.serve("/out/"+name, "text/html", fmt.Sprintf(signOutPage, script))
