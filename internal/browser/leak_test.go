@@ -15,6 +15,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/capture"
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/clock"
 	"github.com/seqtest/seqtest/internal/browser/emulation"
 	"github.com/seqtest/seqtest/internal/browser/network"
@@ -332,5 +333,27 @@ func TestASignInDoesNotOutlastItsSequence(t *testing.T) {
 			open(t, page, s.url)
 			assert.Equal(t, `["`+user+`"]`, browser.Evaluate(t, page, `Object.keys(localStorage)`))
 		}
+	})
+}
+
+func TestAReusedTabRunsNoScriptOfAnEarlierLog(t *testing.T) {
+	s := newSite(t)
+	signals := func(t *testing.T, page *browser.Page) int64 {
+		var count atomic.Int64
+		defer page.Listen(func(_ *cdp.Session, e *cdp.Event) {
+			if e.Method == "seqtest.socket" {
+				count.Add(1)
+			}
+		})()
+		browser.Evaluate(t, page, `new WebSocket('/plain').close()`)
+		return count.Load()
+	}
+	browser.EachBrowser(t, func(t *testing.T, pool *browser.Pool) {
+		page := newTab(t, pool, browser.InstanceOptions{Features: []func(*browser.Page) browser.Feature{network.SocketLog}})
+		open(t, page, s.url)
+		require.NotZero(t, signals(t, page))
+		next := reuse(t, pool, page, browser.InstanceOptions{})
+		open(t, next, s.url)
+		assert.Zero(t, signals(t, next))
 	})
 }
