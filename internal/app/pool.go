@@ -60,7 +60,7 @@ func (p *Pool) listenAgain() net.Listener {
 // The caller must know that no page which was there can send anything more.
 func (s *Server) HandOn() (why string) {
 	s.mu.Lock()
-	outlived := s.outlived
+	outlived, askedForHints := s.outlived, s.askedForHints
 	s.mu.Unlock()
 	l := s.lease
 	switch {
@@ -68,6 +68,8 @@ func (s *Server) HandOn() (why string) {
 		return ""
 	case outlived: // as a ping or a download may; the browser sends it again when its connection is cut
 		return "a request had outlived its page"
+	case askedForHints:
+		return "the app sent Accept-CH, which the browser remembers"
 	case !s.drained:
 		return "a handler was still running"
 	case !l.Vouched && l.leftGoroutines():

@@ -75,6 +75,13 @@ func TestAPortGoesOnlyToOneServerAndOnlyIfItIsOffered(t *testing.T) {
 	require.NoError(t, third.Close())
 }
 
+func TestAskingForClientHintsKeepsThePort(t *testing.T) {
+	var pool app.Pool
+	server := lease(t, &pool, app.Lease{}, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Accept-CH", "DPR") })
+	require.NoError(t, send(t.Context(), nil, server.URL, ofPage))
+	assert.Contains(t, end(t, &pool, server), "Accept-CH")
+}
+
 func TestAFreePortThatSomethingElseHasTakenIsPassedOver(t *testing.T) {
 	var pool app.Pool
 	first := lease(t, &pool, app.Lease{}, idle)

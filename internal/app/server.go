@@ -36,6 +36,8 @@ type Server struct {
 	outlived bool                              // a client still wanted an answer when it was closed, and may ask again
 	panicked error
 	told     bool // Panicked has returned it
+
+	askedForHints bool // the browser remembers that by origin, and wiping does not clear it
 }
 
 func serve(listener net.Listener, handler http.Handler, l *lease, release func()) *Server {
@@ -71,7 +73,7 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 	}
 	j, extend := s.journal, s.extend
 	s.mu.Unlock()
-	defer s.finish(r)
+	defer s.finish(w, r)
 
 	stray := s.lease.admit(r)
 	defer s.lease.leave()
@@ -103,9 +105,10 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 	s.handler.ServeHTTP(w, r)
 }
 
-func (s *Server) finish(r *http.Request) {
+func (s *Server) finish(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.askedForHints = s.askedForHints || w.Header().Get("Accept-CH") != ""
 	delete(s.awaited, r)
 	s.requests.Done()
 }

@@ -207,6 +207,8 @@ func TestADoubtfulContextIsNotReused(t *testing.T) {
 		{`navigator.serviceWorker.register('/worker.js').then(() => 1)`, "its page used a service worker"},
 		{`new Promise((done) => { open('/').onload = () => done(); })`, "it opened a second tab"},
 		{`navigator.sendBeacon('/login')`, "its page used navigator.sendBeacon"},
+		{`Object.assign(document.createElement('a'), {href: '#a', ping: '/never'}).click()`, "its page used a link with a ping"},
+		{`Object.assign(document.createElement('a'), {href: '/never', download: ''}).click()`, "its page used a link that downloads"},
 		{`void fetch('/login', {keepalive: true})`, "its page used a keepalive request"},
 		{inWorker(`fetch(origin + '/login', {keepalive: true})`), "its page used a keepalive request"},
 		{`void Notification.requestPermission()`, "its page used Notification.requestPermission"},

@@ -27,3 +27,9 @@ wrapGetter(window, 'sessionStorage', (get, self, args) => {
 
 addEventListener('click', (event) => { if (event.composedPath().some((node) => node.ping)) signal('doubt', 'a link with a ping'); }, true);
 addEventListener('securitypolicyviolation', (event) => { if (event.isTrusted && /report-(uri|to)/i.test(event.originalPolicy)) signal('doubt', 'a Content-Security-Policy that sent a report'); }, true);
+// No listener hears of a click on a link that is in no document.
+wrap(HTMLElement.prototype, 'click', (click, el, args) => {
+  if (el?.localName === 'a' && el.hasAttribute('ping')) signal('doubt', 'a link with a ping');
+  return Reflect.apply(click, el, args);
+});
+window.navigation?.addEventListener('navigate', (event) => { if (typeof event.downloadRequest === 'string') signal('doubt', 'a link that downloads'); });
