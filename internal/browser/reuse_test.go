@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -74,6 +75,7 @@ func newReuseSite(t *testing.T) *reuseSite {
 			w.Header().Set("Content-Security-Policy", "img-src 'none'; report-uri /login")
 			_, _ = fmt.Fprint(w, `<!doctype html><link rel="icon" href="data:,">`)
 		case "never":
+			_, _ = io.Copy(io.Discard, r.Body) // or the server does not notice that the browser has gone
 			<-r.Context().Done()
 		case "unload":
 			site.unloads.Add(1)
