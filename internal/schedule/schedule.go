@@ -13,16 +13,36 @@ import (
 // A Task is one piece of work.
 type Task struct {
 	Locks []string
+	Light bool // it needs no browser
 	Run   func(*Worker)
 }
 
 // A Worker is a task's share of the processor.
-type Worker struct{ crew *crew }
+type Worker struct {
+	crew  *crew
+	light bool
+}
+
+// begin is called once the crew has given the worker out.
+func (w *Worker) begin() {
+	if w.light {
+		w.crew.lighten()
+	}
+}
+
+func (w *Worker) end() {
+	if w.light {
+		w.crew.giveBackLight()
+		return
+	}
+	w.crew.giveBack()
+}
 
 // Lend lets another task have the worker while wait runs. The only worker is not lent, so that order is kept.
 func (w *Worker) Lend(wait func()) {
 	if w.crew.most > 1 {
-		w.crew.giveBack()
+		w.end()
+		defer w.begin()
 		defer w.crew.take()
 	}
 	wait()
@@ -43,11 +63,13 @@ func (c *Caller) Run(ctx context.Context, parallel int, tasks []Task) {
 	for range tasks {
 		crew.take()
 		t := c.locks.take(ctx, q)
+		w := &Worker{crew: crew, light: t.Light}
+		w.begin()
 		workers.Go(func() {
-			defer crew.giveBack()
+			defer w.end()
 			defer c.locks.release(t)
 			defer crew.underway()
-			t.Run(&Worker{crew})
+			t.Run(w)
 		})
 	}
 	workers.Wait()

@@ -10,7 +10,8 @@ import (
 
 // Sequences that keep the processor busy run fastest on about one worker per core: each further
 // one needs a browser context, which starts with nothing compiled. Those that wait for their app
-// gain from more. So by default a suite starts with few, and follows the load.
+// gain from more. So by default a suite starts with few, and follows the load. Light tasks, which
+// have no context, may have the most at once.
 const (
 	leastPerCore = 1
 	mostPerCore  = 4
@@ -31,7 +32,8 @@ type crew struct {
 	mu      sync.Mutex
 	changed *sync.Cond
 	limit   int
-	working int
+	working int // those that the limit holds for
+	light   int
 	// Those that wait are served in order, or one that has lent its worker might wait for all the rest.
 	asked, served int
 }
@@ -95,7 +97,7 @@ func (c *crew) take() {
 	defer c.mu.Unlock()
 	turn := c.asked
 	c.asked++
-	for c.served != turn || c.working >= c.limit {
+	for c.served != turn || c.working >= c.limit || c.working+c.light >= c.most {
 		c.changed.Wait()
 	}
 	c.served++
@@ -104,3 +106,13 @@ func (c *crew) take() {
 }
 
 func (c *crew) giveBack() { c.update(func() { c.working-- }) }
+
+// lighten takes a worker that has been taken out of the limit.
+func (c *crew) lighten() {
+	c.update(func() {
+		c.working--
+		c.light++
+	})
+}
+
+func (c *crew) giveBackLight() { c.update(func() { c.light-- }) }

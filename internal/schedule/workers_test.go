@@ -147,3 +147,36 @@ func TestATaskThatLentItsWorkerGetsOneBackBeforeLaterTasks(t *testing.T) {
 		assert.Equal(t, 3, before, "two had its worker and the other, and one was waiting already")
 	})
 }
+
+func TestLightTasksHaveTheMostWorkersAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, stop := newCrew(0, func() cpu.Meter { return meterOf(2, 0) })
+		defer stop()
+		var started atomic.Int64
+		start := func(light bool) *Worker {
+			w := &Worker{crew: c, light: light}
+			c.take()
+			w.begin()
+			started.Add(1)
+			return w
+		}
+		var light []*Worker
+		for range 8 {
+			light = append(light, start(true))
+		}
+		heavy := make(chan *Worker, 3)
+		for range 3 {
+			go func() { heavy <- start(false) }()
+		}
+		synctest.Wait()
+		assert.EqualValues(t, 8, started.Load(), "four per core are the most")
+		for _, w := range light {
+			w.end()
+		}
+		synctest.Wait()
+		assert.EqualValues(t, 10, started.Load(), "one per core has a browser")
+		(<-heavy).end()
+		synctest.Wait()
+		assert.EqualValues(t, 11, started.Load())
+	})
+}
