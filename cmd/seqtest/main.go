@@ -3,8 +3,17 @@ package main
 
 import (
 	"os"
+	"runtime"
 
 	"github.com/seqtest/seqtest/internal/cli"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+// heapFloor spares a short run the quarter of its time that collecting a heap of a few megabytes takes.
+const heapFloor = 12 << 20
+
+func main() {
+	floor := make([]byte, heapFloor) // the collector counts it; never written to, it takes no memory
+	code := cli.Main(os.Args[1:])
+	runtime.KeepAlive(floor)
+	os.Exit(code)
+}
