@@ -74,10 +74,13 @@ func (o Options) spawn(ctx context.Context, b *Process, path string, output *tai
 		cmd.Env = append(os.Environ(), "TMPDIR="+b.temp.Path)
 	}
 	var w cdp.Wire
-	if runtime.GOOS == "windows" {
+	switch {
+	case runtime.GOOS == "windows":
 		w, err = startOnPort(ctx, b, cmd, dataDir)
-	} else {
+	case o.Headed: // a person is waiting for each frame
 		w, err = startOnPipe(b, cmd)
+	default:
+		proc.AsBatch(func() { w, err = startOnPipe(b, cmd) })
 	}
 	if err == nil {
 		b.Root = cdp.Open(w, handle)
