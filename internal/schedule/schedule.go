@@ -60,17 +60,28 @@ func (c *Caller) Run(ctx context.Context, parallel int, tasks []Task) {
 	defer stop()
 	q := &queue{caller: c, waiting: tasks}
 	var workers sync.WaitGroup
+	next := make(chan func()) // to a goroutine that has run a task, and so has grown its stack
 	for range tasks {
 		crew.take()
 		t := c.locks.take(ctx, q)
 		w := &Worker{crew: crew, light: t.Light}
 		w.begin()
-		workers.Go(func() {
+		run := func() {
 			defer w.end()
 			defer c.locks.release(t)
 			defer crew.underway()
 			t.Run(w)
-		})
+		}
+		select {
+		case next <- run:
+		default:
+			workers.Go(func() {
+				for more := true; more; run, more = <-next {
+					run()
+				}
+			})
+		}
 	}
+	close(next)
 	workers.Wait()
 }

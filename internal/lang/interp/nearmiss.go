@@ -37,7 +37,7 @@ func IsLiteral(s string) bool { return !HasToken(s) && NearMiss(s) == "" }
 
 // nearMisses returns where each starts, in order.
 func nearMisses(s string) (starts []int) {
-	if !strings.Contains(s, "{") {
+	if !strings.Contains(s, "{{") && !strings.Contains(s, "{var:") && !strings.Contains(s, "{env:") || isVariableAlone(s) {
 		return nil
 	}
 	tokens := findTokens(s)

@@ -53,7 +53,9 @@ func Tokens(s string) []Token {
 }
 
 // HasToken reports whether s holds a token.
-func HasToken(s string) bool { return strings.Contains(s, "{{") && tokenPattern.MatchString(s) }
+func HasToken(s string) bool {
+	return isVariableAlone(s) || strings.Contains(s, "{{") && tokenPattern.MatchString(s)
+}
 
 // WholeToken reports whether s is exactly one token, and so takes the type of its value.
 func WholeToken(s string) bool { return isWhole(s, findTokens(s)) }
@@ -72,7 +74,17 @@ func findTokens(s string) [][]int {
 	if !strings.Contains(s, "{{") {
 		return nil
 	}
+	if isVariableAlone(s) {
+		return [][]int{{0, len(s)}}
+	}
 	return tokenPattern.FindAllStringIndex(s, -1)
+}
+
+// isVariableAlone tells the commonest use of a token without a search for the others.
+func isVariableAlone(s string) bool {
+	rest, opens := strings.CutPrefix(s, "{{var:")
+	path, closes := strings.CutSuffix(rest, "}}")
+	return opens && closes && !strings.ContainsAny(path, "{}")
 }
 
 func isWhole(s string, spans [][]int) bool {
