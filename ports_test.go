@@ -143,8 +143,9 @@ func TestAPagesLateRequestIsNeverTheNextSequences(t *testing.T) {
 		{"beacon", script(`navigator.sendBeacon('/late/held')`), disposed + "its page used navigator.sendBeacon"},
 		{"keepalive", script(`fetch('/late/held', {keepalive: true})`), disposed + "its page used a keepalive request"},
 		{"prefetch", `<link rel="prefetch" href="/late/held">`, ""},
-		{"ping of a detached link", script(`Object.assign(document.createElement('a'), {href: '#', ping: '/late/held'}).click()`), open},
-		{"download with no answer", `<a href="/late/held" download></a>` + script(`document.querySelector('a').click()`), open},
+		{"ping of a detached link", script(`Object.assign(document.createElement('a'), {href: '#', ping: '/late/held'}).click()`), disposed + "its page used a link with a ping"},
+		{"ping that no script sees", script(`Object.assign(document.createElement('a'), {href: '#', ping: '/late/held'}).dispatchEvent(new MouseEvent('click'))`), open},
+		{"download with no answer", `<a href="/late/held" download></a>` + script(`document.querySelector('a').click()`), disposed + "its page used a link that downloads"},
 		{"policy report", `<style>p {}</style>`, disposed + "its page used a Content-Security-Policy that sent a report"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
