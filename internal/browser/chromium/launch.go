@@ -1,6 +1,7 @@
 package chromium
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
@@ -35,11 +37,29 @@ func Start(ctx context.Context, o Options, handle cdp.Handler) (*Process, error)
 		return nil, fault.New("cannot show a browser: there is no display").OfKind(fault.Infrastructure).
 			With("hint", "run without a window, or under xvfb-run")
 	}
+	b, err := o.start(ctx, path, handle)
+	if crashed(err) { // Chromium now and then does as it starts, when it has run nothing yet
+		return o.start(ctx, path, handle)
+	}
+	return b, err
+}
+
+func crashed(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if !ok {
+		return false
+	}
+	status, ok := exit.Sys().(syscall.WaitStatus)
+	return ok && status.Signaled() && status.Signal() == syscall.SIGSEGV
+}
+
+func (o Options) start(ctx context.Context, path string, handle cdp.Handler) (*Process, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, OpenTimeout, fmt.Errorf("it did not answer within %v", OpenTimeout))
 	defer cancel()
 	output := &tail{}
 	b := &Process{}
-	if err = o.spawn(ctx, b, path, output, handle); err == nil {
+	err := o.spawn(ctx, b, path, output, handle)
+	if err == nil {
 		err = b.WatchTargets(ctx)
 	}
 	if err == nil {
@@ -48,7 +68,7 @@ func Start(ctx context.Context, o Options, handle cdp.Handler) (*Process, error)
 	if errors.Is(err, cdp.ErrBrowserGone) {
 		select {
 		case <-b.group.Done():
-			err = fmt.Errorf("it exited: %v", b.group.Err()) //nolint:errorlint // it may be nil
+			err = fmt.Errorf("it exited: %w", cmp.Or(b.group.Err(), errors.New("exit status 0")))
 		case <-time.After(time.Second): // it closed the pipe and lives on
 		}
 	}
