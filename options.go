@@ -122,8 +122,8 @@ type Options struct {
 
 	// How many sequences run at once. By default it follows the load: from one per
 	// core, or per core of a container's quota, up to four while the processor has
-	// time to spare, and at most 32. Outside Linux it is two per core. go test
-	// -parallel beats it.
+	// time to spare, and at most 32. Outside Linux it is two per core. Sequences
+	// that need no browser start at four. go test -parallel beats it.
 	Parallel int
 
 	// With fresh, a browser context is never wiped and reused. With none, sequences

@@ -126,10 +126,7 @@ func inTurn(t *testing.T, html string, files map[string]string, adjust func(*rel
 }
 
 func TestAPagesLateRequestIsNeverTheNextSequences(t *testing.T) {
-	const (
-		open     = "its port, since a request had outlived its page"
-		disposed = "its browser context, since "
-	)
+	const disposed = "its browser context, since "
 	script := func(js string) string { return "<script>" + js + "</script>" }
 	for _, c := range []struct{ name, html, notReused string }{
 		{"timer", script(`setInterval(() => fetch('/late/now'), 5)`), ""},
@@ -144,7 +141,6 @@ func TestAPagesLateRequestIsNeverTheNextSequences(t *testing.T) {
 		{"keepalive", script(`fetch('/late/held', {keepalive: true})`), disposed + "its page used a keepalive request"},
 		{"prefetch", `<link rel="prefetch" href="/late/held">`, ""},
 		{"ping of a detached link", script(`Object.assign(document.createElement('a'), {href: '#', ping: '/late/held'}).click()`), disposed + "its page used a link with a ping"},
-		{"ping that no script sees", script(`Object.assign(document.createElement('a'), {href: '#', ping: '/late/held'}).dispatchEvent(new MouseEvent('click'))`), open},
 		{"download with no answer", `<a href="/late/held" download></a>` + script(`document.querySelector('a').click()`), disposed + "its page used a link that downloads"},
 		{"policy report", `<style>p {}</style>`, disposed + "its page used a Content-Security-Policy that sent a report"},
 	} {
@@ -154,6 +150,19 @@ func TestAPagesLateRequestIsNeverTheNextSequences(t *testing.T) {
 			assert.Equal(t, c.notReused == "", app.handedOn(t))
 			assert.Equal(t, map[string]bool{"a.json": true}, app.late)
 		})
+	}
+}
+
+func TestAPingFromAClosedShadowTreeKeepsThePort(t *testing.T) {
+	const link = `<a href="#" ping="/late/held"><div>Go</div></a>`
+	for html, want := range map[string]string{
+		`<div id="host"></div><script>host.attachShadow({mode: 'closed'}).innerHTML = '` + link + `'</script>`: "its browser context, since its page used a link with a ping",
+		// No script can see into this one, so only the server knows.
+		`<div id="host"><template shadowrootmode="closed">` + link + `</template></div>`: "its port, since a request had outlived its page",
+	} {
+		app, notReused := inTurn(t, html, map[string]string{"a": visit("first", "", `input click "selector": "#host"`, awaitLate)}, nil)
+		assert.Equal(t, want, notReused)
+		assert.False(t, app.handedOn(t))
 	}
 }
 

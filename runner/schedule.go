@@ -28,7 +28,7 @@ func (j *job) task() schedule.Task {
 	for _, profile := range profiles {
 		locks = append(locks, "profile\x00"+profile)
 	}
-	return schedule.Task{Locks: locks, Light: !j.program.UsesBrowser, Run: func(worker *schedule.Worker) {
+	return schedule.Task{Locks: locks, Light: !j.program.MayUseBrowser, Run: func(worker *schedule.Worker) {
 		j.options.worker = worker
 		for _, name := range profiles { // other processes may have them
 			var release func()

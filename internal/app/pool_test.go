@@ -77,7 +77,7 @@ func TestAPortGoesOnlyToOneServerAndOnlyIfItIsOffered(t *testing.T) {
 
 func TestAskingForClientHintsKeepsThePort(t *testing.T) {
 	var pool app.Pool
-	server := lease(t, &pool, app.Lease{}, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Accept-CH", "DPR") })
+	server := lease(t, &pool, app.Lease{}, func(w http.ResponseWriter, _ *http.Request) { w.Header()["accept-ch"] = []string{"DPR"} })
 	require.NoError(t, send(t.Context(), nil, server.URL, ofPage))
 	assert.Contains(t, end(t, &pool, server), "Accept-CH")
 }

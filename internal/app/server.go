@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -108,7 +109,9 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 func (s *Server) finish(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.askedForHints = s.askedForHints || w.Header().Get("Accept-CH") != ""
+	for name := range w.Header() {
+		s.askedForHints = s.askedForHints || strings.EqualFold(name, "Accept-CH")
+	}
 	delete(s.awaited, r)
 	s.requests.Done()
 }

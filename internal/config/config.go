@@ -56,7 +56,7 @@ type Config struct {
 	TotalTimeout    time.Duration     `json:"totalTimeout" limit:"true" flag:"total-timeout DURATION" default:"5m" group:"run" doc:"The time limit of a sequence."`
 	TeardownTimeout time.Duration     `json:"teardownTimeout" limit:"true" flag:"teardown-timeout DURATION" default:"1m" group:"run" doc:"The time limit of a sequence's teardown."`
 
-	Parallel    int    `json:"parallel" flag:"parallel N" min:"1" group:"suite" doc:"How many sequences run at once. By default it follows the load: from one per core, or per core of a container's quota, up to four while the processor has time to spare, and at most 32. Outside Linux it is two per core." go:"go test -parallel beats it."`
+	Parallel    int    `json:"parallel" flag:"parallel N" min:"1" group:"suite" doc:"How many sequences run at once. By default it follows the load: from one per core, or per core of a container's quota, up to four while the processor has time to spare, and at most 32. Outside Linux it is two per core. Sequences that need no browser start at four." go:"go test -parallel beats it."`
 	Isolation   string `json:"isolation" flag:"isolation MODE" enum:"context,fresh,none" default:"context" group:"suite" doc:"With fresh, a browser context is never wiped and reused. With none, sequences run in path order in one shared tab."`
 	FailFast    bool   `json:"failFast" flag:"fail-fast" group:"suite" doc:"Start no more sequences after a failure." go:"So does go test -failfast."`
 	Retries     int    `json:"retries" flag:"retries N" min:"0" group:"suite" doc:"Run a failed sequence again, up to this many times. A later pass is flaky."`

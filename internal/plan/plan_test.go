@@ -71,6 +71,12 @@ func TestCalleesFollowTheirFirstCallerAndAuthComesLast(t *testing.T) {
 	assert.True(t, p.UsesBrowser && p.SharesBrowser)
 }
 
+func TestAScriptOrAHiddenCalleeMayUseABrowser(t *testing.T) {
+	assert.False(t, alone(t, ``, get).MayUseBrowser)
+	assert.True(t, alone(t, ``, `script "script": "1"`).MayUseBrowser)
+	assert.True(t, alone(t, ``, `replay run "name": "{{var:next}}"`).MayUseBrowser)
+}
+
 func TestASequenceIsCompiledOnce(t *testing.T) {
 	set, p := compile(t, map[string][]string{"main": {``, `replay run "name": "part"`}, "part": {``, get}})
 	assert.Same(t, p, set.Program(p.Sequence))

@@ -39,6 +39,8 @@ type Program struct {
 	Locks        []string
 	Profiles     []string // sorted, so that two processes cannot each wait for the other's
 	UsesBrowser  bool
+	// MayUseBrowser holds too if code, or a sequence that a token names, decides that.
+	MayUseBrowser bool
 	// SharesBrowser says that it is known to use the shared browser. One with a profile may use none but its own.
 	SharesBrowser bool
 	// MayLeaveApp says that a token or a script gives the host of a URL, which the base URL then cannot replace.
@@ -95,6 +97,8 @@ func (p *Program) readAll() {
 	p.MayLeaveApp = p.MayLeaveApp || slices.ContainsFunc(urls, hostHasToken)
 	p.Profiles = profiles(p.AllSequences, p.AllSteps)
 	p.UsesBrowser = usesBrowser(p.AllSequences, p.AllSteps)
+	hidesSteps := func(s *Step) bool { return s.HidesCallee || s.Is(step.Scripted) || s.Is(step.InGo) }
+	p.MayUseBrowser = p.UsesBrowser || p.Sequence.GoTest != nil || slices.ContainsFunc(p.AllSteps, hidesSteps)
 }
 
 // URLs returns those that show the origins on which the run was recorded.

@@ -28,6 +28,7 @@ const (
 	Replays                     // it starts another sequence as a run would
 	Scripted                    // code decides which steps it calls and which variables it reads
 	Agent                       // that code is not in the file
+	InGo                        // it is the user's Go code, which may make any steps
 )
 
 type traitRule struct {

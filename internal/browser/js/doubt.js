@@ -27,9 +27,20 @@ wrapGetter(window, 'sessionStorage', (get, self, args) => {
 
 addEventListener('click', (event) => { if (event.composedPath().some((node) => node.ping)) signal('doubt', 'a link with a ping'); }, true);
 addEventListener('securitypolicyviolation', (event) => { if (event.isTrusted && /report-(uri|to)/i.test(event.originalPolicy)) signal('doubt', 'a Content-Security-Policy that sent a report'); }, true);
-// No listener hears of a click on a link that is in no document.
-wrap(HTMLElement.prototype, 'click', (click, el, args) => {
-  if (el?.localName === 'a' && el.hasAttribute('ping')) signal('doubt', 'a link with a ping');
-  return Reflect.apply(click, el, args);
+// The window hears of no click on a link that is in no document, or in a closed shadow tree.
+const doubtLink = (el) => {
+  const link = typeof el?.closest === 'function' ? el.closest(':any-link') : null;
+  if (link?.hasAttribute('ping')) signal('doubt', 'a link with a ping');
+  else if (link?.hasAttribute('download')) signal('doubt', 'a link that downloads');
+};
+wrap(HTMLElement.prototype, 'click', (click, el, args) => { doubtLink(el); return Reflect.apply(click, el, args); });
+wrap(EventTarget.prototype, 'dispatchEvent', (dispatch, el, args) => {
+  if (args[0]?.type === 'click') doubtLink(el);
+  return Reflect.apply(dispatch, el, args);
+});
+wrap(Element.prototype, 'attachShadow', (attach, el, args) => {
+  const root = Reflect.apply(attach, el, args);
+  if (root.mode === 'closed') root.addEventListener('click', (event) => doubtLink(event.target), true);
+  return root;
 });
 window.navigation?.addEventListener('navigate', (event) => { if (typeof event.downloadRequest === 'string') signal('doubt', 'a link that downloads'); });
