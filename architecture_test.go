@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"internal/config", "internal/browser"},
 	{"internal/journal"},
 	{"internal/step", "internal/share", "internal/served"},
-	{"internal/scenario", "internal/gobody"},
+	{"internal/scenario", "internal/gobody", "internal/tabs"},
 	{"internal/step/builtin"},
 	{"internal/plan"},
 	{"internal/harness"},

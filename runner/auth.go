@@ -32,8 +32,8 @@ type authState struct {
 func (r *run) signIn(ctx context.Context) error {
 	f := r.top
 	r.credentials.Load().Fill(r.state.Jar)
-	if live := r.session.find(r.ownName); live != nil {
-		if err := r.giveCredentials(ctx, live.page, true); err != nil {
+	if live := r.session.tabs.Find(r.ownName); live != nil {
+		if err := r.giveCredentials(ctx, live.Page, true); err != nil {
 			return err
 		}
 	}
@@ -44,8 +44,8 @@ func (r *run) signIn(ctx context.Context) error {
 		}
 		_, err := r.signedIn(ctx, c.Auth, f.ruleSet())
 		name := f.rebind(c.Reference)
-		if live := r.session.find(name); err == nil && live != nil && r.options.StartFrom == 1 {
-			err = r.restoreAuth(ctx, cmp.Or(f.authOf(name), c.Auth), f.ruleSet(), live.page)
+		if live := r.session.tabs.Find(name); err == nil && live != nil && r.options.StartFrom == 1 {
+			err = r.restoreAuth(ctx, cmp.Or(f.authOf(name), c.Auth), f.ruleSet(), live.Page)
 		}
 		if err != nil {
 			return &placedError{file: f.file, line: c.Line, err: err}

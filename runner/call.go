@@ -29,12 +29,12 @@ type CallResult struct {
 // Call runs one step outside any sequence, on the connection that it names or
 // else the active one, which is opened if there is none. Calls share their variables.
 func (s *Session) Call(ctx context.Context, tool string, params jsonv.Value) CallResult {
-	s.prune()
+	s.tabs.Prune()
 	r := s.liveRun()
 	s.mu.Lock()
 	f := *r.top
-	f.connection = s.active
 	s.mu.Unlock()
+	f.connection = s.tabs.Active()
 	h := f.newHost(1, s.engine.table.ResolveCall(tool, params))
 	err := s.engine.callable(h.step)
 	if err == nil {
@@ -43,7 +43,7 @@ func (s *Session) Call(ctx context.Context, tool string, params jsonv.Value) Cal
 	done := redact.Steps(r.secrets, []result.Step{h.outcome})[0]
 	called := CallResult{Summary: done.Summary, Output: r.secrets.Value(h.output), Notes: done.Notes, Err: err, Passwords: h.passwords}
 	if h.page != nil {
-		called.Connection = s.nameOfPage(h.page)
+		called.Connection = s.tabs.NameOfPage(h.page)
 	}
 	if err != nil {
 		called.Failure = redact.Failure(r.secrets, f.failure(err))
@@ -58,20 +58,10 @@ func (s *Session) liveRun() *run {
 	if s.live == nil {
 		s.live = s.newRun(nil, nil, RunOptions{StepTimeout: config.Default().StepTimeout}) // the settings' is for sequences
 		s.live.secrets = s.secrets
+		s.live.owner.Live = true
 		s.live.credentials.Load().Fill(s.live.state.Jar)
 	}
 	return s.live
-}
-
-func (s *Session) nameOfPage(page *browser.Page) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, c := range s.connections {
-		if c.page == page {
-			return c.name
-		}
-	}
-	return ""
 }
 
 // Variables returns what live calls have saved, unmasked.
@@ -79,21 +69,15 @@ func (s *Session) Variables() jsonv.Value { return s.liveRun().top.vars.Snapshot
 
 // Page returns the page of a live connection or, for "", of the active one.
 func (s *Session) Page(reference string) (*browser.Page, error) {
-	s.mu.Lock()
-	name := cmp.Or(suite.NormalizeReference(reference), s.active, suite.DefaultReference)
-	s.mu.Unlock()
-	if c := s.find(name); c != nil && !c.page.Closed() {
-		return c.page, nil
+	name := cmp.Or(suite.NormalizeReference(reference), s.tabs.Active(), suite.DefaultReference)
+	if c := s.tabs.Find(name); c != nil && !c.Page.Closed() {
+		return c.Page, nil
 	}
 	return nil, s.notLive(name)
 }
 
 // Activate makes a connection the one that live calls use by default.
-func (s *Session) Activate(reference string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.active = suite.NormalizeReference(reference)
-}
+func (s *Session) Activate(reference string) { s.tabs.Activate(suite.NormalizeReference(reference)) }
 
 // Adopt names a page of a browser that the caller opened, which the session then closes.
 func (s *Session) Adopt(reference string, page *browser.Page) error {

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/tabs"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -26,8 +26,8 @@ func (h *host) connectionName() string {
 	return h.frame.connection
 }
 
-func (h *host) lookup(name string) (*connection, error) {
-	if c := h.run.session.find(name); c != nil {
+func (h *host) lookup(name string) (*tabs.Connection, error) {
+	if c := h.run.session.tabs.Find(name); c != nil {
 		return c, nil
 	}
 	err := h.run.session.notLive(name)
@@ -45,7 +45,7 @@ func (h *host) Page(ctx context.Context) (*browser.Page, error) {
 		if _, _, err := h.frame.launch(ctx, name, step.Launch{}, false); err != nil {
 			return nil, err
 		}
-	} else if name == r.ownName && !r.ownOpened && r.session.find(name) == nil {
+	} else if name == r.ownName && !r.ownOpened && r.session.tabs.Find(name) == nil {
 		// No step was known to need it: a script asks, or a token hid the step.
 		if err := r.top.openOwn(ctx, r.top.startURL != "" && !h.step.Is(step.Loads)); err != nil {
 			return nil, err
@@ -58,24 +58,24 @@ func (h *host) Page(ctx context.Context) (*browser.Page, error) {
 	u := r.use(c)
 	u.stepped = true
 	u.navigated = u.navigated || h.step.Is(step.Navigates)
-	h.page = c.page
-	c.page.FollowRules(h.Rules().Page)
-	if h.caller != nil && h.caller.watch != nil && c.page.Err() == nil {
-		return c.page, h.caller.watch(ctx, c.page)
+	h.page = c.Page
+	c.Page.FollowRules(h.Rules().Page)
+	if h.caller != nil && h.caller.watch != nil && c.Page.Err() == nil {
+		return c.Page, h.caller.watch(ctx, c.Page)
 	}
-	return c.page, cmp.Or(c.page.Err(), h.runPastPauses(ctx, c.page))
+	return c.Page, cmp.Or(c.Page.Err(), h.runPastPauses(ctx, c.Page))
 }
 
 func (h *host) PageJar() (storage.PageJar, error) {
 	r, name := h.run, h.connectionName()
-	if name == "" || name == r.ownName && !r.ownOpened && r.session.find(name) == nil {
+	if name == "" || name == r.ownName && !r.ownOpened && r.session.tabs.Find(name) == nil {
 		return r.earlyCookies.Jar(r.ownSignIn(), r.state.Jar), nil
 	}
 	c, err := h.lookup(name)
 	if err != nil {
 		return nil, err
 	}
-	return storage.JarOf(c.page), c.page.Err()
+	return storage.JarOf(c.Page), c.Page.Err()
 }
 
 func (h *host) PageOf(reference string) (*browser.Page, error) {
@@ -83,8 +83,8 @@ func (h *host) PageOf(reference string) (*browser.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.page.FollowRules(h.Rules().Page)
-	return c.page, nil
+	c.Page.FollowRules(h.Rules().Page)
+	return c.Page, nil
 }
 
 func (h *host) Adopt(reference string, page *browser.Page) error {
@@ -92,21 +92,13 @@ func (h *host) Adopt(reference string, page *browser.Page) error {
 	if name == "" {
 		return errNoName
 	}
-	s.remove(func(c *connection) bool { return c.name == name && c.page.Closed() })
-	if s.find(name) != nil {
+	s.tabs.FreeIfClosed(name)
+	if s.tabs.Find(name) != nil {
 		return fmt.Errorf("a connection named %q is already live", name)
 	}
-	c := &connection{name: name, page: page, owner: h.run}
-	if c.instance = s.findInstance(func(i *instance) bool { return i.Instance == page.Instance() }); c.instance == nil {
-		c.instance = &instance{Instance: page.Instance()}
-		s.mu.Lock()
-		s.numbered++
-		c.instance.number, s.instances, s.connections = s.numbered, append(s.instances, c.instance), append(s.connections, c)
-		s.active = cmp.Or(s.active, name)
-		s.mu.Unlock()
-	} else {
-		s.add(c)
-	}
+	in := s.tabs.FindInstance(func(i *tabs.Instance) bool { return i.Instance == page.Instance() })
+	c := &tabs.Connection{Page: page, Instance: cmp.Or(in, &tabs.Instance{Instance: page.Instance()}), Owner: &h.run.owner}
+	s.tabs.Add(name, c)
 	h.run.use(c)
 	return nil
 }
@@ -117,23 +109,18 @@ func (h *host) Rename(reference, to string) error {
 	if err != nil {
 		return err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch {
-	case name == "":
+	if name == "" {
 		return errNoName
-	case s.findLocked(name) != nil:
+	}
+	old := s.tabs.NameOf(c)
+	if !s.tabs.Rename(c, name) {
 		return fmt.Errorf("a connection named %q is already live", name)
 	}
-	if s.active == c.name {
-		s.active = name
-	}
 	for f := h.frame; f != nil; f = f.parent { // bare steps stay with their tab
-		if f.connection == c.name {
+		if f.connection == old {
 			f.connection = name
 		}
 	}
-	c.name = name
 	return nil
 }
 
@@ -144,40 +131,23 @@ func (h *host) Switch(ctx context.Context, reference string) error {
 		return err
 	}
 	if h.frame.seq == nil {
-		s.mu.Lock()
-		s.active = name
-		s.mu.Unlock()
+		s.tabs.Activate(name)
 	}
-	return c.page.BringToFront(ctx)
+	return c.Page.BringToFront(ctx)
 }
 
 func (h *host) Close(ctx context.Context, reference string) error {
-	s := h.run.session
 	c, err := h.lookup(h.resolve(reference))
 	if err != nil {
 		return err
 	}
 	h.waits = true
-	s.remove(func(other *connection) bool { return other == c })
-	defer s.closeUnused()
-	return c.page.Close(ctx)
-}
-
-func (c *connection) close() {
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
-	defer cancel()
-	_ = c.page.Close(ctx) // it goes with its instance at the latest
+	return h.run.session.tabs.Close(ctx, c)
 }
 
 func (h *host) Kill(_ context.Context, port int) ([]string, error) {
 	h.waits = true
-	found := false
-	freed := h.run.session.closeInstances(func(i *instance) bool {
-		own := i.owner == h.run || h.frame.seq == nil && i.owner != nil && i.owner.ended
-		fits := own && (port == 0 || i.port == port)
-		found = found || fits
-		return fits
-	})
+	freed, found := h.run.session.tabs.Kill(&h.run.owner, port)
 	if port != 0 && !found {
 		return nil, fmt.Errorf("this run launched no browser with the port %d", port)
 	}

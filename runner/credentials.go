@@ -46,7 +46,7 @@ func (h *host) HTTP() *http.Client {
 	r := h.run
 	h.waits = true
 	transport := r.credentials.Load().Transport(r)
-	if c := r.session.find(h.connectionName()); c != nil && !r.credentials.Load().Has(c.page.Instance()) {
+	if c := r.session.tabs.Find(h.connectionName()); c != nil && !r.credentials.Load().Has(c.Page.Instance()) {
 		transport = r
 	}
 	return &http.Client{Transport: transport, CheckRedirect: network.RedirectAsFetch}

@@ -15,14 +15,14 @@ import (
 func (h *host) pauseOnBreakpoint(ctx context.Context) error {
 	r := h.run
 	for _, u := range r.used() {
-		if !u.page.Paused() || h.frame.inTeardown() {
+		if !u.Page.Paused() || h.frame.inTeardown() {
 			continue
 		}
-		pause, unexpected := debug.ClaimPause(u.page, &r.state.Debugger)
+		pause, unexpected := debug.ClaimPause(u.Page, &r.state.Debugger)
 		if !unexpected {
 			continue
 		}
-		message := fmt.Sprintf("the connection %q stopped: %s", r.session.nameOf(u.connection), pause)
+		message := fmt.Sprintf("the connection %q stopped: %s", r.session.tabs.NameOf(u.Connection), pause)
 		if h.frame != r.top {
 			return fmt.Errorf("a nested sequence cannot pause, but %s", message)
 		}
@@ -61,11 +61,11 @@ func (h *host) pausedAt() string {
 
 // clearSharedTab keeps one sequence's breakpoints from stopping the next in the same tab.
 func (r *run) clearSharedTab() {
-	c := r.session.find(r.session.spared)
-	if c == nil || !debug.StatusOf(c.page).Enabled {
+	c := r.session.tabs.Find(r.session.tabs.Spared)
+	if c == nil || !debug.StatusOf(c.Page).Enabled {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	debug.Clear(ctx, c.page)
+	debug.Clear(ctx, c.Page)
 }

@@ -65,12 +65,12 @@ func (r *run) collectEvidence(ctx context.Context) {
 	found := make([]capture.Evidence, len(uses))
 	var all sync.WaitGroup
 	for i, u := range uses {
-		if u.page.Closed() {
+		if u.Page.Closed() {
 			continue
 		}
-		all.Go(func() { r.learnCookies(ctx, u.page) })
+		all.Go(func() { r.learnCookies(ctx, u.Page) })
 		all.Go(func() {
-			found[i] = capture.Gather(ctx, u.page)
+			found[i] = capture.Gather(ctx, u.Page)
 			for _, password := range found[i].Passwords {
 				r.secrets.Add(password)
 			}
@@ -80,7 +80,7 @@ func (r *run) collectEvidence(ctx context.Context) {
 
 	taken := map[string]bool{}
 	for i, u := range uses {
-		name, of, suffix := r.session.nameOf(u.connection), "", ""
+		name, of, suffix := r.session.tabs.NameOf(u.Connection), "", ""
 		if len(uses) > 1 {
 			if of, suffix = " of "+name, "-"+name; taken[r.artifactPath(suffix)] {
 				suffix += fmt.Sprint("-", i+1)
@@ -89,7 +89,7 @@ func (r *run) collectEvidence(ctx context.Context) {
 		}
 		r.saveEvidence(result.Screenshot, "screenshot"+of, "page"+suffix+".png", string(found[i].Picture))
 		r.saveEvidence(result.DOM, "DOM"+of, "dom"+suffix+".txt", found[i].HTML)
-		r.saveEvidence(result.Text, "console"+of, "console"+suffix+".txt", capture.ConsoleText(u.page.Console(), maxEvidenceText))
+		r.saveEvidence(result.Text, "console"+of, "console"+suffix+".txt", capture.ConsoleText(u.Page.Console(), maxEvidenceText))
 		r.saveEvidence(result.Text, "requests"+of, "requests"+suffix+".txt", capture.RequestsText(slices.Concat(found[i].Requests, sent)))
 		sent = nil // they are listed with the first connection's
 		for _, missing := range found[i].Missing {

@@ -46,7 +46,7 @@ func (h *host) execute(ctx context.Context) error {
 	}
 	if h.page != nil {
 		out.Notes = append(out.Notes, h.page.TakeRemarks()...)
-		out.Connection = h.run.session.nameOfPage(h.page)
+		out.Connection = h.run.session.tabs.NameOfPage(h.page)
 		h.trace(ctx)
 	}
 	switch {

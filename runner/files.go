@@ -61,7 +61,7 @@ func (r *run) artifactDir() string {
 		return user.artifactPath("auth-" + r.top.seq.Name)
 	}
 	name := artifact.Folder(r.top.seq)
-	if r.session.lasting && r.session.spared == "" { // runs of one sequence may overlap
+	if r.session.lasting && r.session.tabs.Spared == "" { // runs of one sequence may overlap
 		name += "-" + r.unique
 	} else if r.options.attempt > 0 {
 		name += fmt.Sprint(r.options.attempt + 1)

@@ -51,8 +51,8 @@ func (r *run) noteOrigin(url string) {
 // takeIncidents leaves out those of tabs that only share an instance with the run's.
 func (r *run) takeIncidents() []*incident.Incident {
 	return slices.DeleteFunc(r.guards.watcher.Take(), func(i *incident.Incident) bool {
-		used := slices.ContainsFunc(r.uses, func(u *use) bool { return u.page == i.Page })
-		return !used && (slices.Contains(r.guards.older, i.Page) || r.session.nameOfPage(i.Page) != "")
+		used := slices.ContainsFunc(r.uses, func(u *use) bool { return u.Page == i.Page })
+		return !used && (slices.Contains(r.guards.older, i.Page) || r.session.tabs.NameOfPage(i.Page) != "")
 	})
 }
 
@@ -151,7 +151,7 @@ func (h *host) catchUp(ctx context.Context) {
 	}
 	r.guards.watcher.AwaitPopups(ctx, r.settings.SettleTimeout)
 	for _, u := range r.uses {
-		u.page.CatchUp(ctx, browser.Mark{})
+		u.Page.CatchUp(ctx, browser.Mark{})
 	}
 	r.guards.watcher.AwaitFrames(ctx, r.settings.SettleTimeout, h.appOrigins())
 }

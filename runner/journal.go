@@ -58,7 +58,7 @@ func (r *run) endJournal(ctx context.Context) {
 	ctx, cancel := r.boundEvidence(ctx)
 	defer cancel()
 	for _, u := range r.used() {
-		r.learnCookies(ctx, u.page)
+		r.learnCookies(ctx, u.Page)
 	}
 }
 

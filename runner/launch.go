@@ -8,6 +8,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/tabs"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -23,7 +24,7 @@ func (h *host) Launch(ctx context.Context, l step.Launch) (step.Connection, erro
 	}
 	name := f.rebind(launchName(l.Reference))
 	leads := !f.usedBrowser && !l.Tab && !f.driven
-	if existing := s.find(name); f.parent != nil && !f.driven && !l.Tab && (l.Reference == "" || existing != nil && !existing.page.Closed()) {
+	if existing := s.tabs.Find(name); f.parent != nil && !f.driven && !l.Tab && (l.Reference == "" || existing != nil && !existing.Page.Closed()) {
 		h.Note("skipped, since the calling sequence has the browser")
 		return step.Connection{Reference: f.connection, Reused: true}, h.startAfterLaunch(ctx, leads, "")
 	}
@@ -31,24 +32,22 @@ func (h *host) Launch(ctx context.Context, l step.Launch) (step.Connection, erro
 	if err != nil {
 		return step.Connection{}, err
 	}
-	h.page, f.usedBrowser = c.page, true
+	h.page, f.usedBrowser = c.Page, true
 	if leads && (f.parent != nil || f.connection != name && step.HasToken(f.connection)) {
 		f.connection = name
 	}
 	if reused {
 		l.URL = ""
 	} else if l.URL != "" {
-		err = f.navigate(ctx, c.page, l.URL, "load")
+		err = f.navigate(ctx, c.Page, l.URL, "load")
 	}
 	if err == nil && f.connection == name {
 		err = h.startAfterLaunch(ctx, leads, l.URL)
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	if f.seq == nil {
-		s.active = name
+		s.tabs.Activate(name)
 	}
-	described := s.describeLocked(c)
+	described := s.tabs.Describe(c)
 	described.Reused = reused
 	return described, err
 }
@@ -64,15 +63,15 @@ func (h *host) startAfterLaunch(ctx context.Context, leads bool, loaded string) 
 }
 
 // launch opens a blank tab under a name, unless the name is live.
-func (f *frame) launch(ctx context.Context, name string, l step.Launch, declared bool) (c *connection, reused bool, err error) {
+func (f *frame) launch(ctx context.Context, name string, l step.Launch, declared bool) (c *tabs.Connection, reused bool, err error) {
 	r, s := f.run, f.run.session
-	release, err := s.claim(ctx, name)
+	release, err := s.tabs.Claim(ctx, name)
 	if err != nil {
 		return nil, false, err
 	}
 	defer release()
-	s.remove(func(c *connection) bool { return c.name == name && c.page.Closed() })
-	if c = s.find(name); c != nil {
+	s.tabs.FreeIfClosed(name)
+	if c = s.tabs.Find(name); c != nil {
 		switch {
 		case l.Tab:
 			return nil, true, fmt.Errorf("a connection named %q is already live", name)
@@ -80,7 +79,7 @@ func (f *frame) launch(ctx context.Context, name string, l step.Launch, declared
 			return nil, true, fmt.Errorf("a connection named %q is already live, so it cannot be a new instance", name)
 		}
 		r.use(c)
-		return c, true, c.checkProfile(l.Profile)
+		return c, true, s.tabs.CheckProfile(c, l.Profile)
 	}
 	in, err := f.instanceFor(ctx, name, l)
 	if err != nil {
@@ -91,7 +90,7 @@ func (f *frame) launch(ctx context.Context, name string, l step.Launch, declared
 		err = page.SetViewport(ctx, l.Width, l.Height)
 	}
 	if err == nil {
-		err = r.giveCredentials(ctx, page, in.home || name == r.ownName)
+		err = r.giveCredentials(ctx, page, in.Home || name == r.ownName)
 	}
 	if err == nil {
 		err = r.restoreAuth(ctx, f.authOf(name), f.ruleSet(), page)
@@ -105,8 +104,8 @@ func (f *frame) launch(ctx context.Context, name string, l step.Launch, declared
 	if err != nil {
 		return nil, false, err
 	}
-	c = &connection{name: name, page: page, instance: in, owner: r, declared: declared}
-	s.add(c)
+	c = &tabs.Connection{Page: page, Instance: in, Owner: &r.owner, Declared: declared}
+	s.tabs.Add(name, c)
 	r.use(c)
 	return c, false, nil
 }
@@ -127,28 +126,21 @@ func (f *frame) authOf(name string) string {
 	return ""
 }
 
-func (c *connection) checkProfile(profile string) error {
-	if profile != "" && profile != c.instance.profile {
-		return fmt.Errorf("the connection %q is already live without the profile %q", c.name, profile)
-	}
-	return nil
-}
-
 // instanceFor returns the instance in which a launch opens its tab, making it if need be.
-func (f *frame) instanceFor(ctx context.Context, name string, l step.Launch) (*instance, error) {
+func (f *frame) instanceFor(ctx context.Context, name string, l step.Launch) (*tabs.Instance, error) {
 	r, s := f.run, f.run.session
 	plain := !l.NewInstance && l.Profile == "" && l.Port == 0 && len(l.Args) == 0
 	r.mu.Lock()
 	home := r.home
 	r.mu.Unlock()
-	if c := s.find(f.connection); c != nil && c.instance.owner != nil {
-		home = c.instance
+	if c := s.tabs.Find(f.connection); c != nil && c.Instance.Owner != nil {
+		home = c.Instance
 	}
-	in := s.findInstance(func(i *instance) bool {
+	in := s.tabs.FindInstance(func(i *tabs.Instance) bool {
 		if l.Profile != "" {
-			return i.profile == l.Profile && i.Alive()
+			return i.Profile == l.Profile && i.Alive()
 		}
-		return i.Alive() && (plain && i == home || l.Port != 0 && i.port == l.Port && !l.NewInstance)
+		return i.Alive() && (plain && i == home || l.Port != 0 && i.Port == l.Port && !l.NewInstance)
 	})
 	if in != nil && l.Profile != "" && (l.NewInstance || len(l.Args) > 0) {
 		return nil, fmt.Errorf("the profile %q is in use, so it cannot be opened as a new instance", l.Profile)
@@ -164,14 +156,14 @@ func (f *frame) instanceFor(ctx context.Context, name string, l step.Launch) (*i
 	if err != nil {
 		return nil, r.engine.startFailure(err)
 	}
-	in = &instance{Instance: made, profile: l.Profile, port: l.Port, owner: r, home: plain || name == r.ownName}
-	s.addInstance(in)
-	if in.home && f.seq == nil { // a served app may have been started since the last call
+	in = &tabs.Instance{Instance: made, Profile: l.Profile, Port: l.Port, Owner: &r.owner, Home: plain || name == r.ownName}
+	s.tabs.AddInstance(in)
+	if in.Home && f.seq == nil { // a served app may have been started since the last call
 		r.findCredentials(cmp.Or(r.settings.BaseURL, l.URL))
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if in.home {
+	if in.Home {
 		r.home = in
 	}
 	if f.seq != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/tabs"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -29,7 +30,7 @@ func (f *frame) open(ctx context.Context, from int) error {
 		}
 		declaredOwn = declaredOwn || launched && f.rebind(c.Reference) == f.connection
 	}
-	live := r.session.find(f.connection) != nil
+	live := r.session.tabs.Find(f.connection) != nil
 	wantsStart := f.startURL != "" && !declaredOwn && !f.startsWithGoto(from) && (from == 1 || !live)
 	if launch := f.program.Launch; launch != nil && from == 1 {
 		if name := f.rebind(launchName(launch.Text(param.Connection))); name == f.connection || f.parent != nil {
@@ -75,7 +76,7 @@ func (f *frame) startsWithGoto(from int) bool {
 // openOwn makes sure of the frame's connection, and loads startUrl if asked.
 func (f *frame) openOwn(ctx context.Context, start bool) error {
 	r := f.run
-	c := r.session.find(f.connection)
+	c := r.session.tabs.Find(f.connection)
 	if c == nil {
 		if f.connection != r.ownName || r.ownOpened {
 			return r.session.notLive(f.connection)
@@ -92,10 +93,10 @@ func (f *frame) openOwn(ctx context.Context, start bool) error {
 	return f.openStart(ctx, c)
 }
 
-func (f *frame) openStart(ctx context.Context, c *connection) error {
+func (f *frame) openStart(ctx context.Context, c *tabs.Connection) error {
 	ctx, cancel := f.bound(ctx)
 	defer cancel()
-	if err := f.navigate(ctx, c.page, f.startURL, "load"); err != nil {
+	if err := f.navigate(ctx, c.Page, f.startURL, "load"); err != nil {
 		return fmt.Errorf("cannot open startUrl: %w", err)
 	}
 	return nil
@@ -126,9 +127,9 @@ func describeDeclared(c suite.Connection) string {
 
 func (f *frame) openDeclared(ctx context.Context, d suite.Connection) (launched bool, err error) {
 	r, name := f.run, f.rebind(d.Reference)
-	if c := r.session.find(name); c != nil {
+	if c := r.session.tabs.Find(name); c != nil {
 		r.use(c)
-		return false, c.checkProfile(d.Profile)
+		return false, r.session.tabs.CheckProfile(c, d.Profile)
 	}
 	if name != d.Reference {
 		return false, r.session.notLive(name)
@@ -143,7 +144,7 @@ func (f *frame) openDeclared(ctx context.Context, d suite.Connection) (launched 
 	if url := cmp.Or(f.urls.URL(d.URL), f.startURL); url != "" {
 		ctx, cancel := f.bound(ctx)
 		defer cancel()
-		err = f.navigate(ctx, c.page, url, "load")
+		err = f.navigate(ctx, c.Page, url, "load")
 	}
 	return true, err
 }

@@ -10,11 +10,12 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/tabs"
 )
 
 // A use is a run's dealings with one connection.
 type use struct {
-	*connection
+	*tabs.Connection
 	since     map[*frame]baseline
 	stepped   bool // a step used it
 	navigated bool // a navigate step did
@@ -26,41 +27,35 @@ type baseline struct {
 	sockets []network.Socket
 }
 
-func (c *connection) baseline() baseline {
-	sockets, _ := network.Sockets(context.Background(), c.page, nil) // the check reports it if they cannot be read
-	return baseline{c.page.Mark(), sockets}
+func baselineNow(c *tabs.Connection) baseline {
+	sockets, _ := network.Sockets(context.Background(), c.Page, nil) // the check reports it if they cannot be read
+	return baseline{c.Page.Mark(), sockets}
 }
 
 // use notes that the run has to do with a connection.
-func (r *run) use(c *connection) *use {
+func (r *run) use(c *tabs.Connection) *use {
 	if r.top.seq == nil {
 		return &use{}
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if i := slices.IndexFunc(r.uses, func(u *use) bool { return u.connection == c }); i >= 0 {
+	if i := slices.IndexFunc(r.uses, func(u *use) bool { return u.Connection == c }); i >= 0 {
 		return r.uses[i]
 	}
-	u := &use{connection: c, since: map[*frame]baseline{}}
-	r.guardPage(c.page)
-	r.journal.Watch(c.page)
-	if c.owner != r {
-		u.since[r.top] = c.baseline()
+	u := &use{Connection: c, since: map[*frame]baseline{}}
+	r.guardPage(c.Page)
+	r.journal.Watch(c.Page)
+	if c.Owner != &r.owner {
+		u.since[r.top] = baselineNow(c)
 	}
-	r.uses, r.ownOpened = append(r.uses, u), r.ownOpened || r.session.nameOf(c) == r.ownName
+	r.uses, r.ownOpened = append(r.uses, u), r.ownOpened || r.session.tabs.NameOf(c) == r.ownName
 	return u
-}
-
-func (s *Session) nameOf(c *connection) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return c.name
 }
 
 // watchFrom starts a nested sequence's own checks from now.
 func (f *frame) watchFrom() {
 	for _, u := range f.run.uses {
-		u.since[f] = u.baseline()
+		u.since[f] = baselineNow(u.Connection)
 	}
 }
 
@@ -82,11 +77,11 @@ func (f *frame) checkPages(ctx context.Context, requireSockets bool, strict stri
 	defer f.run.waited(time.Now())
 	uses := f.run.uses
 	for _, u := range uses {
-		if u.page.Closed() && u.instance.Alive() || f.run.session.find(f.run.session.nameOf(u.connection)) != u.connection {
+		if u.Page.Closed() && u.Instance.Alive() || f.run.session.tabs.Find(f.run.session.tabs.NameOf(u.Connection)) != u.Connection {
 			continue
 		}
-		if err := u.page.Flush(ctx); err != nil {
-			return fmt.Errorf("cannot read the state of the connection %q: %w", f.run.session.nameOf(u.connection), err)
+		if err := u.Page.Flush(ctx); err != nil {
+			return fmt.Errorf("cannot read the state of the connection %q: %w", f.run.session.tabs.NameOf(u.Connection), err)
 		}
 	}
 	if checksSockets {
@@ -98,8 +93,8 @@ func (f *frame) checkPages(ctx context.Context, requireSockets bool, strict stri
 		return nil
 	}
 	for _, u := range uses {
-		if problems := u.page.Problems(u.baselineOf(f).mark, strict == "warnings"); len(problems) > 0 {
-			err := fault.New("strict: the console of %q gained %d new %s", f.run.session.nameOf(u.connection), len(problems), strict)
+		if problems := u.Page.Problems(u.baselineOf(f).mark, strict == "warnings"); len(problems) > 0 {
+			err := fault.New("strict: the console of %q gained %d new %s", f.run.session.tabs.NameOf(u.Connection), len(problems), strict)
 			for _, m := range problems[:min(5, len(problems))] {
 				err = err.With(m.Type, m.Text)
 			}
@@ -125,10 +120,10 @@ func (f *frame) checkSockets(ctx context.Context, uses []*use) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, reconnectTime, errNoReconnect)
 	defer cancel()
 	for _, u := range uses {
-		name, since := f.run.session.nameOf(u.connection), u.baselineOf(f).sockets
-		mustBeOpen := slices.Contains(driven, u) && f.run.session.find(name) == u.connection
+		name, since := f.run.session.tabs.NameOf(u.Connection), u.baselineOf(f).sockets
+		mustBeOpen := slices.Contains(driven, u) && f.run.session.tabs.Find(name) == u.Connection
 		var problem error
-		_, err := network.Sockets(ctx, u.page, func(sockets []network.Socket) bool {
+		_, err := network.Sockets(ctx, u.Page, func(sockets []network.Socket) bool {
 			if problem = network.CheckNoneDropped(sockets, since, f.seq.Sockets); problem != nil || !mustBeOpen {
 				return true
 			}
@@ -139,10 +134,10 @@ func (f *frame) checkSockets(ctx context.Context, uses []*use) error {
 			problem = fmt.Errorf("cannot read the sockets: %w", err)
 		}
 		if problem != nil {
-			return fault.From(problem).With("in", fmt.Sprintf("the connection %q", name)).With("page", u.page.URL())
+			return fault.From(problem).With("in", fmt.Sprintf("the connection %q", name)).With("page", u.Page.URL())
 		}
 	}
-	if len(f.seq.Sockets) > 0 && !slices.ContainsFunc(driven, func(u *use) bool { return !u.page.Closed() }) {
+	if len(f.seq.Sockets) > 0 && !slices.ContainsFunc(driven, func(u *use) bool { return !u.Page.Closed() }) {
 		return fmt.Errorf("the socket %q is not open: its tab was closed", f.seq.Sockets[0])
 	}
 	return nil

@@ -9,7 +9,7 @@ func (r *run) noteNotReused() {
 			r.outcome.NotReused = slices.Compact(append(r.outcome.NotReused, "its browser context, since "+why))
 		}
 	}
-	if r.options.app.HandOn != nil && slices.ContainsFunc(r.used(), func(u *use) bool { return u.instance.Borrowed() }) {
+	if r.options.app.HandOn != nil && slices.ContainsFunc(r.used(), func(u *use) bool { return u.Instance.Borrowed() }) {
 		r.outcome.NotReused = append(r.outcome.NotReused, "its port, since it attached to a program that goes on running")
 	}
 }

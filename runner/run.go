@@ -23,6 +23,7 @@ import (
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/sys/timelimit"
+	"github.com/seqtest/seqtest/internal/tabs"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -37,6 +38,7 @@ type run struct {
 	settings *config.Config // the engine's, with the options that replace them
 	state    step.State
 	top      *frame
+	owner    tabs.Owner
 
 	began       time.Time
 	unique      string
@@ -66,14 +68,13 @@ type run struct {
 	caveats    []string          // what a failure repeats of earlier steps' notes
 	cleanups   []func()
 	checks     []func(context.Context) error
-	deferred   []deferred // teardown that Go code has added
-	logsLate   bool       // its pages log requests and sockets, for a step that no plan showed
-	home       *instance  // the one in which plain tabs open
+	deferred   []deferred     // teardown that Go code has added
+	logsLate   bool           // its pages log requests and sockets, for a step that no plan showed
+	home       *tabs.Instance // the one in which plain tabs open
 	made       []*browser.Instance
 	uses       []*use
 	ownName    string // the run's connection, which is opened when first needed
 	ownOpened  bool
-	ended      bool
 	cleaningUp bool // its own steps have passed
 }
 
@@ -122,7 +123,7 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 		r.outcome.Unloadable = true
 		return r.conclude(err)
 	}
-	r.session.prune()
+	r.session.tabs.Prune()
 	started, err := r.runMain(ctx)
 	r.session.learnCredentials()
 	if started {
@@ -246,9 +247,9 @@ func (r *run) chooseConnection() string {
 			return name
 		}
 		if f.driven {
-			return r.session.reserve(format.GoTestTab, nil, r)
+			return r.session.tabs.Reserve(format.GoTestTab, nil, &r.owner)
 		}
-		return r.session.reserve(suite.NormalizeReference(f.seq.Name), f.program.Connections, r)
+		return r.session.tabs.Reserve(suite.NormalizeReference(f.seq.Name), f.program.Connections, &r.owner)
 	}
 	name := launchName(launch.Text(param.Connection))
 	if chosen != "" && len(f.program.Connections) <= 1 && f.mapping[name] == "" {
@@ -267,7 +268,7 @@ func (r *run) release() {
 		undo()
 	}
 	r.outcome.Assertions = r.state.Scenario.Assertions
-	r.outcome.Notes = append(r.outcome.Notes, r.session.endRun(r)...)
+	r.outcome.Notes = append(r.outcome.Notes, r.session.tabs.End(&r.owner, !r.session.lasting || r.options.KillOnFinish)...)
 	r.noteNotReused()
 }
 

@@ -39,7 +39,7 @@ func (e *Engine) RunSuite(ctx context.Context, tree *suite.Suite, selected []*su
 		o.Run.Connection = cmp.Or(o.Run.Connection, sharedTab)
 		o.Run.KillOnFinish = true
 		o.Session = e.NewSession(true)
-		o.Session.spared = suite.NormalizeReference(o.Run.Connection)
+		o.Session.tabs.Spared = suite.NormalizeReference(o.Run.Connection)
 		defer o.Session.Close()
 	}
 	e.pool.Retry()
