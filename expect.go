@@ -125,7 +125,7 @@ func (e *Expectation) Screenshot(name string) {
 }
 
 // A PageExpectation checks the page as a whole. Each method looks until its condition
-// holds, and fails the test if it does not in time, by default 5 seconds; see [PageExpectation.Timeout].
+// holds, and fails the test if it does not in time, by default [Options.ExpectTimeout]; see [PageExpectation.Timeout].
 type PageExpectation struct {
 	session *Session
 	timeout *time.Duration
@@ -184,7 +184,7 @@ func (e *PageExpectation) TitleContains(part string) { e.has("title", "contains"
 
 // Truthy holds if JavaScript gives a truthy value at once, with no promise. script and args are as for [Session.Eval].
 func (e *PageExpectation) Truthy(script string, args ...any) {
-	made := e.made("wait", Args{"expression": e.session.call(script, args), "timeoutMs": 5000})
+	made := e.made("wait", Args{"expression": e.session.call(script, args), "timeoutMs": max(1, e.session.code.Driver().Patience().Milliseconds())})
 	made.Summary = "wait until " + step.Quote(script)
 	e.session.code.Do(made)
 }

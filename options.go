@@ -111,6 +111,10 @@ type Options struct {
 	// Fail a sequence whose WebSockets close or fail.
 	RequireSockets bool
 
+	// How long checks, input and retry wait, unless they have a timeoutMs. The step
+	// timeout still bounds a check or an input. The default is 5s.
+	ExpectTimeout time.Duration
+
 	// The time limit of a step. The default is 30s.
 	StepTimeout time.Duration
 

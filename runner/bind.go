@@ -45,7 +45,7 @@ func (h *host) bind() (step.Call, error) {
 	if def != nil && !def.ShowsTokens {
 		h.outcome.Summary = def.Summary(expanded)
 	}
-	call, err := table.Bind(h.step.Tool, expanded)
+	call, err := table.Bind(h.step.Tool, expanded, f.patience())
 	if err != nil {
 		return call, err
 	}
@@ -62,7 +62,7 @@ func (h *host) bindLiteral() (step.Call, error) {
 	if def := h.step.Def; def != nil {
 		h.outcome.Summary = def.Summary(h.step.Params)
 	}
-	call, err := table.BindLiteral(h.step)
+	call, err := table.BindLiteral(h.step, h.frame.patience())
 	if err != nil {
 		return call, err
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/lang/format"
@@ -155,6 +156,7 @@ func (d *driver) StatusRead(variable string) {
 func (d *driver) StopRetrying()           { d.frame.stopRetrying() }
 func (d *driver) Vars() *interp.Store     { return d.frame.vars }
 func (d *driver) Secrets() *secret.Masker { return d.frame.run.secrets }
+func (d *driver) Patience() time.Duration { return d.frame.patience() }
 func (d *driver) Unique() string          { return d.frame.run.unique }
 
 func (d *driver) NewName(prefix string) string {

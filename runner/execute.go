@@ -72,10 +72,12 @@ func (h *host) attempt(ctx context.Context) (err error) {
 	}()
 	call, err := h.bind()
 	if err == nil {
-		err = h.checkUnplanned()
+		err = cmp.Or(h.checkRepeatable(), h.checkUnplanned())
 	}
 	if err != nil {
-		h.frame.stopRetrying()
+		if !mayYetResolve(err) {
+			h.frame.stopRetrying()
+		}
 		return err
 	}
 	h.def, h.connection = call.Def, cmp.Or(call.Connection, h.connection)

@@ -29,9 +29,10 @@ type frame struct {
 	seq     *suite.Sequence // nil for live calls
 	program *plan.Program   // of seq
 	file    string
-	path    []int // of the step that runs it
-	spliced bool  // its steps count as top-level ones
-	driven  bool  // Go code makes its steps, so it has no program unless it is the top
+	path    []int            // of the step that runs it
+	spliced bool             // its steps count as top-level ones
+	driven  bool             // Go code makes its steps, so it has no program unless it is the top
+	inline  []*step.Resolved // its steps, if they are a list in a step of seq; it then has no program
 	retry   *retry
 
 	vars     *interp.Store
@@ -90,12 +91,21 @@ func (f *frame) loadError(problems []suite.Problem) error {
 	return &placedError{file: f.file, line: first.Line, err: err}
 }
 
+func (f *frame) length() int { return cmp.Or(len(f.inline), len(f.seq.Steps)) }
+
+func (f *frame) step(number int) *step.Resolved {
+	if f.inline != nil {
+		return f.inline[number-1]
+	}
+	return &f.program.Steps[number-1].Resolved
+}
+
 // runSteps runs the sequence's steps from a number on, until one fails.
 func (f *frame) runSteps(ctx context.Context, from int) (outcomes []result.Step, err error) {
 	r := f.run
-	for number := from; number <= len(f.seq.Steps); number++ {
+	for number := from; number <= f.length(); number++ {
 		f.done = number - 1
-		h := f.newHost(number, &f.program.Steps[number-1].Resolved)
+		h := f.newHost(number, f.step(number))
 		if err := f.beforeStep(ctx, h); err != nil {
 			return outcomes, h.place(err)
 		}
@@ -173,10 +183,12 @@ func (h *host) Pause(ctx context.Context, pause step.Pause) (step.Resume, error)
 	return resume, cmp.Or(err, context.Cause(ctx))
 }
 
+func (f *frame) hasTeardown() bool { return f.inline == nil && len(f.seq.Teardown) > 0 }
+
 // runTeardown runs every teardown step, whatever has become of ctx or of those before it.
 func (f *frame) runTeardown(ctx context.Context) (outcomes []result.Step) {
 	r := f.run
-	if len(f.seq.Teardown) == 0 && f != r.top {
+	if !f.hasTeardown() && f != r.top {
 		return nil
 	}
 	ctx, cancel := r.clock.Limit(context.WithoutCancel(ctx), "teardown timeout", f.teardownTimeout)

@@ -88,10 +88,10 @@ func (h *host) Caveat(format string, args ...any) {
 
 func (h *host) Next() (step.Call, []int) {
 	f := h.frame
-	if f.program == nil || f.driven || f.tearingDown || h.caller != nil || h.number >= len(f.program.Steps) {
+	if f.seq == nil || f.driven || f.tearingDown || h.caller != nil || h.number >= f.length() {
 		return step.Call{}, nil
 	}
-	next := f.newHost(h.number+1, &f.program.Steps[h.number].Resolved)
+	next := f.newHost(h.number+1, f.step(h.number+1))
 	if !next.step.Is(step.Observes) || next.step.Connection() != h.step.Connection() {
 		return step.Call{}, nil
 	}

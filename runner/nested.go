@@ -16,12 +16,18 @@ import (
 )
 
 // Run implements [step.Host].
-func (h *host) Run(ctx context.Context, n step.Nested) error {
+func (h *host) Run(ctx context.Context, n step.Nested) error { return h.runNested(ctx, n, nil) }
+
+// runNested runs one pass, which is a try if shared is not nil.
+func (h *host) runNested(ctx context.Context, n step.Nested, shared *retry) error {
 	h.label = n.Label
 	f, err := h.enter(n)
 	if err != nil {
+		h.frame.stopRetrying()
+		shared.stop()
 		return err
 	}
+	f.retry = shared
 	if n.TotalTimeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = h.run.clock.Limit(ctx, "nested total timeout", n.TotalTimeout)
@@ -36,7 +42,7 @@ func (h *host) Run(ctx context.Context, n step.Nested) error {
 	if err == nil && n.Whole {
 		err = f.checkPages(ctx, n.RequireSockets, n.Strict)
 	}
-	if err != nil && len(f.seq.Teardown) > 0 && !f.inTeardown() && f.retrying() == nil {
+	if err != nil && f.hasTeardown() && !f.inTeardown() && f.retrying() == nil {
 		h.run.collectEvidence(ctx)
 	}
 	h.outcome.Steps = slices.Concat(h.outcome.Steps, steps, f.runTeardown(ctx))
@@ -46,6 +52,9 @@ func (h *host) Run(ctx context.Context, n step.Nested) error {
 
 // enter makes the frame of a nested sequence.
 func (h *host) enter(n step.Nested) (*frame, error) {
+	if n.Inline != "" {
+		return h.enterInline(n.Inline)
+	}
 	r, parent := h.run, h.frame
 	target, err := r.plans.Tree.Find(n.Name)
 	if n.Name == "" {
@@ -82,13 +91,30 @@ func (h *host) enter(n step.Nested) (*frame, error) {
 	return f, nil
 }
 
+// enterInline makes the frame of the steps that a parameter lists.
+func (h *host) enterInline(param string) (*frame, error) {
+	f := h.frame.newDriven(h)
+	f.driven = false
+	f.file = h.file
+	f.inline = h.step.InlineSteps(param)
+	if f.inline == nil {
+		return nil, fmt.Errorf("%q needs a name, or steps that are written in it; a token cannot give them", param)
+	}
+	if h.frame.driven { // their lines are of no file
+		for _, inner := range h.step.All("") {
+			inner.Line = h.step.Line
+		}
+	}
+	return f, nil
+}
+
 func tighter(limit, asked time.Duration) time.Duration { return min(limit, cmp.Or(asked, limit)) }
 
 func (f *frame) chain() []string {
 	if f == nil || f.seq == nil {
 		return nil
 	}
-	if f.driven && f.parent != nil {
+	if (f.driven || f.inline != nil) && f.parent != nil {
 		return f.parent.chain()
 	}
 	return append(f.parent.chain(), f.seq.Name)

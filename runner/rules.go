@@ -16,7 +16,7 @@ func (f *frame) ruleSet() int {
 		if at.driven {
 			return rules.OfGo
 		}
-		if at.seq != nil && at.seq.Rules != 0 {
+		if at.seq != nil && at.seq.Rules != 0 && at.inline == nil {
 			return at.seq.Rules
 		}
 	}

@@ -54,10 +54,11 @@ func (h *host) classify(ctx context.Context, err error) error {
 	return err
 }
 
-// checkIncludes finds an argument that an included file would refuse. They are all known before step 1.
+// checkIncludes finds an argument that an included file would refuse, as far as that is known before step 1.
 func (r *run) checkIncludes(p *plan.Program, args jsonv.Value, depth int) error {
-	for _, s := range slices.Concat(p.Steps, p.Teardown) {
-		if !s.Is(step.Splices) || depth >= r.settings.MaxDepth {
+	readsVariable := func(t interp.Token) bool { return t.Kind == interp.Var }
+	for _, s := range p.Written {
+		if !s.Is(step.Splices) || depth >= r.settings.MaxDepth || slices.ContainsFunc(s.Tokens(), readsVariable) {
 			continue
 		}
 		scope := interp.Scope{Args: args, Timestamp: r.began.UnixMilli(), Unique: r.unique, Env: r.env}

@@ -46,9 +46,6 @@ func (h *host) checkUnplanned() error {
 	if !h.frame.unplanned() {
 		return nil
 	}
-	if h.frame.retrying() != nil && s.Is(step.Input|step.Writes) {
-		return fault.New("it cannot be retried, since input and writes are never sent twice").With("hint", "do it once, before the retry")
-	}
 	if (s.Needs.Network || s.Needs.Sockets) && !r.logFromNow() && !s.Is(step.Prepares) {
 		return fault.New("the requests made so far were not logged, so it would miss them").With("hint", "set Sequence.LogNetwork")
 	}
@@ -56,7 +53,8 @@ func (h *host) checkUnplanned() error {
 		origin := browser.WebOrigin(address)
 		return origin != h.frame.urls.Base() && (webclient.IsAbsolute(strings.TrimSpace(address)) || strings.HasPrefix(address, "//"))
 	}
-	if h.frame.driven && (s.Is(step.Scripted|step.Replays) && s.Text(param.Sequence) == "" || s.Text(param.Profile) != "" ||
+	if (h.frame.driven || h.frame.inline != nil) && (s.Is(step.Scripted|step.Replays) && s.Text(param.Sequence) == "" || s.Text(param.Profile) != "" ||
+		!h.frame.driven && slices.ContainsFunc(s.Texts(param.URL), step.HasToken) ||
 		slices.ContainsFunc(s.Texts(param.URL), elsewhere)) {
 		r.mayLeaveApp()
 	}

@@ -109,10 +109,33 @@ func (r stepReader) finish(o object, step Step) Step {
 		step.Name = named.required("name")
 		claim(r.llmNames, named, "name", step.Name)
 	}
+	if reader, ok := r.validator.(paramReader); ok {
+		step.Params = reader.Spelled(step.Tool, step.Params)
+		for _, key := range reader.InlineParams(step.Tool, step.Params) {
+			r.inline(o, step.Params, key)
+		}
+	}
 	if step.Tool != "" {
 		r.check(o, step)
 	}
 	return step
+}
+
+// A paramReader is a [Validator] that knows what a step's parameters are.
+type paramReader interface {
+	Spelled(tool string, params jsonv.Value) jsonv.Value
+	InlineParams(tool string, params jsonv.Value) []string
+}
+
+// inline checks the list of steps that a parameter holds, and records the sequences that they run.
+func (r stepReader) inline(o object, params jsonv.Value, key string) {
+	list := *param.Find(fileKeys(), "commands")
+	list.Name = key
+	if len(params.Get(key).Items()) == 0 {
+		o.errorf(params.Get(key), "%q has no steps", key)
+	}
+	holder := object{seq: o.seq, value: params, keys: []param.Param{list}}
+	holder.each(key, o.place+" > "+key+" step", func(inner object) { r.command(inner) })
 }
 
 // check asks the validator about the step, and records the sequences that it runs.

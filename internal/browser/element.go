@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -154,6 +155,24 @@ func (p *Page) eachScope(ctx context.Context, sel Selector, begin func(), read f
 		}
 		return err
 	})
+}
+
+// FramesAt returns the documents of the iframes that sel matches, once they have loaded.
+func (p *Page) FramesAt(ctx context.Context, sel Selector) (frames []Frame, err error) {
+	inside, err := ParseSelector(sel.Text + " >> html")
+	if err != nil {
+		return nil, err
+	}
+	err = p.eachScope(ctx, inside, func() { frames = nil }, func(s scope) error {
+		if p.navigating([]Frame{s.Frame}) {
+			return cmp.Or(p.wait(ctx, func() bool { return !p.loadingSince(Mark{}, []Frame{s.Frame}) }), pagejs.ErrStale)
+		}
+		if len(s.parts) == 1 {
+			frames = append(frames, s.Frame)
+		}
+		return nil
+	})
+	return frames, err
 }
 
 // Items describes each match, for forEach.

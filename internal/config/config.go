@@ -52,6 +52,7 @@ type Config struct {
 	Pace            string            `json:"pace" flag:"pace PACE" enum:"fast,recorded" default:"fast" group:"run" doc:"With recorded, wait for each step's delay."`
 	Strict          string            `json:"strict" flag:"strict LEVEL" enum:"off,errors,warnings" default:"off" group:"run" doc:"Fail a sequence whose console gains errors, or warnings too."`
 	RequireSockets  bool              `json:"requireSockets" flag:"require-sockets" group:"run" doc:"Fail a sequence whose WebSockets close or fail."`
+	ExpectTimeout   time.Duration     `json:"expectTimeout" limit:"true" flag:"expect-timeout DURATION" default:"5s" group:"run" doc:"How long checks, input and retry wait, unless they have a timeoutMs. The step timeout still bounds a check or an input."`
 	StepTimeout     time.Duration     `json:"stepTimeout" limit:"true" flag:"step-timeout DURATION" default:"30s" group:"run" doc:"The time limit of a step."`
 	TotalTimeout    time.Duration     `json:"totalTimeout" limit:"true" flag:"total-timeout DURATION" default:"5m" group:"run" doc:"The time limit of a sequence."`
 	TeardownTimeout time.Duration     `json:"teardownTimeout" limit:"true" flag:"teardown-timeout DURATION" default:"1m" group:"run" doc:"The time limit of a sequence's teardown."`

@@ -50,6 +50,7 @@ type stepReply struct {
 }
 
 func (s *Server) callStep(ctx context.Context, name string, params jsonv.Value) (reply, error) {
+	params = s.engine.Table().Spelled(name, params)
 	if err := s.engine.Table().CheckParams(name, params); err != nil {
 		if !fault.InParams(err) {
 			err = fault.Coded(fault.InvalidParameter, "%w", err)

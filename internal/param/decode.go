@@ -37,6 +37,8 @@ type Decoder struct {
 	Noun string
 	// Pending, if set, excuses a value that does not fit, as one that is yet to be replaced.
 	Pending func(p *Param, v jsonv.Value) bool
+	// Patience, if set, is the default of a parameter with that role.
+	Patience jsonv.Value
 
 	asWritten bool
 	unfilled  bool // a pending value kept a field from being filled
@@ -90,6 +92,9 @@ func (d *Decoder) fields(fields []Param, prefix string, object jsonv.Value, into
 		case d.asWritten:
 		case v.IsZero(), isNull && len(p.Kinds) > 0 && !p.Required && !p.Check: // a null must not switch a check off
 			v = p.Default
+			if p.Role == Patience && !d.Patience.IsZero() {
+				v = d.Patience
+			}
 		}
 		if v.IsZero() {
 			if p.Required {

@@ -69,9 +69,11 @@ const (
 	NewName    Role = "newName"    // the name that the step gives a live connection
 	Popup      Role = "popup"      // the name that the step gives a tab which the page opens
 	Profile    Role = "profile"    // names lasting storage
-	Sequence   Role = "sequence"   // names a sequence that the step runs
+	Sequence   Role = "sequence"   // names a sequence that the step runs or, as a list, holds the steps
 	SequenceID Role = "sequenceId" // likewise, by its id, if no name is given
 	Script     Role = "script"     // JavaScript that calls steps
+	ScriptFile Role = "scriptFile" // names a file that holds such JavaScript
+	Patience   Role = "patience"   // how long the step waits; the run gives its default
 	Variable   Role = "variable"   // names a variable that the step sets
 	Actual     Role = "actual"     // the value that the step checks
 	Expected   Role = "expected"   // what it compares that value with
@@ -173,6 +175,9 @@ func bound(tag reflect.StructTag, key string) *float64 {
 	}
 	return &n
 }
+
+// TakesSteps reports whether the parameter may hold a list of steps.
+func (p *Param) TakesSteps() bool { return p.Role == Sequence && slices.Contains(p.Kinds, jsonv.Array) }
 
 // TypeName says what the parameter takes, such as "string or number".
 func (p *Param) TypeName() string {

@@ -63,7 +63,7 @@ func TestCalleesFollowTheirFirstCallerAndAuthComesLast(t *testing.T) {
 	assert.Equal(t, append(reached, "sign-in:input", "seed:launchChrome"), listed(p.AllSteps))
 	assert.ElementsMatch(t, set.Tree.Reach(p.Sequence), p.AllSequences)
 	assert.Len(t, p.Steps, 2)
-	assert.Equal(t, "tidy", p.Teardown[0].Callee.Name)
+	assert.Equal(t, "tidy", p.Teardown[0].Callees[0].Name)
 	assert.Equal(t, []bool{false, true}, []bool{p.Reached[1].HidesCallee, p.Reached[2].HidesCallee})
 	assert.Equal(t, []string{"db", "mail"}, p.Locks)
 	assert.Equal(t, []string{"admin"}, p.Profiles)
@@ -80,7 +80,7 @@ func TestAScriptOrAHiddenCalleeMayUseABrowser(t *testing.T) {
 func TestASequenceIsCompiledOnce(t *testing.T) {
 	set, p := compile(t, map[string][]string{"main": {``, `replay run "name": "part"`}, "part": {``, get}})
 	assert.Same(t, p, set.Program(p.Sequence))
-	assert.Same(t, p.Reached[1], set.Program(p.Steps[0].Callee).Steps[0])
+	assert.Same(t, p.Reached[1], set.Program(p.Steps[0].Callees[0]).Steps[0])
 }
 
 func TestWhatARunNeedsIsKnownBeforeIt(t *testing.T) {

@@ -14,14 +14,17 @@ type Step struct {
 	step.Resolved
 	Sequence    *suite.Sequence
 	Teardown    bool
-	Callee      *suite.Sequence // the sequence that it runs, if that is known
-	HidesCallee bool            // it runs one that a token names
+	InList      bool              // a parameter of another step holds it
+	Place       string            // such as "step 2 > then step 1"
+	Callees     []*suite.Sequence // the sequences that it runs, as far as they are known
+	HidesCallee bool              // it runs one that a token names
 }
 
 // A Program is a compiled sequence. Nobody may change it.
 type Program struct {
 	Sequence        *suite.Sequence
 	Steps, Teardown []*Step // the file's own
+	Written         []*Step // those, each with the steps in its lists after it
 
 	// Reached is every step that the run may come to: its own and, after the step
 	// that first calls it, those of each sequence that it runs. An auth sequence is

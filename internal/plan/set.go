@@ -37,42 +37,48 @@ func (s *Set) Program(seq *suite.Sequence) *Program {
 	return s.programs[seq]
 }
 
-// stepsOf returns a file's own steps, and then those of its teardown.
+// stepsOf returns a file's own steps, and then those of its teardown. Those in a list follow the step that holds it.
 func (s *Set) stepsOf(seq *suite.Sequence) []*Step {
 	if steps, ok := s.steps[seq]; ok {
 		return steps
 	}
 	var steps []*Step
 	for i, written := range slices.Concat(seq.Steps, seq.Teardown) {
-		compiled := &Step{Resolved: s.table.Resolve(written), Sequence: seq, Teardown: i >= len(seq.Steps)}
-		compiled.Callee, compiled.HidesCallee = s.callee(&compiled.Resolved)
-		steps = append(steps, compiled)
+		top := s.table.Resolve(written)
+		for place, r := range top.All(seq.Place(i)) {
+			compiled := &Step{Resolved: *r, Sequence: seq, Place: place, Teardown: i >= len(seq.Steps), InList: r != &top}
+			compiled.Callees, compiled.HidesCallee = s.Callees(r)
+			steps = append(steps, compiled)
+		}
 	}
 	s.steps[seq] = steps
 	return steps
 }
 
-// callee leaves out one that is missing, which loading has reported.
-func (s *Set) callee(r *step.Resolved) (callee *suite.Sequence, hidden bool) {
+// Callees returns the sequences that a step runs, and whether a token hides one. It leaves out one that is missing, which loading has reported.
+func (s *Set) Callees(r *step.Resolved) (callees []*suite.Sequence, hidden bool) {
 	if r.Def == nil {
 		return nil, false
 	}
-	name, calls := r.Def.Calls(r.Params)
-	id := r.Text(param.SequenceID)
-	switch {
-	case name != "":
-		callee, _ = s.Tree.Find(name)
-	case calls && id != "":
-		callee, _ = s.Tree.FindID(id)
-	default:
-		hidden = calls
+	names, hidden := r.Def.Calls(r.Params)
+	for _, name := range names {
+		if callee, err := s.Tree.Find(name); err == nil {
+			callees = append(callees, callee)
+		}
 	}
-	return callee, hidden
+	if id := r.Text(param.SequenceID); id != "" && names == nil && !hidden {
+		if callee, err := s.Tree.FindID(id); err == nil {
+			callees = append(callees, callee)
+		}
+		hidden = step.HasToken(id)
+	}
+	return callees, hidden
 }
 
 func (s *Set) compile(seq *suite.Sequence) *Program {
-	own := s.stepsOf(seq)
-	p := &Program{Sequence: seq, Steps: own[:len(seq.Steps)], Teardown: own[len(seq.Steps):]}
+	written := s.stepsOf(seq)
+	own := slices.DeleteFunc(slices.Clone(written), func(s *Step) bool { return s.InList })
+	p := &Program{Sequence: seq, Steps: own[:len(seq.Steps)], Teardown: own[len(seq.Steps):], Written: written}
 	w := walk{set: s, seen: map[*suite.Sequence]bool{}}
 	w.visit(seq)
 	p.Reached = slices.Clip(w.steps)
@@ -112,7 +118,9 @@ func (w *walk) visit(seq *suite.Sequence) {
 	}
 	for _, s := range w.set.stepsOf(seq) {
 		w.steps = append(w.steps, s)
-		w.visit(s.Callee)
+		for _, callee := range s.Callees {
+			w.visit(callee)
+		}
 	}
 }
 

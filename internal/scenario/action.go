@@ -84,7 +84,7 @@ func (a *action) replay(ctx context.Context, cached *Realization) (jsonv.Value, 
 	bounded, cancel := h.Bound(ctx)
 	defer cancel()
 	watch := watchWrites(h)
-	output, err := runCached(bounded, h, cached.Script, watch.call)
+	output, err := runUnchecked(bounded, h, cached.Script, watch.call)
 	wrote := watch.wrote() || cached.Irreversible && (watch.called || err == nil)
 	if wrote {
 		a.state.Spent[a.occasion()] = true

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/scenario/sandbox"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/sys/textfile"
 )
 
 // RunScript runs source as h's step, and returns what it returns.
@@ -21,10 +23,43 @@ func RunScript(ctx context.Context, h step.Host, source string) (jsonv.Value, er
 	return runScript(ctx, h, source, h.Call)
 }
 
+// ReadScript reads a script from a file of its own, and refuses one that is empty or not JavaScript.
+func ReadScript(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", fmt.Errorf("cannot read %s: %w", path, textfile.WithoutPath(err))
+	}
+	source, err := textfile.Decode(data)
+	switch {
+	case err != nil:
+	case strings.TrimSpace(source) == "":
+		err = errors.New("the script is empty")
+	default:
+		err = sandbox.CheckSyntax(source)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return source, nil
+}
+
+// RunScriptFile is [RunScript] for a script in a file of its own.
+func RunScriptFile(ctx context.Context, h step.Host, path string) (jsonv.Value, error) {
+	source, err := ReadScript(path)
+	if err != nil {
+		return jsonv.Value{}, err
+	}
+	output, err := runUnchecked(ctx, h, source, h.Call)
+	if err != nil {
+		return output, fault.From(err).With("script", path)
+	}
+	return output, nil
+}
+
 type caller func(ctx context.Context, tool string, input jsonv.Value) (jsonv.Value, error)
 
-// runCached runs an agent's script, which no file holds for loading to check.
-func runCached(ctx context.Context, h step.Host, source string, call caller) (jsonv.Value, error) {
+// runUnchecked runs a script that is in no sequence's file, so that loading has not checked it.
+func runUnchecked(ctx context.Context, h step.Host, source string, call caller) (jsonv.Value, error) {
 	if sandbox.ScriptOnlyDefines(source) {
 		if err := h.Enforce(h.Rules().RefuseIgnored, errors.New("the script only defines a function, which nothing calls")); err != nil {
 			return jsonv.Value{}, err

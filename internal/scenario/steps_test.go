@@ -110,7 +110,8 @@ func TestSCN5_Include(t *testing.T) {
 		runtest.Case{Name: "a failure within", Steps: []string{include(`, "args": {"n": 0}`)}, FailsAt: 1, Says: []string{"double.json:2", "step 1 of 1 > step 1"}},
 		runtest.Case{Name: "SCN3 a missing arg", Steps: []string{markStep, include("")}, Says: []string{`needs the argument "n"`}},
 		runtest.Case{Name: "SCN3 a wrong type", Steps: []string{markStep, include(`, "args": {"n": "1"}`)}, Says: []string{"must be of type number"}},
-		runtest.Case{Name: "no variables", Steps: []string{markStep, include(`, "args": {"n": "{{var:x}}"}`)}, Says: []string{"fixed before the run"}},
+		runtest.Case{Name: "LAN6 a variable", Steps: []string{js(`ctx.x = 3`), include(`, "args": {"n": "{{var:x}}"}`), js(`return ctx.twice`)}, Output: `6`},
+		runtest.Case{Name: "LAN6 an unknown variable", Steps: []string{include(`, "args": {"n": "{{var:x}}"}`)}, FailsAt: 1, Says: []string{`unknown variable "x"`}},
 		runtest.Case{Name: "no hidden name", Steps: []string{markStep, `include "scenario": "{{args.x}}"`}, Says: []string{"cannot hold a token"}},
 		runtest.Case{Name: "no cycle", Steps: []string{markStep, `include "scenario": "loop"`}, Says: []string{"include cycle"}},
 	)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
@@ -37,6 +38,8 @@ type Driver interface {
 	Secrets() *secret.Masker
 	// Unique is the value of {{unique}}.
 	Unique() string
+	// Patience is how long a check waits unless it says.
+	Patience() time.Duration
 	// NewName returns a name that starts with prefix, and that the run has not used.
 	NewName(prefix string) string
 }

@@ -67,6 +67,7 @@ type Def struct {
 
 	traits []traitRule
 	typ    reflect.Type
+	saves  bool // the last of Params is that of [Def.Saving], and no field of typ
 	run    func(context.Context, Host, any) (any, error)
 }
 
@@ -158,14 +159,29 @@ func (d Def) Called(name string) Def {
 	})
 }
 
-// Calls returns the name of the sequence that the step runs, and whether it runs one.
-// The name is empty if a token hides it, or an id stands for it.
-func (d *Def) Calls(params jsonv.Value) (name string, calls bool) {
-	i := slices.IndexFunc(d.Params, func(p param.Param) bool { return p.Role == param.Sequence })
-	if i < 0 || hasToken(params.Get(d.Params[i].Name)) {
-		return "", i >= 0
+// Calls returns the names of the sequences that the step runs, and whether a token hides one.
+func (d *Def) Calls(params jsonv.Value) (names []string, hidden bool) {
+	for i := range d.Params {
+		switch given := params.Get(d.Params[i].Name); {
+		case d.Params[i].Role != param.Sequence:
+		case hasToken(given):
+			hidden = true
+		case given.Str() != "":
+			names = append(names, given.Str())
+		}
 	}
-	return params.Get(d.Params[i].Name).Str(), true
+	return names, hidden
+}
+
+type saving struct {
+	SaveAs Variable `json:"saveAs" role:"variable" check:"true" doc:"Stores the output."`
+}
+
+// Saving gives the step "saveAs", which stores its output.
+func (d Def) Saving() Def {
+	d.saves = true
+	d.Params = append(slices.Clip(d.Params), param.Of[saving]()...)
+	return d
 }
 
 // Quote quotes text for a summary, in the way that needs no escapes if there is one.

@@ -127,9 +127,15 @@ func (d *Def) BareVariableFlaws(written jsonv.Value, isVariable func(name string
 
 // Saves reports whether a step of the file, if there is one, saves this variable.
 func (t *Table) Saves(seq *suite.Sequence, name string) bool {
-	return seq != nil && slices.ContainsFunc(slices.Concat(seq.Steps, seq.Teardown), func(s suite.Step) bool {
-		return slices.Contains(new(t.Resolve(s)).Texts(param.Variable), name)
-	})
+	if seq == nil {
+		return false
+	}
+	for _, s := range t.Written(seq) {
+		if slices.Contains(s.Texts(param.Variable), name) {
+			return true
+		}
+	}
+	return false
 }
 
 // FlawsIn is [Table.Flaws] for a step of a file.
@@ -155,10 +161,10 @@ func URLFlaws(seq *suite.Sequence) (problems []suite.Problem) {
 // LoadFlaws returns the flaws that keep a file from loading, under a rule set that refuses them.
 func (t *Table) LoadFlaws(seq *suite.Sequence) []suite.Problem {
 	problems := URLFlaws(seq)
-	for i, s := range slices.Concat(seq.Steps, seq.Teardown) {
+	for place, s := range t.Written(seq) {
 		for _, flaw := range t.FlawsIn(seq, s.Tool, s.Params) {
 			if !flaw.AtStep {
-				problems = append(problems, suite.Problem{Line: s.Line, Message: seq.Place(i) + ": " + flaw.Message})
+				problems = append(problems, suite.Problem{Line: s.Line, Message: place + ": " + flaw.Message})
 			}
 		}
 	}

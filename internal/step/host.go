@@ -108,12 +108,14 @@ type Network interface {
 
 // Control is a step's say in what its run does next.
 type Control interface {
-	// Run runs another sequence as part of this run.
+	// Run runs another sequence, or a list of steps, as part of this run.
 	Run(ctx context.Context, nested Nested) error
 	// Drive runs the steps that Go code makes, as steps within this one.
 	Drive(ctx context.Context, body Body) error
 	// Retry is Drive until the body passes or the time is up. No step in it may send input or write.
 	Retry(ctx context.Context, limit time.Duration, body Body) error
+	// Repeat is Retry for what Run runs.
+	Repeat(ctx context.Context, limit time.Duration, nested Nested) error
 	// Call runs a Core or Debug step on this step's connection, and reports it as
 	// a step within this one. Of tokens, only {{env:}} is replaced.
 	Call(ctx context.Context, tool string, params jsonv.Value) (jsonv.Value, error)
@@ -206,6 +208,8 @@ type Files interface {
 // Nested asks for another sequence to be run.
 type Nested struct {
 	Name, ID string
+	// Inline, in place of those, names the step's parameter that holds a list of steps.
+	Inline string
 	// Label says which pass this is, such as "item 2/5".
 	Label string
 	// Args are checked against the target's params. Root, if set, is the variable that becomes its root.

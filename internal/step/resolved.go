@@ -12,9 +12,10 @@ import (
 // A Resolved is a step as it is written, with what the table knows of it.
 type Resolved struct {
 	suite.Step
-	Def   *Def  // nil if a token hides the action, or the step may not run
-	Err   error // why Def is nil
-	Needs Needs
+	Def    *Def  // nil if a token hides the action, or the step may not run
+	Err    error // why Def is nil
+	Needs  Needs
+	Inline []Inline
 
 	traits Trait
 	roles  []roleAt
@@ -22,6 +23,7 @@ type Resolved struct {
 
 // Resolve looks a step up. One whose action a token hides has the traits that all of its tool's actions share.
 func (t *Table) Resolve(s suite.Step) Resolved {
+	s.Params = t.Spelled(s.Tool, s.Params)
 	r := Resolved{Step: s}
 	r.Def, r.Err = t.Lookup(s.Tool, s.Params)
 	tool := t.byName[s.Tool]
@@ -32,6 +34,7 @@ func (t *Table) Resolve(s suite.Step) Resolved {
 	if r.Def != nil {
 		r.Needs = r.Def.Needs(s.Params)
 		r.traits = r.Def.traitsOf(s.Params)
+		r.Inline = t.resolveInline(r.Def, s.Params)
 		return r
 	}
 	r.traits = ^Trait(0)
@@ -66,6 +69,9 @@ func (r *Resolved) Tokens() (tokens []interp.Token) {
 	params.EachString(func(text string) { tokens = append(tokens, interp.Tokens(text)...) })
 	return tokens
 }
+
+// HidesScript reports whether the step runs JavaScript that is in a file of its own.
+func (r *Resolved) HidesScript() bool { return r.Text(param.ScriptFile) != "" }
 
 // Texts returns what is given to the parameters that have any of these roles, less what is empty.
 func (r *Resolved) Texts(roles ...param.Role) (texts []string) {

@@ -51,7 +51,7 @@ func mentions(v jsonv.Value, variable, part string) (found bool) {
 // ReadsStatus reports whether the step, as it is written, seems to read the status of the response in a variable.
 func (r *Resolved) ReadsStatus(variable string) bool {
 	script := r.Text(param.Script)
-	return mentions(r.Params, variable, itsStatus+"|"+allOfIt) || strings.Contains(script, variable) && statusInScript.MatchString(script)
+	return r.HidesScript() || mentions(r.Params, variable, itsStatus+"|"+allOfIt) || strings.Contains(script, variable) && statusInScript.MatchString(script)
 }
 
 // JudgesStatus reports whether the step passes, fails or branches by the status of the
@@ -61,7 +61,7 @@ func (r *Resolved) JudgesStatus(variable string) bool {
 	case r.Def == nil || r.Is(Scripted):
 		return false
 	case r.Def.Class == Flow:
-		return mentions(r.Params, variable, itsStatus)
+		return mentions(r.Def.Interpolated(r.Params), variable, itsStatus)
 	case !r.Is(Check) || !r.Is(Observes) || operator == "exists" || operator == "notExists":
 		return false
 	case mentions(r.Params.Get("left"), variable, allOfIt):

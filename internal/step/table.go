@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/seqtest/seqtest/internal/browser/emulation"
 	"github.com/seqtest/seqtest/internal/fault"
@@ -18,6 +19,9 @@ import (
 
 // ConnectionParam is the parameter by which a step names its connection.
 const ConnectionParam = "connectionReason"
+
+// ShortConnectionParam is another spelling of it.
+const ShortConnectionParam = "connection"
 
 // OtherActions is the action of a Refused step that stands for all that its tool does not list.
 const OtherActions = "*"
@@ -133,10 +137,22 @@ func (t *Table) CheckStep(tool string, params jsonv.Value) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if name, _ := def.Calls(params); name != "" {
-		return []string{name}, nil
+	if def.inlineParams(params) != nil {
+		if err := t.ResolveCall(tool, params).checkInline(); err != nil {
+			return nil, err
+		}
 	}
-	return nil, nil
+	names, _ := def.Calls(params)
+	return names, nil
+}
+
+// Spelled returns a step's parameters with its connection under [ConnectionParam], however it was spelled.
+func (t *Table) Spelled(tool string, params jsonv.Value) jsonv.Value {
+	name, short := params.Lookup(ShortConnectionParam)
+	if known := t.byName[tool]; !short || known == nil || !known.Connects || known.Defs[0].Open || !params.Get(ConnectionParam).IsZero() {
+		return params
+	}
+	return params.Without(ShortConnectionParam).With(ConnectionParam, name)
 }
 
 // CheckDevice makes the table a suite.DeviceChecker.
@@ -176,6 +192,9 @@ func (d *Def) Interpolated(params jsonv.Value) jsonv.Value {
 			params = params.Without(d.Params[i].Name)
 		}
 	}
+	for _, name := range d.inlineParams(params) { // each of those steps is, when it runs
+		params = params.Without(name)
+	}
 	return params
 }
 
@@ -184,15 +203,20 @@ type Call struct {
 	Def        *Def
 	Connection string // as the step gives it, or empty
 	params     any
+	saving     saving
 }
 
-// Bind checks interpolated parameters.
-func (t *Table) Bind(tool string, params jsonv.Value) (Call, error) {
+// Bind checks interpolated parameters. A step that does not say how long it waits gets patience.
+func (t *Table) Bind(tool string, params jsonv.Value, patience time.Duration) (Call, error) {
 	def, err := t.Lookup(tool, params)
 	if err != nil {
 		return Call{}, err
 	}
-	return t.bind(def, params, &param.Decoder{})
+	return t.bind(def, params, patient(patience))
+}
+
+func patient(patience time.Duration) *param.Decoder {
+	return &param.Decoder{Patience: jsonv.NewInt(patience.Milliseconds())}
 }
 
 func (t *Table) bind(def *Def, params jsonv.Value, d *param.Decoder) (Call, error) {
@@ -208,8 +232,15 @@ func (t *Table) bind(def *Def, params jsonv.Value, d *param.Decoder) (Call, erro
 			return call, fault.Coded(fault.InvalidParameter, "%q must name a connection, not %s", ConnectionParam, name.Describe())
 		}
 	}
+	fields := def.Params
+	if def.saves {
+		fields = fields[:len(fields)-1]
+		if err := d.Fields(def.Params[len(fields):], params, &call.saving); err != nil {
+			return call, err
+		}
+	}
 	into := reflect.New(def.typ)
-	err := d.Fields(def.Params, params, into.Interface())
+	err := d.Fields(fields, params, into.Interface())
 	call.params = into.Elem().Interface()
 	return call, err
 }
@@ -219,6 +250,9 @@ func (t *Tool) checkKeys(def *Def, params jsonv.Value) error {
 	for _, m := range params.Members() {
 		if param.Find(def.Params, m.Key) != nil || m.Key == "action" && def.Action != "" || m.Key == ConnectionParam && t.Connects {
 			continue
+		}
+		if m.Key == ShortConnectionParam && t.Connects && !params.Get(ConnectionParam).IsZero() {
+			return fault.Coded(fault.InvalidParameter, "%q is another spelling of %q; keep one", m.Key, ConnectionParam)
 		}
 		i := slices.IndexFunc(t.Defs, func(d *Def) bool { return param.Find(d.Params, m.Key) != nil })
 		if i < 0 {
@@ -236,11 +270,11 @@ func (t *Tool) checkKeys(def *Def, params jsonv.Value) error {
 }
 
 // BindLiteral checks the parameters of a step that has no tokens.
-func (t *Table) BindLiteral(r *Resolved) (Call, error) {
+func (t *Table) BindLiteral(r *Resolved, patience time.Duration) (Call, error) {
 	if r.Def == nil {
 		return Call{}, r.Err
 	}
-	return t.bind(r.Def, r.Params, &param.Decoder{})
+	return t.bind(r.Def, r.Params, patient(patience))
 }
 
 // Params returns the step's struct of parameters, filled in.
@@ -248,6 +282,18 @@ func (c Call) Params() any { return c.params }
 
 // Run carries the step out and returns its output.
 func (c Call) Run(ctx context.Context, h Host) (jsonv.Value, error) {
+	output, err := c.output(ctx, h)
+	if err != nil || c.saving.SaveAs == "" {
+		return output, err
+	}
+	saved := output
+	if saved.IsZero() {
+		saved = jsonv.NewNull()
+	}
+	return output, h.Save(string(c.saving.SaveAs), saved, c.Def.Name())
+}
+
+func (c Call) output(ctx context.Context, h Host) (jsonv.Value, error) {
 	output, err := c.Def.run(ctx, h, c.params)
 	if value, ok := output.(jsonv.Value); ok || output == nil {
 		return value, err

@@ -3,6 +3,7 @@ package step_test
 import (
 	"context"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -69,7 +70,7 @@ func TestBindSaysWhatIsWrongAndWhere(t *testing.T) {
 		{"trip", `{"action": "visit", "url": "/", "connectionReason": " "}`, fault.InvalidParameter, "", `"connectionReason" must name a connection, not " " (string)`},
 		{"trip", `{"action": "call", "sees": {}}`, fault.InvalidParameter, "", `trip call would ignore "sees", which belongs to trip visit`},
 	} {
-		_, err := table.Bind(test.tool, object(t, test.params))
+		_, err := table.Bind(test.tool, object(t, test.params), time.Second)
 		require.EqualError(t, err, test.says)
 		assert.Equal(t, test.code, fault.CodeOf(err), test.says)
 		assert.Equal(t, test.path, fault.From(err).Path, test.says)
@@ -77,7 +78,7 @@ func TestBindSaysWhatIsWrongAndWhere(t *testing.T) {
 }
 
 func TestABoundStepGetsItsDefaultsAndItsConnection(t *testing.T) {
-	call, err := newTable(t).Bind("trip", object(t, `{"action": "visit", "url": "/a", "target": "ignored", "connectionReason": "Ann"}`))
+	call, err := newTable(t).Bind("trip", object(t, `{"action": "visit", "url": "/a", "target": "ignored", "connectionReason": "Ann"}`), time.Second)
 	require.NoError(t, err)
 	output, err := call.Run(t.Context(), nil)
 	require.NoError(t, err)
@@ -89,7 +90,7 @@ func TestATokenExcusesAValueOnlyUntilItIsReplaced(t *testing.T) {
 	table := newTable(t)
 	params := object(t, `{"action": "visit", "url": "/", "tries": "{{var:n}}"}`)
 	require.NoError(t, table.CheckParams("trip", params))
-	_, err := table.Bind("trip", params)
+	_, err := table.Bind("trip", params, time.Second)
 	require.ErrorContains(t, err, `"tries" must be an integer`)
 	require.ErrorContains(t, table.CheckParams("trip", params.With("tries", jsonv.NewString("1{{var:n}}"))), `"tries" must be an integer`)
 }

@@ -24,7 +24,8 @@ const (
 	Sleeps                      // it waits for a fixed time
 	Requests                    // it sends a request, whose status only a Check looks at
 	Writes                      // its request cannot be taken back
-	Splices                     // the steps of its sequence stand in its place, with "args" that are known before the run
+	Splices                     // the steps of its sequence stand in its place
+	Repeats                     // it runs its steps until they pass
 	Replays                     // it starts another sequence as a run would
 	Scripted                    // code decides which steps it calls and which variables it reads
 	Agent                       // that code is not in the file

@@ -74,8 +74,8 @@ func (b *Built) hoist(table *step.Table) {
 	if len(u.named) > 1 || u.bare || slices.Contains(u.pinned, only) && u.launched != only {
 		return
 	}
-	b.Document = mapParams(b.Document, func(_ string, params jsonv.Value) jsonv.Value {
-		return params.Without(step.ConnectionParam)
+	b.Document = mapParams(b.Document, func(tool string, params jsonv.Value) jsonv.Value {
+		return table.Spelled(tool, params).Without(step.ConnectionParam)
 	}).With(recordedField, jsonv.NewString(only))
 }
 
@@ -86,7 +86,7 @@ func unhoist(table *step.Table, doc jsonv.Value) jsonv.Value {
 		return doc
 	}
 	return mapParams(doc, func(tool string, params jsonv.Value) jsonv.Value {
-		if params.Get(step.ConnectionParam).Str() == "" && history.NeedsPage(table, tool, params) {
+		if table.Spelled(tool, params).Get(step.ConnectionParam).Str() == "" && history.NeedsPage(table, tool, params) {
 			return params.With(step.ConnectionParam, recorded)
 		}
 		return params

@@ -64,7 +64,7 @@ func (h *History) Hide(text string) string {
 func IsData(call *step.Resolved, key string) bool {
 	names := slices.Concat(
 		call.Keys(param.Connection), call.Keys(param.NewName), call.Keys(param.Popup),
-		[]string{"action", step.ConnectionParam, "profile", "saveAs", "operator", "condition", "then", "do", "as"},
+		[]string{"action", step.ConnectionParam, "profile", "saveAs", "operator", "condition", "then", "else", "do", "as"},
 	)
 	return !slices.Contains(names, key)
 }

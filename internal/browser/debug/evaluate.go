@@ -29,6 +29,25 @@ func Evaluate(ctx context.Context, p *browser.Page, script, target string, await
 	return evaluatePaused(ctx, at, script, awaitPromise)
 }
 
+// EvaluateInFrame runs a script in the global scope of the one iframe that sel matches.
+func EvaluateInFrame(ctx context.Context, p *browser.Page, sel browser.Selector, script string, awaitPromise bool) (cdp.Result, error) {
+	frames, err := p.FramesAt(ctx, sel)
+	if err != nil {
+		return cdp.Result{}, err
+	}
+	if len(frames) != 1 {
+		return cdp.Result{}, fmt.Errorf("%q must match one iframe, and matches %d", sel.Text, len(frames))
+	}
+	ctx, cancel := p.WhileRunning(ctx)
+	defer cancel()
+	s, in := frames[0].Session, proto.RuntimeExecutionContextID(frames[0].ContextID)
+	o, err := s.Evaluate(ctx, proto.RuntimeEvaluate{Expression: script, ContextID: in, AwaitPromise: awaitPromise})
+	if err != nil {
+		return cdp.Result{}, err
+	}
+	return s.ResultOf(ctx, o)
+}
+
 func evaluatePaused(ctx context.Context, at *stop, script string, awaitPromise bool) (cdp.Result, error) {
 	s := at.session
 	o, err := s.Evaluate(ctx, proto.DebuggerEvaluateOnCallFrame{CallFrameID: proto.DebuggerCallFrameID(at.frameID), Expression: script})

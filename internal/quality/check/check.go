@@ -63,6 +63,7 @@ func Run(engine *runner.Engine, paths []string, strict bool) (*Report, error) {
 		c.checkFile(seq)
 	}
 	c.checkTests()
+	c.checkArgTokens()
 
 	report := &Report{Files: len(chosen), Findings: []Finding{}}
 	for _, seq := range chosen {

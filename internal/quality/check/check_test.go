@@ -20,6 +20,8 @@ const (
 	click  = `input click "selector": "a"`
 	saves  = `request "url": "/a", "saveAs": "r"`
 	calls  = `replay run "name": "h"`
+
+	usesArg = `assert "left": "{{args.x}}", "operator": "exists"`
 )
 
 func reads(path string) string { return `assert "left": "{{var:` + path + `}}", "operator": "exists"` }
@@ -47,6 +49,17 @@ func TestFindings(t *testing.T) {
 		{name: "BLD-5 a script cannot name one", steps: []string{click + `, "connectionReason": "b"`, `script "script": "assert(await callTool('input', {}))"`}},
 		{name: "BLD-5 a popup", steps: []string{click + `, "popup": "b"`, click + `, "connectionReason": "b"`}},
 		{name: "AU-1 no check", steps: []string{click, `wait "ms": 1`}, want: []string{"a:3 warning FIXED_WAIT", "a:3 warning NO_CHECK"}},
+		{name: "LAN-4 a list is checked", steps: []string{`retry "do": ` + runtest.Steps(checks, `wait "selectr": "a"`)}, want: []string{"a:4 error PARAMS"}},
+		{name: "LAN-4 a list may lack a check", steps: []string{`retry "do": ` + runtest.Steps(`navigate info`)}, want: []string{"a:2 warning NO_CHECK"}},
+		{name: "LAN-5 a helper with input", steps: []string{`retry "do": "h"`}, helper: []string{click, checks}, want: []string{"a:2 error PARAMS"}},
+		{name: "LAN-6 no script file", steps: []string{`script "file": "none.js"`}, want: []string{"a:2 error PARAMS"}},
+		{name: "LAN-6 an unknown argument", steps: []string{calls + `, "args": {"x": 1}`}, helper: []string{checks}, want: []string{"a:2 error ARGS"}},
+		{name: "LAN-6 an undeclared argument", steps: []string{usesArg}, want: []string{"a:2 error ARGS"}},
+		{name: "LAN-6 a helper's undeclared argument", steps: []string{calls}, helper: []string{usesArg}, want: []string{"h:2 error ARGS"}},
+		{name: "LAN-6 a helper reads its caller's", fields: `"params": [{"name": "x"}]`, steps: []string{calls, usesArg}, helper: []string{usesArg}},
+		{name: "LAN-6 an included file does not", fields: `"params": [{"name": "x"}]`, steps: []string{`include "scenario": "h"`}, helper: []string{usesArg}, want: []string{"h:2 error ARGS"}},
+		{name: "LAN-6 a missing argument", fields: `"params": [{"name": "x", "required": true}]`, steps: []string{checks, `retry "do": "a"`}, want: []string{"a:3 error ARGS"}},
+		{name: "LAN-6 a token hides its type", fields: `"params": [{"name": "x", "type": "number"}]`, steps: []string{checks, `replay run "name": "a", "args": {"x": "{{var:n}}"}`}},
 		{name: "AU-1 a wait checks", steps: []string{`wait "selectorGone": "a"`}},
 		{name: "AU-1 IN-1 checks", steps: []string{click + `, "response": {"url": "/a"}`}},
 		{name: "AU-1 a script checks", fields: `"tags": ["ui"]`, steps: []string{`script "script": "assert(await callTool('input', {}))"`}},

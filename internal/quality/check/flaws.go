@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -55,11 +54,8 @@ func (c *checker) callees(seq *suite.Sequence) (callees []*suite.Sequence) {
 			callees = append(callees, callee)
 		}
 	}
-	program := c.plans.Program(seq)
-	for _, s := range slices.Concat(program.Steps, program.Teardown) {
-		if s.Callee != nil { // perhaps by its id
-			callees = append(callees, s.Callee)
-		}
+	for _, s := range c.plans.Program(seq).Written {
+		callees = append(callees, s.Callees...) // perhaps by its id
 	}
 	return callees
 }
@@ -81,10 +77,9 @@ func (c *checker) checkFlaws(seq *suite.Sequence) {
 	for _, p := range step.URLFlaws(seq) {
 		report("NO_EFFECT", p)
 	}
-	program := c.plans.Program(seq)
-	for i, s := range slices.Concat(program.Steps, program.Teardown) {
+	for _, s := range c.plans.Program(seq).Written {
 		for _, flaw := range c.engine.Table().FlawsIn(seq, s.Tool, c.withSchemaFile(s)) {
-			report("NO_EFFECT", suite.Problem{Line: s.Line, Message: seq.Place(i) + ": " + flaw.Message})
+			report("NO_EFFECT", suite.Problem{Line: s.Line, Message: s.Place + ": " + flaw.Message})
 		}
 	}
 }
@@ -95,10 +90,7 @@ func (c *checker) withSchemaFile(s *plan.Step) jsonv.Value {
 	if file == "" || s.Params.Get("operator").Str() != "schema" {
 		return s.Params
 	}
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(filepath.Dir(c.engine.File(s.Sequence)), file)
-	}
-	schema, err := textfile.ReadJSONFile(file)
+	schema, err := textfile.ReadJSONFile(c.beside(s, file))
 	if err != nil { // an earlier step may write it
 		return s.Params
 	}

@@ -71,7 +71,7 @@ func isOpaque(s *plan.Step) bool {
 	if s.Def == nil {
 		return !s.Is(step.Input) // whichever input it is, its parameters say what it checks
 	}
-	return s.Is(step.Agent) || s.Def.Open && s.Def.Class != step.NoOp
+	return s.Is(step.Agent) || s.HidesScript() || s.Def.Open && s.Def.Class != step.NoOp
 }
 
 func isCheck(s *plan.Step) bool {
@@ -84,7 +84,7 @@ var (
 )
 
 func isInput(s *plan.Step) bool {
-	return s.Is(step.Input|step.Agent) || inputInScript.MatchString(s.Text(param.Script))
+	return s.Is(step.Input|step.Agent) || s.HidesScript() || inputInScript.MatchString(s.Text(param.Script))
 }
 
 func (c *checker) checkStatuses(steps []*plan.Step) {
@@ -112,10 +112,13 @@ func (c *checker) statusIsRead(variable string, later []*plan.Step) bool {
 	return false
 }
 
-// calledBy returns the steps that s runs, which a program lists only after their first caller.
-func (c *checker) calledBy(s *plan.Step) []*plan.Step {
-	if s.Callee == nil {
-		return nil
+// calledBy returns the steps of the sequences that s runs, from its lists too. A program lists them only after their first caller.
+func (c *checker) calledBy(s *plan.Step) (steps []*plan.Step) {
+	for _, inner := range s.All("") {
+		callees, _ := c.plans.Callees(inner)
+		for _, callee := range callees {
+			steps = append(steps, c.plans.Program(callee).Reached...)
+		}
 	}
-	return c.plans.Program(s.Callee).Reached
+	return steps
 }

@@ -41,7 +41,7 @@ type assertParams struct {
 	Selector  browser.Selector `json:"selector" doc:"The element that the condition is about."`
 	Condition string           `json:"condition" enum:"present,absent,visible,hidden,hittable,enabled,disabled,checked,unchecked,focused,text,texts,value,attribute,count,url,title" doc:"What must hold. text, texts (of all shown matches), value, attribute, count, url and title take an operator; the last two take no selector."`
 	Attribute string           `json:"attribute" doc:"The attribute's name, for that condition."`
-	TimeoutMs step.Millis      `json:"timeoutMs" default:"5000" min:"0" doc:"How long a condition is polled."`
+	TimeoutMs step.Millis      `json:"timeoutMs" role:"patience" default:"5000" min:"0" doc:"How long a condition is polled."`
 	Strict    *bool            `json:"strict" doc:"With false, take the first of several matches."`
 	Message   string           `json:"message" doc:"Replaces the failure's headline."`
 

@@ -20,7 +20,7 @@ import (
 
 func commandStep() step.Def {
 	return step.Define("command", "", "Runs a program. It needs --allow-commands or Options.AllowCommands.", runCommand).
-		As(step.Flow).Needing(step.Needs{Command: true}).Refusing(refuseValuesAsCode).
+		As(step.Flow).Saving().Needing(step.Needs{Command: true}).Refusing(refuseValuesAsCode).
 		Summarized(func(params jsonv.Value) string {
 			program := params.Get("command").Str()
 			if argv := params.Get("argv").Items(); len(argv) > 0 {

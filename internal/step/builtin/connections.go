@@ -30,9 +30,9 @@ func connectionSteps() []step.Def {
 		step.Define("tab", "close", "Closes a tab and frees its name.", func(ctx context.Context, h step.Host, p reference) (any, error) {
 			return nil, h.Close(ctx, p.Reference)
 		}).With(step.Opens),
-		step.Define("tab", "list", "Reads the live connections and which share storage.", runList).With(step.Opens),
+		step.Define("tab", "list", "Reads the live connections and which share storage.", runList).With(step.Opens).Saving(),
 		step.Define("switchConnection", "", switchDoc, runSwitch),
-		step.Define("listConnections", "", "Reads the live connections and which share storage.", runList),
+		step.Define("listConnections", "", "Reads the live connections and which share storage.", runList).Saving(),
 		step.Define("disconnectDebugger", "", "Closes a tab and frees its name.", func(ctx context.Context, h step.Host, p disconnectParams) (any, error) {
 			return nil, h.Close(ctx, p.Reference)
 		}),

@@ -22,9 +22,9 @@ func consoleSteps() []step.Def {
 		Depth jsonv.Value `json:"depth" required:"true" ignored:""`
 	}
 	return []step.Def{
-		step.OnPage("console", "list", "Reads console messages, oldest first. Errors among them do not fail it.", runConsoleList),
-		step.OnPage("console", "recent", "Reads the latest console messages.", runConsoleRecent),
-		step.OnPage("console", "search", "Reads the console messages that match a regex.", runConsoleSearch),
+		step.OnPage("console", "list", "Reads console messages, oldest first. Errors among them do not fail it.", runConsoleList).Saving(),
+		step.OnPage("console", "recent", "Reads the latest console messages.", runConsoleRecent).Saving(),
+		step.OnPage("console", "search", "Reads the console messages that match a regex.", runConsoleSearch).Saving(),
 		step.OnPage("console", "clear", "Empties the list. It hides nothing from click validation or strict.", runConsoleClear),
 		step.Define("console", "get", "The id belongs to the recording.", doNothing[getParams]).As(step.NoOp),
 		step.Define("console", "setObjectDepth", "It only concerned the host that recorded it.", doNothing[depthParams]).As(step.NoOp),

@@ -16,10 +16,10 @@ const (
 func domSteps() []step.Def {
 	return []step.Def{
 		step.OnPage("dom", "read", "Waits for a value, and reads it as assert would.", runRead).With(step.Observes),
-		step.OnPage("dom", "querySelector", "Reads the first match's tag, text, attributes and box. No match fails at once.", describeFirst(browser.Markup)),
-		step.OnPage("dom", "getProperties", "Reads those, with its role, value, state and main styles.", describeFirst(browser.Properties)),
-		step.OnPage("dom", "hitTest", "Reads what covers each match. No match fails; a covered one passes.", runHitTest),
-		step.OnPage("dom", "snapshot", "Reads an accessibility outline of the page. Each control's line ends in -> and its selector.", runDOMSnapshot),
+		step.OnPage("dom", "querySelector", "Reads the first match's tag, text, attributes and box. No match fails at once.", describeFirst(browser.Markup)).Saving(),
+		step.OnPage("dom", "getProperties", "Reads those, with its role, value, state and main styles.", describeFirst(browser.Properties)).Saving(),
+		step.OnPage("dom", "hitTest", "Reads what covers each match. No match fails; a covered one passes.", runHitTest).Saving(),
+		step.OnPage("dom", "snapshot", "Reads an accessibility outline of the page. Each control's line ends in -> and its selector.", runDOMSnapshot).Saving(),
 	}
 }
 

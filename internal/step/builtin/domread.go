@@ -15,7 +15,7 @@ type readParams struct {
 	Selector  browser.Selector `json:"selector" required:"true" doc:"The element to read."`
 	What      string           `json:"what" required:"true" enum:"text,value,attribute,count,texts" doc:"The assert condition whose value is read."`
 	Attribute string           `json:"attribute" doc:"The attribute's name."`
-	TimeoutMs step.Millis      `json:"timeoutMs" default:"5000" min:"0" doc:"How long to wait."`
+	TimeoutMs step.Millis      `json:"timeoutMs" role:"patience" default:"5000" min:"0" doc:"How long to wait."`
 	Strict    *bool            `json:"strict" doc:"With false, take the first of several matches."`
 	SaveAs    step.Variable    `json:"saveAs" role:"variable" check:"true" doc:"Stores the value."`
 }

@@ -75,6 +75,7 @@ var examples = map[string]string{
 
 	"conditional": `"if": "{{selector:#consent}}", "then": "accept-cookies"`,
 	"forEach":     `"in": "{{var:list.body.items}}", "as": "item", "do": "check-item"`,
+	"retry":       `"timeoutMs": 10000, "do": [{"tool": "request", "params": {"url": "/jobs/7", "expectStatus": 200}}]`,
 	"script":      `"script": "assert.equal((await callTool('request', {url: '/health'})).status, 200)"`,
 	"command":     `"argv": ["make", "seed"]`,
 	"llm-action":  `"name": "add", "intent": "Add tea to the cart, and check that it is listed."`,

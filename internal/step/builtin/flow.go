@@ -12,24 +12,28 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/condition"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 func flowSteps() []step.Def {
 	return []step.Def{
-		step.OnPage("conditional", "", "Runs another sequence if a condition holds; otherwise passes.", runConditional).
+		step.OnPage("conditional", "", "Runs steps if a condition holds, and others or none if it does not.", runConditional).
 			As(step.Flow).SelfTimed().
 			Summarized(func(params jsonv.Value) string {
-				return "if " + params.Get("if").Text() + " then " + step.Quote(params.Get("then").Text())
+				return "if " + params.Get("if").Text() + " then " + describeBody(params.Get("then"))
 			}),
-		step.Define("forEach", "", "Runs another sequence for each item of a list or each matching element.", runForEach).
+		step.Define("forEach", "", "Runs steps for each item of a list or each matching element.", runForEach).
 			As(step.Flow).SelfTimed().
 			NeedingBy(func(params jsonv.Value) step.Needs {
 				_, selects := condition.SelectorAll(params.Get("in").Str())
 				return step.Needs{Page: params.IsZero() || selects || !params.Get("where").IsZero()}
 			}).
 			Summarized(func(params jsonv.Value) string {
-				return "forEach " + params.Get("as").Text() + " do " + step.Quote(params.Get("do").Text())
+				return "forEach " + params.Get("as").Text() + " do " + describeBody(params.Get("do"))
 			}),
+		step.Define("retry", "", "Runs steps again until they all pass. Input and requests that write are refused in it.", runRetry).
+			As(step.Flow).SelfTimed().With(step.Repeats).
+			Summarized(func(params jsonv.Value) string { return "retry " + describeBody(params.Get("do")) }),
 		step.Define("replay", "run", "Runs another sequence, with its startUrl and declarations, as part of this run.", runReplay).
 			As(step.Flow).SelfTimed().With(step.Replays).
 			NeedingBy(func(params jsonv.Value) step.Needs { return step.Needs{Sockets: params.Get("requireSockets").Bool()} }).
@@ -42,9 +46,35 @@ func flowSteps() []step.Def {
 	}
 }
 
+// describeBody names what a parameter runs: a sequence, or a list of steps.
+func describeBody(body jsonv.Value) string {
+	if body.Kind() == jsonv.Array {
+		return wording.Count(len(body.Items()), "step")
+	}
+	return step.Quote(body.Text())
+}
+
+// nested asks for what the parameter of this name and value runs.
+func nested(name string, body jsonv.Value) step.Nested {
+	if body.Kind() == jsonv.Array {
+		return step.Nested{Inline: name}
+	}
+	return step.Nested{Name: body.Str()}
+}
+
+type retryParams struct {
+	Do        jsonv.Value `json:"do" role:"sequence" type:"string,array" required:"true" doc:"A list of steps, or a sequence's name."`
+	TimeoutMs step.Millis `json:"timeoutMs" role:"patience" default:"5000" min:"0" doc:"No try starts after this."`
+}
+
+func runRetry(ctx context.Context, h step.Host, p retryParams) (any, error) {
+	return nil, h.Repeat(ctx, p.TimeoutMs.Duration(), nested("do", p.Do))
+}
+
 type conditionalParams struct {
-	If   string `json:"if" required:"true" doc:"{{TYPE:VALUE}} or {{!TYPE:VALUE}}; the types are selector, url, cookie, localStorage and indexedDB."`
-	Then string `json:"then" role:"sequence" required:"true" doc:"The sequence's name."`
+	If   string      `json:"if" required:"true" doc:"{{TYPE:VALUE}} or {{!TYPE:VALUE}}; the types are selector, url, cookie, localStorage and indexedDB."`
+	Then jsonv.Value `json:"then" role:"sequence" type:"string,array" required:"true" doc:"A list of steps, or a sequence's name."`
+	Else jsonv.Value `json:"else" role:"sequence" type:"string,array" doc:"Likewise, for when it does not hold."`
 }
 
 // Validate leaves a condition with tokens, and the limit on a regex, for the run.
@@ -68,11 +98,24 @@ func runConditional(ctx context.Context, h step.Host, page *browser.Page, p cond
 	output := struct {
 		Holds bool `json:"holds"`
 	}{holds != c.Negated}
-	if !output.Holds {
-		h.Note("the condition is false, so %q was skipped", p.Then)
+	switch {
+	case output.Holds:
+		return output, h.Run(ctx, nested("then", p.Then))
+	case p.Else.IsZero():
+		h.Note("the condition is false, so %s", skipped(p.Then))
 		return output, nil
 	}
-	return output, h.Run(ctx, step.Nested{Name: p.Then})
+	h.Note(`the condition is false, so "else" ran`)
+	otherwise := nested("else", p.Else)
+	otherwise.Label = "else"
+	return output, h.Run(ctx, otherwise)
+}
+
+func skipped(body jsonv.Value) string {
+	if body.Kind() == jsonv.Array {
+		return "its steps were skipped"
+	}
+	return fmt.Sprintf("%q was skipped", body.Str())
 }
 
 func testCondition(ctx context.Context, h step.Host, page *browser.Page, c condition.Condition) (bool, error) {
@@ -117,7 +160,7 @@ func checkOpened(h step.Host, page *browser.Page) error {
 type forEachParams struct {
 	In         jsonv.Value   `json:"in" required:"true" doc:"An array, usually {{var:PATH}}, or {{selectorAll:CSS}}."`
 	As         step.Variable `json:"as" required:"true" doc:"The variable for the item; with Index added, for its position."`
-	Do         string        `json:"do" role:"sequence" required:"true" doc:"The sequence's name."`
+	Do         jsonv.Value   `json:"do" role:"sequence" type:"string,array" required:"true" doc:"A list of steps, or a sequence's name."`
 	Where      *string       `json:"where" doc:"JavaScript over item and index, evaluated in the page; falsy skips the item."`
 	MaxItems   *int          `json:"maxItems" min:"1" doc:"Stop after this many bodies. Without it, more than 100 fail (in rule set 1, stop)."`
 	AllowEmpty bool          `json:"allowEmpty" doc:"Pass if there are no items, as rule set 1 always does."`
@@ -138,7 +181,7 @@ func runForEach(ctx context.Context, h step.Host, p forEachParams) (any, error) 
 		return nil, err
 	}
 	if len(items) == 0 && !p.AllowEmpty {
-		empty := fault.New(`there are no items, so %q never ran; if that is fine, set "allowEmpty": true`, p.Do)
+		empty := fault.New(`there are no items, so %s never ran; if that is fine, set "allowEmpty": true`, describeBody(p.Do))
 		if err := h.Enforce(h.Rules().WholeLoops, empty.OfKind(fault.Assertion).With("from", h.Origin("in"))); err != nil {
 			return nil, err
 		}
@@ -165,7 +208,9 @@ func runForEach(ctx context.Context, h step.Host, p forEachParams) (any, error) 
 			continue
 		}
 		counts.Run++
-		if err := h.Run(ctx, step.Nested{Name: p.Do, Label: label}); err != nil {
+		pass := nested("do", p.Do)
+		pass.Label = label
+		if err := h.Run(ctx, pass); err != nil {
 			return counts, err
 		}
 	}

@@ -11,10 +11,10 @@ import (
 
 func indexedDBSteps() []step.Def {
 	return []step.Def{
-		step.OnPage("storage", "idbListDatabases", "Reads the names and versions of the IndexedDB databases.", runListDatabases),
-		step.OnPage("storage", "idbListStores", "Reads a database's stores. A missing database fails.", runListStores),
-		step.OnPage("storage", "idbGet", "Reads a record. A missing record passes; a missing store fails.", runGetRecord),
-		step.OnPage("storage", "idbGetAll", "Reads a store's first records.", runGetRecords),
+		step.OnPage("storage", "idbListDatabases", "Reads the names and versions of the IndexedDB databases.", runListDatabases).Saving(),
+		step.OnPage("storage", "idbListStores", "Reads a database's stores. A missing database fails.", runListStores).Saving(),
+		step.OnPage("storage", "idbGet", "Reads a record. A missing record passes; a missing store fails.", runGetRecord).Saving(),
+		step.OnPage("storage", "idbGetAll", "Reads a store's first records.", runGetRecords).Saving(),
 		step.OnPage("storage", "idbPut", "Stores a record in a store that exists.", runPutRecord),
 		step.OnPage("storage", "idbDelete", "Deletes a record. A missing record passes.", runDeleteRecord),
 	}

@@ -86,7 +86,7 @@ func (s settling) settle(ctx context.Context, h step.Host, page *browser.Page, s
 
 // finding is taken by every action that has a selector.
 type finding struct {
-	TimeoutMs step.Millis `json:"timeoutMs" default:"5000" min:"0" doc:"How long to wait for the element to be ready."`
+	TimeoutMs step.Millis `json:"timeoutMs" role:"patience" default:"5000" min:"0" doc:"How long to wait for the element to be ready."`
 	Strict    *bool       `json:"strict" doc:"With false, take the first of several matches."`
 	Force     bool        `json:"force" doc:"Wait only for the element to be attached."`
 }

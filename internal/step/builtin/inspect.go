@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/debug"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 	"github.com/seqtest/seqtest/internal/fault"
@@ -26,17 +27,32 @@ func inspectSteps() []step.Def {
 				return struct {
 					Targets []browser.Worker `json:"targets"`
 				}{page.Workers()}, nil
-			}),
+			}).Saving(),
 	}
 }
 
 type evaluateParams struct {
-	Expression   string        `json:"expression" required:"true" doc:"A script for the page's global scope; its last value is the result."`
-	AwaitPromise bool          `json:"awaitPromise" default:"true" doc:"Wait for a Promise and take its value."`
-	SaveAs       step.Variable `json:"saveAs" role:"variable" check:"true" doc:"Stores the value, whole."`
-	Target       string        `json:"target" doc:"A worker's id, or part of its URL, to run in instead."`
-	CallFrameID  string        `json:"callFrameId" ignored:"while paused, the top frame is used"`
+	Expression   string           `json:"expression" required:"true" doc:"A script for the page's global scope; its last value is the result."`
+	AwaitPromise bool             `json:"awaitPromise" default:"true" doc:"Wait for a Promise and take its value."`
+	SaveAs       step.Variable    `json:"saveAs" role:"variable" check:"true" doc:"Stores the value, whole."`
+	Target       string           `json:"target" doc:"A worker's id, or part of its URL, to run in instead."`
+	Frame        browser.Selector `json:"frame" doc:"Or the selector of an iframe to run in."`
+	CallFrameID  string           `json:"callFrameId" ignored:"while paused, the top frame is used"`
 	debugsteps.Expansion
+}
+
+func (p evaluateParams) Validate() error {
+	if p.Target != "" && !p.Frame.IsZero() {
+		return errors.New(`give only one of "target" and "frame"`)
+	}
+	return nil
+}
+
+func (p evaluateParams) evaluate(ctx context.Context, page *browser.Page) (cdp.Result, error) {
+	if p.Frame.IsZero() {
+		return debug.Evaluate(ctx, page, p.Expression, p.Target, p.AwaitPromise)
+	}
+	return debug.EvaluateInFrame(ctx, page, p.Frame, p.Expression, p.AwaitPromise)
 }
 
 var errNoAnswer = errors.New("the expression gave no answer within 10s")
@@ -49,7 +65,7 @@ type evaluated struct {
 func runEvaluate(ctx context.Context, h step.Host, page *browser.Page, p evaluateParams) (any, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, 10*time.Second, errNoAnswer)
 	defer cancel()
-	got, err := debug.Evaluate(ctx, page, p.Expression, p.Target, p.AwaitPromise)
+	got, err := p.evaluate(ctx, page)
 	if thrown, ok := errors.AsType[*pagejs.ScriptError](err); ok {
 		return nil, fault.New("it threw %w", err).With("stack", thrown.Stack())
 	}

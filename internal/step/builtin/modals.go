@@ -15,7 +15,7 @@ import (
 
 func modalSteps() []step.Def {
 	return []step.Def{
-		step.OnPage("detectModals", "", "Lists the modals on the page, highest first, with the ways to dismiss each.", runDetectModals),
+		step.OnPage("detectModals", "", "Lists the modals on the page, highest first, with the ways to dismiss each.", runDetectModals).Saving(),
 		step.OnPage("dismissModal", "", "Dismisses a modal, and fails if there is none or it stays.", runDismissModal),
 	}
 }

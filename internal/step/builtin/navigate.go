@@ -25,7 +25,7 @@ func navigateSteps() []step.Def {
 		step.OnPage("navigate", "forward", "Goes forward in the history; fails if there is no later page.", history(1)),
 		step.OnPage("navigate", "info", "Reads the URL and title.", func(ctx context.Context, _ step.Host, page *browser.Page, _ none) (any, error) {
 			return page.Location(ctx)
-		}),
+		}).Saving(),
 	)
 }
 

@@ -1,14 +1,11 @@
 package builtin
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/scenario"
 	"github.com/seqtest/seqtest/internal/scenario/sandbox"
 	"github.com/seqtest/seqtest/internal/step"
@@ -17,33 +14,40 @@ import (
 // A script's page is opened by its first call that needs one.
 func scenarioSteps() []step.Def {
 	return []step.Def{
-		step.Define("script", "", "Runs JavaScript in a sandbox that can only call steps.", runScript).As(step.Flow).With(step.Scripted).
+		step.Define("script", "", "Runs JavaScript in a sandbox that can only call steps.", runScript).As(step.Flow).With(step.Scripted).Saving().
 			NeedingBy(func(params jsonv.Value) step.Needs {
-				return step.Needs{Network: strings.Contains(params.Get("script").Str(), "network")}
+				return step.Needs{Network: strings.Contains(params.Get("script").Str(), "network") || !params.Get("file").IsZero()}
 			}).
 			Refusing(func(params jsonv.Value) error { return sandbox.CheckSyntax(params.Get("script").Str()) }),
 		commandStep(),
 		step.Define("llm-action", "", "Replays the script that an agent cached for an intent.", runAction).
 			As(step.Flow).SelfTimed().With(step.Scripted | step.Agent).Needing(step.Needs{Network: true}),
 		step.Define("include", "", "Runs another file's steps in its place.", runInclude).
-			As(step.Flow).SelfTimed().With(step.Splices).Refusing(refuseLateArgs),
+			As(step.Flow).SelfTimed().With(step.Splices).Refusing(refuseLateFile),
 	}
 }
 
 type scriptParams struct {
-	Script           string `json:"script" role:"script" required:"true" literal:"true" doc:"An async function body with callTool, args, ctx, assert and console."`
-	ConnectionReason string `json:"connectionReason" doc:"The connection of its calls that name none."`
+	Script           *string `json:"script" role:"script" literal:"true" doc:"An async function body with callTool, args, ctx, assert and console."`
+	File             string  `json:"file" role:"scriptFile" literal:"true" doc:"Or a file that holds one, relative to the sequence's."`
+	ConnectionReason string  `json:"connectionReason" doc:"The connection of its calls that name none."`
 }
 
 func (p scriptParams) Validate() error {
-	if strings.TrimSpace(p.Script) == "" {
+	switch {
+	case (p.Script == nil) == (p.File == ""):
+		return errors.New(`it needs one of "script" and "file"`)
+	case p.Script != nil && strings.TrimSpace(*p.Script) == "":
 		return errors.New(`"script" is empty`)
 	}
 	return nil
 }
 
 func runScript(ctx context.Context, h step.Host, p scriptParams) (any, error) {
-	return scenario.RunScript(ctx, h, p.Script)
+	if p.Script == nil {
+		return scenario.RunScriptFile(ctx, h, h.Path(p.File))
+	}
+	return scenario.RunScript(ctx, h, *p.Script)
 }
 
 type actionParams struct {
@@ -64,22 +68,15 @@ func runAction(ctx context.Context, h step.Host, p actionParams) (any, error) {
 
 type includeParams struct {
 	Scenario string        `json:"scenario" role:"sequence" required:"true" doc:"The file's name."`
-	Args     jsonv.Value   `json:"args" type:"object" doc:"Values for its params. They may not read variables."`
+	Args     jsonv.Value   `json:"args" type:"object" doc:"Values for its params."`
 	As       step.Variable `json:"as" doc:"The variable that holds all of its variables; it then sees no others."`
 }
 
-func refuseLateArgs(params jsonv.Value) (err error) {
+func refuseLateFile(params jsonv.Value) error {
 	if step.HasToken(params.Get("scenario").Str()) {
 		return errors.New(`"scenario" cannot hold a token: files are included before the run`)
 	}
-	params.Get("args").EachString(func(text string) {
-		for _, token := range interp.Tokens(text) {
-			if token.Kind == interp.Var {
-				err = cmp.Or(err, fmt.Errorf(`"args" are fixed before the run, so they cannot hold %s`, token.Text))
-			}
-		}
-	})
-	return err
+	return nil
 }
 
 func runInclude(ctx context.Context, h step.Host, p includeParams) (any, error) {

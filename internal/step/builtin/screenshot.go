@@ -5,7 +5,6 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/capture"
@@ -99,7 +98,7 @@ type elementShotParams struct {
 }
 
 func runElementShot(ctx context.Context, h step.Host, page *browser.Page, p elementShotParams) (any, error) {
-	box, err := page.Reveal(ctx, browser.Target{Selector: p.Selector, Strict: p.Strict, Existing: true, Timeout: 5 * time.Second})
+	box, err := page.Reveal(ctx, browser.Target{Selector: p.Selector, Strict: p.Strict, Existing: true, Timeout: h.Settings().ExpectTimeout})
 	if errors.Is(err, browser.ErrNoMatch) {
 		err = &browser.NoMatchError{Selector: p.Selector}
 	}

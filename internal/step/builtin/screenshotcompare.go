@@ -32,7 +32,7 @@ type compareShotParams struct {
 	Strict       *bool            `json:"strict" doc:"With false, take the first of several matches."`
 	Mask         jsonv.Value      `json:"mask" type:"string,array" check:"true" doc:"A selector, or a list of them, whose matches are painted over."`
 	MaxDiffRatio float64          `json:"maxDiffRatio" default:"0" min:"0" max:"1" check:"true" doc:"The share of the pixels that may differ."`
-	TimeoutMs    step.Millis      `json:"timeoutMs" default:"5000" min:"0" doc:"How long the page has to hold still and match."`
+	TimeoutMs    step.Millis      `json:"timeoutMs" role:"patience" default:"5000" min:"0" doc:"How long the page has to hold still and match."`
 }
 
 func (p compareShotParams) Validate() error {

@@ -14,7 +14,7 @@ import (
 func storageSteps() []step.Def {
 	return slices.Concat(
 		[]step.Def{
-			step.OnPage("storage", "getCookies", "Reads the cookies of a URL.", runGetCookies),
+			step.OnPage("storage", "getCookies", "Reads the cookies of a URL.", runGetCookies).Saving(),
 			step.OnPage("storage", "setCookie", "Sets a cookie. It fails if the browser refuses it.", runSetCookie),
 		},
 		areaSteps("LocalStorage", storage.Local),
@@ -97,7 +97,7 @@ func areaSteps(name string, area storage.Area) []step.Def {
 		return nil, storage.RemoveItem(ctx, page, area, p.Key.Text())
 	}
 	return []step.Def{
-		step.OnPage("storage", "get"+name, "Reads one key of "+string(area)+", or all.", get),
+		step.OnPage("storage", "get"+name, "Reads one key of "+string(area)+", or all.", get).Saving(),
 		step.OnPage("storage", "set"+name, "Sets a key of "+string(area)+".", set),
 		step.OnPage("storage", "remove"+name, "Removes a key of "+string(area)+". A missing key passes.", remove),
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/stretchr/testify/assert"
@@ -81,7 +82,7 @@ func TestSU7_SchemaJudgesFiles(t *testing.T) {
 	for _, bad := range []string{
 		one(`wiat "ms": 1`), one(`wait "ms": "soon"`), one(`wait "ms": "{{var:n}}0"`), one(`wait "ms": 0`), one(`wait "ms": 1.5`), one(`wait "sm": 1`),
 		one(`input clik "selector": "a"`), one(`input "selector": "a"`), one(`navigate goto`), one(`request "url": "/", "method": "GOT"`),
-		one(`request "url": "/", "headers": {"a": 1}`), one(`inspect listTargets "saveAs": "x"`), one(`config reset`), one(`loadSourceMaps`),
+		one(`request "url": "/", "headers": {"a": 1}`), one(`console clear "saveAs": "x"`), one(`config reset`), one(`loadSourceMaps`),
 		with(`"teardwon": []`), with(`"tags": "ui"`), with(`"script": "1"`), with(`"emulate": {"viewport": {"width": 1}}`),
 		with(`"requiredConnections": [{"url": "/"}]`), with(`"teardown": [{"tool": "navigate"}]`),
 		`{"name": "a"}`, `{"name": "a", "commands": []}`, `{"script": "1"}`, `[]`,
@@ -165,7 +166,7 @@ func TestEachExampleLoadsAndBinds(t *testing.T) {
 			seq := suite.Parse("example.json", doc, table)
 			require.Empty(t, seq.Errors, def.Name())
 			params := seq.Steps[0].Params
-			_, err = table.Bind(def.Tool, params)
+			_, err = table.Bind(def.Tool, params, time.Second)
 			assert.NoError(t, errors.Join(err, table.CheckParams(def.Tool, params)), def.Name())
 			assert.Empty(t, table.Flaws(def.Tool, params), def.Name())
 		}

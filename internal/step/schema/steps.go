@@ -86,6 +86,7 @@ func actionParams(tool *step.Tool, def *step.Def) jsonv.Value {
 	}
 	if tool.Connects {
 		accept(step.ConnectionParam, describe(typed("string"), connectionDoc))
+		accept(step.ShortConnectionParam, describe(typed("string"), connectionDoc))
 	}
 	// As patterns, so that an editor accepts them and does not suggest them.
 	var ignored []string

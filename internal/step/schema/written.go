@@ -12,6 +12,8 @@ const tokenPattern = `\{\{\s*(var:|env:|args|unique|timestamp)[^}]*\}\}`
 // orToken lets a token stand for a value that could not otherwise be one.
 func orToken(p *param.Param, schema jsonv.Value) jsonv.Value {
 	switch {
+	case p.TakesSteps():
+		return schema.With("items", ref("command")).With("minItems", jsonv.NewInt(1))
 	case p.Enum != nil:
 		return anyOf(schema, ref("textWithToken"))
 	case len(p.Kinds) > 0 && !slices.Contains(p.Kinds, jsonv.String):

@@ -2,6 +2,7 @@ package gocode
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,9 @@ func (g *generator) step(s *plan.Step) []string {
 	if !ok {
 		return nil
 	}
+	if s.Inline != nil {
+		return append(lines, g.inline(s)...)
+	}
 	var launched []string
 	if s.Is(step.Launches) {
 		launched = g.launch(s, params)
@@ -40,6 +44,25 @@ func (g *generator) step(s *plan.Step) []string {
 	return lines
 }
 
+// inline writes a step that holds a list of steps.
+func (g *generator) inline(s *plan.Step) []string {
+	limit := s.Params.Get("timeoutMs")
+	if !s.Is(step.Repeats) || limit.Kind() == jsonv.String {
+		g.refuse("%s is not written in Go with a list of steps; move them to a helper, which the test can run", s.Tool)
+		return nil
+	}
+	if limit.Kind() != jsonv.Number {
+		limit = jsonv.NewInt(g.Settings.ExpectTimeout.Milliseconds())
+	}
+	lines := []string{"s.Retry(" + duration(limit) + ", func() {"}
+	for i := range s.Inline[0].Steps {
+		place := fmt.Sprintf("%s > %s step %d", s.Place, s.Inline[0].Param, i+1)
+		at := slices.IndexFunc(g.program.Written, func(inner *plan.Step) bool { return inner.Place == place })
+		lines = append(lines, g.step(g.program.Written[at])...)
+	}
+	return append(lines, "})")
+}
+
 func (g *generator) declares(name string) bool {
 	return slices.ContainsFunc(g.Sequence.Connections, func(c suite.Connection) bool { return c.Reference == name })
 }
@@ -54,6 +77,9 @@ func (g *generator) checked(s *plan.Step) (params jsonv.Value, ok bool) {
 	}
 	if s.Def == nil {
 		return params, true
+	}
+	if s.HidesScript() && len(g.Sequence.Params) > 0 {
+		g.refuse("a test in Go has no arguments to give a script in a file of its own; move the step to a helper")
 	}
 	if s.Is(step.Agent) {
 		g.refuse("an llm-action keeps its script beside its file; move it to a helper, which the test can run")
@@ -117,6 +143,8 @@ func (g *generator) general(session string, s *plan.Step, params jsonv.Value) st
 		switch {
 		case m.Key == "script" && s.Text(param.Script) != "":
 			code = quote(g.withArgs(s.Text(param.Script)))
+		case m.Key == "file" && s.HidesScript():
+			code = quote(m.Value.Str())
 		case s.Def != nil && s.Def.Interpolated(params).Get(m.Key).IsZero():
 			code = expression(s.Params.Get(m.Key), quote)
 		case m.Key == "json" || m.Key == "form":
@@ -138,7 +166,7 @@ func (g *generator) withFilesMoved(s *plan.Step, params jsonv.Value) jsonv.Value
 	switch {
 	case s.Tool == "input":
 		key = "files"
-	case s.Tool == "network":
+	case s.Tool == "network" || s.Tool == "script":
 		key = "file"
 	case s.Tool == "command":
 		key = "cwd"

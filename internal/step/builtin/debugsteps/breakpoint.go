@@ -18,7 +18,7 @@ func breakpointSteps() []step.Def {
 	return []step.Def{
 		debugStep(tool, "set", "Stops at a line of a script as it is served.", runSetBreakpoint),
 		debugStep(tool, "setLogpoint", "Logs to the console when a line runs, and stops at a limit.", runSetLogpoint),
-		debugStep(tool, "validate", "Reads whether a logpoint's expressions evaluate at a line.", runValidateLogpoint),
+		debugStep(tool, "validate", "Reads whether a logpoint's expressions evaluate at a line.", runValidateLogpoint).Saving(),
 		debugStep(tool, "setDOMBreakpoint", "Stops where a script changes an element; fails with no match.",
 			func(ctx context.Context, d debugging, p domBreakpointParams) (any, error) {
 				return d.SetDOMBreakpoint(ctx, d.owner(), p.Selector, p.Change)
@@ -42,7 +42,7 @@ func breakpointSteps() []step.Def {
 			return struct {
 				Breakpoints []debug.Breakpoint `json:"breakpoints"`
 			}{d.Breakpoints()}, nil
-		}),
+		}).Saving(),
 		debugStep(tool, "waitForScript", "Waits until a script has loaded.", runWaitForScript),
 		debugStep(tool, "await", "Waits for a pause, at a line if one is given.", runAwaitPause),
 	}

@@ -36,7 +36,7 @@ func Defs() []step.Def {
 				return d.moved(err)
 			}),
 	}, sourceSteps(), []step.Def{
-		step.Define("getDebuggerStatus", "", "Reads whether a connection is paused, and where.", runDebuggerStatus).As(step.Debug),
+		step.Define("getDebuggerStatus", "", "Reads whether a connection is paused, and where.", runDebuggerStatus).As(step.Debug).Saving(),
 		step.Define("connectDebugger", "", "Names a running Chrome's first tab, or a Node process. It is borrowed, and never closed.", runConnect).As(step.Debug),
 	})
 }

@@ -17,11 +17,11 @@ import (
 func sourceSteps() []step.Def {
 	return []step.Def{
 		debugStep("inspect", "getCallStack", "Reads the call stack; fails unless paused.",
-			func(_ context.Context, d debugging, _ none) (any, error) { return debug.CurrentPause(d.page) }),
-		debugStep("inspect", "getVariables", "Reads what a call frame can see; fails unless paused.", runGetVariables),
-		debugStep("inspect", "searchCode", "Reads the lines of loaded scripts that match.", runSearchCode),
-		debugStep("inspect", "searchFunctions", "Reads the lines of loaded scripts that define a function.", runSearchFunctions),
-		debugStep("getSourceCode", "", "Reads lines of a loaded script; fails on an unknown one.", runGetSource),
+			func(_ context.Context, d debugging, _ none) (any, error) { return debug.CurrentPause(d.page) }).Saving(),
+		debugStep("inspect", "getVariables", "Reads what a call frame can see; fails unless paused.", runGetVariables).Saving(),
+		debugStep("inspect", "searchCode", "Reads the lines of loaded scripts that match.", runSearchCode).Saving(),
+		debugStep("inspect", "searchFunctions", "Reads the lines of loaded scripts that define a function.", runSearchFunctions).Saving(),
+		debugStep("getSourceCode", "", "Reads lines of a loaded script; fails on an unknown one.", runGetSource).Saving(),
 	}
 }
 
