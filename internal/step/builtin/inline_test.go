@@ -172,7 +172,7 @@ func TestExpectTimeoutIsTheDefaultWait(t *testing.T) {
 	settings := config.Default()
 	settings.ExpectTimeout = 123 * time.Millisecond
 	env := runtest.New(t, runner.Options{Settings: settings})
-	for _, step := range []string{`assert "selector": "#no", "condition": "visible"`, `input click "selector": "#no"`, `dom read "selector": "#no", "condition": "text"`} {
+	for _, step := range []string{`assert "selector": "#no", "condition": "visible"`, `input click "selector": "#no"`, `dom read "selector": "#no", "what": "text"`} {
 		env.Run(t, runtest.Case{Page: "<p>", Steps: []string{step}, FailsAt: 1, Says: []string{"123ms"}})
 		env.Run(t, runtest.Case{Page: "<p>", Steps: []string{step + `, "timeoutMs": 45`}, FailsAt: 1, Says: []string{"45ms"}})
 	}
@@ -212,7 +212,7 @@ func TestEveryStepThatReadsTakesSaveAs(t *testing.T) {
 		`assert "left": "{{var:at.title}} {{var:item.value}} {{var:n}}", "operator": "equals", "right": "Home v 7"`,
 		`navigate reload "saveAs": "at"`,
 	}, FailsAt: 5, Says: []string{`would ignore "saveAs"`}})
-	env.Run(t, runtest.Case{Steps: []string{`script "script": "return 7", "saveAs": "no good"`}, FailsAt: 1, Says: []string{`"saveAs"`}})
+	env.Run(t, runtest.Case{Steps: []string{`script "script": "return 7", "saveAs": "no.good"`}, FailsAt: 1, Says: []string{`"saveAs"`}})
 }
 
 // LAN-6
