@@ -17,7 +17,7 @@ import (
 	"github.com/seqtest/seqtest/internal/gobody"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
-	"github.com/seqtest/seqtest/internal/step/builtin"
+	"github.com/seqtest/seqtest/internal/step/builtin/httpsteps"
 )
 
 // Get sends a GET request. See [Session.Do].
@@ -135,7 +135,7 @@ func (r *Response) Status(want int, others ...int) *Response {
 	}
 	r.unchecked.Pay()
 	check := step.Define("assert", "", "", func(context.Context, step.Host, jsonv.Value) (any, error) {
-		return nil, builtin.CheckStatus(r.saved, wanted)
+		return nil, httpsteps.CheckStatus(r.saved, wanted)
 	}).With(step.Check | step.Observes).Called(fmt.Sprintf("assert %s has status %s", r.request, wanted))
 	r.session.code.Do(step.Made{Own: &check})
 	r.session.code.StatusRead(r.variable) // only now is a 5xx known to be expected

@@ -3,6 +3,7 @@ package step
 import (
 	"time"
 
+	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 )
 
@@ -22,4 +23,12 @@ type Variable string
 func (v *Variable) UnmarshalText(text []byte) error {
 	*v = Variable(text)
 	return interp.ValidName(string(text))
+}
+
+// ListOf returns the items of a parameter that takes one value or a list of them.
+func ListOf(v jsonv.Value) []jsonv.Value {
+	if v.Kind() == jsonv.Array || v.IsZero() {
+		return v.Items()
+	}
+	return []jsonv.Value{v}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/step/builtin/debugsteps"
 	"github.com/seqtest/seqtest/internal/step/builtin/flaws"
+	"github.com/seqtest/seqtest/internal/step/builtin/httpsteps"
 )
 
 // Table returns the built-in steps and those given. It refuses the other steps that goSteps lists, and says why.
@@ -38,7 +39,7 @@ func steps(settings *config.Config) []step.Def {
 		inputSteps(),
 		waitSteps(),
 		assertSteps(),
-		requestSteps(),
+		[]step.Def{httpsteps.Request()},
 		inspectSteps(),
 		storageSteps(),
 		readSteps(),

@@ -14,7 +14,7 @@ import (
 
 // textsOf reads a parameter that is a string or a list of them.
 func textsOf(name string, v jsonv.Value) (texts []string, err error) {
-	for _, item := range listOf(v) {
+	for _, item := range step.ListOf(v) {
 		if item.Kind() != jsonv.String && item.Kind() != jsonv.Number {
 			return nil, fmt.Errorf("%q must hold strings, not %s", name, item.Describe())
 		}

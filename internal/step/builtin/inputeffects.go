@@ -16,6 +16,7 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/step/builtin/httpsteps"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
 	"github.com/seqtest/seqtest/result"
 )
@@ -42,10 +43,10 @@ type responseEffect struct {
 	URL    string        `json:"url" role:"origin" required:"true" doc:"A part of the URL."`
 	Method string        `json:"method" enum:"GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS" doc:"The request's method."`
 	SaveAs step.Variable `json:"saveAs" role:"variable" doc:"Stores the response as request does."`
-	expecting
+	httpsteps.Expecting
 }
 
-func (r responseEffect) Validate() error { return r.validateList() }
+func (r responseEffect) Validate() error { return r.ValidateStatuses() }
 
 // An effect is something that an input must cause.
 type effect struct {
@@ -159,7 +160,7 @@ func watchPopup(h step.Host, page *browser.Page, name string) effect {
 }
 
 func (r responseEffect) watch(ctx context.Context, h step.Host, page *browser.Page) (effect, error) {
-	if _, err := r.statuses(); err != nil {
+	if _, err := r.Statuses(); err != nil {
 		return effect{}, err
 	}
 	w, err := network.WatchResponse(ctx, page, network.ResponseFilter{URL: r.URL, Method: r.Method, Body: r.SaveAs != ""})
@@ -174,11 +175,11 @@ func (r responseEffect) watch(ctx context.Context, h step.Host, page *browser.Pa
 		}
 		origin := fmt.Sprintf("%s -> %d", what, resp.Status)
 		h.Note("response: %s", origin)
-		h.Answered(step.Answer{Method: r.Method, URL: resp.URL, Status: resp.Status, Body: resp.Body, Page: page, Checked: r.expects(), SavedAs: string(r.SaveAs)})
-		if err := h.Save(string(r.SaveAs), storedResponse(h, resp, took), origin); err != nil {
+		h.Answered(step.Answer{Method: r.Method, URL: resp.URL, Status: resp.Status, Body: resp.Body, Page: page, Checked: r.Expects(), SavedAs: string(r.SaveAs)})
+		if err := h.Save(string(r.SaveAs), httpsteps.Stored(h, resp, took), origin); err != nil {
 			return err
 		}
-		return r.checkStatus(resp.Status, resp.StatusText, resp.Body)
+		return r.CheckStatus(resp.Status, resp.StatusText, resp.Body)
 	}, w.Stop}, nil
 }
 

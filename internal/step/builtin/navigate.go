@@ -9,6 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/step/builtin/httpsteps"
 )
 
 func navigateSteps() []step.Def {
@@ -39,13 +40,13 @@ type loadParams struct {
 type gotoParams struct {
 	URL string `json:"url" role:"url" required:"true" doc:"Absolute, or relative to the base URL or else startUrl."`
 	loadParams
-	expecting
+	httpsteps.Expecting
 }
 
-func (p gotoParams) Validate() error { return p.validateList() }
+func (p gotoParams) Validate() error { return p.ValidateStatuses() }
 
 func runGoto(ctx context.Context, h step.Host, page *browser.Page, p gotoParams) (any, error) {
-	wanted, err := p.statuses()
+	wanted, err := p.Statuses()
 	if slices.Contains(wanted, http.StatusNoContent) || slices.Contains(wanted, http.StatusResetContent) {
 		err = network.LogRequests(ctx, page) // no document will come to say its status
 	}
@@ -56,7 +57,7 @@ func runGoto(ctx context.Context, h step.Host, page *browser.Page, p gotoParams)
 	if err := h.Navigate(ctx, page, p.URL, p.WaitUntil); err != nil {
 		return nil, err
 	}
-	if !p.expects() {
+	if !p.Expects() {
 		return page.LastLocation(), nil
 	}
 	url, status, err := network.LoadStatus(ctx, page, mark)
@@ -64,7 +65,7 @@ func runGoto(ctx context.Context, h step.Host, page *browser.Page, p gotoParams)
 		return nil, err
 	}
 	h.Answered(step.Answer{URL: url, Status: status, Page: page, Checked: true, Document: true})
-	return page.LastLocation(), p.checkStatus(status, http.StatusText(status), "")
+	return page.LastLocation(), p.CheckStatus(status, http.StatusText(status), "")
 }
 
 type reloadParams struct {

@@ -13,6 +13,7 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/step/builtin/httpsteps"
 )
 
 func networkSteps() []step.Def {
@@ -26,8 +27,7 @@ func networkSteps() []step.Def {
 		step.OnPage("network", "search", "Reads the requests whose URL matches a regex.", runNetworkSearch).Needing(logged).Saving(),
 		step.OnPage("network", "sockets", "Reads the WebSockets and their states.", runNetworkSockets).Needing(logged).Saving(),
 		step.OnPage("network", "setConditions", "Slows or cuts the page's network until it is set again.", runSetConditions),
-		step.OnPage("network", "route", "Answers matching requests in place of the server, until the run ends. The latest route wins.", runRoute).
-			Needing(logged).With(step.Prepares),
+		httpsteps.Route(),
 		ignored("get"), ignored("enable"), ignored("disable"),
 	}
 }

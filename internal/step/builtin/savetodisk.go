@@ -13,6 +13,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -85,10 +86,10 @@ func fetchFile(ctx context.Context, h step.Host, url string) (data []byte, mimeT
 	if err != nil {
 		return nil, "", err
 	}
-	req.URL.RawQuery = escapeQuery(req.URL.RawQuery)
+	req.URL.RawQuery = webclient.EscapeQuery(req.URL.RawQuery)
 	resp, err := h.HTTP().Do(req)
 	if err != nil {
-		return nil, "", transportError(ctx, err)
+		return nil, "", webclient.Cause(ctx, err)
 	}
 	defer resp.Body.Close()
 	switch {
@@ -98,7 +99,7 @@ func fetchFile(ctx context.Context, h step.Host, url string) (data []byte, mimeT
 		return nil, "", errSavedFileTooLarge
 	}
 	if data, err = io.ReadAll(io.LimitReader(resp.Body, maxSavedFile+1)); err != nil {
-		return nil, "", fmt.Errorf("cannot read the response: %w", transportError(ctx, err))
+		return nil, "", fmt.Errorf("cannot read the response: %w", webclient.Cause(ctx, err))
 	}
 	if len(data) > maxSavedFile {
 		return nil, "", errSavedFileTooLarge

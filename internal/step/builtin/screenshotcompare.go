@@ -36,7 +36,7 @@ type compareShotParams struct {
 }
 
 func (p compareShotParams) Validate() error {
-	for _, v := range listOf(p.Mask) {
+	for _, v := range step.ListOf(p.Mask) {
 		if !step.HasToken(v.Str()) {
 			if _, err := parseMask(v); err != nil {
 				return err
@@ -176,7 +176,7 @@ func (c shotComparison) capture(ctx context.Context) (*image.NRGBA, error) {
 
 func (c shotComparison) paintMasks(ctx context.Context, frame *image.NRGBA, area browser.Box) error {
 	scale := float64(frame.Rect.Dx()) / max(1, math.Round(area.X+area.Width)-math.Round(area.X))
-	for _, v := range listOf(c.Mask) {
+	for _, v := range step.ListOf(c.Mask) {
 		mask, err := parseMask(v)
 		if err != nil {
 			return err

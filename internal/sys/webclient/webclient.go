@@ -73,3 +73,27 @@ func Knock(ctx context.Context, u *url.URL) error {
 	}
 	return conn.Close()
 }
+
+// EscapeQuery encodes what a browser would, and a server would otherwise refuse.
+func EscapeQuery(query string) string {
+	var b strings.Builder
+	for _, c := range []byte(query) {
+		if c <= ' ' || c >= 0x7f || strings.IndexByte(`"<>`, c) >= 0 {
+			fmt.Fprintf(&b, "%%%02X", c)
+		} else {
+			b.WriteByte(c)
+		}
+	}
+	return b.String()
+}
+
+// Cause returns why a request that was made with ctx failed, without the URL that a client adds.
+func Cause(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if e, ok := errors.AsType[*url.Error](err); ok {
+		return e.Err
+	}
+	return err
+}

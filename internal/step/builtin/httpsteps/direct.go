@@ -1,15 +1,13 @@
-package builtin
+package httpsteps
 
 import (
 	"compress/gzip"
 	"compress/zlib"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"mime"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -19,6 +17,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
 
 // sendDirect sends a request from seqtest itself.
@@ -35,7 +34,7 @@ func sendDirect(ctx context.Context, h step.Host, client *http.Client, f network
 	if err != nil {
 		return network.Response{}, err
 	}
-	req.URL.RawQuery = escapeQuery(req.URL.RawQuery)
+	req.URL.RawQuery = webclient.EscapeQuery(req.URL.RawQuery)
 	req.Header.Set("Accept", "*/*")
 	for name, value := range f.Headers {
 		req.Header.Set(name, value)
@@ -45,12 +44,12 @@ func sendDirect(ctx context.Context, h step.Host, client *http.Client, f network
 	}
 	resp, err := client.Do(req)
 	if err != nil {
-		return network.Response{}, transportError(ctx, err)
+		return network.Response{}, webclient.Cause(ctx, err)
 	}
 	defer resp.Body.Close()
 	text, data, err := readText(resp)
 	if err != nil {
-		return network.Response{}, fmt.Errorf("cannot read the response: %w", transportError(ctx, err))
+		return network.Response{}, fmt.Errorf("cannot read the response: %w", webclient.Cause(ctx, err))
 	}
 	_, reason, _ := strings.Cut(resp.Status, " ")
 	answer := network.Response{URL: resp.Request.URL.String(), Status: resp.StatusCode, StatusText: reason, Body: text}
@@ -63,29 +62,6 @@ func sendDirect(ctx context.Context, h step.Host, client *http.Client, f network
 		}
 	}
 	return answer, nil
-}
-
-// escapeQuery encodes what a browser would, and a server would otherwise refuse.
-func escapeQuery(query string) string {
-	var b strings.Builder
-	for _, c := range []byte(query) {
-		if c <= ' ' || c >= 0x7f || strings.IndexByte(`"<>`, c) >= 0 {
-			fmt.Fprintf(&b, "%%%02X", c)
-		} else {
-			b.WriteByte(c)
-		}
-	}
-	return b.String()
-}
-
-func transportError(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	if e, ok := errors.AsType[*url.Error](err); ok {
-		return e.Err
-	}
-	return err
 }
 
 // canUnpack reports whether readText gives the text of a body with this Content-Encoding.

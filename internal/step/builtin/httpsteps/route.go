@@ -1,4 +1,4 @@
-package builtin
+package httpsteps
 
 import (
 	"cmp"
@@ -22,6 +22,12 @@ import (
 	"github.com/seqtest/seqtest/internal/lang/urlglob"
 	"github.com/seqtest/seqtest/internal/step"
 )
+
+// Route returns the step that answers a page's requests.
+func Route() step.Def {
+	return step.OnPage("network", "route", "Answers matching requests in place of the server, until the run ends. The latest route wins.", runRoute).
+		Needing(step.Needs{Page: true, Network: true}).With(step.Prepares)
+}
 
 type routeParams struct {
 	URL      string            `json:"url" role:"url" required:"true" doc:"A glob, absolute or relative: ** is any text, * any within a path segment, {a,b} a choice. The query need not be given."`

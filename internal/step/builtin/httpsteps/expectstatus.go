@@ -1,4 +1,4 @@
-package builtin
+package httpsteps
 
 import (
 	"errors"
@@ -9,25 +9,28 @@ import (
 
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/step"
 )
 
-// expecting is taken by the steps that get a response.
-type expecting struct {
+// Expecting is taken by the steps that get a response.
+type Expecting struct {
 	ExpectStatus jsonv.Value `json:"expectStatus" type:"number,array" check:"true" doc:"The status, or a list of statuses, that passes."`
 }
 
-func (e expecting) expects() bool { return !e.ExpectStatus.IsZero() }
+// Expects reports whether the step says which statuses pass.
+func (e Expecting) Expects() bool { return !e.ExpectStatus.IsZero() }
 
-func (e expecting) validateList() error {
+// ValidateStatuses is for the step's Validate method.
+func (e Expecting) ValidateStatuses() error {
 	if e.ExpectStatus.Kind() == jsonv.Array && len(e.ExpectStatus.Items()) == 0 {
 		return errors.New(`"expectStatus" is an empty list`)
 	}
 	return nil
 }
 
-// statuses is asked before anything is sent.
-func (e expecting) statuses() (statuses []int, err error) {
-	for _, v := range listOf(e.ExpectStatus) {
+// Statuses returns those that pass. It is asked before anything is sent.
+func (e Expecting) Statuses() (statuses []int, err error) {
+	for _, v := range step.ListOf(e.ExpectStatus) {
 		if n := v.Num(); n < 100 || n > 999 || n != math.Trunc(n) {
 			return nil, fmt.Errorf(`"expectStatus" must hold HTTP statuses, not %s`, v.Describe())
 		}
@@ -36,8 +39,9 @@ func (e expecting) statuses() (statuses []int, err error) {
 	return statuses, nil
 }
 
-func (e expecting) checkStatus(status int, text, body string) error {
-	wanted, err := e.statuses()
+// CheckStatus fails unless the status passes.
+func (e Expecting) CheckStatus(status int, text, body string) error {
+	wanted, err := e.Statuses()
 	if wanted == nil || slices.Contains(wanted, status) {
 		return err
 	}
@@ -47,9 +51,9 @@ func (e expecting) checkStatus(status int, text, body string) error {
 
 // CheckStatus checks a response, as saveAs keeps it, against a value of expectStatus.
 func CheckStatus(response, wanted jsonv.Value) error {
-	e := expecting{wanted}
-	if err := e.validateList(); err != nil {
+	e := Expecting{wanted}
+	if err := e.ValidateStatuses(); err != nil {
 		return err
 	}
-	return e.checkStatus(int(response.Get("status").Num()), response.Get("statusText").Str(), response.Get("body").Str())
+	return e.CheckStatus(int(response.Get("status").Num()), response.Get("statusText").Str(), response.Get("body").Str())
 }

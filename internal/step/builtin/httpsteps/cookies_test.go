@@ -1,4 +1,4 @@
-package builtin_test
+package httpsteps_test
 
 import (
 	"fmt"

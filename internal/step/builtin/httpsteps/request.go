@@ -1,4 +1,6 @@
-package builtin
+// Package httpsteps holds the built-in steps that send a request or answer one, and what
+// every step that gets a response shares: how its status is checked, and how it is saved.
+package httpsteps
 
 import (
 	"cmp"
@@ -22,19 +24,18 @@ import (
 	"github.com/seqtest/seqtest/result"
 )
 
-func requestSteps() []step.Def {
-	return []step.Def{
-		step.Define("request", "", "Sends an HTTP request. Without expectStatus any status passes, but for a 5xx under rule set 2.", runRequest).
-			With(step.Requests).
-			WithIf(step.Check, step.Given("expectStatus")).
-			WithIf(step.Writes, cannotBeRepeated).
-			NeedingBy(func(params jsonv.Value) step.Needs {
-				return step.Needs{Page: params.IsZero() || params.Get("destination").Str() == "browser"}
-			}).
-			Summarized(func(params jsonv.Value) string {
-				return cmp.Or(params.Get("method").Str(), http.MethodGet) + " " + params.Get("url").Str()
-			}),
-	}
+// Request returns the request step.
+func Request() step.Def {
+	return step.Define("request", "", "Sends an HTTP request. Without expectStatus any status passes, but for a 5xx under rule set 2.", runRequest).
+		With(step.Requests).
+		WithIf(step.Check, step.Given("expectStatus")).
+		WithIf(step.Writes, cannotBeRepeated).
+		NeedingBy(func(params jsonv.Value) step.Needs {
+			return step.Needs{Page: params.IsZero() || params.Get("destination").Str() == "browser"}
+		}).
+		Summarized(func(params jsonv.Value) string {
+			return cmp.Or(params.Get("method").Str(), http.MethodGet) + " " + params.Get("url").Str()
+		})
 }
 
 // cannotBeRepeated counts OPTIONS too, since here it is never the browser's own preflight.
@@ -51,7 +52,7 @@ type requestParams struct {
 	Body        *string           `json:"body" doc:"A raw body; text/plain unless a header says otherwise."`
 	JSON        jsonv.Value       `json:"json" doc:"Any value, sent as JSON."`
 	Form        jsonv.Value       `json:"form" type:"object" doc:"Fields to send URL-encoded; a list repeats its field."`
-	expecting
+	Expecting
 	Cookies   jsonv.Value   `json:"cookies" type:"boolean,string" doc:"page: share the page's cookies, both ways. true: share a jar with other such requests."`
 	Redirect  string        `json:"redirect" default:"follow" enum:"follow,manual" doc:"manual gives the 3xx itself."`
 	TimeoutMs step.Millis   `json:"timeoutMs" default:"30000" min:"1" doc:"The limit, reading the body included."`
@@ -77,14 +78,7 @@ func (p requestParams) Validate() error {
 	case p.Destination == "browser" && p.Body != nil && !utf8.ValidString(*p.Body):
 		return errors.New(`a page can send only a "body" that is UTF-8; leave "destination" out, and give "cookies": "page"`)
 	}
-	return p.validateList()
-}
-
-func listOf(v jsonv.Value) []jsonv.Value {
-	if v.Kind() == jsonv.Array || v.IsZero() {
-		return v.Items()
-	}
-	return []jsonv.Value{v}
+	return p.ValidateStatuses()
 }
 
 func (p requestParams) payload() (body *string, contentType string) {
@@ -94,7 +88,7 @@ func (p requestParams) payload() (body *string, contentType string) {
 	case !p.Form.IsZero():
 		var pairs []string
 		for _, field := range p.Form.Members() {
-			for _, value := range listOf(field.Value) {
+			for _, value := range step.ListOf(field.Value) {
 				pairs = append(pairs, url.QueryEscape(field.Key)+"="+url.QueryEscape(value.Text()))
 			}
 		}
@@ -120,7 +114,7 @@ func (p requestParams) build(h step.Host) (network.FetchRequest, error) {
 }
 
 func runRequest(ctx context.Context, h step.Host, p requestParams) (any, error) {
-	if _, err := p.statuses(); err != nil {
+	if _, err := p.Statuses(); err != nil {
 		return nil, err
 	}
 	req, err := p.build(h)
@@ -135,7 +129,7 @@ func runRequest(ctx context.Context, h step.Host, p requestParams) (any, error) 
 	if err != nil {
 		return nil, err
 	}
-	stored := storedResponse(h, resp, time.Since(began))
+	stored := Stored(h, resp, time.Since(began))
 	if packing := stored.Get("headers").Get("content-encoding").Str(); p.Destination == "node" && resp.Body != "" && !canUnpack(packing) {
 		stored = stored.Without("body") // a check of its bytes as text would mean nothing
 		h.Warn(`the body is left out, since %s cannot be unpacked; send no "Accept-Encoding"`, packing)
@@ -143,7 +137,7 @@ func runRequest(ctx context.Context, h step.Host, p requestParams) (any, error) 
 	if err := h.Save(string(p.SaveAs), stored, fmt.Sprintf("%s %s -> %d", p.Method, p.URL, resp.Status)); err != nil {
 		return nil, err
 	}
-	return stored, p.checkStatus(resp.Status, resp.StatusText, resp.Body)
+	return stored, p.CheckStatus(resp.Status, resp.StatusText, resp.Body)
 }
 
 func (p requestParams) send(ctx context.Context, h step.Host, req network.FetchRequest) (resp network.Response, err error) {
@@ -157,7 +151,7 @@ func (p requestParams) send(ctx context.Context, h step.Host, req network.FetchR
 		resp, err = network.Fetch(ctx, page, req)
 	}
 	if err == nil {
-		h.Answered(step.Answer{Method: p.Method, URL: resp.URL, Status: resp.Status, Body: resp.Body, Page: page, Checked: p.expects(), SavedAs: string(p.SaveAs)})
+		h.Answered(step.Answer{Method: p.Method, URL: resp.URL, Status: resp.Status, Body: resp.Body, Page: page, Checked: p.Expects(), SavedAs: string(p.SaveAs)})
 	}
 	return resp, err
 }
@@ -181,8 +175,8 @@ func (p requestParams) client(h step.Host) (*http.Client, error) {
 	return &client, nil
 }
 
-// storedResponse is a response as saveAs keeps it.
-func storedResponse(h step.Host, resp network.Response, took time.Duration) jsonv.Value {
+// Stored is a response as saveAs keeps it.
+func Stored(h step.Host, resp network.Response, took time.Duration) jsonv.Value {
 	var headers []jsonv.Member
 	payload := step.Payload{Header: http.Header{}, Data: cmp.Or(resp.Undecoded, resp.Body)}
 	h.Deliver(payload)
