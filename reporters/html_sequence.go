@@ -56,7 +56,7 @@ func viewOf(seq *result.Sequence, body Body, files *embedder) sequenceView {
 		Remarks:  remarks(seq),
 		Audited:  viewOfAudit(seq.Audit),
 	}
-	v.Folder, v.Base = path.Split(strings.TrimSuffix(v.Key, ".json"))
+	v.Folder, v.Base = path.Split(gotest.Stem(v.Key))
 	v.Gist = abridge(oneLine(v.gist()), maxCell)
 	if seq.Verdict != result.Skip && !seq.Unloadable {
 		v.Took = shortDuration(seq.DurationMs)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -79,7 +80,7 @@ func (j JUnit) testsuite(x *xmlWriter, seq *result.Sequence) {
 		}
 		return "0"
 	}
-	name := strings.TrimSuffix(pathOf(seq), ".json")
+	name := gotest.Stem(pathOf(seq))
 	attrs := []string{"name", name}
 	if seq.File != "" {
 		attrs = append(attrs, "file", j.CI.path(seq.File))

@@ -5,5 +5,5 @@ import "embed"
 
 // FS holds every sequence, helpers included.
 //
-//go:embed */*.json
+//go:embed */*.json*
 var FS embed.FS

@@ -13,7 +13,7 @@ import (
 )
 
 func TestEverySequenceIsEmbeddedAndLoads(t *testing.T) {
-	onDisk, err := doublestar.Glob(os.DirFS("."), "**/*.json", doublestar.WithNoHidden())
+	onDisk, err := doublestar.Glob(os.DirFS("."), "**/*.{json,jsonc}", doublestar.WithNoHidden())
 	require.NoError(t, err)
 	require.NotEmpty(t, onDisk)
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
 )
 
@@ -84,14 +85,14 @@ func (t *tree) keep(dir string, entry fs.DirEntry) bool {
 		return false
 	}
 	if entry.Type()&fs.ModeSymlink == 0 {
-		return entry.IsDir() || isSequenceName(name)
+		return entry.IsDir() || mayBeSequence(name)
 	}
 	link := path.Join(dir, name)
 	switch target, err := fs.Stat(t.FS, link); {
 	case err != nil:
 		t.fail(link, "cannot follow the symbolic link", err)
 	case !target.IsDir():
-		return isSequenceName(name)
+		return mayBeSequence(name)
 	case !os.SameFile(target, target): // only the system's own files have an identity
 		t.fail(link, "cannot follow the symbolic link", errors.New("this file system cannot show whether it loops"))
 	default:
@@ -102,11 +103,8 @@ func (t *tree) keep(dir string, entry fs.DirEntry) bool {
 
 func (t *tree) fail(name, what string, err error) {
 	seq := unloadable(name, "", Problem{Message: fmt.Sprintf("%s: %v", what, textfile.WithoutPath(err))})
-	seq.maybeFolder = !isSequenceName(name)
+	seq.maybeFolder = !mayBeSequence(path.Base(name))
 	t.broken = append(t.broken, seq)
 }
 
-func isSequenceName(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasSuffix(name, ".json") && name != "seqtest.json" && !strings.HasSuffix(name, ".cache.json")
-}
+func mayBeSequence(name string) bool { return format.IsFileName(name) || isYAMLName(name) }

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +8,6 @@ import (
 	"path"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -41,7 +39,10 @@ func Load(fsys fs.FS, v Validator) (*Suite, error) {
 
 // loadFile returns nil for a file of data.
 func loadFile(fsys fs.FS, name string, v Validator) *Sequence {
-	doc, err := textfile.ReadJSON(fsys, name)
+	if isYAMLName(name) {
+		return refuseYAML(fsys, name)
+	}
+	doc, err := textfile.ReadCommented(fsys, name)
 	if syntax, ok := errors.AsType[*jsonv.SyntaxError](err); ok {
 		message := fmt.Sprintf("invalid JSON at column %d: %s", syntax.Column, syntax.Cause)
 		return unloadable(name, salvageName(fsys, name), Problem{syntax.Line, message})
@@ -77,33 +78,22 @@ func salvageName(fsys fs.FS, file string) string {
 	if err != nil {
 		text = string(data)
 	}
-	decoder := json.NewDecoder(strings.NewReader(text))
-	if open, _ := decoder.Token(); open != json.Delim('{') {
-		return ""
-	}
-	for {
-		var value jsonv.Value
-		key, err := decoder.Token()
-		if err != nil || decoder.Decode(&value) != nil {
-			return ""
-		}
-		if key == "name" {
-			return value.Str()
-		}
-	}
+	return jsonv.Salvage(text).Get("name").Str()
 }
 
-// Save writes a sequence's document to file atomically, indented by two spaces,
-// with all of its keys in their order. It refuses one that could not be read back.
+// Save writes a sequence's document to file atomically, with all of its keys in their order.
+// It keeps the comments and the layout of the file that doc was read from, or else of the one that
+// it replaces. With no comments it indents by two spaces. It refuses what could not be read back.
 func Save(file string, doc jsonv.Value) error {
 	if doc.Kind() != jsonv.Object {
 		return fmt.Errorf("save %s: a sequence must be a JSON object, not %s", file, describe(doc))
 	}
-	data := doc.Indent()
+	replaced, _ := textfile.ReadCommentedFile(file) // there may be none
+	data := doc.Rewrite(replaced)
 	if len(data) > textfile.MaxSize {
 		return fmt.Errorf("save %s: it would be larger than the limit of %d MiB", file, textfile.MaxSize>>20)
 	}
-	if _, err := jsonv.ParseStrict(string(data)); err != nil {
+	if _, err := jsonv.ParseCommented(string(data)); err != nil {
 		return fmt.Errorf("save %s: %w", file, err)
 	}
 	return atomicfile.Write(file, data)

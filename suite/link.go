@@ -2,10 +2,12 @@ package suite
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/gotest"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/wording"
 )
 
@@ -19,6 +21,7 @@ type edge struct {
 // errors that involve more than one file.
 func link(seqs []*Sequence) *Suite {
 	s := newSuite(seqs)
+	s.refuseTwins()
 	s.refuseDuplicates()
 	edges := s.resolveCalls()
 	refuseCycles(edges, callAuth)
@@ -30,6 +33,24 @@ func link(seqs []*Sequence) *Suite {
 func (s *Sequence) crossErrorf(line int, format string, args ...any) {
 	s.Errors = append(s.Errors, Problem{line, fmt.Sprintf(format, args...)})
 	s.crossErrors++
+}
+
+// refuseTwins fails a.json and a.jsonc, which would share a test name, a cache and a folder of artifacts.
+func (s *Suite) refuseTwins() {
+	for _, seq := range s.Sequences {
+		if !strings.EqualFold(path.Ext(seq.Path), ".jsonc") {
+			continue
+		}
+		for _, other := range s.byFoldedPath[foldPath(seq.Path)] {
+			if other != seq && format.TrimExt(other.Path) == format.TrimExt(seq.Path) {
+				const message = "%s and %s differ only in their extension; keep one, or rename it"
+				seq.crossErrorf(0, message, other.Path, seq.Path)
+				other.crossErrorf(0, message, other.Path, seq.Path)
+				seq.twin = true
+				other.twin = true
+			}
+		}
+	}
 }
 
 func (s *Suite) refuseDuplicates() {
@@ -50,7 +71,9 @@ func (x index) eachClash(report func(seq *Sequence, key, files string)) {
 		if len(seqs) > 1 {
 			files := wording.List(labels(seqs), maxListed)
 			for _, seq := range seqs {
-				report(seq, key, files)
+				if !seq.twin { // it has been told, and this follows from that
+					report(seq, key, files)
+				}
 			}
 		}
 	}

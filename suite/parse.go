@@ -46,7 +46,7 @@ func Parse(path string, doc jsonv.Value, v Validator) *Sequence {
 func readFields(file object) {
 	file.unknownKeys(file.warnf)
 	seq := file.seq
-	seq.Name = file.required("name")
+	seq.Name = readName(file)
 	seq.Rules = readRules(file)
 	seq.ID = file.text("id")
 	file.get("createdAt")
@@ -69,6 +69,14 @@ func readFields(file object) {
 			seq.Locks = append(seq.Locks, lock)
 		}
 	}
+}
+
+// readName defaults to the path, which a sequence in memory lacks.
+func readName(file object) string {
+	if file.has("name") || file.seq.Path == "" {
+		return file.required("name")
+	}
+	return format.TrimExt(file.seq.Path)
 }
 
 func readRules(file object) int {
@@ -168,7 +176,7 @@ func claim(taken map[string]string, o object, key, value string) {
 
 func (s *Sequence) nameByPath() {
 	if s.Name == "" {
-		s.Name, s.nameless = trimJSON(s.Path), true
+		s.Name, s.nameless = format.TrimExt(s.Path), true
 	}
 }
 
@@ -180,12 +188,4 @@ func (s *Sequence) listCalls() {
 			s.Calls = append(s.Calls, c.target)
 		}
 	}
-}
-
-// trimJSON removes ".json", in any case, from the end of a name.
-func trimJSON(name string) string {
-	if stem := len(name) - len(".json"); stem >= 0 && strings.EqualFold(name[stem:], ".json") {
-		return name[:stem]
-	}
-	return name
 }

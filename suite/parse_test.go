@@ -106,7 +106,7 @@ func TestF3_LoadErrors(t *testing.T) {
 		{"F3", "{\n\"name\": }", "2: invalid JSON at column 9"},
 		{"F3", "{\n\"name\": \"caf\xe9\"}", "2: byte 0xE9 is not UTF-8"},
 		{"F3", `[]`, "must be a JSON object, not an array"},
-		{"F3", `{"commands":[{"tool":"wait"}]}`, `"name" is required`},
+		{"F3", `{"name":" ","commands":[{"tool":"wait"}]}`, `"name" is empty`},
 		{"F3", file(" "), `"name" is empty`},
 		{"F3", file("a", `"startUrl":3`), `"startUrl" must be a string, not a number`},
 		{"F3", `{"name":"a"}`, "the file has no steps"},

@@ -17,7 +17,7 @@ type Sequence struct {
 	// Document is the whole file, unknown keys included. Saving writes it.
 	Document jsonv.Value
 
-	Name               string // for an unloadable file without one, its path less ".json"
+	Name               string // by default its path less the extension
 	Rules              int    // the rule set that the file names, or 0
 	ID                 string
 	Description        string
@@ -50,9 +50,18 @@ type Sequence struct {
 
 	calls          []call
 	crossErrors    int  // how many of Errors, at their end, come from other files
-	nameless       bool // Name is made up from Path
+	nameless       bool // no name could be read, so Name only labels it
+	twin           bool // another file has its path but for the extension
 	tagsUnreadable bool
 	maybeFolder    bool // Path could not be listed, and may hide sequences
+}
+
+// DocumentAt returns the Document as it must be to keep its name in a file at another path, or for "" in memory.
+func (s *Sequence) DocumentAt(path string) jsonv.Value {
+	if s.Document.Get("name").Str() != "" || format.TrimExt(path) == s.Name {
+		return s.Document
+	}
+	return s.Document.With("name", jsonv.NewString(s.Name))
 }
 
 // IsHelper reports whether the file is under a folder whose name starts with "_".

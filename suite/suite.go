@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/wording"
 )
 
@@ -53,7 +54,7 @@ func inPathOrder(a, b *Sequence) int {
 	return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Name, b.Name))
 }
 
-func foldPath(file string) string { return strings.ToLower(trimJSON(file)) }
+func foldPath(file string) string { return strings.ToLower(format.TrimExt(file)) }
 
 // cleanPath tolerates "./" and backslashes in a path that someone typed.
 func cleanPath(typed string) string { return path.Clean(strings.ReplaceAll(typed, `\`, "/")) }
@@ -67,7 +68,7 @@ type FindError struct {
 func (e *FindError) Error() string { return e.message }
 
 // Find returns the sequence with this name, else this path, else this file name.
-// In the last two, case and ".json" do not count. It returns an unloadable
+// In the last two, case and the extension do not count. It returns an unloadable
 // sequence like any other. Errors are of type [*FindError].
 func (s *Suite) Find(name string) (*Sequence, error) {
 	matches := s.lookup(name)
@@ -91,7 +92,7 @@ func (s *Suite) lookup(name string) []*Sequence {
 	}
 	file := cleanPath(name)
 	for _, matches := range [][]*Sequence{
-		s.byPath[file], s.byPath[file+".json"], s.byFoldedPath[foldPath(file)], s.byBase[foldPath(file)],
+		s.byPath[file], s.byPath[file+".json"], s.byPath[file+".jsonc"], s.byFoldedPath[foldPath(file)], s.byBase[foldPath(file)],
 	} {
 		if matches != nil {
 			return matches
@@ -115,9 +116,9 @@ func (s *Suite) nameHint(name string) string {
 		} else {
 			names = append(names, seq.Name)
 		}
-		paths = append(paths, trimJSON(seq.Path))
+		paths = append(paths, format.TrimExt(seq.Path))
 	}
-	hint := wording.Hint(trimJSON(name), slices.Concat(names, paths))
+	hint := wording.Hint(format.TrimExt(name), slices.Concat(names, paths))
 	if hint != "" {
 		return hint
 	}
@@ -178,6 +179,7 @@ func (s *Suite) With(seqs ...*Sequence) *Suite {
 	for i, seq := range kept {
 		own := *seq
 		own.Errors, own.crossErrors = seq.OwnErrors(), 0
+		own.twin = false
 		kept[i] = &own
 	}
 	return link(kept)

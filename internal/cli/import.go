@@ -11,6 +11,7 @@ import (
 	"github.com/seqtest/seqtest/internal/author/exporter"
 	"github.com/seqtest/seqtest/internal/author/importer"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
@@ -73,5 +74,5 @@ func importPath(engine *runner.Engine, name string) string {
 	if slug == "seqtest" { // the settings file's name
 		slug += "-recording"
 	}
-	return filepath.Join(engine.Options().Dir, slug+".json")
+	return format.FileFor(filepath.Join(engine.Options().Dir, slug+".json"))
 }

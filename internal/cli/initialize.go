@@ -14,6 +14,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/suite"
@@ -44,7 +45,7 @@ With --base-url the sequence opens your app; without, it needs none.`,
 			settings, first = settings.With("baseUrl", jsonv.NewString(c.BaseURL)), "app.json"
 		}
 		for _, file := range []struct{ path, content string }{
-			{filepath.Join(c.Dir, "first.json"), starterFile(first)},
+			{format.FileFor(filepath.Join(c.Dir, "first.json")), starterFile(first)},
 			{"sequences_test.go", strings.Replace(starterFile("test.go.txt"), "PACKAGE", testPackage(), 1)},
 			{config.FileName, string(settings.Indent())},
 		} {

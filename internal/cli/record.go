@@ -14,6 +14,7 @@ import (
 	"github.com/seqtest/seqtest/internal/author/issues"
 	"github.com/seqtest/seqtest/internal/author/library"
 	"github.com/seqtest/seqtest/internal/author/recorder"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 	"github.com/seqtest/seqtest/tags"
@@ -107,7 +108,7 @@ func (r *recordCommand) prepare(engine *runner.Engine) (err error) {
 			return err
 		}
 	case !r.overwrite:
-		file := filepath.Join(dir, exporter.Slug(r.Name)+".json")
+		file := format.FileFor(filepath.Join(dir, exporter.Slug(r.Name)+".json"))
 		if found, err := r.library.Find(r.Name, ""); err == nil && found.Sequence.Name == r.Name {
 			file = found.File
 		}

@@ -25,7 +25,7 @@ import (
 //	go:"..."              what the comment in Options adds to the doc
 type Config struct {
 	Dir             string        `json:"dir" flag:"dir DIR" path:"true" group:"engine" doc:"The folder of sequences. The default is sequences, or else devharness's folder."`
-	File            string        `json:"config" flag:"config FILE" not:"file,field" group:"engine" doc:"The settings file. The default is seqtest.json, if there is one."`
+	File            string        `json:"config" flag:"config FILE" not:"file,field" group:"engine" doc:"The settings file. The default is seqtest.json or seqtest.jsonc, if there is one."`
 	Browser         string        `json:"browser" flag:"browser PATH" group:"engine" doc:"The browser's name or path. The default is the fastest one installed."`
 	Connect         string        `json:"connect" flag:"connect URL" group:"engine" doc:"Use the browser at this debugging address instead of starting one."`
 	Headed          bool          `json:"headed" flag:"headed" group:"engine" doc:"Show the browser's window."`

@@ -37,9 +37,24 @@ func findFile(named, dir string) (string, error) {
 		places = []string{".", defaultDir("", jsonv.Value{})}
 	}
 	for _, place := range places {
-		if file := filepath.Join(place, FileName); exists(file) {
-			return file, nil
+		if file, err := FileIn(place); file != "" || err != nil {
+			return file, err
 		}
+	}
+	return "", nil
+}
+
+// FileIn returns the settings file of a folder, which may end in ".jsonc", or "".
+func FileIn(folder string) (string, error) {
+	plain := filepath.Join(folder, FileName)
+	commented := plain + "c"
+	switch hasPlain, hasCommented := exists(plain), exists(commented); {
+	case hasPlain && hasCommented:
+		return "", fmt.Errorf("there are two settings files, %s and %s; keep one", plain, commented)
+	case hasPlain:
+		return plain, nil
+	case hasCommented:
+		return commented, nil
 	}
 	return "", nil
 }
@@ -62,7 +77,7 @@ func defaultDir(file string, values jsonv.Value) string {
 }
 
 func readObject(file string) (jsonv.Value, error) {
-	object, err := textfile.ReadJSONFile(file)
+	object, err := textfile.ReadCommentedFile(file)
 	if e, ok := errors.AsType[*jsonv.SyntaxError](err); ok {
 		return object, fmt.Errorf("%s:%d: %s", file, e.Line, e.Cause)
 	}

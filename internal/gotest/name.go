@@ -12,9 +12,15 @@ import (
 )
 
 // Name returns the subtest name of the sequence at a slash-separated path:
-// the path less ".json", with white space as "_" and unprintable characters escaped.
-func Name(path string) string {
-	return printable(strings.TrimSuffix(path, ".json"))
+// its [Stem], with white space as "_" and unprintable characters escaped.
+func Name(path string) string { return printable(Stem(path)) }
+
+// Stem returns a sequence's path less ".json" or ".jsonc".
+func Stem(path string) string {
+	if stem, ok := strings.CutSuffix(path, ".jsonc"); ok {
+		return stem
+	}
+	return strings.TrimSuffix(path, ".json")
 }
 
 func printable(s string) string {

@@ -30,11 +30,13 @@ func Parse(text string) (Value, error) { return (&parser{text: text}).document()
 func ParseStrict(text string) (Value, error) { return (&parser{text: text, strict: true}).document() }
 
 type parser struct {
-	text      string
-	strict    bool
-	pos       int
-	line      int
-	lineStart int
+	text       string
+	strict     bool
+	commented  bool // comments and trailing commas are allowed
+	sawComment bool
+	pos        int
+	line       int
+	lineStart  int
 }
 
 func (p *parser) document() (Value, error) {
@@ -59,6 +61,8 @@ func (p *parser) unexpected(want string) error {
 	switch {
 	case rest == "":
 		return p.errorf("the text ends where %s should be", want)
+	case p.commented && strings.HasPrefix(rest, "/*"):
+		return p.errorf("the comment is not closed with */")
 	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"):
 		return p.errorf("JSON has no comments")
 	case strings.ContainsRune("'“”‘’", r):
@@ -67,20 +71,30 @@ func (p *parser) unexpected(want string) error {
 	return p.errorf("found %q where %s should be", r, want)
 }
 
-// skipSpace moves to the next byte that is not white space and returns it, or 0 at the end.
+// skipSpace moves to the next byte that is not white space or a comment, and returns it, or 0 at the end.
 func (p *parser) skipSpace() byte {
 	for ; p.pos < len(p.text); p.pos++ {
 		switch c := p.text[p.pos]; c {
 		case ' ', '\t':
 		case '\n', '\r':
-			if !strings.HasPrefix(p.text[p.pos:], "\r\n") {
-				p.line, p.lineStart = p.line+1, p.pos+1
+			p.countLine()
+		case '/':
+			if !p.skipComment() {
+				return c
 			}
 		default:
 			return c
 		}
 	}
 	return 0
+}
+
+// countLine counts the line break that is here, unless this is only its first half.
+func (p *parser) countLine() {
+	if !strings.HasPrefix(p.text[p.pos:], "\r\n") {
+		p.line++
+		p.lineStart = p.pos + 1
+	}
 }
 
 func (p *parser) value(depth int) (v Value, err error) {
@@ -136,9 +150,14 @@ func (p *parser) list(end string, entry func() error) error {
 		if !p.take(",") {
 			return p.unexpected("a comma or " + end)
 		}
-		if p.skipSpace() == end[0] {
+		if p.skipSpace() != end[0] {
+			continue
+		}
+		if !p.commented {
 			return comma.errorf("JSON allows no comma before %s", end)
 		}
+		p.pos++
+		return nil
 	}
 }
 

@@ -33,7 +33,7 @@ func (k Kind) String() string {
 type Value struct {
 	kind      Kind
 	line, col int32
-	text      string // a string's content, or the canonical spelling of a number or boolean
+	text      string // a string's content, the canonical spelling of a number or boolean, or an object's source
 	items     []Value
 	members   []Member
 }
@@ -152,7 +152,7 @@ func (v Value) index(key string) int {
 // With returns a copy of the object v in which key has the given value. A new
 // key goes last. Any other kind counts as an empty object.
 func (v Value) With(key string, value Value) Value {
-	v = Value{kind: Object, line: v.line, col: v.col, members: slices.Clone(v.members)}
+	v = Value{kind: Object, line: v.line, col: v.col, text: v.source(), members: slices.Clone(v.members)}
 	if i := v.index(key); i >= 0 {
 		v.members[i].Value = value
 	} else {
@@ -208,7 +208,7 @@ func (v Value) EachString(visit func(s string)) {
 // Equal reports whether a and b are deeply equal, with no coercion and
 // whatever the order of their keys.
 func Equal(a, b Value) bool {
-	if a.kind != b.kind || a.text != b.text || len(a.members) != len(b.members) {
+	if a.kind != b.kind || a.kind != Object && a.text != b.text || len(a.members) != len(b.members) {
 		return false
 	}
 	byKey := func(x, y Member) int { return strings.Compare(x.Key, y.Key) }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/reporters"
 	"github.com/seqtest/seqtest/result"
 )
@@ -54,7 +55,7 @@ func (r *Files) SpareFull(pattern, test string, outcome *result.Suite) (notes []
 	}
 	label := "rerun"
 	if len(outcome.Sequences) == 1 {
-		label += "-" + strings.TrimSuffix(outcome.Sequences[0].Path, ".json")
+		label += "-" + gotest.Stem(outcome.Sequences[0].Path)
 	}
 	return r.Spare(label, func(os.FileInfo) bool { return true })
 }

@@ -206,7 +206,7 @@ func TestInsertRefusesAPlaceOrANameThatCannotBe(t *testing.T) {
 	_, err = edit.Insert(table(t), doc, edit.Insertion{CopyName: " "})
 	assertRefused(t, err, fault.InvalidParameter, `"newName" may not be blank`)
 	_, err = edit.Insert(table(t), parse(t, `{"name":"s","script":"1"}`), edit.Insertion{})
-	assertRefused(t, err, fault.InvalidParameter, `"s" has no "commands" to add to`)
+	assertRefused(t, err, fault.InvalidParameter, `has no "commands" to add to`)
 }
 
 func TestAPauseKeepsItsPlaceBeforeTheStepsYetToRun(t *testing.T) {

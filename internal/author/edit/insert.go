@@ -74,7 +74,7 @@ func splice(doc jsonv.Value, after int, steps ...format.Command) (jsonv.Value, e
 	commands := doc.Get("commands")
 	switch length := len(commands.Items()); {
 	case commands.Kind() != jsonv.Array:
-		return doc, fault.Coded(fault.InvalidParameter, `%s has no "commands" to add to; edit its file`, doc.Get("name"))
+		return doc, fault.Coded(fault.InvalidParameter, `the sequence has no "commands" to add to; edit its file`)
 	case after < 0 || after > length:
 		return doc, fault.Coded(fault.InvalidParameter, `"insertAfterStep" must be from 0 to %d, not %d`, length, after)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -31,7 +32,7 @@ func CopyOf(sequences *suite.Suite, name string) (jsonv.Value, error) {
 	if len(seq.Errors) > 0 {
 		return jsonv.Value{}, fault.Coded(codeSequenceNotFound, "sequence %q does not load: %s", cmp.Or(seq.Path, name), seq.Errors[0].Message)
 	}
-	return seq.Document, nil
+	return seq.DocumentAt(""), nil
 }
 
 // Repro returns the document of an issue's repro, or the zero Value if the
@@ -41,7 +42,7 @@ func (s *Store) Repro(issue Issue) (jsonv.Value, error) {
 		return jsonv.Value{}, nil
 	}
 	path := filepath.Join(s.ReproDir(), issue.SequenceFile)
-	doc, err := textfile.ReadJSONFile(path)
+	doc, err := textfile.ReadCommentedFile(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return doc, fault.Coded(codeSequenceNotFound, "the repro of issue %d, %s, is missing", issue.ID, path)
@@ -57,6 +58,7 @@ func (s *Store) SaveRepro(ctx context.Context, id int, repro jsonv.Value) (Issue
 }
 
 func (s *Store) writeRepro(doc *document, name string, repro jsonv.Value) error {
+	name = filepath.Base(format.FileFor(filepath.Join(s.ReproDir(), name)))
 	if err := suite.Save(filepath.Join(s.ReproDir(), name), repro); err != nil {
 		return fault.Coded(codeWriteFailed, "save the repro: %w", err)
 	}

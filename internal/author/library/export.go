@@ -10,6 +10,7 @@ import (
 	"github.com/seqtest/seqtest/internal/author/exporter"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -70,7 +71,7 @@ func (l *Library) Save(name, id string, to Target) (string, error) {
 	if err := checkFree(dest.root.file(dest.file), to.Overwrite); err != nil {
 		return "", err
 	}
-	if err := l.write(dest, seq.Document); err != nil {
+	if err := l.write(dest, seq.DocumentAt(dest.file)); err != nil {
 		return "", err
 	}
 	l.hold(dest)
@@ -93,13 +94,14 @@ func sequenceFile(dir, filename string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !strings.EqualFold(path.Ext(rel), ".json") {
+	if !format.HasExt(rel) {
 		rel += ".json"
 	}
 	lower := "/" + strings.ToLower(rel)
-	if strings.Contains(lower, "/.") || strings.Contains(lower, "/node_modules/") || strings.HasSuffix(lower, "/seqtest.json") || strings.HasSuffix(lower, ".cache.json") {
+	if strings.Contains(lower, "/.") || strings.Contains(lower, "/node_modules/") || !format.IsFileName(path.Base(rel)) {
 		return "", fault.Coded(fault.InvalidParameter, "a file named %q would not be read as a sequence; give another filename", rel)
 	}
+	rel = path.Join(path.Dir(rel), filepath.Base(format.FileFor(filepath.Join(dir, rel))))
 	return localName(dir, rel)
 }
 

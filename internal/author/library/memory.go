@@ -85,7 +85,7 @@ func (l *Library) Edit(name, id string, change func(Found) (jsonv.Value, error))
 	if err != nil {
 		return Found{}, err
 	}
-	seq := suite.Parse("", doc, l.table)
+	seq := suite.Parse(h.file, doc, l.table)
 	if err := l.refusal(fault.InvalidParameter, "", seq); err != nil {
 		return Found{}, err
 	}

@@ -104,7 +104,7 @@ func (l *Library) Delete(filename string) (string, error) {
 		return "", fault.Coded(codeDeleteFailed, "%w", err)
 	}
 	if i := slices.Index(l.memory, h); i >= 0 && len(h.sequence().OwnErrors()) == 0 {
-		l.memory[i] = held{draft: suite.Parse("", h.sequence().Document, l.table)}
+		l.memory[i] = held{draft: suite.Parse("", h.sequence().DocumentAt(""), l.table)}
 	}
 	delete(h.root.good, h.file)
 	return file, nil

@@ -13,7 +13,7 @@ import (
 
 // A File is a sequence file. It has one of Commands, Steps and Script.
 type File struct {
-	Name               string       `json:"name" required:"true" doc:"Unique in the tree; other sequences call this one by it."`
+	Name               string       `json:"name" doc:"Unique in the tree; other sequences call this one by it. By default the file's path without its extension."`
 	Rules              int          `json:"rules" min:"1" max:"2" doc:"The rule set, which should be 2. Without it a helper follows its caller, and another file the option rules."`
 	Commands           []Command    `json:"commands" doc:"The steps. The first failure ends them."`
 	Steps              []Entry      `json:"steps" doc:"The steps of a scenario."`

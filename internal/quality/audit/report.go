@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -112,7 +113,7 @@ func (r *Report) Summary() string {
 	return text
 }
 
-func (s *Sequence) name() string { return strings.TrimSuffix(s.Path, ".json") }
+func (s *Sequence) name() string { return gotest.Stem(s.Path) }
 
 func (s *Sequence) caught() (n int) {
 	for i := range s.Sabotages {

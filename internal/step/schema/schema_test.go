@@ -85,7 +85,7 @@ func TestSU7_SchemaJudgesFiles(t *testing.T) {
 		one(`request "url": "/", "headers": {"a": 1}`), one(`console clear "saveAs": "x"`), one(`config reset`), one(`loadSourceMaps`),
 		with(`"teardwon": []`), with(`"tags": "ui"`), with(`"script": "1"`), with(`"emulate": {"viewport": {"width": 1}}`),
 		with(`"requiredConnections": [{"url": "/"}]`), with(`"teardown": [{"tool": "navigate"}]`),
-		`{"name": "a"}`, `{"name": "a", "commands": []}`, `{"script": "1"}`, `[]`,
+		`{"name": "a"}`, `{"name": "a", "commands": []}`, `{"name": 1, "script": "1"}`, `[]`,
 		`{"name": "a", "steps": [{"type": "tool-call", "tool": "wait", "input": {"ms": true}}]}`,
 		`{"name": "a", "steps": [{"type": "include"}]}`, `{"name": "a", "steps": [{"type": "wait"}]}`,
 	} {

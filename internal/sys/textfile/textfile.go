@@ -18,7 +18,7 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
-// MaxSize is the size in bytes of the largest file that [ReadJSON] reads.
+// MaxSize is the size in bytes of the largest file that [Read] reads.
 const MaxSize = 16 << 20
 
 var errTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB", MaxSize>>20)
@@ -36,27 +36,45 @@ func encodingError(before, found string) error {
 	return &EncodingError{line, found + "; save the file as UTF-8"}
 }
 
-// ReadJSON reads the JSON file name. Its errors leave naming the file to the
-// caller. One about a place in the file is an [*EncodingError] or a
-// [*jsonv.SyntaxError].
-func ReadJSON(fsys fs.FS, name string) (jsonv.Value, error) {
+// Read returns the text of the file name. Its errors leave naming the file to
+// the caller. One about a place in the file is an [*EncodingError].
+func Read(fsys fs.FS, name string) (string, error) {
 	data, err := read(fsys, name)
 	if err != nil {
-		return jsonv.Value{}, err
+		return "", err
 	}
-	text, err := Decode(data)
+	return Decode(data)
+}
+
+// ReadJSON is [Read] for JSON. An error may also be a [*jsonv.SyntaxError].
+func ReadJSON(fsys fs.FS, name string) (jsonv.Value, error) {
+	return parse(fsys, name, jsonv.ParseStrict)
+}
+
+// ReadJSONFile is [ReadJSON] for a path of the system's.
+func ReadJSONFile(path string) (jsonv.Value, error) {
+	return ReadJSON(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+}
+
+// ReadCommented is [ReadJSON] for a sequence or the settings, which may have comments and trailing commas.
+func ReadCommented(fsys fs.FS, name string) (jsonv.Value, error) {
+	return parse(fsys, name, jsonv.ParseCommented)
+}
+
+// ReadCommentedFile is [ReadCommented] for a path of the system's.
+func ReadCommentedFile(path string) (jsonv.Value, error) {
+	return ReadCommented(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+}
+
+func parse(fsys fs.FS, name string, as func(string) (jsonv.Value, error)) (jsonv.Value, error) {
+	text, err := Read(fsys, name)
 	if err != nil {
 		return jsonv.Value{}, err
 	}
 	if strings.TrimSpace(text) == "" {
 		return jsonv.Value{}, &jsonv.SyntaxError{Line: 1, Column: 1, Cause: "the file is empty"}
 	}
-	return jsonv.ParseStrict(text)
-}
-
-// ReadJSONFile is [ReadJSON] for a path of the system's.
-func ReadJSONFile(path string) (jsonv.Value, error) {
-	return ReadJSON(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+	return as(text)
 }
 
 func read(fsys fs.FS, name string) ([]byte, error) {

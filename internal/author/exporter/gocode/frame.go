@@ -147,8 +147,11 @@ func (g *generator) checkSettings() {
 		return
 	}
 	for _, place := range []string{g.Dir, filepath.Join(g.Dir, ".."), g.folder} {
-		file := filepath.Join(place, config.FileName)
-		if _, err := os.Stat(file); err != nil {
+		file, err := config.FileIn(place)
+		if err != nil {
+			break
+		}
+		if file == "" {
 			continue
 		}
 		if g.fromTest(file) == g.fromTest(g.Settings.File) {
