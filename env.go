@@ -20,9 +20,10 @@ import (
 // steps written in Go get it from [EnvOf].
 type Env struct {
 	// Path is the sequence's file, relative to the folder of sequences and with
-	// forward slashes, or the name of a test written in Go. Tags are its tags.
-	// Changing them has no effect.
+	// forward slashes, or the name of a test written in Go. Case is which of the file's
+	// cases this is, if it has any. Tags are its tags. Changing them has no effect.
 	Path string
+	Case string
 	Tags []string
 
 	// URL is the address that the handler will have, for an app that puts it in its mail.
@@ -90,6 +91,7 @@ func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 	s.attempts++
 	program := s.job.Program()
 	env := newEnv(s.t, program.Sequence.Path, program.Sequence.Tags)
+	env.Case = program.Sequence.Case.Name
 	given.Value = env
 	given.Journal = journal.New()
 	env.Logger = given.Journal.Logger()

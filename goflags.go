@@ -49,7 +49,7 @@ func beforeTimeout(t *testing.T, teardown time.Duration) (ctx context.Context, t
 func (s *suiteTest) rerunCommand(seq *result.Sequence) string {
 	name := s.t.Name()
 	if s.goTest == nil {
-		name += "/" + gotest.Name(seq.Path)
+		name += "/" + gotest.CaseName(seq.Path, seq.Case)
 	}
 	return strings.TrimSpace("go test -run " + gotest.ShellQuote(gotest.RunPattern(name)) + " " + gotest.Package())
 }

@@ -22,8 +22,8 @@ import (
 	"github.com/seqtest/seqtest/suite"
 )
 
-// Run runs each selected sequence as a subtest of t, named by its path, and
-// returns when all have ended. They run in parallel, each in a clean browser
+// Run runs each selected sequence as a subtest of t, named by its path and its case,
+// and returns when all have ended. They run in parallel, each in a clean browser
 // context. Finding no sequence fails t, unless it is a SEQTEST_* filter that
 // leaves none, which skips t.
 func Run(t *testing.T, opts Options) {

@@ -29,7 +29,8 @@ type subtest struct {
 // Wrap sees to it that the job's outcome agrees with what go test says of the subtest. A flag may leave it out.
 func (s *suiteTest) Wrap(job harness.Job) {
 	sub := &subtest{suiteTest: s, job: job}
-	name := gotest.Name(job.Program().Sequence.Path)
+	seq := job.Program().Sequence
+	name := gotest.CaseName(seq.Path, seq.Case.Name)
 	if s.goTest != nil {
 		s.goTest.subtest = sub
 		if len(job.Program().Locks) == 0 || s.opts.Setup == nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -34,7 +35,7 @@ func (ci CI) annotate(w io.Writer, suite *result.Suite) error {
 	}
 	for i := range suite.Sequences {
 		seq := &suite.Sequences[i]
-		title := cmp.Or(seq.Name, seq.Path)
+		title := gotest.ID(cmp.Or(seq.Name, seq.Path), seq.Case)
 		switch s, f := standingOf(seq), firstSign(seq); {
 		case s == failed:
 			out.print(ci.annotation("error", title, f, seq.Verdict))

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
@@ -49,14 +48,14 @@ func viewOf(seq *result.Sequence, body Body, files *embedder) sequenceView {
 	v := sequenceView{
 		Sequence: seq,
 		Key:      oneLine(pathOf(seq)),
-		Test:     gotest.Name(pathOf(seq)),
+		Test:     subtestOf(seq),
 		Standing: standingOf(seq).token(),
 		Label:    outcomeLabel(seq),
 		TagList:  oneLine(strings.Join(seq.Tags, " ")),
 		Remarks:  remarks(seq),
 		Audited:  viewOfAudit(seq.Audit),
 	}
-	v.Folder, v.Base = path.Split(gotest.Stem(v.Key))
+	v.Folder, v.Base = path.Split(oneLine(stemOf(seq)))
 	v.Gist = abridge(oneLine(v.gist()), maxCell)
 	if seq.Verdict != result.Skip && !seq.Unloadable {
 		v.Took = shortDuration(seq.DurationMs)

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -80,7 +79,7 @@ func (j JUnit) testsuite(x *xmlWriter, seq *result.Sequence) {
 		}
 		return "0"
 	}
-	name := gotest.Stem(pathOf(seq))
+	name := stemOf(seq)
 	attrs := []string{"name", name}
 	if seq.File != "" {
 		attrs = append(attrs, "file", j.CI.path(seq.File))

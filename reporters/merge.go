@@ -104,7 +104,7 @@ func join(parts []part) (*result.Suite, error) {
 	}
 	all.Interrupted = strings.Join(interruptions, ", ")
 	slices.SortFunc(all.Sequences, func(a, b result.Sequence) int {
-		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Name, b.Name))
+		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Name, b.Name), strings.Compare(a.Case, b.Case))
 	})
 	return &all, nil
 }

@@ -24,6 +24,8 @@ type Reporter interface {
 // TestName returns the name under which the command line reports the sequence at path.
 func TestName(path string) string { return Parent + "/" + gotest.Name(path) }
 
+func testNameOf(seq *result.Sequence) string { return Parent + "/" + subtestOf(seq) }
+
 // Replay reports a suite that has already run, such as a merged one.
 func Replay(r Reporter, suite *result.Suite) error {
 	r.Planned(suite.Sequences)
@@ -42,7 +44,7 @@ type plan struct {
 func planOf(sequences []result.Sequence) plan {
 	p := plan{make([]string, len(sequences)), make([]bool, len(sequences))}
 	for i := range sequences {
-		p.names[i] = TestName(pathOf(&sequences[i]))
+		p.names[i] = testNameOf(&sequences[i])
 	}
 	return p
 }

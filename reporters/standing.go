@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
@@ -34,8 +35,18 @@ func standingOf(seq *result.Sequence) standing {
 	}
 }
 
-// pathOf names a sequence that has no file by its name.
-func pathOf(seq *result.Sequence) string { return cmp.Or(seq.Path, seq.Name) }
+// pathOf tells a sequence from every other in its suite. One that has no file goes by its name.
+func pathOf(seq *result.Sequence) string { return gotest.ID(cmp.Or(seq.Path, seq.Name), seq.Case) }
+
+// stemOf is [pathOf] without the file's extension.
+func stemOf(seq *result.Sequence) string {
+	return gotest.CaseStem(cmp.Or(seq.Path, seq.Name), seq.Case)
+}
+
+// subtestOf is [stemOf] as go test spells it.
+func subtestOf(seq *result.Sequence) string {
+	return gotest.CaseName(cmp.Or(seq.Path, seq.Name), seq.Case)
+}
 
 // failureOf returns why seq failed, or nil if it passed or did not run.
 func failureOf(seq *result.Sequence) *result.Failure {

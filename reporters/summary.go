@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
@@ -110,7 +109,7 @@ func Recap(suite *result.Suite) string {
 		if names[heading] == nil {
 			headings = append(headings, heading)
 		}
-		names[heading] = append(names[heading], gotest.Stem(pathOf(seq)))
+		names[heading] = append(names[heading], stemOf(seq))
 	}
 	var b strings.Builder
 	for _, heading := range headings {

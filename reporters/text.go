@@ -79,7 +79,7 @@ func (t *Text) Finish(suite *result.Suite) error {
 		b.WriteString(t.opts.Terminal.paint(colorOf(verdict), resultLine(verdict, Parent, suite.DurationMs)) + "\n")
 		for i := range suite.Sequences {
 			seq := &suite.Sequences[i]
-			b.WriteString(bodyMargin + t.resultLine(seq, TestName(pathOf(seq))))
+			b.WriteString(bodyMargin + t.resultLine(seq, testNameOf(seq)))
 		}
 	}
 	b.WriteString(Recap(suite) + paint(Summary(suite)) + paint(verdict))

@@ -35,12 +35,14 @@ type Shard struct {
 	Selection string `json:"selection"`
 }
 
-// A Sequence is the outcome of one file.
+// A Sequence is the outcome of one file, or of one of its cases.
 type Sequence struct {
 	Name string   `json:"name" mask:"-"`
 	Path string   `json:"path" mask:"-"` // relative to the suite's folder, with forward slashes
 	File string   `json:"file" mask:"-"` // as it is opened from the working directory
 	Tags []string `json:"tags" mask:"-"`
+	// Case is set if the file has cases. They share the fields above.
+	Case string `json:"case,omitempty" mask:"-"`
 
 	Verdict    Verdict  `json:"verdict" mask:"-"`
 	FailedStep int      `json:"failedStep"` // the one-based top-level step, or 0

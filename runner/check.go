@@ -20,6 +20,9 @@ var ErrStartFrom = errors.New("cannot start from that step")
 
 // CheckOptions refuses options that seq cannot be run with.
 func (e *Engine) CheckOptions(tree *suite.Suite, seq *suite.Sequence, o RunOptions) error {
+	if err := seq.CheckSingle(); err != nil {
+		return err
+	}
 	o.StartFrom = cmp.Or(o.StartFrom, 1)
 	_, err := resolve(e.plans(tree).Program(seq), &o, o.over(*e.options.Settings))
 	return err
@@ -27,7 +30,7 @@ func (e *Engine) CheckOptions(tree *suite.Suite, seq *suite.Sequence, o RunOptio
 
 // CheckVariables refuses a variable or argument of o that none of the selected sequences uses.
 func (e *Engine) CheckVariables(tree *suite.Suite, selected []*suite.Sequence, o RunOptions) error {
-	return e.plans(tree).CheckVariables(selected, o.Variables, o.ArgTexts)
+	return e.plans(tree).CheckVariables(eachCase(selected), o.Variables, o.ArgTexts)
 }
 
 // resolved is what a run's options come to for its sequence.
@@ -49,7 +52,7 @@ func resolve(p *plan.Program, o *RunOptions, c *config.Config) (given resolved, 
 	if given.urls, err = retarget.New(c.BaseURL, c.KeepOrigins); err != nil {
 		return given, err
 	}
-	if given.args, err = plan.ResolveArgs(p.Sequence, o.Args, c.Args); err != nil {
+	if given.args, err = plan.RunArgs(p.Sequence, o.Args, c.Args); err != nil {
 		return given, err
 	}
 	given.mapping, err = p.Mapping(o.Connections)

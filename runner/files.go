@@ -33,9 +33,9 @@ func (h *host) Baselines() string {
 	case seq.GoTest != nil:
 		return "testdata/" + gotest.Folder(seq.Path) + suffix
 	case h.frame.driven:
-		return h.run.engine.File(seq) + suffix
+		return artifact.OfCase(h.run.engine.File(seq)+suffix, seq)
 	default:
-		return filepath.Base(seq.Path) + suffix
+		return artifact.OfCase(filepath.Base(seq.Path)+suffix, seq)
 	}
 }
 

@@ -84,6 +84,8 @@ func (f *frame) checkLoaded() error {
 	problems := f.seq.Errors
 	switch {
 	case len(problems) > 0:
+	case len(f.seq.Cases) > 0:
+		return f.checkSingle()
 	case f.rules().RefuseIgnored && f.seq.Rules == 0:
 		problems = slices.Concat(f.seq.Warnings, f.run.engine.table.LoadFlaws(f.seq))
 		slices.SortStableFunc(problems, func(a, b suite.Problem) int { return a.Line - b.Line })

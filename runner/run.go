@@ -106,7 +106,7 @@ func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *ru
 }
 
 func (e *Engine) identify(seq *suite.Sequence) *result.Sequence {
-	return &result.Sequence{Name: seq.Name, Path: seq.Path, File: e.File(seq), Tags: seq.Tags}
+	return &result.Sequence{Name: seq.Name, Path: seq.Path, File: e.File(seq), Tags: seq.Tags, Case: seq.Case.Name}
 }
 
 // Run runs a sequence of tree to its end, teardown included, whatever becomes of ctx.
@@ -223,6 +223,9 @@ func (r *run) prepareTop(given resolved) error {
 	}
 	f.applyVariables(r.settings.Vars)
 	f.args = given.args
+	if err := r.expandCase(); err != nil {
+		return err
+	}
 	f.mapping = given.mapping
 	f.retargetTo(given.urls)
 	f.startURL = cmp.Or(o.StartURL, f.urls.URL(f.seq.StartURL))

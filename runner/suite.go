@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
@@ -28,10 +29,11 @@ type suiteRun struct {
 	toldIn   map[string]string // by what did not start, the path of the first sequence that failed for it
 }
 
-// RunSuite runs the selected sequences of tree, and reports them in the order given.
+// RunSuite runs the selected sequences of tree, and each case of one that has cases, and reports them in the order given.
 // If ctx ends, those under way fail, and the rest are skipped.
 func (e *Engine) RunSuite(ctx context.Context, tree *suite.Suite, selected []*suite.Sequence, o SuiteOptions) *result.Suite {
 	began := time.Now()
+	selected = eachCase(selected)
 	settings := o.over(*e.options.Settings)
 	o.Run.StartURL, o.Run.StartFrom, o.Run.StepTo = "", 0, 0
 	if settings.Isolation == "none" {
@@ -84,7 +86,7 @@ func (s *suiteRun) runOne(j *job) {
 	s.mu.Lock()
 	s.outcomes[j.index] = outcome
 	if outcome.Failed() && s.settings.FailFast && s.stopped == "" {
-		s.stopped = fmt.Sprintf("the suite stopped when %s failed", cmp.Or(seq.Path, seq.Name))
+		s.stopped = fmt.Sprintf("the suite stopped when %s failed", gotest.ID(cmp.Or(seq.Path, seq.Name), seq.Case.Name))
 	}
 	s.mu.Unlock()
 	s.observe(func(o result.Observer) { o.Finished(j.index, outcome) })

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/redact"
 	"github.com/seqtest/seqtest/result"
@@ -31,7 +32,7 @@ func (r *run) conclude(err error) *result.Sequence {
 		out.TeardownErrors = append(out.TeardownErrors, redact.Failure(r.secrets, failure).String())
 	}
 	if err != nil {
-		setFailure(out, r.withCauses(err, false), fault.KindOf(err))
+		setFailure(out, r.withCauses(r.withCase(err), false), fault.KindOf(err))
 	}
 	return out
 }
@@ -142,7 +143,7 @@ func (j *job) tellOnce(outcome *result.Sequence) {
 	defer s.mu.Unlock()
 	first := s.toldIn[what]
 	if first == "" {
-		s.toldIn[what] = outcome.Path
+		s.toldIn[what] = gotest.ID(outcome.Path, outcome.Case)
 		return
 	}
 	outcome.Failure.Message = fmt.Sprintf("%s did not start; the failure of %s says why", what, first)

@@ -60,6 +60,11 @@ func (s *Suite) refuseDuplicates() {
 	byTest := index{}
 	for _, seq := range s.Sequences {
 		byTest.add(gotest.Name(seq.Path), seq)
+		for _, c := range seq.Cases {
+			if seq.Path != "" {
+				byTest.add(gotest.CaseName(seq.Path, c.Name), seq)
+			}
+		}
 	}
 	byTest.eachClash(func(seq *Sequence, name, files string) {
 		seq.crossErrorf(0, "the Go test name %q is shared by %s; rename one", name, files)
@@ -87,6 +92,9 @@ func (s *Suite) resolveCalls() []edge {
 			key := call{kind: c.kind, target: c.target}
 			if failed[key] == nil {
 				target, err := s.resolve(c)
+				if err == nil {
+					err = target.CheckCallable()
+				}
 				if err == nil {
 					edges = append(edges, edge{c, seq, target})
 					continue

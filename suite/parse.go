@@ -27,6 +27,7 @@ func Parse(path string, doc jsonv.Value, v Validator) *Sequence {
 		readAllow(file)
 		readTags(file)
 		readParams(file)
+		readCases(file)
 		readConnections(file)
 		readEmulation(file, v)
 		readSteps(file, v)

@@ -18,11 +18,11 @@ import (
 // A Filter selects the sequences that match each of its fields that is set.
 // The zero Filter selects all but the helpers.
 type Filter struct {
-	Names       []string // any of these, as [Suite.Find] takes them; they may be helpers
+	Names       []string // any of these, as [Suite.FindCase] takes them; they may be helpers
 	Folders     []string // any of these folders or doublestar globs
 	Tags        []string // any of these
 	ExcludeTags []string // none of these
-	Search      string   // text in the name, path, description or tags, in any case
+	Search      string   // text in the name, path, case, description or tags, in any case
 }
 
 // A NoMatchError says that a filter selects nothing, and what there is to select.
@@ -33,9 +33,9 @@ type NoMatchError struct {
 
 func (e *NoMatchError) Error() string { return e.message }
 
-// Select returns the sequences that f matches, in path order, unloadable ones
-// included. Selecting nothing is a [*NoMatchError]. A name or folder that
-// matches nothing while another does is an error of a different type.
+// Select returns the sequences that f matches, in path order, unloadable ones included,
+// and a file with cases as one sequence for each. Selecting nothing is a [*NoMatchError].
+// A name or folder that matches nothing while another does is an error of a different type.
 func (s *Suite) Select(f Filter) ([]*Sequence, error) {
 	var err error
 	if f.Tags, err = tags.Normalize(f.Tags); err != nil {
@@ -54,9 +54,14 @@ func (s *Suite) Select(f Filter) ([]*Sequence, error) {
 	}
 	var selected []*Sequence
 	for _, seq := range s.Sequences {
-		placed := inFolders[seq] || len(f.Folders) == 0 && (named[seq] || !seq.IsHelper())
-		if placed && (len(f.Names) == 0 || named[seq]) && f.matchesTags(seq) && f.matchesSearch(seq) {
-			selected = append(selected, seq)
+		placed := inFolders[seq] || len(f.Folders) == 0 && (named[seq] != nil || !seq.IsHelper())
+		if !placed || !f.matchesTags(seq) {
+			continue
+		}
+		for _, one := range seq.EachCase() {
+			if (len(f.Names) == 0 || named.has(seq, one.Case.Name)) && f.matchesSearch(one) {
+				selected = append(selected, one)
+			}
 		}
 	}
 	if len(selected) == 0 {
@@ -65,20 +70,31 @@ func (s *Suite) Select(f Filter) ([]*Sequence, error) {
 	return selected, nil
 }
 
-func (s *Suite) selectNames(names []string) (map[*Sequence]bool, error) {
-	named := map[*Sequence]bool{}
+// A naming lists the cases that were named of each file, with "" for all of it.
+type naming map[*Sequence][]string
+
+func (n naming) has(file *Sequence, caseName string) bool {
+	return slices.Contains(n[file], "") || slices.Contains(n[file], caseName)
+}
+
+func (s *Suite) selectNames(names []string) (naming, error) {
+	named := naming{}
 	var unknown []error
 	for _, name := range names {
-		_, err := s.Find(name)
-		matches := s.lookup(name)
+		file, _ := s.cutCase(name)
+		matches := s.lookup(file)
+		found, err := s.FindCase(name)
 		switch {
-		case len(matches) == 0:
+		case err == nil:
+			named[matches[0]] = append(named[matches[0]], found.Case.Name)
+		case len(matches) <= 1:
 			unknown = append(unknown, err)
-		case err != nil && s.byName[name] == nil: // files that share a name are selected, and fail
+		case s.byName[file] == nil:
 			return nil, err
-		}
-		for _, seq := range matches {
-			named[seq] = true
+		default: // files that share a name are selected, and fail
+			for _, seq := range matches {
+				named[seq] = []string{""}
+			}
 		}
 	}
 	err := errors.Join(unknown...)
@@ -88,14 +104,14 @@ func (s *Suite) selectNames(names []string) (map[*Sequence]bool, error) {
 	return named, err
 }
 
-func (s *Suite) selectFolders(folders []string, named map[*Sequence]bool) (map[*Sequence]bool, error) {
+func (s *Suite) selectFolders(folders []string, named naming) (map[*Sequence]bool, error) {
 	inFolders := map[*Sequence]bool{}
 	var empty []string
 	for _, typed := range folders {
 		folder := strings.Trim(cleanPath(typed), "/")
 		found, helpers := false, hasHelperSegment(folder)
 		for _, seq := range s.Sequences {
-			if (helpers || named[seq] || !seq.IsHelper()) && seq.isUnder(folder) {
+			if (helpers || named[seq] != nil || !seq.IsHelper()) && seq.isUnder(folder) {
 				inFolders[seq], found = true, true
 			}
 		}
@@ -155,7 +171,7 @@ func (f Filter) matchesTags(seq *Sequence) bool {
 
 func (f Filter) matchesSearch(seq *Sequence) bool {
 	search := strings.ToLower(strings.TrimSpace(f.Search))
-	return search == "" || slices.ContainsFunc(append([]string{seq.Name, seq.Path, seq.Description}, seq.Tags...),
+	return search == "" || slices.ContainsFunc(append([]string{seq.Name, seq.Path, seq.Case.Name, seq.Description}, seq.Tags...),
 		func(text string) bool { return strings.Contains(strings.ToLower(text), search) })
 }
 

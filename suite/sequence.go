@@ -7,11 +7,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/format"
 )
 
-// A Sequence is one file. It is not changed once loaded.
+// A Sequence is one file, or one case of a file. It is not changed once loaded.
 type Sequence struct {
 	Path string // relative to the root, with forward slashes; "" if it is only in memory
 	// Document is the whole file, unknown keys included. Saving writes it.
@@ -37,6 +38,10 @@ type Sequence struct {
 	AuditIgnore        []string // URL globs
 	Allow              format.Allow
 	Params             []Param
+	// Cases are in the order of their names. A file that has any runs only as the
+	// copies that [Sequence.EachCase] makes, each with a Case and no Cases.
+	Cases []Case
+	Case  Case
 	// GoTest is set if the steps are written in Go. Path is then the test's name, and there are no Steps.
 	GoTest *format.GoTest
 	// Calls holds, once each and as written, the names of the sequences that
@@ -87,9 +92,9 @@ func (s *Sequence) OwnErrors() []Problem {
 // label identifies the sequence in a message about another.
 func (s *Sequence) label() string {
 	if s.Path == "" {
-		return s.Name + " (in memory)"
+		return gotest.ID(s.Name, s.Case.Name) + " (in memory)"
 	}
-	return s.Path
+	return s.id()
 }
 
 // A call is one place at which a sequence needs another.

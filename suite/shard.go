@@ -10,7 +10,7 @@ import (
 
 // Shard splits selected into count parts of about equal duration and returns
 // part index, which runs from 1 to count, in the order given. A part may be
-// empty. Durations are keyed by path; a sequence without one gets the median.
+// empty. Durations are keyed by path, or PATH/CASE; a sequence without one gets the median.
 //
 // All shards of one split have the same digest, on any machine. Shards whose
 // digests differ may overlap or leave sequences out.
@@ -46,7 +46,7 @@ func Shard(selected []*Sequence, index, count int, durations map[string]time.Dur
 func weights(selected []*Sequence, durations map[string]time.Duration) map[*Sequence]time.Duration {
 	var known []time.Duration
 	for _, seq := range selected {
-		if d, ok := durations[seq.Path]; ok {
+		if d, ok := durations[seq.id()]; ok {
 			known = append(known, d)
 		}
 	}
@@ -56,7 +56,7 @@ func weights(selected []*Sequence, durations map[string]time.Duration) map[*Sequ
 	}
 	weight := map[*Sequence]time.Duration{}
 	for _, seq := range selected {
-		d, ok := durations[seq.Path]
+		d, ok := durations[seq.id()]
 		if !ok {
 			d = median
 		}

@@ -51,7 +51,7 @@ func inPathOrder(a, b *Sequence) int {
 	if (a.Path == "") != (b.Path == "") {
 		return len(b.Path) - len(a.Path)
 	}
-	return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Name, b.Name))
+	return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Name, b.Name), strings.Compare(a.Case.Name, b.Case.Name))
 }
 
 func foldPath(file string) string { return strings.ToLower(format.TrimExt(file)) }

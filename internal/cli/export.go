@@ -40,7 +40,7 @@ func newExportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		seq, err := tree.Find(selection.NameIn(tree, c.Dir, args[0]))
+		seq, err := tree.FindCase(selection.NameIn(tree, c.Dir, args[0]))
 		if err != nil {
 			return err
 		}
@@ -59,7 +59,7 @@ func newExportCommand() *cobra.Command {
 
 // export writes the code to a file: for "" the format's usual one, and for "-" none.
 func export(from exporter.Source, format exporter.Format, file string, overwrite bool) (exported, error) {
-	file = cmp.Or(file, filepath.FromSlash(exporter.DefaultPath(format, from.Sequence.Name)))
+	file = cmp.Or(file, filepath.FromSlash(exporter.DefaultPath(format, exporter.NameOf(from.Sequence))))
 	code, err := exporter.Export(from, format, filepath.Dir(file))
 	if err != nil {
 		return exported{}, exitWith(result.ExitFail, err)

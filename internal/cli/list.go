@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/tags"
@@ -16,6 +17,7 @@ import (
 type listEntry struct {
 	Name        string   `json:"name"`
 	Path        string   `json:"path"`
+	Case        string   `json:"case,omitempty"`
 	Description string   `json:"description,omitempty"`
 	Tags        []string `json:"tags"`
 	Steps       int      `json:"steps"`
@@ -31,7 +33,7 @@ func newListCommand() *cobra.Command {
 		Long:  "List the sequences that run would select. The exit code is 1 if one of them cannot be loaded.",
 	}
 	options, asJSON := addOptions(cmd, "folder", "tags", "exclude-tags", "last-failed", "shard", "timings"), addJSON(cmd)
-	search := cmd.Flags().String("search", "", "Select what has this `TEXT` in its name, path, description or tags.")
+	search := cmd.Flags().String("search", "", "Select what has this `TEXT` in its name, path, case, description or tags.")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		c, engine, err := options.openToRead()
 		if err != nil {
@@ -66,7 +68,7 @@ func listEntries(chosen *selection.Selection) (entries []listEntry, code int) {
 	entries = []listEntry{}
 	for _, seq := range chosen.Sequences {
 		entry := listEntry{
-			Name: seq.Name, Path: seq.Path, Description: seq.Description, Tags: append([]string{}, seq.Tags...),
+			Name: seq.Name, Path: seq.Path, Case: seq.Case.Name, Description: seq.Description, Tags: append([]string{}, seq.Tags...),
 			Steps: len(seq.Steps), Skip: seq.Skip, Quarantine: seq.Quarantine,
 		}
 		for _, problem := range seq.Errors {
@@ -94,7 +96,7 @@ func printList(cmd *cobra.Command, entries []listEntry) error {
 			remark = "quarantine: " + e.Quarantine
 		}
 		_, _ = fmt.Fprintf(columns, "%s\t%s\t%s\t%d\t%s\n",
-			escapeControls(e.Path), escapeControls(e.Name), escapeControls(strings.Join(e.Tags, ",")), e.Steps, escapeControls(remark))
+			escapeControls(gotest.ID(e.Path, e.Case)), escapeControls(e.Name), escapeControls(strings.Join(e.Tags, ",")), e.Steps, escapeControls(remark))
 		tagLists = append(tagLists, e.Tags)
 	}
 	_ = columns.Flush() // a Builder does not fail

@@ -27,7 +27,7 @@ func (s *optionSet) rerun(command string) func(*result.Sequence) string {
 		}
 	}
 	return func(seq *result.Sequence) string {
-		path := seq.Path
+		path := gotest.ID(seq.Path, seq.Case)
 		if strings.HasPrefix(path, "-") {
 			path = "./" + path
 		}

@@ -95,7 +95,9 @@ func (r *runCommand) keepMatching(chosen *selection.Selection) error {
 	if err != nil {
 		return err
 	}
-	chosen.Keep(func(seq *suite.Sequence) bool { return matcher.Match(reporters.TestName(seq.Path)) })
+	chosen.Keep(func(seq *suite.Sequence) bool {
+		return matcher.Match(reporters.Parent + "/" + gotest.CaseName(seq.Path, seq.Case.Name))
+	})
 	if len(chosen.Sequences) == 0 {
 		return fmt.Errorf("-test.run %q matches no selected sequence; a test's name is %s", r.pattern, reporters.TestName("FOLDER/FILE"))
 	}

@@ -68,7 +68,7 @@ func updated(earlier, outcome *result.Suite, selected []*suite.Sequence) *result
 	whole.Sequences = nil
 	known := slices.Concat(outcome.Sequences, earlier.Sequences)
 	for _, seq := range selected {
-		if i := slices.IndexFunc(known, func(s result.Sequence) bool { return s.Path == seq.Path }); i >= 0 {
+		if i := slices.IndexFunc(known, func(s result.Sequence) bool { return s.Path == seq.Path && s.Case == seq.Case.Name }); i >= 0 {
 			whole.Sequences = append(whole.Sequences, known[i])
 		}
 	}

@@ -23,10 +23,11 @@ type sequenceReply struct {
 	Steps       int      `json:"steps"`
 	Tags        []string `json:"tags"`
 	Description string   `json:"description,omitempty"`
+	Cases       []string `json:"cases,omitempty"`
 }
 
 func describeSequence(seq *suite.Sequence) sequenceReply {
-	return sequenceReply{library.ID(seq), seq.Name, len(seq.Steps), append([]string{}, seq.Tags...), seq.Description}
+	return sequenceReply{library.ID(seq), seq.Name, len(seq.Steps), append([]string{}, seq.Tags...), seq.Description, library.CaseNames(seq)}
 }
 
 func (r sequenceReply) String() string {

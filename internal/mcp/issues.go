@@ -67,7 +67,7 @@ func (s *Server) createIssue(ctx context.Context, p createIssueParams) (reply, e
 	}
 	if p.SequenceName != "" && p.IncludeSequence {
 		tree := s.library.Tree()
-		if found, err := s.library.Find(p.SequenceName, ""); err == nil {
+		if found, err := s.find(address{Name: p.SequenceName}); err == nil {
 			tree = found.Tree
 		}
 		var err error

@@ -205,6 +205,9 @@ func (s *Server) export(_ context.Context, p exportParams) (reply, error) {
 	}
 	to := library.Target{Filename: p.Filename, Global: p.Global, Overwrite: p.Overwrite}
 	if p.Format == "sequence" {
+		if found.Sequence.Case.Name != "" {
+			return reply{}, fault.Coded(fault.InvalidParameter, "a file is saved with all of its cases; name %q", found.Sequence.Name)
+		}
 		if found.File, err = s.library.Save(p.Name, p.SequenceID, to); err != nil {
 			return reply{}, err
 		}

@@ -36,4 +36,7 @@ type address struct {
 	SequenceID string `json:"sequenceId" doc:"Or its id."`
 }
 
-func (s *Server) find(a address) (library.Found, error) { return s.library.Find(a.Name, a.SequenceID) }
+// find also takes one case of a sequence, as NAME/CASE.
+func (s *Server) find(a address) (library.Found, error) {
+	return library.OrCase(a.Name, func(name string) (library.Found, error) { return s.library.Find(name, a.SequenceID) })
+}

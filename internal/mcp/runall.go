@@ -23,6 +23,7 @@ type runAllParams struct {
 type suiteEntry struct {
 	Name        string   `json:"name"`
 	Path        string   `json:"path"`
+	Case        string   `json:"case,omitempty"`
 	Tags        []string `json:"tags"`
 	Reason      string   `json:"reason,omitempty"`
 	Quarantined bool     `json:"quarantined,omitempty"`
@@ -63,7 +64,7 @@ func (s *Server) runAll(ctx context.Context, p runAllParams) (reply, error) {
 	var failures []string
 	for i := range all.Sequences {
 		outcome := &all.Sequences[i]
-		data.Results = append(data.Results, suiteEntry{outcome.Name, outcome.Path, append([]string{}, outcome.Tags...), outcome.Reason, outcome.Quarantined, resultOf(outcome)})
+		data.Results = append(data.Results, suiteEntry{outcome.Name, outcome.Path, outcome.Case, append([]string{}, outcome.Tags...), outcome.Reason, outcome.Quarantined, resultOf(outcome)})
 		if r.warnings = append(r.warnings, runWarnings(outcome)...); outcome.Failed() {
 			failures = append(failures, outcome.Error)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/mcp/runs"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/wording"
@@ -16,6 +17,7 @@ import (
 type runProgress struct {
 	RunID       string       `json:"runId"`
 	Name        string       `json:"name"`
+	Case        string       `json:"case,omitempty"`
 	RunStatus   runs.Status  `json:"runStatus"`
 	CurrentStep int          `json:"currentStep"`
 	TotalSteps  int          `json:"totalSteps"`
@@ -68,6 +70,7 @@ func withoutEvents(steps []result.Step) []result.Step {
 
 func progressOf(run *runs.Run, state runs.State) runProgress {
 	p := runProgress{RunID: run.ID, Name: run.Sequence.Name, RunStatus: state.Status, CurrentStep: state.CurrentStep, TotalSteps: len(run.Sequence.Steps)}
+	p.Case = run.Sequence.Case.Name
 	if state.Status == runs.Paused {
 		p.Pause = &pauseReply{state.Pause.Reason, state.Pause.Message, state.Pause.Connection}
 	}
@@ -78,7 +81,7 @@ func progressOf(run *runs.Run, state runs.State) runProgress {
 }
 
 func (p runProgress) String() string {
-	text := fmt.Sprintf("%s (%s): %s, step %d of %d", p.RunID, p.Name, p.RunStatus, p.CurrentStep, p.TotalSteps)
+	text := fmt.Sprintf("%s (%s): %s, step %d of %d", p.RunID, gotest.ID(p.Name, p.Case), p.RunStatus, p.CurrentStep, p.TotalSteps)
 	if p.Pause != nil {
 		text += fmt.Sprintf(", on connection %q; %s: %s", p.Pause.ConnectionReason, p.Pause.Reason, p.Pause.Message)
 	}

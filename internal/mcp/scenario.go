@@ -15,6 +15,7 @@ import (
 	"github.com/seqtest/seqtest/internal/scenario"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/wording"
+	"github.com/seqtest/seqtest/suite"
 )
 
 //go:embed scenario.txt
@@ -47,7 +48,7 @@ func (s *Server) runScenario(ctx context.Context, p scenarioRunParams) (reply, e
 	if p.Cache != nil || !p.ResumeOutput.IsZero() {
 		return reply{}, fault.Coded(fault.InvalidParameter, `"cache" and "resumeOutput" need "resume": true`)
 	}
-	found, err := s.library.FindIn(scopeOf(p.Scope), p.Name)
+	found, err := library.OrCase(p.Name, func(name string) (library.Found, error) { return s.library.FindIn(scopeOf(p.Scope), name) })
 	if err != nil {
 		return reply{}, err
 	}
@@ -64,7 +65,7 @@ func (s *Server) runScenario(ctx context.Context, p scenarioRunParams) (reply, e
 	}
 	var warnings []fault.Warning
 	for _, old := range s.runs.Paused() {
-		if old.Sequence.Name == found.Sequence.Name && old.Sequence.Path == found.Sequence.Path {
+		if isRunOf(old, found.Sequence) && old.Sequence.Path == found.Sequence.Path {
 			old.Cancel()
 			old.Wait(ctx)
 			warnings = append(warnings, fault.Warning{
@@ -98,10 +99,15 @@ func stepsToRefresh(found library.Found, given jsonv.Value) (names []string, err
 	return names, nil
 }
 
+// isRunOf goes by name. A whole file stands for each of its cases.
+func isRunOf(run *runs.Run, seq *suite.Sequence) bool {
+	return run.Sequence.Name == seq.Name && (seq.Case.Name == "" || seq.Case.Name == run.Sequence.Case.Name)
+}
+
 // pausedScenario returns the latest paused run of a name, or of what that name finds.
 func (s *Server) pausedScenario(name string) (*runs.Run, error) {
 	for _, run := range s.runs.Paused() {
-		if seq, err := run.Tree.Find(name); run.Sequence.Name == name || err == nil && seq.Name == run.Sequence.Name {
+		if seq, err := run.Tree.FindCase(name); run.Sequence.Name == name || err == nil && isRunOf(run, seq) {
 			return run, nil
 		}
 	}

@@ -18,6 +18,7 @@ type listedScenario struct {
 	Description string           `json:"description,omitempty"`
 	Tags        []string         `json:"tags"`
 	Params      []jsonv.Value    `json:"params"`
+	Cases       []string         `json:"cases,omitempty"`
 	Helper      bool             `json:"helper,omitempty"`
 	Error       string           `json:"error,omitempty"`
 }
@@ -72,7 +73,7 @@ func (c catalogue) describe(seqs []*suite.Sequence) reply {
 	list, lines := []listedScenario{}, []string{wording.Count(len(seqs), "scenario")}
 	for _, seq := range seqs {
 		listed := listedScenario{
-			Name: seq.Name, Scope: c.scopes[seq], Description: seq.Description, Helper: seq.IsHelper(),
+			Name: seq.Name, Scope: c.scopes[seq], Description: seq.Description, Helper: seq.IsHelper(), Cases: library.CaseNames(seq),
 			Tags: append([]string{}, seq.Tags...), Params: append([]jsonv.Value{}, seq.Document.Get("params").Items()...),
 		}
 		var params []string

@@ -2,12 +2,37 @@ package plan
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/suite"
 )
+
+// RunArgs is [ResolveArgs] for a whole run, which may be of a case. The texts are for
+// a whole suite, so they give way to the case: every case would otherwise be the same.
+func RunArgs(seq *suite.Sequence, given jsonv.Value, texts map[string]string) (jsonv.Value, error) {
+	own := seq.Case.Args
+	if own.IsZero() {
+		return ResolveArgs(seq, given, texts)
+	}
+	for _, m := range given.Members() {
+		if !own.Get(m.Key).IsZero() {
+			return own, fmt.Errorf("the case %q of %s gives the argument %q itself", seq.Case.Name, seq.Name, m.Key)
+		}
+	}
+	if len(seq.Params) == 0 {
+		_, err := ResolveArgs(seq, given, nil)
+		return own, err
+	}
+	texts = maps.Clone(texts)
+	for _, m := range own.Members() {
+		given = given.With(m.Key, m.Value)
+		delete(texts, m.Key)
+	}
+	return ResolveArgs(seq, given, texts)
+}
 
 // ResolveArgs checks the values given for seq's params, and adds their defaults.
 // Texts are read as each param's type.

@@ -73,7 +73,9 @@ func (s *Set) CheckVariables(selected []*suite.Sequence, variables, args map[str
 			}
 		}
 		for _, param := range seq.Params {
-			params[param.Name] = true
+			if seq.Case.Args.Get(param.Name).IsZero() {
+				params[param.Name] = true
+			}
 		}
 		for _, name := range p.Variables() {
 			keys[name] = true
@@ -94,15 +96,19 @@ func (s *Set) CheckVariables(selected []*suite.Sequence, variables, args map[str
 	return nil
 }
 
-// Variables returns the name in each {{var:}} token of the steps, those of auth sequences included.
+// Variables returns the name in each {{var:}} token of the steps, those of auth sequences included, and of the case.
 func (p *Program) Variables() (names []string) {
-	for _, s := range p.AllSteps {
-		for _, token := range s.Tokens() {
+	add := func(tokens []interp.Token) {
+		for _, token := range tokens {
 			if token.Kind == interp.Var {
 				names = append(names, token.Name)
 			}
 		}
 	}
+	for _, s := range p.AllSteps {
+		add(s.Tokens())
+	}
+	p.Sequence.Case.Args.EachString(func(text string) { add(interp.Tokens(text)) })
 	return names
 }
 

@@ -65,7 +65,8 @@ func (l *Ledger) Add(e Entry) (notes []string, err error) {
 		b.files.Package = Expand("{pkg}.{test}", cmp.Or(gotest.Package(), reporters.Package), e.Test)
 	}
 	for i := range e.Outcome.Sequences {
-		b.reruns[e.Outcome.Sequences[i].Path] = e.Files.Rerun(&e.Outcome.Sequences[i])
+		seq := &e.Outcome.Sequences[i]
+		b.reruns[gotest.ID(seq.Path, seq.Case)] = e.Files.Rerun(seq)
 	}
 	b.all.add(e, func(seq result.Sequence) result.Sequence { return seq })
 	return notes, b.files.Write(&b.all.Suite)
@@ -74,7 +75,7 @@ func (l *Ledger) Add(e Entry) (notes []string, err error) {
 func (l *Ledger) open(e Entry) (b *book, notes []string) {
 	b = &book{files: &Files{e.Files.Files}, reruns: map[string]string{}}
 	b.files.Package = Expand("{pkg}", cmp.Or(gotest.Package(), reporters.Package), "")
-	b.files.Rerun = func(seq *result.Sequence) string { return b.reruns[seq.Path] }
+	b.files.Rerun = func(seq *result.Sequence) string { return b.reruns[gotest.ID(seq.Path, seq.Case)] }
 	if !e.InGo {
 		notes = b.files.SpareFull(e.Pattern, e.Test, e.Outcome)
 	} else if e.Pattern == gotest.RunPattern(e.Test) {
@@ -108,7 +109,9 @@ func (t *tally) add(e Entry, keep func(result.Sequence) result.Sequence) {
 		t.Sequences = []result.Sequence{}
 	}
 	for _, seq := range more.Sequences {
-		i, again := slices.BinarySearchFunc(t.Sequences, seq.Path, func(s result.Sequence, path string) int { return strings.Compare(s.Path, path) })
+		i, again := slices.BinarySearchFunc(t.Sequences, seq, func(a, b result.Sequence) int {
+			return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Case, b.Case))
+		})
 		switch {
 		case !again || !e.InGo:
 			t.Sequences = slices.Insert(t.Sequences, i, keep(seq))

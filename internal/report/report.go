@@ -2,6 +2,7 @@
 package report
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -40,11 +41,21 @@ func (r *Files) Spare(label string, worthKeeping func(os.FileInfo) bool) (notes 
 	for _, path := range []*string{&r.JUnit, &r.Results, &r.HTML} {
 		if info, err := os.Lstat(*path); err == nil && info.Mode().IsRegular() && worthKeeping(info) {
 			kept, ext := *path, filepath.Ext(*path)
-			*path = strings.TrimSuffix(kept, ext) + "." + notInFileName.ReplaceAllString(label, "-") + ext
+			*path = strings.TrimSuffix(kept, ext) + "." + inFileName(label) + ext
 			notes = append(notes, fmt.Sprintf("%s holds another run's report and is kept; this run's is %s", kept, *path))
 		}
 	}
 	return notes
+}
+
+// inFileName shortens a label that a file's name has no room for.
+func inFileName(label string) string {
+	const maxBytes = 160
+	name := notInFileName.ReplaceAllString(label, "-")
+	if len(name) <= maxBytes {
+		return name
+	}
+	return fmt.Sprintf("%s-%.4x", strings.ToValidUTF8(name[:maxBytes], ""), sha256.Sum256([]byte(label)))
 }
 
 // SpareFull keeps a run that a -run pattern narrowed to some of a test's subtests, as a
@@ -55,7 +66,7 @@ func (r *Files) SpareFull(pattern, test string, outcome *result.Suite) (notes []
 	}
 	label := "rerun"
 	if len(outcome.Sequences) == 1 {
-		label += "-" + gotest.Stem(outcome.Sequences[0].Path)
+		label += "-" + gotest.CaseStem(outcome.Sequences[0].Path, outcome.Sequences[0].Case)
 	}
 	return r.Spare(label, func(os.FileInfo) bool { return true })
 }

@@ -8,13 +8,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )
 
-// The record of failures lists the absolute path of each file whose latest run failed.
+// The record of failures lists the absolute path of each file whose latest run failed, or PATH/CASE.
 func (s *Selection) failuresFile() string {
 	return filepath.Join(s.Engine.Options().StateDir, "last-failed.json")
 }
@@ -41,12 +43,20 @@ func absolute(file string) string {
 	return file
 }
 
+// overlaps finds the entries about a run. A whole file, as one that did not load is, stands for each of its cases.
+func overlaps(file, caseName string) func(entry string) bool {
+	id := gotest.ID(file, caseName)
+	return func(entry string) bool { return entry == file || entry == id || strings.HasPrefix(entry, id+"/") }
+}
+
 func (s *Selection) keepLastFailed() error {
 	files, err := s.readFailures()
 	if err != nil {
 		return err
 	}
-	s.Keep(func(seq *suite.Sequence) bool { return slices.Contains(files, absolute(s.Engine.File(seq))) })
+	s.Keep(func(seq *suite.Sequence) bool {
+		return slices.ContainsFunc(files, overlaps(absolute(s.Engine.File(seq)), seq.Case.Name))
+	})
 	if len(s.Sequences) == 0 {
 		return errors.New("--last-failed: no selected sequence failed when it last ran")
 	}
@@ -60,8 +70,9 @@ func (s *Selection) RememberFailures(outcome *result.Suite) error {
 	for i := range outcome.Sequences {
 		if seq := &outcome.Sequences[i]; seq.Verdict != result.Skip {
 			file := absolute(seq.File)
-			if files = slices.DeleteFunc(files, func(f string) bool { return f == file }); seq.Failed() {
-				files = append(files, file)
+			files = slices.DeleteFunc(files, overlaps(file, seq.Case))
+			if seq.Failed() {
+				files = append(files, gotest.ID(file, seq.Case))
 			}
 		}
 	}

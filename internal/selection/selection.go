@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/reporters"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
@@ -71,9 +72,21 @@ func From(engine *runner.Engine, tree *suite.Suite, filter suite.Filter) (*Selec
 // NameIn returns what the tree in dir calls a sequence that someone named,
 // perhaps by its path from the working directory, as a shell completes it.
 func NameIn(tree *suite.Suite, dir, name string) string {
-	if _, err := tree.Find(name); err == nil {
+	if _, err := tree.FindCase(name); err == nil {
 		return name
 	}
+	if rel := pathIn(tree, dir, name); rel != "" {
+		return rel
+	}
+	file, caseName := gotest.CutCase(name)
+	if rel := pathIn(tree, dir, file); rel != "" && caseName != "" {
+		return rel + "/" + caseName
+	}
+	return name
+}
+
+// pathIn returns the path in the tree of a file that is named from the working directory, or "".
+func pathIn(tree *suite.Suite, dir, name string) string {
 	root, _ := filepath.Abs(dir) // without a working directory, Rel fails
 	file, _ := filepath.Abs(name)
 	if rel, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(rel) {
@@ -81,7 +94,7 @@ func NameIn(tree *suite.Suite, dir, name string) string {
 			return filepath.ToSlash(rel)
 		}
 	}
-	return name
+	return ""
 }
 
 // checkVariables refuses a key that a flag gave and the selection does not use.
@@ -103,7 +116,7 @@ func readTimings(file string) (map[string]time.Duration, error) {
 	durations := map[string]time.Duration{}
 	for i := range earlier.Sequences {
 		if seq := &earlier.Sequences[i]; seq.Verdict != result.Skip {
-			durations[seq.Path] = seq.DurationMs.Duration()
+			durations[gotest.ID(seq.Path, seq.Case)] = seq.DurationMs.Duration()
 		}
 	}
 	return durations, nil

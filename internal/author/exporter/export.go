@@ -62,12 +62,15 @@ func Export(from Source, format Format, folder string) (code Code, err error) {
 	if format != Go {
 		return Generate(from.Sequence, format, from.Settings.Rules)
 	}
+	if from.Sequence, err = withoutCase(from.Sequence); err != nil {
+		return code, err
+	}
 	code.Text, code.Warnings, err = gocode.Generate(from, folder)
 	return code, err
 }
 
 // Generate translates seq to JavaScript, under ruleSet if it names none. It fails only on an
-// unknown format, or a file that has load errors of its own.
+// unknown format, a file that has load errors of its own, or cases that it cannot write.
 func Generate(seq *suite.Sequence, format Format, ruleSet int) (Code, error) {
 	var d dialect
 	switch format {
@@ -81,6 +84,10 @@ func Generate(seq *suite.Sequence, format Format, ruleSet int) (Code, error) {
 	}
 	if faults := seq.OwnErrors(); len(faults) > 0 {
 		return Code{}, fmt.Errorf("cannot export %q: line %d: %s", seq.Name, faults[0].Line, faults[0].Message)
+	}
+	seq, err := withoutCase(seq)
+	if err != nil {
+		return Code{}, err
 	}
 	g := &generator{seq: seq, dialect: d, tokens: newTokens(seq), pages: map[string]*page{}}
 	g.rules = rules.Of(cmp.Or(seq.Rules, ruleSet))

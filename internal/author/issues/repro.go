@@ -23,16 +23,23 @@ func reproFileOf(path string) string {
 	return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) + ".json"
 }
 
-// CopyOf returns the named sequence's document, for use as a repro.
+// CopyOf returns the named sequence's document, for use as a repro. Of a file with cases it takes one.
 func CopyOf(sequences *suite.Suite, name string) (jsonv.Value, error) {
-	seq, err := sequences.Find(name)
+	seq, err := sequences.FindCase(name)
 	if err != nil {
 		return jsonv.Value{}, fault.Coded(codeSequenceNotFound, "%w", err)
 	}
 	if len(seq.Errors) > 0 {
 		return jsonv.Value{}, fault.Coded(codeSequenceNotFound, "sequence %q does not load: %s", cmp.Or(seq.Path, name), seq.Errors[0].Message)
 	}
-	return seq.DocumentAt(""), nil
+	if err := seq.CheckSingle(); err != nil {
+		return jsonv.Value{}, fault.Coded(fault.InvalidParameter, "a repro is one run: %w", err)
+	}
+	doc := seq.DocumentAt("")
+	if c := seq.Case; c.Name != "" {
+		doc = doc.With("cases", jsonv.NewObject().With(c.Name, c.Args))
+	}
+	return doc, nil
 }
 
 // Repro returns the document of an issue's repro, or the zero Value if the

@@ -140,7 +140,7 @@ func checkFree(file string, overwrite bool) error {
 
 // SaveCode writes a sequence as code, in its format's folder under workDir, and returns the file's path.
 func SaveCode(workDir string, from exporter.Source, format exporter.Format, to Target) (string, exporter.Code, error) {
-	file := filepath.Join(workDir, filepath.FromSlash(exporter.DefaultPath(format, from.Sequence.Name)))
+	file := filepath.Join(workDir, filepath.FromSlash(exporter.DefaultPath(format, exporter.NameOf(from.Sequence))))
 	if to.Filename != "" {
 		rel, err := localName(filepath.Dir(file), to.Filename)
 		if err != nil {

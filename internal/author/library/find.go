@@ -192,7 +192,7 @@ type Selection struct {
 	Warnings  []fault.Warning
 }
 
-// Select returns the files of a location that match. Selecting none is INVALID_PARAMETER.
+// Select returns the files of a location that match, each with all of its cases. Selecting none is INVALID_PARAMETER.
 func (l *Library) Select(location Location, filter suite.Filter) (Selection, error) {
 	defer l.read()()
 	r := l.root(location)
@@ -201,8 +201,8 @@ func (l *Library) Select(location Location, filter suite.Filter) (Selection, err
 		return Selection{}, cmp.Or[error](r.err, fault.Coded(fault.InvalidParameter, "%w", err))
 	}
 	s := Selection{Tree: l.savedTree(r)}
-	for _, seq := range chosen {
-		s.Sequences = append(s.Sequences, byPath(s.Tree, r.treePath(seq.Path)))
+	for _, seq := range slices.CompactFunc(chosen, func(a, b *suite.Sequence) bool { return a.Path == b.Path }) {
+		s.Sequences = append(s.Sequences, byPath(s.Tree, r.treePath(seq.Path)).EachCase()...)
 	}
 	s.Warnings = l.staleWarnings(s.Tree, s.Sequences...)
 	return s, nil

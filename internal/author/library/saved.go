@@ -19,6 +19,7 @@ type Saved struct {
 	Name        string   `json:"name"`
 	Tags        []string `json:"tags"`
 	Description string   `json:"description,omitempty"`
+	Cases       []string `json:"cases,omitempty"`
 	Error       string   `json:"error,omitempty"`
 }
 
@@ -32,6 +33,7 @@ func (l *Library) Saved() ([]Saved, error) {
 		}
 		for _, seq := range r.disk.Sequences {
 			s := Saved{Filename: seq.Path, Location: r.location, Name: seq.Name, Tags: append([]string{}, seq.Tags...), Description: seq.Description}
+			s.Cases = CaseNames(seq)
 			problems := seq.Errors
 			if r.location != Project { // these may call the project's files
 				problems = seq.OwnErrors()

@@ -87,6 +87,11 @@ func (r Replayer) prepare(id int) (issues.Issue, func(context.Context) *result.S
 			seq = placed
 		}
 	}
+	each := seq.EachCase()
+	if len(each) > 1 {
+		return issue, nil, fault.Coded(fault.InvalidParameter, "a repro is one run, and %s has %d cases; keep one", issue.SequenceFile, len(each))
+	}
+	seq = each[0]
 	options.Variables = map[string]string{} // a repro types its recorded text, whatever requireVars says
 	if len(seq.Errors) == 0 {               // otherwise the run reports them
 		if err := r.Engine.CheckOptions(tree, seq, options); err != nil {

@@ -22,6 +22,7 @@ type File struct {
 	StartURL           string       `json:"startUrl" doc:"The first page."`
 	Tags               []string     `json:"tags" doc:"Labels to select by."`
 	Params             []argument   `json:"params" doc:"The arguments that the sequence takes."`
+	Cases              cases        `json:"cases" doc:"Runs the file once for each name, as a test of its own, with these values as {{args.x}}."`
 	Connections        []connection `json:"requiredConnections" doc:"More browsers, opened before step 1."`
 	Sockets            []string     `json:"requiredSockets" doc:"Parts of the URLs of WebSockets that must stay up."`
 	Auth               string       `json:"auth" doc:"A sequence whose sign-in and variables this one starts with."`
@@ -38,6 +39,8 @@ type File struct {
 	ExpectedOutcome    string       `json:"expectedOutcome"`
 	RecordedConnection string       `json:"recordedConnection"`
 }
+
+type cases map[string]map[string]jsonv.Value
 
 type argument struct {
 	Name        string      `json:"name" required:"true"`

@@ -83,7 +83,7 @@ func Examine(job harness.Job, stage Stage, o Options) (*Sequence, *result.Sequen
 	e := &examination{Options: o, job: job, stage: stage, probed: map[*exchange]effect{}}
 	first := e.record(o.Guarded || o.Timing)
 	plain := first.outcome
-	e.out = &Sequence{Path: plain.Path, File: plain.File, Sabotages: []Sabotage{}, timing: o.Timing}
+	e.out = &Sequence{Path: plain.Path, File: plain.File, Case: plain.Case, Sabotages: []Sabotage{}, timing: o.Timing}
 	if test := job.Program().Sequence.GoTest; test != nil {
 		e.out.inGo = true
 		e.out.line = test.Line

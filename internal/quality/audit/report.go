@@ -17,10 +17,11 @@ type Report struct {
 	Timing    bool        `json:"timing,omitempty"`
 }
 
-// A Sequence is the audit of one file.
+// A Sequence is the audit of one file, or of one of its cases.
 type Sequence struct {
 	Path    string `json:"path"`
 	File    string `json:"file"`
+	Case    string `json:"case,omitempty"`
 	Skipped string `json:"skipped,omitempty"` // why
 	// Inconclusive is set, for the Reason given, if it did not pass twice as it is.
 	Inconclusive bool           `json:"inconclusive"`
@@ -113,7 +114,7 @@ func (r *Report) Summary() string {
 	return text
 }
 
-func (s *Sequence) name() string { return gotest.Stem(s.Path) }
+func (s *Sequence) name() string { return gotest.CaseStem(s.Path, s.Case) }
 
 func (s *Sequence) caught() (n int) {
 	for i := range s.Sabotages {

@@ -48,7 +48,7 @@ func (a *auditor) Separate() bool { return false }
 
 func (a *auditor) Wrap(job harness.Job) {
 	seq := job.Program().Sequence
-	audited := &Sequence{Path: seq.Path, File: a.chosen.Engine.File(seq), Sabotages: []Sabotage{}}
+	audited := &Sequence{Path: seq.Path, File: a.chosen.Engine.File(seq), Case: seq.Case.Name, Sabotages: []Sabotage{}}
 	if len(seq.Errors) == 0 && seq.Skip+seq.Quarantine != "" {
 		audited.Skipped = cmp.Or(seq.Skip, "quarantined: "+seq.Quarantine)
 	} else {

@@ -40,6 +40,7 @@ func (c *checker) checkArguments(s *plan.Step) {
 func (c *checker) checkArgTokens() {
 	type visit struct{ seq, declarer *suite.Sequence }
 	visited := map[visit]bool{}
+	read := map[*suite.Sequence][]string{} // by declarer
 	var walk func(v visit)
 	walk = func(v visit) {
 		if visited[v] || len(v.seq.Errors) > 0 {
@@ -47,7 +48,7 @@ func (c *checker) checkArgTokens() {
 		}
 		visited[v] = true
 		for _, s := range c.plans.Program(v.seq).Written {
-			c.checkArgsOf(s, v.declarer)
+			read[v.declarer] = append(read[v.declarer], c.checkArgsOf(s, v.declarer)...)
 			for _, callee := range s.Callees {
 				if len(callee.Params) > 0 || s.Is(step.Splices) || !s.Params.Get("args").IsZero() {
 					walk(visit{callee, callee})
@@ -58,8 +59,9 @@ func (c *checker) checkArgTokens() {
 		}
 	}
 	for _, seq := range c.tree.Sequences {
-		if !seq.IsHelper() || len(seq.Params) > 0 {
+		if !seq.IsHelper() || len(seq.Params)+len(seq.Cases) > 0 {
 			walk(visit{seq, seq})
+			c.checkCases(seq, read[seq])
 		}
 		for _, name := range authsOf(seq) {
 			if auth, err := c.tree.Find(name); err == nil {
@@ -77,16 +79,18 @@ func authsOf(seq *suite.Sequence) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-func (c *checker) checkArgsOf(s *plan.Step, declarer *suite.Sequence) {
-	var declared []string
-	for _, p := range declarer.Params {
-		declared = append(declared, p.Name)
-	}
+// checkArgsOf returns the declared arguments that a step reads.
+func (c *checker) checkArgsOf(s *plan.Step, declarer *suite.Sequence) (read []string) {
+	declared := declaredArgs(declarer)
 	for _, token := range s.Tokens() {
-		if token.Kind != interp.Args || token.Name == "" || slices.Contains(declared, token.Name) {
-			continue
+		switch {
+		case token.Kind != interp.Args || token.Name == "":
+		case slices.Contains(declared, token.Name):
+			read = append(read, token.Name)
+		default:
+			c.add(s.Sequence, s.Line, severityError, "ARGS", fmt.Sprintf("%s: %s: %q declares no such argument; %s",
+				s.Place, token.Text, declarer.Name, wording.Choices("it has", declared)))
 		}
-		c.add(s.Sequence, s.Line, severityError, "ARGS", fmt.Sprintf("%s: %s: %q declares no such argument; %s",
-			s.Place, token.Text, declarer.Name, wording.Choices("it has", declared)))
 	}
+	return read
 }

@@ -2,6 +2,8 @@
 package artifact
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -24,7 +26,20 @@ func Folder(seq *suite.Sequence) string {
 	case seq.GoTest != nil:
 		return gotest.Folder(seq.Path) + suffix
 	case filepath.IsLocal(seq.Path):
-		return strings.TrimSuffix(seq.Path, filepath.Ext(seq.Path)) + suffix
+		return OfCase(strings.TrimSuffix(seq.Path, filepath.Ext(seq.Path)), seq) + suffix
 	}
-	return notInFileName.ReplaceAllString(seq.Name, "-") + suffix
+	return OfCase(notInFileName.ReplaceAllString(seq.Name, "-"), seq) + suffix
+}
+
+// OfCase returns the folder that is a case's own within that of its file, or for any other sequence the folder itself.
+func OfCase(folder string, seq *suite.Sequence) string {
+	const maxBytes = 100
+	if seq.Case.Name == "" {
+		return folder
+	}
+	name := gotest.Folder(gotest.Level(seq.Case.Name))
+	if len(name) > maxBytes {
+		name = fmt.Sprintf("%s-%.4x", strings.ToValidUTF8(name[:maxBytes], ""), sha256.Sum256([]byte(name)))
+	}
+	return folder + "/" + name
 }

@@ -17,6 +17,7 @@ func ForFile(table *step.Table) jsonv.Value {
 	properties := file.Get("properties")
 	steps := func(key, def string) jsonv.Value { return properties.Get(key).With("items", ref(def)) }
 	properties = properties.
+		With("cases", properties.Get("cases").With("minProperties", jsonv.NewInt(1))).
 		With("commands", steps("commands", "command").With("minItems", jsonv.NewInt(1))).
 		With("steps", steps("steps", "entry").With("minItems", jsonv.NewInt(1))).
 		With("teardown", steps("teardown", "command"))
