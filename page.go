@@ -147,14 +147,15 @@ func (s *Session) SetCookie(cookie *http.Cookie) {
 
 // A Route is an answer that a page gets in place of the server's. It has at most one of Body, JSON, File and Abort.
 type Route struct {
-	Method   string      // only requests with this method get it; by default all do
-	Status   int         // by default 200
-	Header   http.Header // of the answer
-	Body     string      // the answer, as text
-	JSON     any         // the answer, converted as encoding/json does
-	File     string      // the answer, from a file
-	Abort    bool        // fail the request, as a network error would
-	Optional bool        // pass even if no request gets it
+	Method   string        // only requests with this method get it; by default all do
+	Status   int           // by default 200
+	Header   http.Header   // of the answer
+	Body     string        // the answer, as text
+	JSON     any           // the answer, converted as encoding/json does
+	File     string        // the answer, from a file
+	Abort    bool          // fail the request, as a network error would
+	Delay    time.Duration // keep each request waiting this long
+	Optional bool          // pass even if no request gets it
 }
 
 // Route answers the requests of this tab and its popups whose URL fits a glob, until the test ends. The latest route wins.
@@ -167,6 +168,7 @@ func (s *Session) Route(glob string, route Route) {
 	set(params, "body", route.Body)
 	set(params, "file", route.File)
 	set(params, "abort", route.Abort)
+	set(params, "delayMs", s.millis(route.Delay))
 	set(params, "optional", route.Optional)
 	if route.JSON != nil {
 		params["json"] = route.JSON

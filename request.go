@@ -3,21 +3,18 @@ package seqtest
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/fault"
-	"github.com/seqtest/seqtest/internal/gobody"
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/step"
-	"github.com/seqtest/seqtest/internal/step/builtin/httpsteps"
 )
 
 // Get sends a GET request. See [Session.Do].
@@ -70,6 +67,81 @@ func (s *Session) Do(req *http.Request) *Response {
 	return s.send(cmp.Or(req.Method, http.MethodGet), req.URL.String(), params)
 }
 
+// A Request is one for [Session.Send]. It has at most one of JSON, Form and Multipart.
+type Request struct {
+	Method    string     // by default GET, or POST if there is a body
+	URL       string     // absolute, or relative to the app
+	Query     url.Values // added to the URL's own
+	Header    http.Header
+	JSON      any        // the body, as for [Session.Post]
+	Form      url.Values // the body, URL-encoded
+	Multipart []Part     // the body, as multipart/form-data
+
+	Follow  bool          // follow redirects, and give the last answer
+	Events  int           // read this many server-sent events, and end the request; fewer fail the test
+	Timeout time.Duration // for the whole answer; by default 30 seconds
+}
+
+// A Part is a field of a multipart body. It has a File or a Text. Those of one name are sent together.
+type Part struct {
+	Name        string
+	Text        string // the content, which may be any bytes
+	File        string // the content, from a file
+	Filename    string // by default that of File; with Text, it makes the part a file
+	ContentType string // of a file, by default that of its name or its content
+}
+
+// Send sends a request that the shorter methods cannot. It shares the tab's cookies, as [Session.Do] does.
+func (s *Session) Send(req Request) *Response {
+	params := s.jsonBody(req.JSON)
+	if req.Form != nil {
+		params["form"] = fieldsOf(req.Form)
+	}
+	if req.Multipart != nil {
+		params["multipart"] = multipartOf(req.Multipart)
+	}
+	method := http.MethodGet
+	if len(params) > 0 {
+		method = http.MethodPost
+	}
+	if len(req.Query) > 0 {
+		params["query"] = fieldsOf(req.Query)
+	}
+	if len(req.Header) > 0 {
+		params["headers"] = joined(req.Header)
+	}
+	if req.Follow {
+		params["redirect"] = "follow"
+	}
+	set(params, "events", req.Events)
+	set(params, "timeoutMs", s.millis(req.Timeout))
+	return s.send(cmp.Or(req.Method, method), req.URL, params)
+}
+
+func fieldsOf(values url.Values) jsonv.Value {
+	fields := jsonv.NewObject()
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		fields = fields.With(name, texts(values[name]))
+	}
+	return fields
+}
+
+func multipartOf(parts []Part) jsonv.Value {
+	fields := jsonv.NewObject()
+	for _, p := range parts {
+		part := jsonv.NewObject(
+			jsonv.Member{Key: "file", Value: jsonv.NewString(p.File)},
+			jsonv.Member{Key: "filename", Value: jsonv.NewString(p.Filename)},
+			jsonv.Member{Key: "contentType", Value: jsonv.NewString(p.ContentType)},
+		)
+		if p.Text != "" || p.File == "" {
+			part = part.With("text", jsonv.NewString(p.Text))
+		}
+		fields = fields.With(p.Name, jsonv.NewArray(append(fields.Get(p.Name).Items(), part)...))
+	}
+	return fields
+}
+
 func joined(header http.Header) map[string]string {
 	all := map[string]string{}
 	for name, values := range header {
@@ -83,6 +155,11 @@ func joined(header http.Header) map[string]string {
 }
 
 func (s *Session) sendJSON(method, address string, body any) *Response {
+	return s.send(method, address, s.jsonBody(body))
+}
+
+// jsonBody returns the parameters that send body as JSON, or none if it is nil.
+func (s *Session) jsonBody(body any) Args {
 	params := Args{}
 	switch body.(type) {
 	case nil:
@@ -92,88 +169,12 @@ func (s *Session) sendJSON(method, address string, body any) *Response {
 	default:
 		params["json"] = body
 	}
-	return s.send(method, address, params)
+	return params
 }
 
 func (s *Session) send(method, url string, params Args) *Response {
 	name := s.newName("response")
-	maps.Copy(params, Args{"method": method, "url": s.filled("URL", url), "cookies": "page", "redirect": "manual", "saveAs": name})
-	return s.response(name, method+" "+url, s.code.Do(s.made("request", params)).Payload)
-}
-
-// A Response is the whole answer to a request.
-//
-// A status outside 2xx fails the test unless the test looks at it, with [Response.Status] or
-// [Response.StatusCode]. It fails when the body is read, or else when the body, or the
-// function that [Session.Retry] calls, ends.
-type Response struct {
-	session   *Session
-	variable  string
-	request   string // such as: GET /api/orders
-	saved     jsonv.Value
-	payload   step.Payload
-	unchecked *gobody.Debt
-}
-
-func (s *Session) response(variable, request string, payload step.Payload) *Response {
-	r := &Response{session: s, variable: variable, request: request, saved: s.saved(variable), payload: payload}
-	if !r.saved.Get("ok").Bool() {
-		r.unchecked = s.code.Owe(fault.New("%s was answered with status %d, which the test does not check", request, r.status()).OfKind(fault.Assertion).
-			With("to", r.Header().Get("Location")).With("body", strings.TrimSpace(r.saved.Get("body").Str())).
-			With("hint", fmt.Sprintf("if that is meant, go on with .Status(%d)", r.status())))
-	}
-	return r
-}
-
-func (r *Response) status() int { return int(r.saved.Get("status").Num()) }
-
-// Status fails the test unless the status is want, or one of others. It returns r.
-func (r *Response) Status(want int, others ...int) *Response {
-	wanted := jsonv.NewInt(want)
-	if len(others) > 0 {
-		wanted, _ = jsonv.Of(append([]int{want}, others...)) // numbers always convert
-	}
-	r.unchecked.Pay()
-	check := step.Define("assert", "", "", func(context.Context, step.Host, jsonv.Value) (any, error) {
-		return nil, httpsteps.CheckStatus(r.saved, wanted)
-	}).With(step.Check | step.Observes).Called(fmt.Sprintf("assert %s has status %s", r.request, wanted))
-	r.session.code.Do(step.Made{Own: &check})
-	r.session.code.StatusRead(r.variable) // only now is a 5xx known to be expected
-	return r
-}
-
-// StatusCode returns the status, which is then the test's to judge.
-func (r *Response) StatusCode() int {
-	r.unchecked.Pay()
-	r.session.code.StatusRead(r.variable)
-	return r.status()
-}
-
-// Header returns the response's header.
-func (r *Response) Header() http.Header { return r.payload.Header }
-
-// Bytes returns the body as it was sent, but unpacked if it was compressed. Of a page's response, one that the browser takes for text is in UTF-8.
-func (r *Response) Bytes() []byte {
-	r.Text()
-	return []byte(r.payload.Data)
-}
-
-// Text returns the body, decoded from its charset.
-func (r *Response) Text() string {
-	if err := r.unchecked.Unpaid(); err != nil {
-		r.session.code.Fatal(err)
-	}
-	body := r.saved.Get("body")
-	if body.IsZero() {
-		r.session.code.Fatal(fmt.Errorf("the body of %s cannot be unpacked from %s", r.request, r.Header().Get("Content-Encoding")))
-	}
-	return body.Str()
-}
-
-// JSON stores the body in what into points to, as json.Unmarshal does. The test fails if it does not fit.
-func (r *Response) JSON(into any) {
-	body := r.Text()
-	if err := json.Unmarshal([]byte(body), into); err != nil {
-		r.session.code.Fatal(fault.New("the body of %s does not fit %T: %w", r.request, into, err).OfKind(fault.Assertion).With("body", body))
-	}
+	all := Args{"method": method, "url": s.filled("URL", url), "cookies": "page", "redirect": "manual", "saveAs": name}
+	maps.Copy(all, params)
+	return s.response(name, method+" "+url, s.code.Do(s.made("request", all)).Payload)
 }

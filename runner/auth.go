@@ -144,6 +144,8 @@ func (r *run) newAuthRun(session *Session, seq *suite.Sequence) *run {
 		app: o.app, signIns: o.signIns, attempt: o.attempt,
 	})
 	auth.credentials.Store(nil)
+	auth.gate = r.gate // its own startUrl may be that of another site, which signs users in
+	auth.outcome.Warnings = nil
 	c := auth.settings
 	c.Vars = maps.Clone(r.settings.Vars)
 	maps.DeleteFunc(c.Vars, func(key, _ string) bool {

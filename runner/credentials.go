@@ -5,10 +5,22 @@ import (
 	"net/http"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/credential"
 	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/served"
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
+
+// findGate takes the option headers, and moves the user name and password of the base URL among them.
+func (r *run) findGate(appURL string) {
+	r.gate = credential.NewGate(r.settings.Headers, r.settings.BaseURL, appURL)
+	r.gate.Hide(r.session.secrets)
+	r.settings.BaseURL = webclient.WithoutUser(r.settings.BaseURL)
+	if r.gate.Unsent() {
+		r.outcome.Warnings = append(r.outcome.Warnings, `the option "headers" is not sent, since no base URL or startUrl says where the app is`)
+	}
+}
 
 // findCredentials takes those of the app's Env. A run that has none takes those
 // of the Go test that is serving this URL, if one is, and its variables too.
@@ -27,13 +39,16 @@ func (r *run) findCredentials(url string) {
 	r.credentials.Store(credentials)
 }
 
-// giveCredentials signs a page in as the app's Env says, if it has the storage of the run's own connection.
+// giveCredentials lets a page through the gate. It signs it in as the app's Env says, if it has the storage of the run's own connection.
 func (r *run) giveCredentials(ctx context.Context, page *browser.Page, own bool) error {
+	ctx, cancel := r.top.bound(ctx)
+	defer cancel()
+	if err := r.gate.Give(ctx, page); err != nil {
+		return err
+	}
 	if !own && !r.credentials.Load().Has(page.Instance()) {
 		return nil
 	}
-	ctx, cancel := r.top.bound(ctx)
-	defer cancel()
 	stop, err := r.credentials.Load().Give(ctx, page)
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -41,13 +56,14 @@ func (r *run) giveCredentials(ctx context.Context, page *browser.Page, own bool)
 	return err
 }
 
-// HTTP adds the headers of the app's Env, unless the step is another user's.
+// HTTP adds the headers of the gate, and those of the app's Env unless the step is another user's.
 func (h *host) HTTP() *http.Client {
 	r := h.run
 	h.waits = true
-	transport := r.credentials.Load().Transport(r)
+	anyUser := r.gate.Transport(r)
+	transport := r.credentials.Load().Transport(anyUser)
 	if c := r.session.tabs.Find(h.connectionName()); c != nil && !r.credentials.Load().Has(c.Page.Instance()) {
-		transport = r
+		transport = anyUser
 	}
 	return &http.Client{Transport: transport, CheckRedirect: network.RedirectAsFetch}
 }

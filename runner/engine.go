@@ -48,7 +48,7 @@ type Engine struct {
 	table     *step.Table
 	pool      *browser.Pool
 	servers   *devserver.Manager
-	transport *http.Transport
+	transport http.RoundTripper
 	releases  []func()                 // of the pool and the transport
 	secrets   *secret.Masker           // those from the environment, which every run masks
 	compiled  atomic.Pointer[plan.Set] // of the latest tree
@@ -76,8 +76,9 @@ func New(options Options) (*Engine, error) {
 	e := &Engine{options: options, table: table, secrets: secret.New()}
 	pool, releasePool := options.Shared.Browsers(browser.Config{
 		Path: options.Browser, Headed: options.Headed, Connect: options.Connect, NoReuse: options.NoReuse, ProfileDir: e.ProfileDir(""),
+		AnyCertificate: c.IgnoreHTTPSErrors,
 	})
-	transport, releaseTransport := options.Shared.Transport()
+	transport, releaseTransport := options.Shared.Transport(c.IgnoreHTTPSErrors)
 	e.pool = pool
 	e.transport = transport
 	e.releases = []func(){releasePool, releaseTransport}

@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/seqtest/seqtest/internal/lang/retarget"
 	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -131,6 +133,9 @@ func (f *frame) openWhole(ctx context.Context, n step.Nested) (err error) {
 		return err
 	}
 	if n.BaseURL != "" {
+		if webclient.WithoutUser(n.BaseURL) != n.BaseURL {
+			return errors.New(`only the base URL of the whole run can hold a user name or password`)
+		}
 		urls, err := retarget.New(n.BaseURL, r.settings.KeepOrigins)
 		if err != nil {
 			return err

@@ -31,6 +31,9 @@ func (r *run) RoundTrip(req *http.Request) (*http.Response, error) {
 	if webclient.IsRefused(err) {
 		return nil, r.refused(req.URL, err)
 	}
+	if webclient.IsUntrusted(err) {
+		return nil, webclient.WithCertificateHint(err)
+	}
 	if err == nil {
 		r.reached.Store(true)
 	}

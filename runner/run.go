@@ -51,6 +51,7 @@ type run struct {
 	artifacts   sync.Once    // empties their folder
 	auth        authState
 	credentials atomic.Pointer[credential.Set]
+	gate        *credential.Gate
 	trail       trail
 	guards      guards
 	journal     *journal.Journal
@@ -100,6 +101,7 @@ func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *ru
 		r.top.driven = seq.GoTest != nil
 		r.outcome = e.identify(seq)
 	}
+	r.findGate(appURL)
 	r.findCredentials(appURL)
 	r.takeDeprecated()
 	return r
@@ -289,6 +291,9 @@ func (r *run) instanceOptions() browser.InstanceOptions {
 	}
 	if requests {
 		o.Features = append(o.Features, network.RequestLog)
+	}
+	if r.settings.IgnoreHTTPSErrors && r.engine.pool.Remote() {
+		o.Features = append(o.Features, network.AnyCertificate)
 	}
 	if sockets {
 		o.Features = append(o.Features, network.SocketLog)

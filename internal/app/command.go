@@ -37,6 +37,7 @@ func NewCommand(c *config.Config) *Command {
 	timeout, _ := c.WebServer.Wait() // checked when the file was read
 	return &Command{config: &devserver.WebServerConfig{
 		Command: c.WebServer.Command, URL: c.WebServer.URL, Dir: filepath.Dir(c.File), Timeout: timeout, AllowCommands: c.AllowCommands,
+		AnyCertificate: c.IgnoreHTTPSErrors,
 	}}
 }
 

@@ -17,11 +17,12 @@ import (
 
 // Config says which browser a [Pool] uses.
 type Config struct {
-	Path       string // a program's name or path; empty finds one
-	Headed     bool
-	Connect    string // a remote browser's debugging address, used instead of starting one
-	NoReuse    bool   // never hand out a context that was used and wiped
-	ProfileDir string // holds a folder per profile
+	Path           string // a program's name or path; empty finds one
+	Headed         bool
+	Connect        string // a remote browser's debugging address, used instead of starting one
+	NoReuse        bool   // never hand out a context that was used and wiped
+	ProfileDir     string // holds a folder per profile
+	AnyCertificate bool
 }
 
 // A Pool hands out instances. It starts one shared browser when the first is
@@ -140,6 +141,7 @@ func (p *Pool) startShared() *startup {
 func (p *Pool) start(ctx context.Context, how chromium.Options) (b *process, err error) {
 	p.sweeper.Do(func() { p.background(chromium.Sweep) })
 	go pagejs.Script() // so that it is ready by the time the browser is
+	how.AnyCertificate = p.config.AnyCertificate
 	b = newProcess()
 	if b.Process, err = p.launch(ctx, how, b.handle); err != nil {
 		return nil, err

@@ -36,6 +36,8 @@ type Config struct {
 	AllowCommands   bool          `json:"allowCommands" flag:"allow-commands" not:"file" group:"engine" doc:"Let steps and webServer start programs."`
 	SettleTimeout   time.Duration `json:"settleTimeout" flag:"settle-timeout DURATION" default:"2s" group:"engine" doc:"The longest wait for the work that an input started."`
 
+	IgnoreHTTPSErrors bool `json:"ignoreHttpsErrors" flag:"ignore-https-errors" group:"engine" doc:"Accept any certificate, such as a self-signed one, in pages and requests."`
+
 	Folders     []string `json:"folders" flag:"folder FOLDER" group:"select" doc:"Select what is under any of these folders or globs."`
 	Tags        []string `json:"tags" flag:"tags TAGS" group:"select" doc:"Select what has any of these tags."`
 	ExcludeTags []string `json:"excludeTags" flag:"exclude-tags TAGS" group:"select" doc:"Leave out what has any of these tags."`
@@ -44,8 +46,9 @@ type Config struct {
 	Timings     string   `json:"timings" flag:"timings FILE" path:"true" group:"select" doc:"An earlier results file, by which shards are balanced." go:"Its path is as for JUnit."`
 
 	Rules           int               `json:"rules" flag:"rules N" min:"1" max:"2" default:"1" group:"run" doc:"The rule set of the files that name none."`
-	BaseURL         string            `json:"baseUrl" flag:"base-url URL" group:"run" doc:"The app's address. It replaces the scheme, host and port of the URLs in sequences." go:"Set it or Handler, not both."`
+	BaseURL         string            `json:"baseUrl" flag:"base-url URL" group:"run" doc:"The app's address. It replaces the scheme, host and port of the URLs in sequences. A user name and password in it are sent to that origin as Basic authentication." go:"Set it or Handler, not both."`
 	KeepOrigins     []string          `json:"keepOrigins" flag:"keep-origin URL" group:"run" doc:"Origins that the base URL leaves alone."`
+	Headers         map[string]string `json:"headers" flag:"header KEY=VALUE" group:"run" doc:"Send this header with the requests of pages and steps, to the app's origin only."`
 	Vars            map[string]string `json:"vars" flag:"var KEY=VALUE" group:"run" doc:"Preset a variable, or replace recorded text (var_INDEX_SELECTOR)."`
 	Args            map[string]string `json:"args" flag:"arg KEY=VALUE" group:"run" doc:"Give a value to a sequence's param."`
 	RequireVars     bool              `json:"requireVars" flag:"require-vars" group:"run" doc:"Fail a sequence that types recorded text when no variables are given."`

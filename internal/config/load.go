@@ -127,11 +127,13 @@ func check(key string, v jsonv.Value) error {
 		return err
 	case slices.Contains(c.Folders, ""):
 		return param.Invalid(key, errors.New("a folder's name is empty"))
+	case c.Headers != nil:
+		return checkHeaders(c.Headers)
 	case c.WebServer != nil:
 		if _, err := c.WebServer.Wait(); err != nil {
 			return param.Invalid("webServer.timeout", err)
 		}
-		_, err = retarget.New(c.WebServer.URL, nil)
+		_, err = retarget.New("", []string{c.WebServer.URL})
 		if err != nil || strings.TrimSpace(c.WebServer.Command) == "" || c.WebServer.URL == "" {
 			return errors.New(`"webServer" needs a "command", and a "url" such as http://localhost:3000`)
 		}
@@ -146,6 +148,9 @@ func merge(layers []layer) (*Config, error) {
 	for _, l := range layers {
 		for _, m := range l.values.Members() {
 			v := m.Value
+			if m.Key == "headers" {
+				v = withCanonicalNames(v)
+			}
 			if under := values.Get(m.Key); under.Kind() == jsonv.Object && v.Kind() == jsonv.Object {
 				for _, inner := range v.Members() {
 					under = under.With(inner.Key, inner.Value)

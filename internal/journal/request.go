@@ -17,6 +17,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/secret"
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
@@ -233,7 +234,7 @@ func (j *Journal) Sent(req *http.Request, resp *http.Response, err error, took t
 		seen.status = resp.StatusCode
 	}
 	if seen.status >= http.StatusBadRequest {
-		seen.encoding = strings.ToLower(resp.Header.Get("Content-Encoding"))
+		seen.encoding = webclient.Packing(resp)
 		resp.Body = &keptBody{ReadCloser: resp.Body, journal: j, request: seen}
 	}
 	j.sight(seen)

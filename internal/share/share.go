@@ -4,7 +4,6 @@
 package share
 
 import (
-	"net/http"
 	"slices"
 	"sync"
 	"testing"
@@ -13,6 +12,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/schedule"
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
 
 // A Process is what calls share. The zero value is ready.
@@ -78,19 +78,12 @@ func (c *Call) Browsers(config browser.Config) (pool *browser.Pool, release func
 	return Borrow(c, config, nextCall, func() *browser.Pool { return browser.NewPool(config) }, (*browser.Pool).Close)
 }
 
-type transportKey struct{}
+type transportKey struct{ anyCertificate bool }
 
 // Transport returns what sends the requests of steps.
-func (c *Call) Transport() (transport *http.Transport, release func()) {
-	return Borrow(c, transportKey{}, nextCall, newTransport, (*http.Transport).CloseIdleConnections)
-}
-
-func newTransport() *http.Transport {
-	return &http.Transport{
-		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 64,
-		// Short, so that a request is not written to a connection that the server is just closing.
-		IdleConnTimeout: time.Second,
-	}
+func (c *Call) Transport(anyCertificate bool) (transport *webclient.Transport, release func()) {
+	open := func() *webclient.Transport { return webclient.NewTransport(anyCertificate) }
+	return Borrow(c, transportKey{anyCertificate}, nextCall, open, (*webclient.Transport).Close)
 }
 
 // Kept returns the process's one T under a key, which starts as the zero value.

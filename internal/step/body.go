@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/secret"
@@ -73,8 +74,9 @@ type Done struct {
 
 // A Payload is a response or a download as it came, which JSON cannot hold.
 type Payload struct {
-	Header http.Header
-	Data   string
+	Header    http.Header
+	Data      string
+	Redirects []network.Hop
 }
 
 // ResolveMade is [Table.Resolve] for a step that Go code has made.

@@ -43,6 +43,9 @@ func (o Options) flags(dataDir string) []string {
 			// Without these a headless page is told that there is no mouse.
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}
+	if o.AnyCertificate {
+		flags = append(flags, "--ignore-certificate-errors")
+	}
 	if os.Geteuid() == 0 || os.Getenv(noSandboxVariable) != "" {
 		flags = append(flags, "--no-sandbox") // Chromium refuses to run as root with it
 	}

@@ -25,6 +25,8 @@ type Options struct {
 	Headed  bool
 	Args    []string
 	Profile string // a folder that outlives the process, or "" for a temporary one
+	// AnyCertificate accepts those that are self-signed, expired or for another host.
+	AnyCertificate bool
 }
 
 // Start starts a browser that already watches its targets, and gives its own events to handle.

@@ -9,8 +9,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
 
 // checked returns a copy in the form that browsers and jars agree on. What a browser would drop quietly is an error.
@@ -88,20 +89,9 @@ func checkCookie(c *http.Cookie, origin *url.URL) error {
 	return nil
 }
 
-// browsersOwn are the headers that a browser lets nobody set.
-var browsersOwn = []string{"Connection", "Content-Length", "Cookie2", "Host", "Keep-Alive", "Set-Cookie", "Te", "Trailer", "Transfer-Encoding", "Upgrade"}
-
 func checkHeader(name, value string) error {
-	notToken := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r) }
-	switch {
-	case name == "" || strings.ContainsFunc(name, notToken):
-		return errors.New("that is not a header's name")
-	case name == "Cookie":
+	if name == "Cookie" {
 		return errors.New("put cookies in Env.Cookies")
-	case slices.Contains(browsersOwn, name) || strings.HasPrefix(name, "Proxy-"):
-		return errors.New("a browser does not let this header be set")
-	case !utf8.ValidString(value) || strings.ContainsFunc(value, func(r rune) bool { return r != '\t' && unicode.IsControl(r) }):
-		return errors.New("its value has a line break, or another byte that a header cannot hold")
 	}
-	return nil
+	return webclient.CheckAddedHeader(name, value)
 }

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -71,4 +73,32 @@ func (in *interception) suppliedBody(networkID string) (body string, supplied bo
 	defer in.mu.Unlock()
 	body, supplied = in.supplied[networkID]
 	return body, supplied
+}
+
+// reply answers or aborts a held request after a delay, which may be zero.
+func (in *interception) reply(s *cdp.Session, r *pausedRequest, delay time.Duration, reply proto.Request) {
+	if delay == 0 {
+		s.Tell(reply)
+		return
+	}
+	in.usage.Held(r.ResourceType)
+	send := sync.OnceFunc(func() { s.Start(reply) })
+	timer := time.AfterFunc(delay, send)
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.postponed = append(in.postponed, func() {
+		timer.Stop()
+		send()
+	})
+}
+
+// replyNow cuts the delays short.
+func (in *interception) replyNow() {
+	in.mu.Lock()
+	postponed := in.postponed
+	in.postponed = nil
+	in.mu.Unlock()
+	for _, send := range postponed {
+		send()
+	}
 }

@@ -2,6 +2,7 @@ package network
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"strings"
 
@@ -61,6 +62,26 @@ func AddHeaders(ctx context.Context, p *browser.Page, h *Headers) (stop func(), 
 	return func() { in.headers.CompareAndSwap(h, nil) }, p.Enable(ctx, in.headersFeature())
 }
 
+// AddLastingHeaders is [AddHeaders] for as long as the page lives. Where both give a header, the other's is sent.
+func AddLastingHeaders(ctx context.Context, p *browser.Page, h *Headers) error {
+	in := interceptionOf(p)
+	in.switching.Lock()
+	defer in.switching.Unlock()
+	in.lastingHeaders.Store(h)
+	return p.Enable(ctx, in.headersFeature())
+}
+
+// addedTo returns the headers to add to a request for a URL.
+func (in *interception) addedTo(url string) *Headers {
+	added := &Headers{Values: http.Header{}}
+	for _, h := range []*Headers{in.lastingHeaders.Load(), in.headers.Load()} {
+		if h.appliesTo(url) {
+			maps.Copy(added.Values, h.Values)
+		}
+	}
+	return added
+}
+
 func (in *interception) headersFeature() browser.Feature {
 	return browser.Feature{
 		Name: headersFeature,
@@ -73,6 +94,7 @@ func (in *interception) headersFeature() browser.Feature {
 		Inherit: func(popup *browser.Page) browser.Feature {
 			inherited := interceptionOf(popup)
 			inherited.headers.Store(in.headers.Load())
+			inherited.lastingHeaders.Store(in.lastingHeaders.Load())
 			return inherited.headersFeature()
 		},
 	}
@@ -80,8 +102,8 @@ func (in *interception) headersFeature() browser.Feature {
 
 // headersFor returns all the headers that a held request is to be sent with, or nil to leave it as it is.
 func (in *interception) headersFor(r *pausedRequest) (entries []*proto.FetchHeaderEntry) {
-	added := in.headers.Load()
-	if !added.appliesTo(r.Request.URL) {
+	added := in.addedTo(r.Request.URL)
+	if len(added.Values) == 0 {
 		return nil
 	}
 	sent := http.Header{}

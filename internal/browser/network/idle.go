@@ -15,7 +15,11 @@ func Goto(ctx context.Context, p *browser.Page, url, waitUntil string) error {
 	if err != nil {
 		return err
 	}
-	return p.Goto(ctx, url, until, then...)
+	err = p.Goto(ctx, url, until, then...)
+	if load, ok := errors.AsType[*browser.LoadError](err); ok {
+		return explainCode(err, load.Code)
+	}
+	return err
 }
 
 // Reload is [browser.Page.Reload] for a waitUntil that [Goto] takes.

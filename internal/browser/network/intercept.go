@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -29,6 +30,8 @@ type HeldRequest struct {
 type Ruling struct {
 	Answer *Response
 	Abort  bool
+	// Delay holds back the answer or the abort, but not beyond the page's last interceptor.
+	Delay time.Duration
 	// Observe is given the server's answer before the page is.
 	Observe func(Response)
 	// BeforeSend keeps the request from the server, and BeforeAnswer the answer from
@@ -45,14 +48,15 @@ type interception struct {
 	usage     *usage.Log
 	switching sync.Mutex // keeps turning it on and off in order
 
-	headers atomic.Pointer[Headers] // added to what is sent
+	headers, lastingHeaders atomic.Pointer[Headers] // added to what is sent; the first win
 
-	mu       sync.Mutex
-	opener   *interception // asked after the page's own
-	own      []*Interceptor
-	observed []*observation
-	delayed  map[string]func(context.Context) // each BeforeAnswer, by its request's id
-	supplied map[string]string                // the body of each Answer, by its request's network id
+	mu        sync.Mutex
+	opener    *interception // asked after the page's own
+	own       []*Interceptor
+	observed  []*observation
+	postponed []func()                         // each sends a delayed reply now, unless it has been sent
+	delayed   map[string]func(context.Context) // each BeforeAnswer, by its request's id
+	supplied  map[string]string                // the body of each Answer, by its request's network id
 
 	stagedIDs, stagedURLs map[string]bool // see Staged
 	stagedScript          bool
@@ -124,6 +128,7 @@ func (in *interception) remove(p *browser.Page, rule *Interceptor) {
 	if !idle {
 		return
 	}
+	in.replyNow() // once nothing holds them, the requests would go to the server
 	p.Disable(interceptFeature)
 	for _, s := range p.Sessions() {
 		if !p.Enabled(headersFeature) {
@@ -187,9 +192,7 @@ func (in *interception) handle(s *cdp.Session, e *cdp.Event) {
 	for name, value := range paused.Request.Headers {
 		req.Header.Set(name, value)
 	}
-	if added := in.headers.Load(); added.appliesTo(req.URL) {
-		added.addTo(req.Header, true)
-	}
+	in.addedTo(req.URL).addTo(req.Header, true)
 	if asked := paused.header("Access-Control-Request-Method"); asked != "" && req.Method == http.MethodOptions {
 		req.Method, req.Preflight = asked, true
 	}
@@ -203,9 +206,9 @@ func (in *interception) handle(s *cdp.Session, e *cdp.Event) {
 		for _, header := range ruling.Answer.Headers {
 			in.usage.Mocked(header[0])
 		}
-		s.Tell(paused.fulfil(*ruling.Answer))
+		in.reply(s, &paused, ruling.Delay, paused.fulfil(*ruling.Answer))
 	case ruling.Abort:
-		s.Tell(proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReasonFailed})
+		in.reply(s, &paused, ruling.Delay, proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReasonFailed})
 	default:
 		in.send(s, &paused, ruling)
 	}

@@ -66,7 +66,7 @@ func (in *interception) observe(s *cdp.Session, r *pausedRequest) {
 	in.observed = slices.DeleteFunc(in.observed, fits)
 }
 
-func (o *observation) cookies(status int) (headers [][2]string) {
+func (o *observation) cookies(status int) [][2]string {
 	limit := time.After(rawHeadersLimit)
 	var raw rawHeaders
 	for raw.StatusCode != status {
@@ -76,6 +76,11 @@ func (o *observation) cookies(status int) (headers [][2]string) {
 			return nil
 		}
 	}
+	return raw.cookies()
+}
+
+// cookies returns the Set-Cookie headers.
+func (raw rawHeaders) cookies() (headers [][2]string) {
 	for name, lines := range raw.Headers {
 		if strings.EqualFold(name, "Set-Cookie") {
 			for line := range strings.SplitSeq(lines, "\n") {

@@ -3,7 +3,6 @@ package storage
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -86,40 +85,6 @@ func isAddress(host string) bool {
 	return strings.Contains(host, ":") || strings.Trim(host, "0123456789.") == ""
 }
 
-// Sharing returns a transport that sends the jar's cookies with each request, and keeps those of each answer.
-// Unlike an [http.Client] with a jar, it leaves values as they are, as a browser does.
-func Sharing(jar PageJar, next http.RoundTripper) http.RoundTripper { return sharing{jar, next} }
-
-type sharing struct {
-	jar  PageJar
-	next http.RoundTripper
-}
-
-func (s sharing) RoundTrip(req *http.Request) (*http.Response, error) {
-	ctx := req.Context()
-	cookies, err := s.jar.For(ctx, req.URL)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the page's cookies: %w", err)
-	}
-	pairs := slices.Clone(req.Header.Values("Cookie"))
-	for _, c := range cookies {
-		pairs = append(pairs, pairOf(c))
-	}
-	if len(pairs) > 0 {
-		req = req.Clone(ctx)
-		req.Header.Set("Cookie", strings.Join(pairs, "; "))
-	}
-	resp, err := s.next.RoundTrip(req)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.jar.Keep(ctx, req.URL, cookiesSet(req.URL, resp.Header)); err != nil {
-		_ = resp.Body.Close() // it was only read from
-		return nil, fmt.Errorf("cannot give the page the answer's cookies: %w", err)
-	}
-	return resp, nil
-}
-
 func pairOf(c *http.Cookie) string {
 	switch {
 	case c.Name == "":
@@ -131,7 +96,7 @@ func pairOf(c *http.Cookie) string {
 }
 
 // cookiesSet reads an answer's cookies. Each gets its path, and its end as a moment, so that it can be set later.
-func cookiesSet(from *url.URL, header http.Header) (cookies []*http.Cookie) {
+func cookiesSet(from *url.URL, header http.Header, refuses func(*http.Cookie) bool) (cookies []*http.Cookie) {
 	for _, line := range header.Values("Set-Cookie") {
 		pair, attributes, _ := strings.Cut(line, ";")
 		name, value, named := strings.Cut(pair, "=")
@@ -145,7 +110,7 @@ func cookiesSet(from *url.URL, header http.Header) (cookies []*http.Cookie) {
 		if c.Domain != "" && !strings.HasSuffix("."+strings.ToLower(from.Hostname()), "."+c.Domain) {
 			continue
 		}
-		if browsersRefuse(c) {
+		if refuses(c) {
 			continue
 		}
 		if !strings.HasPrefix(c.Path, "/") {

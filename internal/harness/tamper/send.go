@@ -65,6 +65,9 @@ func (b *observedBody) Read(p []byte) (int, error) {
 func (b *observedBody) Close() error {
 	answer := network.Response{Status: b.resp.StatusCode, Body: b.read.String()}
 	for name, values := range b.resp.Header {
+		if name == "Content-Length" || name == "Transfer-Encoding" || name == "Content-Encoding" && b.resp.Uncompressed {
+			continue // they would be wrong for the answer when it is given again
+		}
 		for _, value := range values {
 			answer.Headers = append(answer.Headers, [2]string{name, value})
 		}

@@ -42,26 +42,39 @@ func locate(s string) (location, bool) {
 	return l, true
 }
 
+// withoutUser drops what may be a user name and password, even from what is not a URL.
+func withoutUser(text string) string {
+	at := strings.LastIndex(text, "@")
+	if at < 0 {
+		return text
+	}
+	if scheme, _, found := strings.Cut(text[:at], "://"); found {
+		return scheme + "://" + text[at+1:]
+	}
+	return text[at+1:]
+}
+
 // parseOption reads a URL that the user gave as an option.
 func parseOption(option, text string) (location, error) {
 	text = strings.TrimSpace(text)
+	shown := withoutUser(text)
 	if lower := strings.ToLower(text); !strings.HasPrefix(lower, "http://") && !strings.HasPrefix(lower, "https://") {
-		return location{}, fmt.Errorf("%s %q must start with http:// or https://", option, text)
+		return location{}, fmt.Errorf("%s %q must start with http:// or https://", option, shown)
 	}
 	l, ok := locate(text)
-	if l.user != "" {
-		return l, fmt.Errorf("%s for %s cannot hold a user name or password: only its scheme, host and port are used", option, l.origin())
-	}
 	u, err := url.Parse(text)
+	if err != nil && shown != text { // the cause may quote the password
+		return l, fmt.Errorf("%s %q is not a URL; percent-encode the signs in its user name and password", option, shown)
+	}
 	if err != nil {
 		return l, fmt.Errorf("%s %q is not a URL: %w", option, text, errors.Unwrap(err))
 	}
 	if !ok || l.rest != "" && strings.IndexByte("/?#", l.rest[0]) < 0 {
-		return l, fmt.Errorf("%s %q has no valid host", option, text)
+		return l, fmt.Errorf("%s %q has no valid host", option, shown)
 	}
 	if port := u.Port(); port != "" {
 		if n, err := strconv.ParseUint(port, 10, 16); err != nil || n == 0 {
-			return l, fmt.Errorf("%s %q has a port outside 1 to 65535", option, text)
+			return l, fmt.Errorf("%s %q has a port outside 1 to 65535", option, shown)
 		}
 	}
 	return l, nil

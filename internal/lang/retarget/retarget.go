@@ -4,6 +4,7 @@
 package retarget
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -20,7 +21,7 @@ type Map struct {
 }
 
 // New returns a Map onto the origin of baseURL that leaves keepOrigins alone.
-// With an empty baseURL it changes nothing.
+// With an empty baseURL it changes nothing. A user name and password in baseURL reach no URL.
 func New(baseURL string, keepOrigins []string) (*Map, error) {
 	m := &Map{kept: map[string]bool{}}
 	if baseURL != "" {
@@ -33,6 +34,9 @@ func New(baseURL string, keepOrigins []string) (*Map, error) {
 		l, err := parseOption("origin to keep", keep)
 		if err != nil {
 			return nil, err
+		}
+		if l.user != "" {
+			return nil, fmt.Errorf("origin to keep for %s cannot hold a user name or password: only its scheme, host and port are used", l.origin())
 		}
 		m.kept[l.origin()] = true
 	}

@@ -88,12 +88,14 @@ func TestR3_Params(t *testing.T) {
 
 func TestBadOptions(t *testing.T) {
 	for u, want := range map[string]string{
-		"localhost:3000":          "must start with http:// or https://",
-		"ftp://a.test":            "must start with",
-		"http://":                 "no valid host",
-		"http://a.test:x":         "invalid port",
-		"http://a.test:70000":     "port outside",
-		"http://u:hunter2@a.test": "cannot hold a user name or password",
+		"localhost:3000":                "must start with http:// or https://",
+		"ftp://a.test":                  "must start with",
+		"http://":                       "no valid host",
+		"http://a.test:x":               "invalid port",
+		"http://a.test:70000":           "port outside",
+		"http://u:hunter2/@a.test":      "percent-encode",
+		"u:hunter2@a.test":              "must start with",
+		"http://u:hunter2@a.test:70000": "port outside",
 	} {
 		_, err := New(u, nil)
 		require.ErrorContains(t, err, want)
@@ -101,4 +103,13 @@ func TestBadOptions(t *testing.T) {
 		_, err = New(base, []string{u})
 		assert.ErrorContains(t, err, "origin to keep")
 	}
+}
+
+func TestOnlyTheBaseURLMayHoldCredentials(t *testing.T) {
+	m, err := New("http://u:hunter2@a.test", nil)
+	require.NoError(t, err)
+	assert.Equal(t, "http://a.test/x", m.URL("http://old.test/x"))
+	_, err = New(base, []string{"http://u:hunter2@a.test"})
+	require.ErrorContains(t, err, "cannot hold a user name or password")
+	assert.NotContains(t, err.Error(), "hunter2")
 }

@@ -34,6 +34,8 @@ type Set struct {
 	StrictComparisons bool
 	// WholeLoops fails a forEach that has no items, or more than it would visit.
 	WholeLoops bool
+	// ExplicitRedirects fails a request whose expected 2xx came through a redirect that it did not ask to follow.
+	ExplicitRedirects bool
 }
 
 // Page is the part of a [Set] by which a page is read. The page script gets it as JSON.
@@ -88,6 +90,7 @@ func Of(number int) Set {
 		RefuseIgnored:      true,
 		StrictComparisons:  true,
 		WholeLoops:         true,
+		ExplicitRedirects:  true,
 	}
 }
 

@@ -1,12 +1,14 @@
 package audit_test
 
 import (
+	"compress/gzip"
 	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -208,4 +210,29 @@ func TestAWriteBelongsToItsStepThoughATokenGaveTheAction(t *testing.T) {
 	for _, s := range report.Sequences[0].Sabotages {
 		assert.Equal(t, 2, s.Line, s.Kind)
 	}
+}
+
+// HTP-1. The app packs its answers, and the lost write must still get one that can be read.
+func TestExpectBodyCatchesSabotage(t *testing.T) {
+	env := runtest.New(t, runner.Options{})
+	var titles sync.Map
+	env.Mux.HandleFunc("/docs", func(w http.ResponseWriter, r *http.Request) {
+		title := r.FormValue("title")
+		if r.Method == http.MethodPut {
+			titles.Store(title, true)
+		}
+		_, stored := titles.Load(title)
+		w.Header().Set("Content-Encoding", "gzip")
+		packer := gzip.NewWriter(w)
+		defer packer.Close()
+		fmt.Fprintf(packer, `{"title": %q, "stored": %t}`, title, stored)
+	})
+	const put = `request "url": "/docs", "method": "PUT", "multipart": {"title": "{{unique}}"}, "expectBody": {"title": "{{unique}}", "stored": true}`
+	env.Write(t, "weak.json", runtest.File("weak", "", put))
+	env.Write(t, "strong.json", runtest.File("strong", "", put, `request "url": "/docs", "query": {"title": "{{unique}}"}, "expectBody": {"stored": true}`))
+	report, text := run(t.Context(), t, env.Dir, env.URL, map[string][]string{})
+	assert.Equal(t, map[string][]string{
+		"weak":   both("PUT /docs", "caught", "survived"),
+		"strong": both("PUT /docs", "caught", "caught"),
+	}, verdicts(report), text)
 }

@@ -13,7 +13,10 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/network"
+	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/harness/tamper"
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
 
 // An effect is what a write does to the app's answers to GETs.
@@ -45,14 +48,16 @@ func (e *examination) effectOf(x *exchange) effect {
 	var read []string
 	var seen atomic.Pointer[effect]
 	seen.Store(&effect{})
-	e.run("probe", tamper.Hooks{Request: func(r *tamper.Request) *network.Ruling {
+	var settings *config.Config
+	begin := func(run harness.Run) { settings = run.Settings }
+	e.run("probe", tamper.Hooks{Begin: begin, Request: func(r *tamper.Request) *network.Ruling {
 		if r.Method == http.MethodGet && (!r.FromPage || slices.Contains([]string{"Document", "Fetch", "XHR"}, r.Kind)) {
 			read = append(read, r.URL)
 		}
 		if !x.is(r) {
 			return nil
 		}
-		p := &probe{header: r.Header, addresses: addressesFor(r.URL, read)}
+		p := newProbe(r.Header, addressesFor(r.URL, read), settings)
 		var before atomic.Pointer[[]reading]
 		return &network.Ruling{
 			BeforeSend: func(ctx context.Context) { before.Store(new(p.read(ctx))) },
@@ -93,6 +98,23 @@ func addressesFor(write string, read []string) (addresses []string) {
 type probe struct {
 	header    http.Header
 	addresses []string
+	transport http.RoundTripper
+}
+
+// newProbe keeps those of a write's headers that may say who sent it.
+func newProbe(sent http.Header, addresses []string, settings *config.Config) *probe {
+	p := &probe{header: http.Header{}, addresses: addresses, transport: webclient.NewTransport(settings.IgnoreHTTPSErrors)}
+	for name, values := range sent {
+		if name == "Cookie" || strings.HasPrefix(name, "X-") || credentialField.MatchString(name) {
+			p.header[name] = values
+		}
+	}
+	for name := range settings.Headers {
+		if value := sent.Get(name); value != "" { // a write to another origin has none
+			p.header.Set(name, value)
+		}
+	}
+	return p
 }
 
 // A reading is an address read twice, which shows the words that change by themselves.
@@ -129,12 +151,8 @@ func (p *probe) get(ctx context.Context, address string) (status int, words []st
 		return 0, nil
 	}
 	req.Close = true
-	for name, values := range p.header {
-		if name == "Cookie" || strings.HasPrefix(name, "X-") || credentialField.MatchString(name) {
-			req.Header[name] = values
-		}
-	}
-	resp, err := http.DefaultTransport.RoundTrip(req)
+	req.Header = p.header
+	resp, err := p.transport.RoundTrip(req)
 	if err != nil {
 		return 0, nil
 	}

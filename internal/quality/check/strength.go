@@ -79,7 +79,7 @@ func isCheck(s *plan.Step) bool {
 }
 
 var (
-	checksInScript = regexp.MustCompile("\\b(assert|throw|expectStatus)\\b|[\"'`]wait[\"'`]")
+	checksInScript = regexp.MustCompile("\\b(assert|throw|expectStatus|expectBody)\\b|[\"'`]wait[\"'`]")
 	inputInScript  = regexp.MustCompile("[\"'`]input[\"'`]")
 )
 

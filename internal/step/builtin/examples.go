@@ -15,7 +15,7 @@ var everyday = map[string]string{
 	"input upload":               `"selector": "label=Photo", "files": ["ada.png"]`,
 	"wait":                       `"selectorGone": ".spinner"`,
 	"assert":                     `"selector": "#total", "condition": "text", "operator": "equals", "right": "42.00"`,
-	"request":                    `"url": "/api/orders/1", "cookies": "page", "expectStatus": 200, "saveAs": "order"`,
+	"request":                    `"url": "/api/orders/1", "cookies": "page", "expectStatus": 200, "expectBody": {"paid": true}, "saveAs": "order"`,
 	"inspect evaluateExpression": `"expression": "localStorage.length", "saveAs": "stored"`,
 	"dom read":                   `"selector": "#order-id", "what": "text", "saveAs": "id"`,
 	"screenshot compare":         `"name": "cart", "selector": "#cart"`,

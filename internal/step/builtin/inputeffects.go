@@ -179,7 +179,7 @@ func (r responseEffect) watch(ctx context.Context, h step.Host, page *browser.Pa
 		if err := h.Save(string(r.SaveAs), httpsteps.Stored(h, resp, took), origin); err != nil {
 			return err
 		}
-		return r.CheckStatus(resp.Status, resp.StatusText, resp.Body)
+		return r.CheckStatus(resp)
 	}, w.Stop}, nil
 }
 

@@ -65,7 +65,7 @@ func runGoto(ctx context.Context, h step.Host, page *browser.Page, p gotoParams)
 		return nil, err
 	}
 	h.Answered(step.Answer{URL: url, Status: status, Page: page, Checked: true, Document: true})
-	return page.LastLocation(), p.CheckStatus(status, http.StatusText(status), "")
+	return page.LastLocation(), p.CheckStatus(network.Response{Status: status, StatusText: http.StatusText(status)})
 }
 
 type reloadParams struct {

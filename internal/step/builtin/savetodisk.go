@@ -79,14 +79,13 @@ func maskFile(h step.Host, data []byte) []byte {
 }
 
 func fetchFile(ctx context.Context, h step.Host, url string) (data []byte, mimeType string, err error) {
-	if url, err = h.ResolveURL(url); err != nil {
+	if url, err = h.ResolveURL(webclient.Escape(strings.TrimSpace(url))); err != nil {
 		return nil, "", err
 	}
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, "", err
 	}
-	req.URL.RawQuery = webclient.EscapeQuery(req.URL.RawQuery)
 	resp, err := h.HTTP().Do(req)
 	if err != nil {
 		return nil, "", webclient.Cause(ctx, err)

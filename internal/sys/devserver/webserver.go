@@ -3,8 +3,6 @@ package devserver
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -13,6 +11,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
 
 // WebServerConfig is the webServer setting of seqtest.json.
@@ -23,6 +22,8 @@ type WebServerConfig struct {
 	Timeout time.Duration // default: one minute
 	// AllowCommands must be set for Command to be run.
 	AllowCommands bool
+	// AnyCertificate lets the status be read from a server whose certificate is not trusted.
+	AnyCertificate bool
 }
 
 // A WebServer is the app that a suite runs against.
@@ -49,7 +50,7 @@ func Ensure(ctx context.Context, config WebServerConfig) (*WebServer, error) {
 	defer cancel()
 
 	w := &WebServer{command: config.Command}
-	_, err = fetchStatus(ctx, config.URL)
+	_, err = fetchStatus(ctx, config.URL, config.AnyCertificate)
 	switch {
 	case err == nil:
 		return w, nil
@@ -76,7 +77,7 @@ func (w *WebServer) start(ctx context.Context, config WebServerConfig) error {
 	}
 	var lastAnswer string
 	err = w.process.await(ctx, func(ctx context.Context) bool {
-		status, err := fetchStatus(ctx, config.URL)
+		status, err := fetchStatus(ctx, config.URL, config.AnyCertificate)
 		if err == nil {
 			lastAnswer = fmt.Sprintf("; it last answered %d", status)
 		}
@@ -92,13 +93,14 @@ func (w *WebServer) start(ctx context.Context, config WebServerConfig) error {
 
 // fetchStatus asks the URL itself, through no proxy and no redirect. An
 // untrusted certificate shows that a server is there, so it gives status 0.
-func fetchStatus(ctx context.Context, url string) (int, error) {
+func fetchStatus(ctx context.Context, url string, anyCertificate bool) (int, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return 0, err
 	}
-	resp, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(req)
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+	transport := &http.Transport{DisableKeepAlives: true, TLSClientConfig: webclient.TLSConfig(anyCertificate)}
+	resp, err := transport.RoundTrip(req)
+	if webclient.IsUntrusted(err) {
 		return 0, nil
 	}
 	if err != nil {

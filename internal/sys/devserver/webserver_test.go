@@ -30,7 +30,7 @@ func TestSU5_StartsWaitsAndStops(t *testing.T) {
 	port := freePort(t)
 	w := ensureApp(t, "warming", port)
 	assert.False(t, w.Reused())
-	status, err := fetchStatus(t.Context(), urlOf(port))
+	status, err := fetchStatus(t.Context(), urlOf(port), false)
 	require.NoError(t, err)
 	assert.Equal(t, http.StatusOK, status)
 
@@ -62,7 +62,7 @@ func TestSU5_ExitMidRun(t *testing.T) {
 	port := freePort(t)
 	w := ensureApp(t, "plain", port)
 	require.NoError(t, w.Err())
-	_, err := fetchStatus(t.Context(), urlOf(port)+"crash")
+	_, err := fetchStatus(t.Context(), urlOf(port)+"crash", false)
 	require.Error(t, err)
 
 	<-w.Exited()
@@ -88,4 +88,13 @@ func TestSU5_Failures(t *testing.T) {
 		requireCode(t, err, c.code, c.text)
 	}
 	assert.NoFileExists(t, filepath.Join(dir, "ran"))
+}
+
+// HTP-5
+func TestWithAnyCertificateTheStatusIsRead(t *testing.T) {
+	starting := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) }))
+	defer starting.Close()
+	status, err := fetchStatus(t.Context(), starting.URL, true)
+	require.NoError(t, err)
+	assert.Equal(t, http.StatusServiceUnavailable, status)
 }

@@ -1,4 +1,5 @@
-// Package webclient resolves URLs as a browser does, and tells where a request could not connect.
+// Package webclient is the HTTP client of steps. It treats URLs and text as a browser does,
+// shows a response as it was sent, and tells why a request could not connect.
 package webclient
 
 import (
@@ -72,19 +73,6 @@ func Knock(ctx context.Context, u *url.URL) error {
 		return err
 	}
 	return conn.Close()
-}
-
-// EscapeQuery encodes what a browser would, and a server would otherwise refuse.
-func EscapeQuery(query string) string {
-	var b strings.Builder
-	for _, c := range []byte(query) {
-		if c <= ' ' || c >= 0x7f || strings.IndexByte(`"<>`, c) >= 0 {
-			fmt.Fprintf(&b, "%%%02X", c)
-		} else {
-			b.WriteByte(c)
-		}
-	}
-	return b.String()
 }
 
 // Cause returns why a request that was made with ctx failed, without the URL that a client adds.

@@ -131,6 +131,9 @@ func (g *generator) readsLog(s *plan.Step) bool {
 
 func (g *generator) options() (options fields) {
 	options.text("BaseURL", g.baseURL)
+	if g.Settings.IgnoreHTTPSErrors {
+		options.code("IgnoreHTTPSErrors", "true")
+	}
 	hasHelpers := len(g.program.AllSequences) > 1 || slices.ContainsFunc(g.program.Reached, func(s *plan.Step) bool { return s.HidesCallee })
 	if hasHelpers || g.Settings.File != "" { // the settings are looked for from there
 		options.text("Dir", g.fromTest(g.Dir))

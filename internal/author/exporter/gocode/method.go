@@ -233,7 +233,7 @@ func (m method) addTexts(to *fields, names ...string) {
 }
 
 func (m method) route() string {
-	if !m.has("url", "method?", "status#?", "body?", "file?", "json*?", "abort*?", "optional*?") || m.params.Get("json").Kind() == jsonv.Null {
+	if !m.has("url", "method?", "status#?", "body?", "file?", "json*?", "abort*?", "delayMs#?", "optional*?") || m.params.Get("json").Kind() == jsonv.Null {
 		return ""
 	}
 	var route fields
@@ -243,6 +243,9 @@ func (m method) route() string {
 	}
 	if body, given := m.params.Lookup("json"); given {
 		route.code("JSON", m.g.body(body))
+	}
+	if delay := m.params.Get("delayMs"); !delay.IsZero() {
+		route.code("Delay", duration(delay))
 	}
 	for _, name := range []string{"abort", "optional"} {
 		if m.params.Get(name).Kind() == jsonv.String { // a token

@@ -5,10 +5,12 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/retarget"
 	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/plan"
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
 
 // Recorded origins are moved to appOrigin, as to a base URL. The code has the app's address in its place.
@@ -20,7 +22,13 @@ const (
 // findOrigins decides which origins are the app's: all that the base URL would move or, with none, the first.
 func (g *generator) findOrigins() {
 	g.at("startUrl")
-	g.baseURL = g.Settings.BaseURL
+	g.baseURL = webclient.WithoutUser(g.Settings.BaseURL)
+	if g.baseURL != g.Settings.BaseURL {
+		g.warn("the user name and password of the base URL are not written; run the test with SEQTEST_BASE_URL")
+	}
+	if g.Settings.Source("headers") > config.FromFile {
+		g.warn("the option headers is not written; run the test with SEQTEST_HEADER")
+	}
 	g.kept = slices.Clone(g.Settings.KeepOrigins)
 	urls := append([]string{g.Sequence.StartURL}, g.program.URLs()...)
 	for _, seq := range g.program.AllSequences {

@@ -69,3 +69,19 @@ func TestNamesThatGoTestIgnoresAreRefused(t *testing.T) {
 	}
 	require.NoError(t, exporter.CheckPath(exporter.Go, "e2e/plan9_test.go"))
 }
+
+// HTP-1, HTP-5, HTP-6
+func TestHTTPOptionsAndParametersAreWrittenOrNamed(t *testing.T) {
+	e := runtest.New(t, runner.Options{})
+	e.Write(t, "x.json", runtest.File("x", rules2, `network route "url": "/slow", "delayMs": 2000`,
+		`request "url": "/", "method": "POST", "query": {"q": "a"}, "multipart": {"doc": [{"file": "plan.txt"}], "file": "text"}, "expectBody": {"ok": true}`))
+	code, warnings := generateWith(t, e, config.Inputs{NoFile: true, Flags: map[string][]string{
+		"base-url": {"https://ada:hunter2@app.test"}, "header": {"X-Key=gate-key-1"}, "ignore-https-errors": {"true"},
+	}})
+	for _, written := range []string{"Delay: 2 * time.Second", `"query"`, `"expectBody"`, `/sequences/plan.txt"`, `"text"`, "IgnoreHTTPSErrors: true", `"https://app.test"`} {
+		assert.Contains(t, code, written)
+	}
+	assert.NotRegexp(t, "hunter2|gate-key-1", code+warnings)
+	assert.Contains(t, warnings, "SEQTEST_BASE_URL")
+	assert.Contains(t, warnings, "SEQTEST_HEADER")
+}

@@ -168,6 +168,8 @@ func (g *generator) withFilesMoved(s *plan.Step, params jsonv.Value) jsonv.Value
 		key = "files"
 	case s.Tool == "network" || s.Tool == "script":
 		key = "file"
+	case s.Tool == "request" && params.Get("multipart").Kind() == jsonv.Object:
+		return params.With("multipart", g.withPartsMoved(params.Get("multipart")))
 	case s.Tool == "command":
 		key = "cwd"
 	case s.Tool == "assert" && params.Get("operator").Str() == "schema" && params.Get("right").Kind() == jsonv.String:
@@ -181,6 +183,28 @@ func (g *generator) withFilesMoved(s *plan.Step, params jsonv.Value) jsonv.Value
 	if !given {
 		return params
 	}
+	return params.With(key, g.filesMoved(names))
+}
+
+// withPartsMoved moves the files among the fields of a multipart body.
+func (g *generator) withPartsMoved(fields jsonv.Value) jsonv.Value {
+	for _, field := range fields.Members() {
+		parts := slices.Clone(step.ListOf(field.Value))
+		for i, part := range parts {
+			if file, given := part.Lookup("file"); given {
+				parts[i] = part.With("file", g.filesMoved(file))
+			}
+		}
+		if field.Value.Kind() == jsonv.Array {
+			fields = fields.With(field.Key, jsonv.NewArray(parts...))
+		} else {
+			fields = fields.With(field.Key, parts[0])
+		}
+	}
+	return fields
+}
+
+func (g *generator) filesMoved(names jsonv.Value) jsonv.Value {
 	folder := g.fromTest(filepath.Join(g.Dir, path.Dir(g.Sequence.Path)))
 	moved, _ := names.MapStrings(func(name jsonv.Value) (jsonv.Value, error) {
 		tokens := interp.Tokens(name.Str())
@@ -195,5 +219,5 @@ func (g *generator) withFilesMoved(s *plan.Step, params jsonv.Value) jsonv.Value
 		}
 		return jsonv.NewString(folder + "/" + name.Str()), nil
 	})
-	return params.With(key, moved)
+	return moved
 }

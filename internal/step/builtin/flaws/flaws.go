@@ -13,6 +13,7 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/scenario/sandbox"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
 
 // Of returns the function that finds a step's flaws, or nil.
@@ -123,6 +124,17 @@ func inspect(r *review) {
 
 func request(r *review) {
 	r.unusedIf(r.text("destination") == "browser", "by a request from the browser, which has the page's cookies", "cookies")
+	if r.text("destination") != "browser" {
+		return
+	}
+	for _, header := range r.params.Get("headers").Members() {
+		if webclient.FetchForbids(header.Key, header.Value.Str()) {
+			r.flaws = append(r.flaws, step.Flaw{
+				Message: fmt.Sprintf(`the header %q would be ignored, since a page may not set it; leave out the header, or "destination"`, header.Key),
+				Unused:  []string{"headers", header.Key},
+			})
+		}
+	}
 }
 
 func route(r *review) {

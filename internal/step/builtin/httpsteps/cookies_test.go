@@ -129,3 +129,15 @@ func TestABodyIsSentByteForByte(t *testing.T) {
 	require.NoError(t, session.Call(t.Context(), "request", params).Err)
 	assert.Equal(t, body, <-got)
 }
+
+// HTP-4
+func TestTheRunsJarReturnsValuesAsTheyCame(t *testing.T) {
+	withJar := func(url string) string { return get(url) + `, "cookies": true` }
+	cookieSite(t, runner.Options{}).Check(t,
+		runtest.Case{Name: "JSON, commas, spaces and quotes", Steps: []string{
+			withJar(`/jar?c=a={"b":1}&c=c=1,2&c=s=x y&c=q="x"`), withJar("/jar"), bodyIs(`[a={"b":1}; c=1,2; s=x y; q="x"]`)}},
+		runtest.Case{Name: "one that a browser would refuse", Steps: []string{withJar("/jar?c=a=1%3BSameSite=None&to=/jar"), bodyIs("[a=1]")}},
+		runtest.Case{Name: "a redirect replaces the step's own", Steps: []string{
+			withJar("/jar?c=a=new&to=/jar") + `, "headers": {"Cookie": "a=old; b=2"}`, bodyIs("[b=2; a=new]")}},
+	)
+}

@@ -1,102 +1,146 @@
 package httpsteps
 
 import (
-	"compress/gzip"
-	"compress/zlib"
+	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"mime"
 	"net/http"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/network"
+	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
 
 // sendDirect sends a request from seqtest itself.
-func sendDirect(ctx context.Context, h step.Host, client *http.Client, f network.FetchRequest) (network.Response, error) {
-	address, err := h.ResolveURL(f.URL)
+func (p requestParams) sendDirect(ctx context.Context, h step.Host, f network.FetchRequest) (answer, error) {
+	req, err := p.directRequest(ctx, h, f)
 	if err != nil {
-		return network.Response{}, err
+		return answer{}, err
+	}
+	client, err := p.client(h, f.Manual)
+	if err != nil {
+		return answer{}, err
+	}
+	resp, err := client.Do(req)
+	if err != nil {
+		return answer{}, webclient.Cause(ctx, err)
+	}
+	defer resp.Body.Close()
+	if kept, ok := client.Transport.(*unfollowed); ok {
+		kept.restore(resp)
+	}
+	a := answer{Response: headOf(resp), packing: webclient.Packing(resp)}
+	var data bytes.Buffer
+	body := io.TeeReader(io.LimitReader(resp.Body, browser.MaxBody+1), &data)
+	if p.Events > 0 && a.packing == "" && isEventStream(resp.Header) {
+		a.stream = readEvents(ctx, body, p.Events)
+		data.Truncate(a.stream.size) // what came after the last event depends on timing
+	} else if _, err := io.Copy(io.Discard, body); err != nil {
+		return answer{}, fmt.Errorf("cannot read the response: %w", webclient.Cause(ctx, err))
+	}
+	if data.Len() > browser.MaxBody {
+		return answer{}, fmt.Errorf("cannot read the response: %w", browser.ErrBodyTooLarge)
+	}
+	if data.Len() == 0 {
+		a.packing = ""
+	}
+	a.SetBody(data.Bytes(), resp.Header.Get("Content-Type"))
+	return a, nil
+}
+
+func (p requestParams) directRequest(ctx context.Context, h step.Host, f network.FetchRequest) (*http.Request, error) {
+	address, err := h.ResolveURL(webclient.Escape(strings.TrimSpace(f.URL)))
+	if err != nil {
+		return nil, err
 	}
 	var body io.Reader
 	if f.Body != nil {
-		body = strings.NewReader(*f.Body)
+		body = bytes.NewReader(f.Body)
 	}
 	req, err := http.NewRequestWithContext(ctx, f.Method, address, body)
 	if err != nil {
-		return network.Response{}, err
+		return nil, err
 	}
-	req.URL.RawQuery = webclient.EscapeQuery(req.URL.RawQuery)
 	req.Header.Set("Accept", "*/*")
+	if p.Events > 0 {
+		req.Header.Set("Accept", eventStream)
+	}
 	for name, value := range f.Headers {
 		req.Header.Set(name, value)
 	}
 	if host := req.Header.Get("Host"); host != "" {
 		req.Host = host
 	}
-	resp, err := client.Do(req)
-	if err != nil {
-		return network.Response{}, webclient.Cause(ctx, err)
+	return req, nil
+}
+
+// client returns one that treats cookies and redirects as the step asks.
+func (p requestParams) client(h step.Host, manual bool) (*http.Client, error) {
+	client := *h.HTTP()
+	switch {
+	case p.Cookies.Bool():
+		client.Transport = storage.SharingJar(h.State().Jar, client.Transport)
+	case p.Cookies.Str() != "":
+		jar, err := h.PageJar()
+		if err != nil {
+			return nil, err
+		}
+		client.Transport = storage.Sharing(jar, client.Transport)
 	}
-	defer resp.Body.Close()
-	text, data, err := readText(resp)
-	if err != nil {
-		return network.Response{}, fmt.Errorf("cannot read the response: %w", webclient.Cause(ctx, err))
+	if manual {
+		client.Transport = &unfollowed{next: client.Transport}
 	}
+	return &client, nil
+}
+
+// unfollowed hides a Location from the client, which would fail on a bad one before it asked whether to follow it.
+type unfollowed struct {
+	next     http.RoundTripper
+	location []string
+}
+
+func (u *unfollowed) RoundTrip(req *http.Request) (*http.Response, error) {
+	resp, err := u.next.RoundTrip(req)
+	if err == nil {
+		u.location = resp.Header["Location"]
+		resp.Header.Del("Location")
+	}
+	return resp, err
+}
+
+func (u *unfollowed) restore(resp *http.Response) {
+	if u.location != nil {
+		resp.Header["Location"] = u.location
+	}
+}
+
+// headOf returns all of a response but its body.
+func headOf(resp *http.Response) network.Response {
 	_, reason, _ := strings.Cut(resp.Status, " ")
-	answer := network.Response{URL: resp.Request.URL.String(), Status: resp.StatusCode, StatusText: reason, Body: text}
-	if string(data) != text {
-		answer.Undecoded = string(data)
-	}
+	head := network.Response{URL: addressOf(resp.Request), Status: resp.StatusCode, StatusText: reason}
 	for name, values := range resp.Header {
 		for _, value := range values {
-			answer.Headers = append(answer.Headers, [2]string{name, value})
+			head.Headers = append(head.Headers, [2]string{name, value})
 		}
 	}
-	return answer, nil
+	for hop := resp.Request.Response; hop != nil; hop = hop.Request.Response {
+		head.Redirects = append(head.Redirects, network.Hop{URL: addressOf(hop.Request), Status: hop.StatusCode})
+	}
+	slices.Reverse(head.Redirects)
+	return head
 }
 
-// canUnpack reports whether readText gives the text of a body with this Content-Encoding.
-func canUnpack(encoding string) bool {
-	encoding = strings.ToLower(encoding)
-	return !strings.Contains(encoding, ",") && !slices.Contains([]string{"br", "zstd", "compress"}, encoding)
-}
-
-// readText returns the body as text, and its bytes, unpacked.
-func readText(resp *http.Response) (text string, data []byte, err error) {
-	var body io.Reader = resp.Body
-	if resp.ContentLength != 0 && resp.Body != http.NoBody { // the transport unpacks only what it asked for itself
-		switch strings.ToLower(resp.Header.Get("Content-Encoding")) {
-		case "gzip":
-			body, err = gzip.NewReader(body)
-		case "deflate":
-			body, err = zlib.NewReader(body)
-		}
-	}
-	if err != nil {
-		return "", nil, err
-	}
-	data, err = io.ReadAll(io.LimitReader(body, browser.MaxBody+1))
-	if err != nil {
-		return "", nil, err
-	}
-	if len(data) > browser.MaxBody {
-		return "", nil, browser.ErrBodyTooLarge
-	}
-	decoded := data
-	_, params, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
-	if encoding, err := htmlindex.Get(params["charset"]); err == nil && !strings.EqualFold(params["charset"], "utf-8") {
-		if decoded, err = encoding.NewDecoder().Bytes(data); err != nil {
-			return "", nil, err
-		}
-	}
-	return strings.TrimPrefix(strings.ToValidUTF8(string(decoded), string(utf8.RuneError)), "\ufeff"), data, nil
+// addressOf returns a request's URL as fetch reports it.
+func addressOf(req *http.Request) string {
+	u := *req.URL
+	u.User = nil
+	u.Fragment = ""
+	u.Path = cmp.Or(u.Path, "/")
+	return u.String()
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
@@ -40,20 +41,27 @@ func (e Expecting) Statuses() (statuses []int, err error) {
 }
 
 // CheckStatus fails unless the status passes.
-func (e Expecting) CheckStatus(status int, text, body string) error {
+func (e Expecting) CheckStatus(resp network.Response) error {
 	wanted, err := e.Statuses()
-	if wanted == nil || slices.Contains(wanted, status) {
+	if wanted == nil || slices.Contains(wanted, resp.Status) {
 		return err
 	}
-	return fault.New("the status is not as expected").OfKind(fault.Assertion).
-		With("got", fmt.Sprintf("%d %s", status, text)).With("want", e.ExpectStatus.String()).With("body", strings.TrimSpace(body))
+	a := answer{Response: resp}
+	problem := fault.New("the status is not as expected").OfKind(fault.Assertion).
+		With("got", a.statusLine()).
+		With("want", e.ExpectStatus.String()).
+		With("via", a.hops())
+	if is3xx(a.Status) {
+		problem.With("to", a.header("Location"))
+	}
+	return problem.With("body", strings.TrimSpace(a.Body))
 }
 
 // CheckStatus checks a response, as saveAs keeps it, against a value of expectStatus.
-func CheckStatus(response, wanted jsonv.Value) error {
+func CheckStatus(stored jsonv.Value, payload step.Payload, wanted jsonv.Value) error {
 	e := Expecting{wanted}
 	if err := e.ValidateStatuses(); err != nil {
 		return err
 	}
-	return e.CheckStatus(int(response.Get("status").Num()), response.Get("statusText").Str(), response.Get("body").Str())
+	return e.CheckStatus(answerOf(stored, payload).Response)
 }

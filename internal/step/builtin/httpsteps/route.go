@@ -38,6 +38,7 @@ type routeParams struct {
 	JSON     jsonv.Value       `json:"json" doc:"The answer, as any JSON value."`
 	File     string            `json:"file" doc:"The answer, from a file named relative to the sequence. Keep JSON in a folder that starts with _."`
 	Abort    bool              `json:"abort" doc:"Fail the request as a network error would."`
+	DelayMs  step.Millis       `json:"delayMs" min:"0" doc:"Keep each request waiting this long for its answer."`
 	Optional bool              `json:"optional" doc:"Pass even if no request matches."`
 }
 
@@ -81,7 +82,7 @@ func (p routeParams) glob(h step.Host) string {
 
 func (p routeParams) ruling(h step.Host) (*network.Ruling, error) {
 	if p.Abort {
-		return &network.Ruling{Abort: true}, nil
+		return &network.Ruling{Abort: true, Delay: p.DelayMs.Duration()}, nil
 	}
 	answer, contentType := network.Response{Status: p.Status}, "text/plain; charset=utf-8"
 	switch {
@@ -111,7 +112,7 @@ func (p routeParams) ruling(h step.Host) (*network.Ruling, error) {
 		}
 	}
 	answer.Headers = append(answer.Headers, [2]string{"Content-Type", contentType})
-	return &network.Ruling{Answer: &answer}, nil
+	return &network.Ruling{Answer: &answer, Delay: p.DelayMs.Duration()}, nil
 }
 
 // A route is one that is in force.

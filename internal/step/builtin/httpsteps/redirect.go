@@ -1,0 +1,34 @@
+package httpsteps
+
+import (
+	"slices"
+
+	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/step"
+)
+
+func is3xx(status int) bool { return status/100 == 3 }
+
+// wantsRedirect reports whether the step is after a redirect itself, given the statuses that pass.
+func (p requestParams) wantsRedirect(wanted []int) bool {
+	if p.Redirect != "" {
+		return p.Redirect == "manual"
+	}
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(status int) bool { return !is3xx(status) })
+}
+
+// checkDetour keeps a success that a redirect led to, such as a sign-in page's, from passing for that of the URL asked for.
+func (p requestParams) checkDetour(h step.Host, a answer, wanted []int) error {
+	if len(wanted) == 0 || len(a.Redirects) == 0 || p.Redirect == "follow" || a.Status/100 != 2 {
+		return nil
+	}
+	first := a.Redirects[0].Status
+	if slices.Contains(wanted, first) {
+		return nil
+	}
+	problem := fault.New("the answer was a %d redirect, and the status %d is that of %s", first, a.Status, a.URL)
+	return h.Enforce(h.Rules().ExplicitRedirects, problem.OfKind(fault.Assertion).
+		With("want", p.ExpectStatus.String()).
+		With("via", a.hops()).
+		With("hint", `if that is meant, give "redirect": "follow"`))
+}
