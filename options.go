@@ -65,6 +65,9 @@ type Options struct {
 	// The longest wait for the work that an input started. The default is 2s.
 	SettleTimeout time.Duration
 
+	// Accept any certificate, such as a self-signed one, in pages and requests.
+	IgnoreHTTPSErrors bool
+
 	// Select what is under any of these folders or globs.
 	Folders []string
 
@@ -85,11 +88,16 @@ type Options struct {
 	Rules int
 
 	// The app's address. It replaces the scheme, host and port of the URLs in
-	// sequences. Set it or Handler, not both.
+	// sequences. A user name and password in it are sent to that origin as Basic
+	// authentication. Set it or Handler, not both.
 	BaseURL string
 
 	// Origins that the base URL leaves alone.
 	KeepOrigins []string
+
+	// Send this header with the requests of pages and steps, to the app's origin
+	// only.
+	Headers map[string]string
 
 	// Preset a variable, or replace recorded text (var_INDEX_SELECTOR).
 	Vars map[string]string
