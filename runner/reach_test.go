@@ -73,7 +73,7 @@ func TestIgnoreHTTPSErrorsAcceptsASelfSignedCertificate(t *testing.T) {
 		runtest.Case{Name: "auth", Options: app, Fields: `"auth": "sign-in"`, Steps: []string{visit, atHome}},
 		runtest.Case{Name: "a socket and a service worker", Options: app, Steps: []string{visit,
 			`wait "expression": "(window.socket ??= new WebSocket('/socket')).readyState === 1"`,
-			`wait "expression": "navigator.serviceWorker.register('/worker.js').then(() => true)"`}},
+			`inspect evaluateExpression "expression": "navigator.serviceWorker.register('/worker.js').then(() => true)"`}},
 	)
 }
 
