@@ -76,8 +76,8 @@ func TestSelectGivesEachCaseOrThoseNamed(t *testing.T) {
 		require.NoError(t, err, names)
 		assert.Equal(t, want, runs(selected), names)
 	}
-	_, err := s.Select(suite.Filter{Names: []string{"valid/empty", "valid/emtpy"}})
-	require.ErrorContains(t, err, `api/v.jsonc has no case "emtpy"`)
+	_, err := s.Select(suite.Filter{Names: []string{"valid/empty", "valid/blank"}})
+	require.ErrorContains(t, err, `api/v.jsonc has no case "blank"`)
 	_, err = s.Select(suite.Filter{Names: []string{"plain/empty"}})
 	require.ErrorContains(t, err, `no sequence is named "plain/empty"`)
 

@@ -195,12 +195,13 @@ func edit(r *rand.Rand, v Value) Value {
 	novel := []Value{NewInt(1), NewString("// no */"), NewArray(), NewObject().With("k", NewString(strings.Repeat("x", longLine)))}[r.IntN(4)]
 	entries := entriesOf(v)
 	at := r.IntN(len(entries) + 1)
+	choice := r.IntN(4)
 	switch {
 	case v.kind == Object && at == len(entries):
 		return v.With(string(rune('a'+r.IntN(3))), novel)
-	case v.kind == Object && r.IntN(4) == 0:
+	case v.kind == Object && choice == 0:
 		return v.Without(entries[at].Key)
-	case v.kind == Object && r.IntN(4) == 0:
+	case v.kind == Object && choice == 1:
 		return v.With(entries[at].Key, novel)
 	case v.kind == Object:
 		return v.With(entries[at].Key, edit(r, entries[at].Value))
@@ -208,7 +209,7 @@ func edit(r *rand.Rand, v Value) Value {
 		return novel
 	}
 	items := slices.Clone(v.items)
-	switch choice := r.IntN(4); {
+	switch {
 	case at == len(items) || choice == 0:
 		items = slices.Insert(items, at, novel)
 	case choice == 1:
