@@ -57,7 +57,8 @@ func (s *Session) Run(name string, args Args) {
 // are as in a file, and so is what passes: a request's status, for one, needs "expectStatus".
 func (s *Session) Step(tool string, params Args) Value { return Value{s, s.do(tool, params)} }
 
-// Var returns a variable that [Env.Vars], a file or a step has set, or a part of one, such as "user.id".
+// Var returns a variable that [Env.Vars], a file or a step has set, or a part of one, such as "user.id",
+// "users.-1", "users.*.name" or "users[name=Ada].id".
 // The test fails if there is none.
 func (s *Session) Var(path string) Value {
 	value, err := interp.Scope{Vars: s.code.Driver().Vars()}.Variable(path)

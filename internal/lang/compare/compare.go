@@ -52,6 +52,7 @@ func (m mode) operators() []operator {
 		{name: "notContains", want: "a string or array that does not contain ", check: not(contains)},
 		{name: "matches", want: "a match for ", check: matches},
 		{name: "includes", want: "an object that includes ", check: includes},
+		{name: "hasItem", want: "an array with an item that includes ", check: hasItem},
 		{name: "schema", want: "a value that fits the schema ", check: m.fitsSchema},
 	}
 }
@@ -177,6 +178,40 @@ func includes(left, right jsonv.Value) (Outcome, error) {
 	d := diff{extraKeysAllowed: true}
 	d.walk("", left, right)
 	return Outcome{Holds: d.count == 0, Why: d.String()}, nil
+}
+
+func hasItem(left, right jsonv.Value) (Outcome, error) {
+	if right.Kind() != jsonv.Object {
+		return Outcome{}, fmt.Errorf(`"right" must be an object, not %s; contains looks for an equal item`, describe(right))
+	}
+	left, err := decoded(left)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if left.Kind() != jsonv.Array {
+		return Outcome{}, leftErrorf("only an array has items, not %s", describe(left))
+	}
+	var nearest diff
+	why := "none of its items is an object"
+	for i, item := range left.Items() {
+		item, _ = decoded(item) // other text is no object, and so is passed over
+		if item.Kind() != jsonv.Object {
+			continue
+		}
+		d := diff{extraKeysAllowed: true}
+		d.walk("", item, right)
+		if d.count == 0 {
+			return Outcome{Holds: true}, nil
+		}
+		if nearest.count == 0 || d.nearerThan(nearest) {
+			nearest = d
+			why = fmt.Sprintf("the nearest is item %d: %s\n%s", i, brief(item), d.String())
+		}
+	}
+	if len(left.Items()) == 0 {
+		why = "the array is empty"
+	}
+	return Outcome{Why: why}, nil
 }
 
 // decoded parses a string as JSON, and returns any other value as it is.

@@ -23,6 +23,7 @@ type diff struct {
 	extraKeysAllowed bool
 	lines            []string
 	count            int
+	agreed           int // how many plain values are the same in both
 }
 
 func whyUnequal(got, want jsonv.Value) string {
@@ -81,7 +82,14 @@ func (d *diff) walk(path string, got, want jsonv.Value) {
 		}
 	case !jsonv.Equal(got, want):
 		d.add(path, "got "+brief(got)+", want "+brief(want))
+	default:
+		d.agreed++
 	}
+}
+
+// nearerThan goes first by what agrees, since one missing key may stand for many differences.
+func (d *diff) nearerThan(other diff) bool {
+	return d.agreed > other.agreed || d.agreed == other.agreed && d.count < other.count
 }
 
 func (d *diff) walkObjects(path string, got, want jsonv.Value) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-var barePath = regexp.MustCompile(`\{\{\s*([A-Za-z_][\w-]*)(?:\.[\w-]+|\[[^\]{}]+\])*\s*\}\}`)
+var barePath = regexp.MustCompile(`\{\{\s*([A-Za-z_][\w-]*)(?:\.[\w-]+|\.\*|\[[^\]{}]+\])*\s*\}\}`)
 
 // BareVariable returns the first part of s, such as {{r.status}}, that would read a
 // variable if it had "var:", or "". Only the name tells it from another template's text.

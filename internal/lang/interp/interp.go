@@ -68,13 +68,18 @@ func (s Scope) resolve(token string) (v jsonv.Value, err error) {
 	if err != nil {
 		return v, t.fault(err)
 	}
-	for i := 1; i < len(t.path); i++ {
-		var missing bool
-		if v, missing, err = descend(v, t.path[i-1].upTo, t.path[i].key); err != nil {
-			fault := t.fault(err)
-			fault.MissingKey = missing && i == len(t.path)-1
-			return v, fault
-		}
+	if len(t.path) < 2 {
+		return v, nil
+	}
+	at := t.path[0].text
+	if t.Kind == Args {
+		at = "args" + at
+	}
+	v, missing, err := follow(v, at, t.path[1:])
+	if err != nil {
+		fault := t.fault(err)
+		fault.MissingKey = missing
+		return v, fault
 	}
 	return v, nil
 }

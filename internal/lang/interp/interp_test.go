@@ -83,7 +83,7 @@ func TestI5_Failures(t *testing.T) {
 		{token: `{{var:r['a.b'].a.x}}`, want: `r['a.b'].a is null`},
 		{token: `{{var:id.x}}`, want: "id is 3 (number)"},
 		{token: `{{var:r.list.2}}`, want: "no item 2; its length is 2"},
-		{token: `{{var:r.list.-1}}`, want: "is an array"},
+		{token: `{{var:r.list.-0}}`, want: "is an array"},
 		{token: `{{args.usr}}`, want: `no argument "usr"; the arguments are user`},
 		{token: `{{env:NO}}`, want: "it is not set"},
 		{token: `{{var:r.list[0]}}`, want: "with .0, not [0]", syntax: true},
@@ -161,7 +161,10 @@ func TestConcurrentWritesAreAllKept(t *testing.T) {
 }
 
 func FuzzExpand(f *testing.F) {
-	for _, seed := range []string{`{{var:r['a.b'].z}} {{ timestamp+1 }}`, `{{args["user"].age}}`, `{{env:PW}}{{{unique}}}`, "name"} {
+	for _, seed := range []string{
+		`{{var:r['a.b'].z}} {{ timestamp+1 }}`, `{{args["user"].age}}`, `{{env:PW}}{{{unique}}}`, "name",
+		`{{var:r.list.-1.x}}`, `{{var:r.list.*}} {{var:r.body.in.*.*}}`, `{{var:r.list[x=true].x}}`, `{{var:r.list[a.b='c]'].-9}}`, `{{args[a=]}}`,
+	} {
 		f.Add(seed)
 	}
 	s := scope(f)

@@ -12,7 +12,7 @@ var (
 	// opening finds a word after two braces, and what follows it.
 	opening = regexp.MustCompile(`\{\{\s*([A-Za-z]+)\s*(.?)(\s*\d)?`)
 	// pathAlone is what follows the word in a token that lacks only its colon.
-	pathAlone = regexp.MustCompile(`^(?:\s+|\s*;\s*)[A-Za-z_][\w-]*(?:\.[\w-]+|\[[^\]{}]+\])*\s*\}\}`)
+	pathAlone = regexp.MustCompile(`^(?:\s+|\s*;\s*)[A-Za-z_][\w-]*(?:\.[\w-]+|\.\*|\[[^\]{}]+\])*\s*\}\}`)
 	// oneBrace is narrow, since JavaScript's objects look much the same.
 	oneBrace = regexp.MustCompile(`\{(?:var:[A-Za-z_][\w.]*|env:[A-Z][A-Z0-9_]+)\}`)
 )

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -10,10 +11,12 @@ import (
 	"github.com/seqtest/seqtest/internal/wording"
 )
 
-// A segment is one key of a path.
+// A segment is one key of a path, or one filter.
 type segment struct {
-	key  string
-	upTo string // the path as written, to the end of this key
+	key    string
+	each   bool    // it is .*, which in an object is only a key
+	filter *filter // in place of a key
+	text   string  // as written, with its dot or brackets
 }
 
 // ValidName returns an error if no {{var:}} token could read a variable of this name.
@@ -36,26 +39,32 @@ func parsePath(text string) ([]segment, error) {
 	if name == "" {
 		return nil, errors.New("the path must start with a variable name")
 	}
-	path := []segment{{name, name}}
+	path := []segment{{key: name, text: name}}
 	for rest != "" {
-		var key string
+		var next segment
+		from := rest
 		switch {
 		case rest[0] == '.':
-			if key, rest = cutBareKey(rest[1:]); key == "" {
+			if next.key, rest = cutBareKey(rest[1:]); next.key == "" {
 				return path, errors.New(`a key must follow "."`)
 			}
+			next.each = next.key == "*"
 		case strings.HasPrefix(rest, `['`), strings.HasPrefix(rest, `["`):
 			end := rest[1:2] + "]"
 			var closed bool
-			if key, rest, closed = strings.Cut(rest[2:], end); !closed {
+			if next.key, rest, closed = strings.Cut(rest[2:], end); !closed {
 				return path, fmt.Errorf("a key in brackets must end with %s", end)
 			}
 		case rest[0] == '[':
-			return path, errors.New(`brackets take a quoted key, as in ['a.b']; index an array with .0, not [0]`)
+			var err error
+			if next.filter, rest, err = cutFilter(rest[1:]); err != nil {
+				return path, err
+			}
 		default:
-			return path, fmt.Errorf("unexpected %q after %s", rest, path[len(path)-1].upTo)
+			return path, fmt.Errorf("unexpected %q after %s", rest, strings.TrimSuffix(text, rest))
 		}
-		path = append(path, segment{key, text[:len(text)-len(rest)]})
+		next.text = strings.TrimSuffix(from, rest)
+		path = append(path, next)
 	}
 	return path, nil
 }
@@ -67,16 +76,57 @@ func cutBareKey(s string) (key, rest string) {
 	return s, ""
 }
 
+// follow returns what a path leads to from v, which stands at the path at. missing is
+// set when the path leads to one object, and that lacks only the last key.
+func follow(v jsonv.Value, at string, path []segment) (found jsonv.Value, missing bool, err error) {
+	for i, next := range path {
+		if v, err = parsed(v, at, cmp.Or(next.key, next.text)); err != nil {
+			return found, false, err
+		}
+		switch {
+		case next.each && v.Kind() == jsonv.Array:
+			found, err = followEach(v, at, path[i+1:])
+			return found, false, err
+		case next.filter != nil:
+			v, err = next.filter.pick(v, at)
+		default:
+			v, missing, err = descend(v, at, next.key)
+		}
+		if err != nil {
+			return found, missing && i == len(path)-1, err
+		}
+		at += next.text
+	}
+	return v, false, nil
+}
+
+// followEach fails if any item lacks the path: to leave that item out would let a check of what is absent pass.
+func followEach(list jsonv.Value, at string, path []segment) (jsonv.Value, error) {
+	found := make([]jsonv.Value, len(list.Items()))
+	for i, item := range list.Items() {
+		var err error
+		if found[i], _, err = follow(item, at+"."+strconv.Itoa(i), path); err != nil {
+			return jsonv.Value{}, err
+		}
+	}
+	return jsonv.NewArray(found...), nil
+}
+
+// parsed returns the JSON in a string, from which key is to be read, and any other value as it is.
+func parsed(v jsonv.Value, at, key string) (jsonv.Value, error) {
+	for v.Kind() == jsonv.String {
+		inner, err := jsonv.Parse(v.Str())
+		if err != nil {
+			return v, fmt.Errorf("cannot read %q: %s is a string that is not JSON: %s", key, at, jsonv.NewString(wording.Clip(v.Str(), 80)))
+		}
+		v = inner
+	}
+	return v, nil
+}
+
 // descend returns the key of v, which stands at the path at. missing is set
 // when v is an object that lacks the key.
 func descend(v jsonv.Value, at, key string) (found jsonv.Value, missing bool, err error) {
-	for v.Kind() == jsonv.String {
-		parsed, err := jsonv.Parse(v.Str())
-		if err != nil {
-			return found, false, fmt.Errorf("cannot read %q: %s is a string that is not JSON: %s", key, at, jsonv.NewString(wording.Clip(v.Str(), 80)))
-		}
-		v = parsed
-	}
 	switch v.Kind() {
 	case jsonv.Object:
 		if found = v.Get(key); found.IsZero() {
@@ -89,11 +139,14 @@ func descend(v jsonv.Value, at, key string) (found jsonv.Value, missing bool, er
 			return jsonv.NewInt(len(items)), false, nil
 		}
 		i, err := strconv.Atoi(key)
-		if err != nil || i < 0 || strconv.Itoa(i) != key {
+		if err != nil || strconv.Itoa(i) != key {
 			return found, false, fmt.Errorf("%s is an array, which has .length and items from .0, but no %q", at, key)
 		}
-		if i >= len(items) || items[i].IsZero() {
-			return found, false, fmt.Errorf("%s has no item %d; its length is %d", at, i, len(items))
+		if i < 0 {
+			i += len(items)
+		}
+		if i < 0 || i >= len(items) || items[i].IsZero() {
+			return found, false, fmt.Errorf("%s has no item %s; its length is %d", at, key, len(items))
 		}
 		return items[i], false, nil
 	case jsonv.Null:

@@ -109,6 +109,9 @@ func parseToken(text string) (t parsedToken, err error) {
 		t.Kind = Args
 		t.path, err = parsePath(body)
 		t.path = t.path[1:]
+		if len(t.path) > 0 && t.path[0].filter != nil {
+			err = errors.New(`the name of an argument must follow "args"`)
+		}
 	case strings.HasPrefix(body, "env:"):
 		t.Kind, t.Name = Env, strings.TrimSpace(body[len("env:"):])
 		if t.Name == "" || strings.ContainsAny(t.Name, "={\x00 \t\r\n") {

@@ -36,7 +36,7 @@ func assertSteps() []step.Def {
 
 type assertParams struct {
 	Left      jsonv.Value      `json:"left" role:"actual" doc:"The value to check, usually a token."`
-	Operator  string           `json:"operator" enum:"equals,notEquals,exists,notExists,gt,gte,lt,lte,contains,notContains,matches,includes,schema" doc:"How to compare; types are never coerced, but for numeric strings in an ordering."`
+	Operator  string           `json:"operator" enum:"equals,notEquals,exists,notExists,gt,gte,lt,lte,contains,notContains,matches,includes,hasItem,schema" doc:"How to compare; hasItem wants an item that includes right; types are never coerced, but for numeric strings in an ordering."`
 	Right     jsonv.Value      `json:"right" role:"expected" doc:"What to compare with. For schema, a JSON Schema or the name of a file that holds one."`
 	Selector  browser.Selector `json:"selector" doc:"The element that the condition is about."`
 	Condition string           `json:"condition" enum:"present,absent,visible,hidden,hittable,enabled,disabled,checked,unchecked,focused,text,texts,value,attribute,count,url,title" doc:"What must hold. text, texts (of all shown matches), value, attribute, count, url and title take an operator; the last two take no selector."`

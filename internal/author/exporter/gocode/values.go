@@ -210,6 +210,9 @@ func (g *generator) argument(t interp.Token) jsonv.Value {
 // lastKey cuts a path before its last key, unless that may be an index or a length.
 var lastKey = regexp.MustCompile(`^(.+)(?:\.([^.\[\]0-9][^.\[\]]*)|\['([^']*)'\]|\["([^"]*)"\])$`)
 
+// fromEnd matches an index that counts from the end of a list.
+var fromEnd = regexp.MustCompile(`^-\d+$`)
+
 // asSchemaCheck restates an assert that a key does not exist as one about its object, since Session.Var fails on a missing key.
 func asSchemaCheck(params jsonv.Value) jsonv.Value {
 	left := params.Get("left").Str()
@@ -217,7 +220,7 @@ func asSchemaCheck(params jsonv.Value) jsonv.Value {
 		return params
 	}
 	cut := lastKey.FindStringSubmatch(pathOf(interp.Tokens(left)[0]))
-	if cut == nil || cut[2] == "length" {
+	if cut == nil || cut[2] == "length" || fromEnd.MatchString(cut[2]) {
 		return params
 	}
 	ofType := func(name string) jsonv.Value { return jsonv.NewObject().With("type", jsonv.NewString(name)) }
