@@ -26,6 +26,7 @@ var examples = map[string]func(){
 	"StepFunc":        ExampleStepFunc,
 	"Sequence":        ExampleSequence,
 	"Emulation":       ExampleEmulation,
+	"Geolocation":     ExampleGeolocation,
 	"Allow":           ExampleAllow,
 	"Session":         ExampleSession,
 	"Session_Retry":   ExampleSession_Retry,

@@ -79,6 +79,15 @@ func ExampleEmulation() {
 	})
 }
 
+func ExampleGeolocation() {
+	inOslo := seqtest.Sequence{Emulate: seqtest.Emulation{Geolocation: &seqtest.Geolocation{Latitude: 59.91, Longitude: 10.75}}}
+	inOslo.Test(t, seqtest.Options{Handler: shop}, func(s *seqtest.Session) {
+		s.Goto("/cart")
+		s.Eval(`navigator.geolocation.getCurrentPosition((at) => document.title = at.coords.latitude)`)
+		s.Expect().Title("59.91")
+	})
+}
+
 func ExampleAllow() {
 	lenient := seqtest.Sequence{Allow: seqtest.Allow{Exceptions: []string{"analytics is not defined"}}}
 	lenient.Test(t, seqtest.Options{Handler: shop}, func(s *seqtest.Session) {

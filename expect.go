@@ -124,6 +124,12 @@ func (e *Expectation) Screenshot(name string) {
 	e.do("screenshot", Args{"action": "compare", "name": name})
 }
 
+// Outline holds if the roles, names, states and texts of the element and of what is in it are those in
+// the baseline testdata/TEST.snapshots/NAME.txt, which a run with SEQTEST_UPDATE_SNAPSHOTS=1 writes.
+func (e *Expectation) Outline(name string) {
+	e.do("assert", Args{"condition": "outline", "name": e.locator.session.filled("baseline's name", name)})
+}
+
 // A PageExpectation checks the page as a whole. Each method looks until its condition
 // holds, and fails the test if it does not in time, by default [Options.ExpectTimeout]; see [PageExpectation.Timeout].
 type PageExpectation struct {
@@ -181,6 +187,9 @@ func (e *PageExpectation) Title(want string) { e.has("title", "equals", want) }
 
 // TitleContains holds if the page's title contains part.
 func (e *PageExpectation) TitleContains(part string) { e.has("title", "contains", part) }
+
+// Clipboard holds if the text that the test has copied last is want.
+func (e *PageExpectation) Clipboard(want string) { e.has("clipboard", "equals", want) }
 
 // Truthy holds if JavaScript gives a truthy value at once, with no promise. script and args are as for [Session.Eval].
 func (e *PageExpectation) Truthy(script string, args ...any) {

@@ -104,6 +104,20 @@ func (s *Session) PauseClock() { s.do("clock", Args{"action": "pause"}) }
 // ResumeClock lets the page's clock run again.
 func (s *Session) ResumeClock() { s.do("clock", Args{"action": "resume"}) }
 
+// Clipboard returns the text that the test has copied last, or "". Each test has a clipboard
+// of its own, which its tabs and users share. To wait for a text, use [PageExpectation.Clipboard].
+func (s *Session) Clipboard() string {
+	return s.do("clipboard", Args{"action": "read"}).Get("text").Str()
+}
+
+// SetClipboard puts text on the test's clipboard, for Press("ControlOrMeta+v") to paste.
+// A page's script can read it if [Emulation.Permissions] has "clipboard-read".
+func (s *Session) SetClipboard(text string) { s.do("clipboard", Args{"action": "write", "text": text}) }
+
+// AddAuthenticator gives the tab a virtual authenticator, which makes and uses passkeys with no prompt
+// until the test ends. Browsers refuse passkeys to an IP address, so a Handler needs [Sequence.Localhost].
+func (s *Session) AddAuthenticator() { s.do("webauthn", Args{"action": "add"}) }
+
 // NewUser opens a browser that shares no cookies or storage with any other, and is not
 // signed in. Reports call it by name, which must be new to the test.
 func (s *Session) NewUser(name string) *Session {

@@ -59,6 +59,8 @@ type suiteTest struct {
 	audit     *audit.Options // nil unless SEQTEST_AUDIT asks for one
 
 	releaseWebServer func()
+
+	localhost bool // see [Sequence.Localhost]
 }
 
 // begin starts nothing yet, and must be followed by end. By default evidence goes in this folder among the artifacts.

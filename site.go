@@ -8,12 +8,14 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/served"
+	"github.com/seqtest/seqtest/internal/step"
 )
 
 // A site is the address of one attempt's app. It listens before Setup has said what the app is.
@@ -53,8 +55,16 @@ func (s *site) listen() (err error) {
 	if err != nil {
 		return err
 	}
+	if s.needsHostName() {
+		s.server.URL = strings.Replace(s.server.URL, "127.0.0.1", "localhost", 1)
+	}
 	s.env.URL = s.server.URL
 	return nil
+}
+
+func (s *site) needsHostName() bool {
+	namesHost := func(reached *plan.Step) bool { return reached.Is(step.NamesHost) }
+	return s.localhost || s.program != nil && slices.ContainsFunc(s.program.AllSteps, namesHost)
 }
 
 // settle serves the app that Setup has left, or frees the port. It reports whether that app is the attempt's own.

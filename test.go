@@ -48,6 +48,8 @@ type Sequence struct {
 	// LogNetwork has pages log their requests and sockets from the start, which the
 	// steps network list, search and sockets need. It makes a test slower.
 	LogNetwork bool
+	// Localhost serves the Handler at localhost, and not at 127.0.0.1. Passkeys need that; see [Session.AddAuthenticator].
+	Localhost bool
 }
 
 // An Emulation is what pages are told of their surroundings. A zero field leaves the default.
@@ -57,8 +59,19 @@ type Emulation struct {
 	Locale        string // such as "en-GB"
 	Timezone      string // such as "Europe/Berlin"
 	ColorScheme   string // "light", "dark" or "no-preference"
+	ReducedMotion string // "reduce" or "no-preference"
+	// Permissions are granted to every page with no prompt, such as "notifications" or "clipboard-read".
+	Permissions []string
+	// Geolocation is where the device is. It grants the permission of that name.
+	Geolocation *Geolocation
 
 	_ [0]func() // leaves room for fields that cannot be compared
+}
+
+// A Geolocation is a place on Earth.
+type Geolocation struct {
+	Latitude, Longitude float64 // in degrees
+	Accuracy            float64 // in metres
 }
 
 // Allow excuses what the guards fail a test for.
@@ -78,6 +91,7 @@ func (seq Sequence) Test(t *testing.T, opts Options, body func(s *Session)) {
 	name := callsOf(t).add(t, seq)
 	test := begin(t, opts, "")
 	defer test.end()
+	test.localhost = seq.Localhost
 	test.serveIfAsked(t.Name(), seq.Tags)
 	test.goTest = &goTest{body: body, header: seq.compile(name, test.engine)}
 	test.runGoTest()
@@ -92,6 +106,7 @@ func (seq Sequence) compile(name string, engine *runner.Engine) *suite.Sequence 
 		Emulate: format.Emulation{
 			Viewport: format.Viewport{Width: e.Width, Height: e.Height},
 			Device:   e.Device, Locale: e.Locale, Timezone: e.Timezone, ColorScheme: e.ColorScheme,
+			ReducedMotion: e.ReducedMotion, Permissions: e.Permissions, Geolocation: (*format.Geolocation)(e.Geolocation),
 		},
 		Commands: []format.Command{{Tool: "listConnections"}}, // a file must have a step
 	})

@@ -9,6 +9,7 @@ import (
 )
 
 func (a *App) addAdmin(mux *http.ServeMux) {
+	mux.Handle("GET /web/passkey.js", http.FileServerFS(web))
 	mux.Handle("GET /web/admin.js", http.FileServerFS(web))
 	mux.Handle("GET /sign-in", a.logged(page("sign-in.html")))
 	mux.Handle("POST /sign-in", a.logged(a.signIn))
@@ -19,6 +20,8 @@ func (a *App) addAdmin(mux *http.ServeMux) {
 		"GET /api/people":            a.listPeople,
 		"POST /api/people":           a.addPerson,
 		"DELETE /api/people/{email}": a.removePerson,
+		"POST /api/jobs":             a.startJob,
+		"GET /api/jobs/{id}":         a.showJob,
 	} {
 		mux.Handle(pattern, a.logged(a.forAdmin(next)))
 	}
@@ -51,13 +54,26 @@ func (a *App) signIn(w http.ResponseWriter, r *http.Request) error {
 		w.WriteHeader(http.StatusUnauthorized)
 		return pages.ExecuteTemplate(w, "sign-in.html", "That is not the password.")
 	}
+	if err := a.startSession(w, r); err != nil {
+		return err
+	}
+	http.Redirect(w, r, "/admin", http.StatusSeeOther)
+	return nil
+}
+
+func (a *App) startSession(w http.ResponseWriter, r *http.Request) error {
 	token, err := a.Store.NewSession(r.Context())
 	if err != nil {
 		return err
 	}
 	http.SetCookie(w, &http.Cookie{Name: "session", Value: token, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
-	http.Redirect(w, r, "/admin", http.StatusSeeOther)
 	return nil
+}
+
+func sendJSON(w http.ResponseWriter, status int, body any) error {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	return json.NewEncoder(w).Encode(body)
 }
 
 func (a *App) listPeople(w http.ResponseWriter, r *http.Request) error {
@@ -65,8 +81,7 @@ func (a *App) listPeople(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", "application/json")
-	return json.NewEncoder(w).Encode(people)
+	return sendJSON(w, http.StatusOK, people)
 }
 
 func (a *App) addPerson(w http.ResponseWriter, r *http.Request) error {

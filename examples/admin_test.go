@@ -115,3 +115,38 @@ func TestLocksWhenIdle(t *testing.T) {
 		s.Find("role=status").Expect().Text("Locked. Reload to go on.")
 	})
 }
+
+func TestSessionExpires(t *testing.T) {
+	t.Parallel()
+	seqtest.Test(t, asAdmin, func(s *seqtest.Session) {
+		pass := func(d time.Duration) {
+			worldOf(s).ahead.Add(int64(d))
+			s.AdvanceClock(d)
+		}
+		s.Goto("/admin")
+		pass(59 * time.Minute)
+		s.Get("/api/people").Status(http.StatusOK)
+		s.Expect().URL("/admin")
+		pass(time.Minute)
+		s.Expect().URL("/sign-in")
+	})
+}
+
+func TestCopyAddresses(t *testing.T) {
+	t.Parallel()
+	seqtest.Test(t, asAdmin, func(s *seqtest.Session) {
+		seed(s, "ada@example.org", "grace@example.org")
+		s.Goto("/admin")
+		s.Find("text=Copy addresses").Click()
+		s.Expect().Clipboard("ada@example.org, grace@example.org")
+	})
+}
+
+func TestAdminPage(t *testing.T) {
+	t.Parallel()
+	seqtest.Test(t, asAdmin, func(s *seqtest.Session) {
+		seed(s, "ada@example.org")
+		s.Goto("/admin")
+		s.Find("main").Expect().Outline("one-person")
+	})
+}

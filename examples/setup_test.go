@@ -4,7 +4,9 @@ import (
 	"net/http"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -20,7 +22,8 @@ var (
 // A world is what one run of one test has to itself.
 type world struct {
 	store *waitlist.Store
-	mail  sync.Map // the last link that each address was sent
+	mail  sync.Map     // the last link that each address was sent
+	ahead atomic.Int64 // how far the server's clock is, in nanoseconds
 }
 
 func worldOf(s *seqtest.Session) *world { return s.Env().State.(*world) }
@@ -31,6 +34,7 @@ func newApp(t *testing.T, env *seqtest.Env) {
 	t.Cleanup(func() { require.NoError(t, store.Close()) })
 
 	w := &world{store: store}
+	store.Now = func() time.Time { return time.Now().Add(time.Duration(w.ahead.Load())) }
 	app := &waitlist.App{
 		Store:    store,
 		URL:      env.URL,

@@ -5,16 +5,21 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"errors"
+	"time"
 
 	_ "modernc.org/sqlite" // the driver
 )
 
 const schema = `
 CREATE TABLE IF NOT EXISTS people (email TEXT PRIMARY KEY, token TEXT NOT NULL, confirmed INTEGER NOT NULL);
-CREATE TABLE IF NOT EXISTS sessions (token TEXT PRIMARY KEY);`
+CREATE TABLE IF NOT EXISTS sessions (token TEXT PRIMARY KEY, expires INTEGER NOT NULL);`
 
 // A Store is the app's database.
-type Store struct{ db *sql.DB }
+type Store struct {
+	Now func() time.Time // tells when sessions expire
+
+	db *sql.DB
+}
 
 // Open opens the database in file, creating it if need be.
 func Open(file string) (*Store, error) {
@@ -26,7 +31,7 @@ func Open(file string) (*Store, error) {
 	if _, err := db.Exec(schema); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &Store{db}, nil
+	return &Store{Now: time.Now, db: db}, nil
 }
 
 // Close closes the database.
@@ -60,15 +65,15 @@ func (s *Store) People(ctx context.Context) ([]string, error) {
 	return people, rows.Err()
 }
 
-// NewSession returns a token that signs the admin in.
+// NewSession returns a token that signs the admin in for an hour.
 func (s *Store) NewSession(ctx context.Context) (string, error) {
 	token := rand.Text()
-	_, err := s.change(ctx, `INSERT INTO sessions VALUES (?)`, token)
+	_, err := s.change(ctx, `INSERT INTO sessions VALUES (?, ?)`, token, s.Now().Add(time.Hour).Unix())
 	return token, err
 }
 
 func (s *Store) hasSession(ctx context.Context, token string) (found bool, err error) {
-	err = s.db.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM sessions WHERE token = ?)`, token).Scan(&found)
+	err = s.db.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM sessions WHERE token = ? AND expires > ?)`, token, s.Now().Unix()).Scan(&found)
 	return found, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/mail"
+	"sync"
 )
 
 //go:embed web
@@ -23,6 +24,9 @@ type App struct {
 	Password string // the admin's
 	Log      *slog.Logger
 	Mail     func(to, link string) // is called in the background
+
+	keyring keyring
+	jobs    sync.Map // of job, by its id
 }
 
 // Handler returns the app's routes.
@@ -32,6 +36,7 @@ func (a *App) Handler() http.Handler {
 	mux.Handle("POST /join", a.logged(a.join))
 	mux.Handle("GET /confirm/{token}", a.logged(a.confirm))
 	a.addAdmin(mux)
+	a.addPasskeys(mux)
 	return mux
 }
 

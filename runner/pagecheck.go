@@ -34,6 +34,7 @@ func baselineNow(c *tabs.Connection) baseline {
 
 // use notes that the run has to do with a connection.
 func (r *run) use(c *tabs.Connection) *use {
+	c.Instance.Clipboard.Join(c.Instance.Instance, &r.state.Clipboard)
 	if r.top.seq == nil {
 		return &use{}
 	}

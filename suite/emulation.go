@@ -2,6 +2,7 @@ package suite
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // a zone is valid whether or not the host has a zone database
@@ -18,12 +19,29 @@ func readEmulation(file object, v Validator) {
 		Locale:      o.filled("locale"),
 		Timezone:    o.filled("timezone"),
 		ColorScheme: o.filled("colorScheme"),
+
+		ReducedMotion: o.filled("reducedMotion"),
 	}
 	if viewport := o.inner("viewport", "emulate.viewport"); !viewport.value.IsZero() {
 		viewport.unknownKeys(viewport.errorf)
 		e.Width, e.Height = readSide(viewport, "width"), readSide(viewport, "height")
 	}
 	o.oneOf("colorScheme", e.ColorScheme)
+	o.oneOf("reducedMotion", e.ReducedMotion)
+	permissions := o.list("permissions")
+	for _, name := range permissions {
+		o.oneOf("permissions", name)
+	}
+	if place := o.inner("geolocation", "emulate.geolocation"); !place.value.IsZero() {
+		place.unknownKeys(place.errorf)
+		e.Located = true
+		e.Latitude = readMeasure(place, "latitude")
+		e.Longitude = readMeasure(place, "longitude")
+		e.Accuracy = readMeasure(place, "accuracy")
+		permissions = append(permissions, "geolocation")
+	}
+	slices.Sort(permissions)
+	e.Permissions = strings.Join(slices.Compact(permissions), " ")
 	if e.Locale != "" && !validLocale(e.Locale) {
 		o.errorf(o.value.Get("locale"), `locale %q is not a BCP 47 tag such as "en-GB"`, e.Locale)
 	}
@@ -48,6 +66,17 @@ func readSide(viewport object, key string) int {
 		return 0
 	}
 	return int(v.Num())
+}
+
+func readMeasure(place object, key string) float64 {
+	v, measure := place.get(key), place.declared(key)
+	if measure.Required && !place.has(key) {
+		place.errorf(place.value, "%q is required", key)
+	}
+	if v.Num() < *measure.Min || v.Num() > *measure.Max {
+		place.errorf(v, "%q must be from %.f to %.f, not %s", key, *measure.Min, *measure.Max, v)
+	}
+	return v.Num()
 }
 
 func validLocale(locale string) bool {

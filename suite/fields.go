@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,9 +84,10 @@ func (o object) required(key string) string {
 	return o.filled(key)
 }
 
-// oneOf reports whether the field's value, if it has one, is among those allowed.
+// oneOf reports whether the field's value or one of its items, if it has one, is among those allowed.
 func (o object) oneOf(key, value string) bool {
-	allowed := o.declared(key).Enum
+	declared := o.declared(key)
+	allowed := cmp.Or(declared.Element, declared).Enum
 	if value == "" || slices.Contains(allowed, value) {
 		return true
 	}

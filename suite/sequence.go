@@ -153,6 +153,11 @@ type Emulation struct {
 	Locale        string
 	Timezone      string
 	ColorScheme   string
+	ReducedMotion string
+	Permissions   string // their names, sorted, with a space between them
+
+	Located                       bool // it has the geolocation below
+	Latitude, Longitude, Accuracy float64
 }
 
 // A Problem is something wrong at one place in a file.

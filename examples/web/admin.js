@@ -1,4 +1,5 @@
 const idleLimit = 15 * 60 * 1000;
+const sessionLength = 60 * 60 * 1000;
 
 /** @param {string} selector */
 const find = selector => /** @type {HTMLElement} */ (document.querySelector(selector));
@@ -40,9 +41,17 @@ find('#sort').addEventListener('click', () => {
   show();
 });
 
+find('#copy').addEventListener('click', async () => {
+  await navigator.clipboard.writeText(people.join(', '));
+  find('[role=status]').textContent = 'Copied.';
+});
+
 setTimeout(() => {
   find('main').hidden = true;
   find('[role=status]').textContent = 'Locked. Reload to go on.';
 }, idleLimit);
+
+// The server then asks for a new sign-in.
+setTimeout(() => location.reload(), sessionLength);
 
 load();

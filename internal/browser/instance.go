@@ -61,7 +61,9 @@ func newInstance(pool *Pool, b *process, contextID string, options InstanceOptio
 // setUp is for a context of ours. What it sets outlasts wiping.
 func (i *Instance) setUp() *Instance {
 	i.process.Root.Start(i.downloadsTo("")) // else one that no step asked for lands in the user's own folder
-	i.process.Root.Start(chromium.AllowCopying(i.contextID))
+	for _, grant := range i.options.Emulation.Grants(i.contextID) {
+		i.process.Root.Start(grant)
+	}
 	return i
 }
 

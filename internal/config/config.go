@@ -32,7 +32,7 @@ type Config struct {
 	SlowMo          time.Duration `json:"slowMo" flag:"slow-mo DURATION" group:"engine" doc:"Pause this long between steps."`
 	Trace           bool          `json:"trace" flag:"trace" group:"engine" doc:"Take a picture after every step, for the HTML report."`
 	Artifacts       string        `json:"artifacts" flag:"artifacts DIR" path:"true" group:"engine" doc:"Where the evidence of failures goes. The default is .seqtest/artifacts." go:"Under go test it is t.ArtifactDir() with -artifacts, and otherwise a folder in that named for the test. Its path is as for JUnit."`
-	UpdateSnapshots bool          `json:"updateSnapshots" flag:"update-snapshots" not:"file" group:"engine" doc:"Write the baselines of screenshot comparisons."`
+	UpdateSnapshots bool          `json:"updateSnapshots" flag:"update-snapshots" not:"file" group:"engine" doc:"Write the baselines of screenshots and outlines."`
 	AllowCommands   bool          `json:"allowCommands" flag:"allow-commands" not:"file" group:"engine" doc:"Let steps and webServer start programs."`
 	SettleTimeout   time.Duration `json:"settleTimeout" flag:"settle-timeout DURATION" default:"2s" group:"engine" doc:"The longest wait for the work that an input started."`
 

@@ -30,6 +30,7 @@ const (
 	Scripted                    // code decides which steps it calls and which variables it reads
 	Agent                       // that code is not in the file
 	InGo                        // it is the user's Go code, which may make any steps
+	NamesHost                   // it works only if the app's URL has a host name, and not an IP address
 )
 
 type traitRule struct {

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/clipboard"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
@@ -50,6 +51,8 @@ type Instance struct {
 	Port    int
 	Home    bool // it was made for its owner's own connection, or for tabs that share with that
 	Owner   *Owner
+	// Clipboard leads to that of the run which is using it.
+	Clipboard clipboard.Link
 
 	number int
 }

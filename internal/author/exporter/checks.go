@@ -67,6 +67,8 @@ func (g *generator) assertThat(page string, p builtin.Assert) error {
 			o = o.code("attribute", g.tokens.text(p.Attribute))
 		}
 		o = o.word("operator", p.Operator).code("right", g.tokens.literal(p.Right))
+	case "outline", "clipboard":
+		return fmt.Errorf("the condition %q has no equivalent", p.Condition)
 	default:
 		return fmt.Errorf("the condition %q is unknown", p.Condition)
 	}

@@ -24,6 +24,7 @@ func (playwright) frame(g *generator, body []string) string {
 	}
 	use = use.word("locale", cmp.Or(e.Locale, "en-US")).word("timezoneId", cmp.Or(e.Timezone, "UTC")).
 		word("colorScheme", cmp.Or(e.ColorScheme, "light")).flag("hasTouch", g.touch).number("actionTimeout", 5000)
+	use = permitted(g, use).code("contextOptions", options{}.word("reducedMotion", e.ReducedMotion).String())
 
 	lines := []string{call("test.use", use.String()) + ";"}
 	if code := withoutStrings(strings.Join(body, "\n")); strings.Contains(code, "byText(") || strings.Contains(code, "exposed(") {
@@ -42,6 +43,22 @@ func (playwright) frame(g *generator, body []string) string {
 	lines = append(append(lines, ""), block(fmt.Sprintf("test(%s, async ({ %s }) => {", quote(g.seq.Name), fixtures), append(head, body...), "});")...)
 	return "// @ts-nocheck\n" + g.header("npx playwright test") +
 		"import { " + imports + " } from '@playwright/test';\n\n" + strings.Join(lines, "\n") + "\n"
+}
+
+// permitted adds the permissions and the place, which both libraries take in one shape.
+func permitted(g *generator, o options) options {
+	e := g.seq.Emulate
+	var names []string
+	for name := range strings.FieldsSeq(e.Permissions) {
+		names = append(names, quote(name))
+	}
+	if len(names) > 0 {
+		o = o.code("permissions", array(names))
+	}
+	if e.Located {
+		o = o.code("geolocation", fmt.Sprintf("{ latitude: %v, longitude: %v, accuracy: %v }", e.Latitude, e.Longitude, e.Accuracy))
+	}
+	return o
 }
 
 func viewport(g *generator) string {

@@ -18,7 +18,8 @@ func (puppeteer) frame(g *generator, body []string) string {
 		emulation = emulation.code("viewport", viewport(g))
 	}
 	emulation = emulation.word("locale", cmp.Or(e.Locale, "en-US")).word("timezone", cmp.Or(e.Timezone, "UTC")).
-		word("colorScheme", cmp.Or(e.ColorScheme, "light"))
+		word("colorScheme", cmp.Or(e.ColorScheme, "light")).word("reducedMotion", e.ReducedMotion)
+	emulation = permitted(g, emulation)
 	head := []string{
 		"const { default: puppeteer } = await import('puppeteer');",
 		"// Chromium refuses to run as root with its sandbox on.",

@@ -1,4 +1,5 @@
-// Package emulation says what a page is told of its surroundings: device, viewport, locale, time zone and colours.
+// Package emulation says what a page is told of its surroundings: device, viewport, locale, time zone,
+// colours, motion, place and permissions.
 package emulation
 
 import (
@@ -21,6 +22,11 @@ type Settings struct {
 	Locale        string
 	Timezone      string
 	ColorScheme   string
+	ReducedMotion string
+	Permissions   string // their names, sorted, with a space between them
+
+	Located                       bool // it has the geolocation below
+	Latitude, Longitude, Accuracy float64
 }
 
 var knownDevices = []devices.Device{
@@ -79,6 +85,7 @@ func (e Settings) Requests(viewport bool) []proto.Request {
 		proto.EmulationSetLocaleOverride{Locale: locale},
 		proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{
 			{Name: "prefers-color-scheme", Value: cmp.Or(e.ColorScheme, "light")},
+			{Name: "prefers-reduced-motion", Value: cmp.Or(e.ReducedMotion, "no-preference")},
 		}},
 	}
 	if viewport {
@@ -86,7 +93,8 @@ func (e Settings) Requests(viewport bool) []proto.Request {
 	}
 	if d := findDevice(e.Device); d != nil {
 		agent.UserAgent = d.UserAgent
+		agent.UserAgentMetadata = clientHints(d.UserAgent)
 		reqs = append(reqs, proto.EmulationSetTouchEmulationEnabled{Enabled: slices.Contains(d.Capabilities, "touch")})
 	}
-	return append(reqs, agent)
+	return append(append(reqs, e.permitted(viewport)...), agent)
 }

@@ -81,6 +81,15 @@ type Chord struct {
 	key       *key
 }
 
+// Pastes reports whether the chord pastes on some system.
+func (c Chord) Pastes() bool {
+	if c.key == nil {
+		return false
+	}
+	isShortcut := slices.ContainsFunc(c.modifiers, func(name string) bool { return name != "Shift" && name != "Alt" })
+	return c.key.code == "KeyV" && isShortcut || c.key.code == "Insert" && slices.Contains(c.modifiers, "Shift")
+}
+
 // ParseChord reads a DOM key or code name after any of Control+, Alt+, Shift+, Meta+ and ControlOrMeta+.
 func ParseChord(text string) (Chord, error) {
 	var c Chord

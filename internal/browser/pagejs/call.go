@@ -14,28 +14,31 @@ type Func struct{ name string }
 
 // The functions that Go calls.
 var (
-	Arm           = Func{"arm"}
-	ArmGesture    = Func{"armGesture"}
-	Changed       = Func{"changed"}
-	Drain         = Func{"drain"}
-	Flush         = Func{"flush"}
-	FollowScripts = Func{"followScripts"}
-	Frames        = Func{"frames"}
-	GiveUp        = Func{"giveUp"}
-	Location      = Func{"location"}
-	Pending       = Func{"pending"}
-	PointerAt     = Func{"pointerAt"}
-	Probe         = Func{"probe"}
-	Ready         = Func{"ready"}
-	Rest          = Func{"rest"}
-	SetValue      = Func{"setValue"}
-	Settle        = Func{"settle"}
-	Survey        = Func{"survey"}
-	Through       = Func{"through"}
-	Toggled       = Func{"toggled"}
-	Typed         = Func{"typed"}
-	Validate      = Func{"validate"}
-	Zoom          = Func{"zoom"}
+	Arm              = Func{"arm"}
+	ArmGesture       = Func{"armGesture"}
+	Changed          = Func{"changed"}
+	Drain            = Func{"drain"}
+	ExpectPaste      = Func{"expectPaste"}
+	Flush            = Func{"flush"}
+	FollowScripts    = Func{"followScripts"}
+	Frames           = Func{"frames"}
+	GiveClipboard    = Func{"giveClipboard"}
+	GiveUp           = Func{"giveUp"}
+	Location         = Func{"location"}
+	Pending          = Func{"pending"}
+	PointerAt        = Func{"pointerAt"}
+	Probe            = Func{"probe"}
+	ReadOwnClipboard = Func{"readOwnClipboard"}
+	Ready            = Func{"ready"}
+	Rest             = Func{"rest"}
+	SetValue         = Func{"setValue"}
+	Settle           = Func{"settle"}
+	Survey           = Func{"survey"}
+	Through          = Func{"through"}
+	Toggled          = Func{"toggled"}
+	Typed            = Func{"typed"}
+	Validate         = Func{"validate"}
+	Zoom             = Func{"zoom"}
 )
 
 // String returns the expression by which a page reaches the function.

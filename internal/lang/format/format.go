@@ -67,6 +67,17 @@ type Emulation struct {
 	Locale      string   `json:"locale" doc:"Such as en-GB."`
 	Timezone    string   `json:"timezone" doc:"Such as Europe/Berlin."`
 	ColorScheme string   `json:"colorScheme" enum:"light,dark,no-preference"`
+
+	ReducedMotion string       `json:"reducedMotion" enum:"reduce,no-preference"`
+	Permissions   []string     `json:"permissions" enum:"accelerometer,background-sync,camera,clipboard-read,clipboard-write,geolocation,gyroscope,idle-detection,local-fonts,magnetometer,microphone,midi,notifications,persistent-storage,screen-wake-lock,storage-access,window-management" doc:"What every page is granted with no prompt."`
+	Geolocation   *Geolocation `json:"geolocation" doc:"Where the device is. It grants the permission of that name."`
+}
+
+// A Geolocation is a place on Earth.
+type Geolocation struct {
+	Latitude  float64 `json:"latitude" required:"true" min:"-90" max:"90"`
+	Longitude float64 `json:"longitude" required:"true" min:"-180" max:"180"`
+	Accuracy  float64 `json:"accuracy" min:"0" max:"20000000" doc:"In metres."`
 }
 
 // A Viewport is the size of a page.

@@ -236,3 +236,25 @@ func TestExpectBodyCatchesSabotage(t *testing.T) {
 		"strong": both("PUT /docs", "caught", "caught"),
 	}, verdicts(report), text)
 }
+
+// LST-3.
+func TestHasItemOnAListThatIsReadBackCatchesALostWrite(t *testing.T) {
+	env := runtest.New(t, runner.Options{})
+	var last atomic.Value
+	last.Store("")
+	env.Mux.HandleFunc("POST /items", func(_ http.ResponseWriter, r *http.Request) { last.Store(r.FormValue("name")) })
+	env.Mux.HandleFunc("GET /items", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `[{"name": "old"}, {"name": %q}]`, last.Load())
+	})
+	for name, item := range map[string]string{"strong": "{{unique}}", "weak": "old"} {
+		env.Write(t, name+".json", runtest.File(name, `"locks": ["items"]`,
+			`request "method": "POST", "url": "/items", "form": {"name": "{{unique}}"}, "expectStatus": 200`,
+			`request "url": "/items", "expectStatus": 200, "saveAs": "list"`,
+			`assert "left": "{{var:list.body}}", "operator": "hasItem", "right": {"name": "`+item+`"}`))
+	}
+	report, text := run(t.Context(), t, env.Dir, env.URL, map[string][]string{})
+	assert.Equal(t, map[string][]string{
+		"strong": both("POST /items", "caught", "caught"),
+		"weak":   both("POST /items", "caught", "survived"),
+	}, verdicts(report), text)
+}

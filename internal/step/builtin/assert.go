@@ -39,8 +39,9 @@ type assertParams struct {
 	Operator  string           `json:"operator" enum:"equals,notEquals,exists,notExists,gt,gte,lt,lte,contains,notContains,matches,includes,hasItem,schema" doc:"How to compare; hasItem wants an item that includes right; types are never coerced, but for numeric strings in an ordering."`
 	Right     jsonv.Value      `json:"right" role:"expected" doc:"What to compare with. For schema, a JSON Schema or the name of a file that holds one."`
 	Selector  browser.Selector `json:"selector" doc:"The element that the condition is about."`
-	Condition string           `json:"condition" enum:"present,absent,visible,hidden,hittable,enabled,disabled,checked,unchecked,focused,text,texts,value,attribute,count,url,title" doc:"What must hold. text, texts (of all shown matches), value, attribute, count, url and title take an operator; the last two take no selector."`
+	Condition string           `json:"condition" enum:"present,absent,visible,hidden,hittable,enabled,disabled,checked,unchecked,focused,text,texts,value,attribute,count,url,title,clipboard,outline" doc:"What must hold. text, texts (of all shown matches), value, attribute, count, url, title and clipboard take an operator; the last three take no selector. outline compares roles, names and states with a baseline."`
 	Attribute string           `json:"attribute" doc:"The attribute's name, for that condition."`
+	Name      string           `json:"name" doc:"The baseline's name, for outline; by default the selector's words."`
 	TimeoutMs step.Millis      `json:"timeoutMs" role:"patience" default:"5000" min:"0" doc:"How long a condition is polled."`
 	Strict    *bool            `json:"strict" doc:"With false, take the first of several matches."`
 	Message   string           `json:"message" doc:"Replaces the failure's headline."`
@@ -48,7 +49,9 @@ type assertParams struct {
 	rules rules.Set // by which it compares
 }
 
-func (p assertParams) aboutPage() bool { return p.Condition == "url" || p.Condition == "title" }
+func (p assertParams) aboutPage() bool {
+	return p.Condition == "url" || p.Condition == "title" || p.Condition == "clipboard"
+}
 
 func (p assertParams) compares() bool {
 	return p.aboutPage() || slices.Contains([]string{"", "text", "texts", "value", "attribute", "count"}, p.Condition)
@@ -68,6 +71,10 @@ func (p assertParams) Validate() error {
 		return errors.New(`"left" would be ignored beside "condition"; use two steps`)
 	case p.Condition == "attribute" && p.Attribute == "":
 		return errors.New(`the condition attribute needs "attribute"`)
+	case p.Condition == "outline" && (p.Operator != "" || !p.Right.IsZero()):
+		return errors.New(`the condition outline compares with a baseline, so it takes no "operator" or "right"`)
+	case p.Condition == "outline" && p.Name != "":
+		return checkBareName("name", p.Name)
 	case !p.compares() && !p.Right.IsZero():
 		return fmt.Errorf(`the condition %s compares nothing, so "right" would be ignored`, p.Condition)
 	case !p.compares() && strings.HasPrefix(p.Operator, "not"):
@@ -84,7 +91,7 @@ func (p assertParams) Validate() error {
 
 func summarizeAssert(params jsonv.Value) string {
 	words := []string{"assert"}
-	for _, key := range []string{"left", "selector", "condition", "attribute", "operator", "right"} {
+	for _, key := range []string{"left", "selector", "condition", "attribute", "name", "operator", "right"} {
 		switch v := params.Get(key); {
 		case v.IsZero():
 		case key == "right" && (v.Kind() == jsonv.Object || params.Get("condition").Str() == "value"): // long, or perhaps a password

@@ -21,11 +21,14 @@ func (p assertParams) assertPage(ctx context.Context, h step.Host) error {
 	if err != nil {
 		return err
 	}
+	if p.Condition == "outline" {
+		return p.assertOutline(ctx, h, page)
+	}
 	return p.onPage(h, page).poll(ctx, h, page)
 }
 
 func (p assertParams) pageCheck(h step.Host, page *browser.Page) (pageCheck, bool) {
-	return p.onPage(h, page), p.Condition != ""
+	return p.onPage(h, page), p.Condition != "" && p.Condition != "outline"
 }
 
 func (p assertParams) onPage(h step.Host, page *browser.Page) pageCheck {
@@ -34,7 +37,7 @@ func (p assertParams) onPage(h step.Host, page *browser.Page) pageCheck {
 	check.alwaysWaits = p.Condition == "texts"
 	check.look = func(ctx context.Context, q browser.Question) (sighting, error) {
 		if p.aboutPage() {
-			return p.lookAtLocation(ctx, page)
+			return p.lookAtPage(ctx, h, page)
 		}
 		q.Name, q.Attribute = p.Condition, p.Attribute
 		return p.lookAtElement(ctx, h, page, q)
@@ -119,14 +122,17 @@ func foldText(want string, keepsSpace bool, shown string) string {
 	return cmp.Or(strings.Join(strings.Fields(want), " "), want)
 }
 
-func (p assertParams) lookAtLocation(ctx context.Context, page *browser.Page) (seen sighting, err error) {
+func (p assertParams) lookAtPage(ctx context.Context, h step.Host, page *browser.Page) (seen sighting, err error) {
 	at, err := page.Location(ctx)
 	if err != nil {
 		return seen, err
 	}
 	value := jsonv.NewString(at.Title)
-	if p.Condition == "url" {
+	switch p.Condition {
+	case "url":
 		value = jsonv.NewString(at.URL)
+	case "clipboard":
+		value = jsonv.NewString(h.State().Clipboard.Text())
 	}
 	seen.whyNot, err = p.compare(value)
 	if seen.whyNot == nil && err == nil {

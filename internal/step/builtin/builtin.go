@@ -11,6 +11,7 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/step/builtin/debugsteps"
+	"github.com/seqtest/seqtest/internal/step/builtin/devicesteps"
 	"github.com/seqtest/seqtest/internal/step/builtin/flaws"
 	"github.com/seqtest/seqtest/internal/step/builtin/httpsteps"
 )
@@ -45,6 +46,7 @@ func steps(settings *config.Config) []step.Def {
 		readSteps(),
 		networkSteps(),
 		clockSteps(),
+		devicesteps.Defs(),
 		modalSteps(),
 		connectionSteps(),
 		flowSteps(),

@@ -119,3 +119,21 @@ func TestTheClockDoesNotReachTheNextSequence(t *testing.T) {
 		require.Equal(t, result.Pass, out.Verdict, out.Error)
 	}
 }
+
+// CLK-1.
+func TestAPausedClockStallsNoStep(t *testing.T) {
+	e := runtest.New(t, runner.Options{})
+	e.Page("/dated", dated)
+	const late = dated + `<input><button style="margin-top: 200vh" onclick="fetch('/dated').then(() => say('fetched'))">Go</button>`
+	e.Check(t,
+		runtest.Case{Name: "input, settling, checks and navigation", Fields: `"rules": 2`, Page: late, Steps: []string{
+			pauseClock, setClock, `input type "selector": "input", "text": "ab", "delay": 5`, `input click "selector": "button"`, showsNow("#log", "fetched;"),
+			`wait "ms": 20`, `assert "selector": "dialog", "condition": "absent"`, `screenshot viewport`,
+			`navigate goto "url": "$OTHER/dated"`, `navigate back`, holdsNow(`Date.now() === Date.UTC(2031, 4, 1, 10)`),
+			`clock resume`, `wait "expression": "Date.now() > Date.UTC(2031, 4, 1, 10)"`,
+		}},
+		runtest.Case{Name: "a check runs out of time", Page: dated, FailsAt: 2, Says: []string{"waited"}, Steps: []string{
+			pauseClock, `assert "selector": "dialog", "condition": "visible", "timeoutMs": 50`,
+		}},
+	)
+}

@@ -62,6 +62,9 @@ var examples = map[string]string{
 	"saveToDisk":              `"url": "/terms.pdf", "filename": "terms.pdf"`,
 	"network search":          `"pattern": "/api/orders", "method": "POST"`,
 	"network setConditions":   `"preset": "offline"`,
+	"clipboard read":          `"saveAs": "link"`,
+	"clipboard write":         `"text": "SAVE10"`,
+	"webauthn add":            `"transport": "usb"`,
 	"dismissModal":            `"strategy": "reject"`,
 
 	"launchChrome":       `"reference": "guest", "forceNewInstance": true, "url": "/"`,

@@ -228,7 +228,12 @@ func runPress(ctx context.Context, h step.Host, page *browser.Page, p pressParam
 		return nil, err
 	}
 	target := p.target(h, p.Selector)
-	target.OnSend = caused.begin
+	target.OnSend = func() {
+		if p.Key.chord.Pastes() {
+			h.State().Clipboard.ExpectPaste(ctx, page)
+		}
+		caused.begin()
+	}
 	return nil, p.act(ctx, h, page, func() error {
 		if err := page.Press(ctx, target, p.Key.chord); err != nil {
 			return err

@@ -67,9 +67,11 @@ type comparedShot struct {
 	Updated         bool   `json:"updated,omitempty"`
 }
 
+var errNoBaselines = errors.New("baselines are kept beside a sequence's file, so this step runs only in a saved sequence")
+
 func runCompareShot(ctx context.Context, h step.Host, page *browser.Page, p compareShotParams) (any, error) {
 	if h.Baselines() == "" {
-		return nil, errors.New("baselines are kept beside a sequence's file, so this step runs only in a saved sequence")
+		return nil, errNoBaselines
 	}
 	p.Name = strings.TrimSuffix(p.Name, ".png")
 	c := shotComparison{p, h, page, h.Baselines() + "/" + p.Name + ".png"}

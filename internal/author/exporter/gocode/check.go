@@ -13,6 +13,7 @@ var comparisons = map[string]string{
 	"value equals": "Value",
 	"url equals":   "URL", "url contains": "URLContains", "url matches": "URLMatches",
 	"title equals": "Title", "title contains": "TitleContains",
+	"clipboard equals": "Clipboard",
 }
 
 func (m method) expecting() method {
@@ -33,6 +34,9 @@ func (m method) assert() string {
 	comparison, right := condition+" "+m.word("operator"), m.params.Get("right")
 	compares := func(names ...string) bool { return m.has(append(names, "condition", "operator")...) }
 	switch {
+	case condition == "outline" && m.has("condition", "name"):
+		return m.call("Outline", m.text("name"))
+	case condition == "outline": // the step gives it a name
 	case m.has("condition"):
 		return m.call(camelCase(condition))
 	case comparison == "url equals" && strings.HasPrefix(right.Str(), "/"): // in Go that is the app's, and in a file it never holds

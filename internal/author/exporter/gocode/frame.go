@@ -107,6 +107,11 @@ func (g *generator) header() (header fields) {
 	emulate.text("Locale", seq.Emulate.Locale)
 	emulate.text("Timezone", seq.Emulate.Timezone)
 	emulate.text("ColorScheme", seq.Emulate.ColorScheme)
+	emulate.text("ReducedMotion", seq.Emulate.ReducedMotion)
+	emulate.texts("Permissions", strings.Fields(seq.Emulate.Permissions))
+	if e := seq.Emulate; e.Located {
+		emulate.code("Geolocation", fmt.Sprintf("&seqtest.Geolocation{Latitude: %v, Longitude: %v, Accuracy: %v}", e.Latitude, e.Longitude, e.Accuracy))
+	}
 	allow.texts("Exceptions", patterns(seq.Document.Get("allow").Get("exceptions")))
 	allow.texts("ServerErrors", g.globs(patterns(seq.Document.Get("allow").Get("serverErrors"))))
 
@@ -120,6 +125,9 @@ func (g *generator) header() (header fields) {
 	header.text("Quarantine", seq.Quarantine)
 	if slices.ContainsFunc(g.program.Reached, g.readsLog) {
 		header.code("LogNetwork", "true")
+	}
+	if slices.ContainsFunc(g.program.AllSteps, func(s *plan.Step) bool { return s.Is(step.NamesHost) }) {
+		header.code("Localhost", "true")
 	}
 	return header
 }

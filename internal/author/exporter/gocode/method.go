@@ -129,6 +129,10 @@ func (m method) write() string {
 		return m.call("Run", m.text("name"), m.g.value(m.params.Get("args")))
 	case name == "tab close" && m.has("reference") && isSession && closed != "s":
 		return closed + ".Close()"
+	case name == "clipboard write" && m.has("text"):
+		return m.call("SetClipboard", m.text("text"))
+	case name == "webauthn add" && m.has():
+		return m.call("AddAuthenticator")
 	case name == "network route":
 		return m.route()
 	}

@@ -174,7 +174,7 @@ func (g *generator) withFilesMoved(s *plan.Step, params jsonv.Value) jsonv.Value
 		key = "cwd"
 	case s.Tool == "assert" && params.Get("operator").Str() == "schema" && params.Get("right").Kind() == jsonv.String:
 		key = "right"
-	case s.Tool == "screenshot" && params.Get("action").Str() == "compare":
+	case s.Tool == "screenshot" && params.Get("action").Str() == "compare", s.Tool == "assert" && params.Get("condition").Str() == "outline":
 		g.warn("a test in Go has baselines of its own, under testdata; write them with SEQTEST_UPDATE_SNAPSHOTS=1")
 	case s.Tool == "screenshot":
 		key = "saveToDisk"

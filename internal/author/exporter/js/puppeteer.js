@@ -1,11 +1,16 @@
 // Opens a page in a context of its own.
-async function openPage(browser, { device, viewport, locale, timezone, colorScheme }) {
+async function openPage(browser, { device, viewport, locale, timezone, colorScheme, reducedMotion = 'no-preference', permissions = [], geolocation }) {
   const page = await (await browser.createBrowserContext()).newPage();
   const known = device && (await import('puppeteer')).KnownDevices[device];
   if (device && !known) throw new Error(`Puppeteer knows no device named ${device}`);
   await page.setViewport({ ...known?.viewport, ...viewport });
   await page.emulateTimezone(timezone);
-  await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: colorScheme }]);
+  await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: colorScheme }, { name: 'prefers-reduced-motion', value: reducedMotion }]);
+  if (geolocation) await page.setGeolocation(geolocation);
+  for (const name of permissions) {
+    const grant = { permission: { name }, setting: 'granted', browserContextId: page.browserContext().id };
+    await (await browser.target().createCDPSession()).send('Browser.setPermission', grant);
+  }
   const session = await devtools(page);
   await session.send('Emulation.setFocusEmulationEnabled', { enabled: true }); // or it stops painting behind a popup
   await session.send('Emulation.setLocaleOverride', { locale });

@@ -1,6 +1,7 @@
 // Answers a check's question about a selector's matches, with one look.
 
 import {reading} from './memo.js';
+import {outlineOf} from './outline.js';
 import {hitTest, reach, reveal} from './place.js';
 import {preview} from './preview.js';
 import {query, queryUnseen, search, tally} from './query.js';
@@ -36,7 +37,7 @@ export function probe(parts, question) {
   const aboutAll = ['', 'present', 'absent', 'count', 'texts'].includes(name);
   const {el, found} = reading(() => {
     const {matches, lacksFrame} = search(parts);
-    const prefersShown = !aboutAll && (rules.oneMatch || ['visible', 'hittable', 'hidden'].includes(name));
+    const prefersShown = !aboutAll && (rules.oneMatch || ['visible', 'hittable', 'hidden', 'outline'].includes(name));
     return {
       el: prefersShown && matches.find(visible) || matches[0],
       found: {
@@ -97,6 +98,8 @@ function answer(el, {name, attribute}) {
       if (!showsText(el)) return {why: 'its text cannot be seen: ' + hiddenBy(textHolder(el))};
       return {bySight: true, value: textOf(el), keepsSpace: preservesSpace(el)};
     }
+    case 'outline':
+      return underRules(LATEST_RULES, () => showsText(el) ? {bySight: true, value: outlineOf(el)} : {why: 'it cannot be seen: ' + hiddenBy(el)});
     case 'attribute':
       return {value: el.getAttribute(attribute)};
   }

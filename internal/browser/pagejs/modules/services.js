@@ -42,16 +42,16 @@ const PROMISING_METHODS = {
   CacheStorage: ['delete', 'has', 'keys', 'match', 'open'],
   Cache: ['add', 'addAll', 'delete', 'keys', 'match', 'matchAll', 'put'],
   CookieStore: ['delete', 'get', 'getAll', 'set'],
-  Clipboard: ['write', 'writeText'],
   IDBFactory: ['databases'],
   HTMLImageElement: ['decode'],
 };
 
 /**
+ * Has settling wait for the promises that a method returns.
  * @param {unknown} owner
  * @param {string} name
  */
-function followCalls(owner, name) {
+export function followCalls(owner, name) {
   wrap(owner, name, (call, self, args) => {
     const promise = Reflect.apply(call, self, args);
     const work = begin(`a call of ${name}`, carry(SERVICE_COST));

@@ -18,6 +18,7 @@ var kindsRead = map[string][]jsonv.Kind{
 	"count":     {jsonv.Number},
 	"url":       {jsonv.String},
 	"title":     {jsonv.String},
+	"clipboard": {jsonv.String},
 }
 
 // states are the conditions that compare nothing.
@@ -28,7 +29,8 @@ func assertion(r *review) {
 	byCondition := "by the condition " + condition
 	r.unusedIf(!r.has("condition"), `without "condition": values are compared once`, "timeoutMs", "strict")
 	r.unusedIf(condition != "attribute" && !r.pending("condition"), `without "condition": "attribute"`, "attribute")
-	r.unusedIf(slices.Contains([]string{"url", "title", "count", "texts", "absent"}, condition), byCondition, "strict")
+	r.unusedIf(condition != "outline" && !r.pending("condition"), `without "condition": "outline"`, "name")
+	r.unusedIf(slices.Contains([]string{"url", "title", "clipboard", "count", "texts", "absent"}, condition), byCondition, "strict")
 	if slices.Contains(states, condition) {
 		negates := slices.Contains([]string{"notEquals", "notExists", "notContains"}, operator) // which is invalid
 		r.unusedIf(!negates, byCondition+", which compares nothing", "operator")
