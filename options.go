@@ -56,7 +56,7 @@ type Options struct {
 	// named for the test. Its path is as for JUnit.
 	Artifacts string
 
-	// Write the baselines of screenshot comparisons.
+	// Write the baselines of screenshots and outlines.
 	UpdateSnapshots bool
 
 	// Let steps and webServer start programs.

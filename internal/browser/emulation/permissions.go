@@ -26,7 +26,10 @@ func (e Settings) Grants(contextID string) (reqs []proto.Request) {
 	return reqs
 }
 
-// permitted returns what keeps a page that has a permission from the host's place, and from another run's clipboard.
+// mayNotify is for the headless shell, whose Notification.permission is "denied" whatever was granted.
+const mayNotify = `if (isSecureContext && window.Notification) Object.defineProperty(Notification, 'permission', {get: () => 'granted'})`
+
+// permitted returns what goes with the permissions. It keeps a page from the host's place, and from another run's clipboard.
 func (e Settings) permitted(isTab bool) (reqs []proto.Request) {
 	if isTab && e.grants("geolocation") {
 		var place proto.EmulationSetGeolocationOverride // an empty one says that it is not known
@@ -34,6 +37,9 @@ func (e Settings) permitted(isTab bool) (reqs []proto.Request) {
 			place = proto.EmulationSetGeolocationOverride{Latitude: &e.Latitude, Longitude: &e.Longitude, Accuracy: &e.Accuracy}
 		}
 		reqs = append(reqs, place)
+	}
+	if e.grants("notifications") {
+		reqs = append(reqs, proto.PageAddScriptToEvaluateOnNewDocument{Source: mayNotify, RunImmediately: true})
 	}
 	if e.grants("clipboard-read") {
 		reqs = append(reqs, proto.PageAddScriptToEvaluateOnNewDocument{Source: pagejs.ReadOwnClipboard.String() + "()", RunImmediately: true})

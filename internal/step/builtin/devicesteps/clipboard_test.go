@@ -47,6 +47,9 @@ func TestTheClipboardHasWhatThePageCopied(t *testing.T) {
 	const gives = `e.clipboardData.setData('text/plain', 'given'); e.preventDefault()`
 	e.Page("/framed", copies("framed"))
 	e.Check(t,
+		runtest.Case{Name: "a step, before any page or copy", Steps: []string{
+			`clipboard write "text": "two\nlines"`, `navigate goto "url": "/framed"`, paste, hasNow("#to", "value", "two lines"),
+		}},
 		copied("writeText", `navigator.clipboard.writeText('100%s é')`, "100%s é", click),
 		copied("write", `navigator.clipboard.write([new ClipboardItem({'text/plain': new Blob(['plain'], {type: 'text/plain'}), 'text/html': '<b>rich</b>'})])`, "plain", click),
 		copied("a field that is there only to be copied", `const t = document.body.appendChild(document.createElement('textarea'));
