@@ -7,15 +7,21 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/seqtest/seqtest/internal/browser/chromium"
 	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/sys/proc"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
 )
@@ -172,4 +178,25 @@ func TestHeadersWithNoKnownAppAreNotSent(t *testing.T) {
 	assert.Contains(t, warnings("lost"), `"headers" is not sent`)
 	assert.Empty(t, warnings("started"))
 	assert.Equal(t, map[string]string{"lost": "", "started": "open-sesame"}, seen.take())
+}
+
+// HTP-5
+func TestARemoteBrowserAcceptsASelfSignedCertificate(t *testing.T) {
+	runtest.NeedsBrowser(t)
+	path, err := chromium.Find(os.Getenv("SEQTEST_BROWSER"), false)
+	require.NoError(t, err)
+	profile := t.TempDir()
+	remote, err := proc.StartTied(exec.Command(path, "--headless", "--no-sandbox", "--disable-background-networking",
+		"--disable-component-update", "--no-first-run", "--remote-debugging-port=0", "--user-data-dir="+profile, "about:blank"))
+	require.NoError(t, err)
+	t.Cleanup(func() { remote.Stop(time.Second) })
+	var address string
+	require.Eventually(t, func() bool {
+		written, _ := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
+		port, _, whole := strings.Cut(string(written), "\n")
+		address = "http://127.0.0.1:" + port
+		return whole
+	}, time.Minute, 20*time.Millisecond)
+	e := envWithFlags(t, map[string][]string{"ignore-https-errors": {"true"}, "connect": {address}})
+	e.Run(t, runtest.Case{Options: selfSigned(t, e), Steps: []string{`navigate goto "url": "/home", "expectStatus": 200`}})
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -104,4 +105,27 @@ func TestABodyIsReadInItsCharset(t *testing.T) {
 		cases = append(cases, runtest.Case{Name: name, Steps: []string{get("/" + name), `assert "left": "{{var:r.body}}", "operator": "matches", "right": "café$"`}})
 	}
 	fromBoth(t, e, cases...)
+}
+
+func TestAPagesRequestMayBeAnsweredByOthersThanTheServer(t *testing.T) {
+	e := runtest.New(t, runner.Options{})
+	e.Page("/worker.js", `onactivate = () => clients.claim(); onfetch = (e) => e.respondWith(new Response('worker'))`)
+	e.Mux.HandleFunc("/cached/{control}", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", r.PathValue("control"))
+		w.Header().Set("ETag", `"1"`)
+		http.ServeContent(w, r, "a.txt", time.Time{}, strings.NewReader("kept"))
+	})
+	fetch := func(url string) string { return get(url) + `, "destination": "browser"` }
+	e.Check(t,
+		runtest.Case{Name: "a route", Page: "<p>", Steps: []string{`network route "url": "/x", "body": "route"`, fetch("/x"), bodyIs("route")}},
+		runtest.Case{Name: "the cache", Page: "<p>", Steps: []string{
+			fetch("/cached/max-age=60"), fetch("/cached/max-age=60"), bodyIs("kept"), fetch("/cached/no-cache"), fetch("/cached/no-cache"), bodyIs("kept")}},
+		runtest.Case{Name: "a data URL", Page: "<p>", Steps: []string{fetch("data:,inline"), bodyIs("inline")}},
+		runtest.Case{Name: "a service worker", Page: `<script>navigator.serviceWorker.register('/worker.js')</script>`, Steps: []string{
+			`wait "expression": "navigator.serviceWorker.controller !== null"`, fetch("/x"), bodyIs("worker")}},
+		runtest.Case{Name: "a URL that needs escapes", Page: `<meta charset=latin1><base href=/cached/>`, Steps: []string{fetch("a b?q=é'#top"), bodyIs("kept")}},
+		runtest.Case{Name: "a page that is not in UTF-8", Steps: []string{
+			`network route "url": "/old", "body": "<p>", "headers": {"Content-Type": "text/html; charset=windows-1252"}`,
+			`navigate goto "url": "/old"`, fetch("/cached/x?q=é"), bodyIs("kept")}},
+	)
 }
