@@ -41,7 +41,7 @@ func (r *run) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 func (r *run) send(req *http.Request) (*http.Response, error) {
-	var transport http.RoundTripper = r.engine.transport
+	transport := r.engine.transport
 	if around := r.options.app.Transport; around != nil {
 		transport = around(transport)
 	}

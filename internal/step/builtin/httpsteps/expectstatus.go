@@ -52,7 +52,7 @@ func (e Expecting) CheckStatus(resp network.Response) error {
 		With("want", e.ExpectStatus.String()).
 		With("via", a.hops())
 	if is3xx(a.Status) {
-		problem.With("to", a.header("Location"))
+		problem = problem.With("to", a.header("Location"))
 	}
 	return problem.With("body", strings.TrimSpace(a.Body))
 }
