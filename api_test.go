@@ -40,6 +40,9 @@ var examples = map[string]func(){
 	"PageExpectation": ExamplePageExpectation,
 	"Route":           ExampleRoute,
 	"Response":        ExampleResponse,
+	"Request":         ExampleRequest,
+	"Part":            ExamplePart,
+	"Event":           ExampleEvent,
 }
 
 func TestExamples(test *testing.T) {

@@ -3,6 +3,7 @@ package seqtest_test
 import (
 	"context"
 	"net/http"
+	"net/url"
 	"testing"
 	"time"
 
@@ -196,6 +197,29 @@ func ExampleRoute() {
 		s.Goto("/cart")
 		s.Find("text=Pay").Click()
 		s.Find("role=status").Expect().Text("Try again")
+	})
+}
+
+func ExampleRequest() {
+	seqtest.Test(t, seqtest.Options{Handler: shop}, func(s *seqtest.Session) {
+		page := s.Send(seqtest.Request{URL: "/sign-in", Query: url.Values{"user": {"ada"}}, Follow: true})
+		require.Equal(s, s.Env().BaseURL+"/me", page.URL())
+	})
+}
+
+func ExamplePart() {
+	seqtest.Test(t, seqtest.Options{Handler: shop}, func(s *seqtest.Session) {
+		s.Send(seqtest.Request{URL: "/api/returns", Multipart: []seqtest.Part{
+			{Name: "reason", Text: "Too small"},
+			{Name: "proof", File: "testdata/shop/cart.html"},
+		}}).Includes(map[string]any{"proof": "cart.html"})
+	})
+}
+
+func ExampleEvent() {
+	seqtest.Test(t, seqtest.Options{Handler: shop}, func(s *seqtest.Session) {
+		events := s.Send(seqtest.Request{URL: "/api/orders/1/progress", Events: 2}).Events()
+		require.Equal(s, "shipped", events[1].Data)
 	})
 }
 

@@ -17,6 +17,18 @@ var shop = func() http.Handler {
 	})
 	mux.HandleFunc("POST /api/orders", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusCreated) })
 	mux.HandleFunc("GET /api/orders/1", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, `{"total": 42}`) })
+	mux.HandleFunc("GET /api/orders/1/progress", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		_, _ = io.WriteString(w, "data: packed\n\ndata: shipped\n\n")
+	})
+	mux.HandleFunc("POST /api/returns", func(w http.ResponseWriter, r *http.Request) {
+		_, file, err := r.FormFile("proof")
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		_ = json.NewEncoder(w).Encode(map[string]string{"reason": r.FormValue("reason"), "proof": file.Filename})
+	})
 	mux.HandleFunc("GET /sign-in", func(w http.ResponseWriter, r *http.Request) {
 		http.SetCookie(w, &http.Cookie{Name: "user", Value: r.FormValue("user"), HttpOnly: true})
 		http.Redirect(w, r, "/me", http.StatusSeeOther)
