@@ -41,7 +41,7 @@ func (b *Board) Read(ctx context.Context, p *browser.Page) (string, error) {
 
 // Write replaces the content. It fills the browser's clipboard too if the page may, since a paste from there is the browser's own.
 func (b *Board) Write(ctx context.Context, p *browser.Page, text string) error {
-	const write = "(api, text) => navigator.clipboard?.writeText(text).catch(() => {})"
+	const write = "async (api, text) => { try { await navigator.clipboard.writeText(text); } catch {} }"
 	if err := p.Read(ctx, write, nil, text); err != nil {
 		return err
 	}
