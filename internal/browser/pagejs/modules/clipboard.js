@@ -117,8 +117,6 @@ function expectPaste(own) {
   pasting = own;
 }
 
-listen(window, 'keyup', () => { pasting = null; }, true);
-
 listen(window, 'paste', (/** @type {ClipboardEvent} */ event) => {
   if (!pasting || !event.isTrusted || !event.clipboardData) return;
   // The browser's own is read anew each time, and so may change under the page's handlers.
@@ -130,23 +128,54 @@ listen(window, 'paste', (/** @type {ClipboardEvent} */ event) => {
   Object.defineProperty(event, 'clipboardData', {value: steady});
 }, true);
 
-/** @param {InputEvent} event */
-function mendPaste(event) {
-  if (!pasting || !event.isTrusted) return;
-  const field = focusedElement();
-  const inField = !!field?.matches('input, textarea');
-  const pastes = event.type === 'textInput' ? inField : event.inputType === 'insertFromPaste';
-  if (!pastes || isOwnText(event.data ?? event.dataTransfer?.getData(PLAIN_TEXT) ?? '', pasting)) return;
-  const {[PLAIN_TEXT]: text = '', 'text/html': html} = pasting;
+/**
+ * The beforeinput event of a paste that was left to the browser, until that has read its clipboard once more.
+ * Another sequence may copy in between, and the browser then finds that text, or none.
+ * @type {InputEvent | null}
+ */
+let leftToBrowser = null;
+
+const isInField = () => !!focusedElement()?.matches('input, textarea');
+
+/**
+ * Pastes the run's content in the browser's stead.
+ * @param {Event} [event] that would have had the browser do it
+ */
+function pasteOwn(event) {
+  const {[PLAIN_TEXT]: text = '', 'text/html': html} = pasting ?? {};
   pasting = null;
-  event.preventDefault();
-  event.stopImmediatePropagation();
-  if (html && !inField) runCommand.call(document, 'insertHTML', false, html);
-  else if (text) runCommand.call(document, 'insertText', false, field?.localName === 'input' ? text.replace(/[\r\n]+$/, '').replace(/\r?\n/g, ' ') : text);
+  leftToBrowser = null;
+  event?.preventDefault();
+  event?.stopImmediatePropagation();
+  const inOneLine = text.replace(/[\r\n]+$/, '').replace(/\r?\n/g, ' ');
+  if (html && !isInField()) runCommand.call(document, 'insertHTML', false, html);
+  else if (text) runCommand.call(document, 'insertText', false, focusedElement()?.localName === 'input' ? inOneLine : text);
 }
 
-listen(window, 'beforeinput', mendPaste, true);
-listen(window, 'textInput', mendPaste, true); // for a field, the browser reads its clipboard once more
+listen(window, 'beforeinput', (/** @type {InputEvent} */ event) => {
+  if (!pasting || !event.isTrusted || event.inputType !== 'insertFromPaste') return;
+  if (!isOwnText(event.data ?? event.dataTransfer?.getData(PLAIN_TEXT) ?? '', pasting)) {
+    pasteOwn(event);
+    return;
+  }
+  leftToBrowser = event;
+  // An editor's textInput does not say what was found, so plain text is pasted here, after the page's handlers.
+  if (!isInField() && event.dataTransfer?.types.join() === PLAIN_TEXT) {
+    listen(window, 'beforeinput', (last) => last === leftToBrowser && !last.defaultPrevented && pasteOwn(last), {once: true});
+  }
+}, true);
+
+listen(window, 'textInput', (/** @type {InputEvent} */ event) => {
+  if (!pasting || !leftToBrowser) return;
+  leftToBrowser = null;
+  if (isInField() && !isOwnText(event.data ?? '', pasting)) pasteOwn(event);
+}, true);
+
+listen(window, 'keyup', () => {
+  if (leftToBrowser && !leftToBrowser.defaultPrevented) pasteOwn();
+  pasting = null;
+  leftToBrowser = null;
+}, true);
 
 /** @param {ToGo} tell */
 function answerReads(tell) {

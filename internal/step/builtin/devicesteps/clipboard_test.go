@@ -62,6 +62,12 @@ func TestTheClipboardHasWhatThePageCopied(t *testing.T) {
 		copied("an event that is made up", `from.select(); from.dispatchEvent(new ClipboardEvent('copy', {bubbles: true}))`, "", click),
 		copied("a write that is refused", `navigator.clipboard.write([new ClipboardItem({'text/plain': 'no', 'a/b': 'c'})]).catch(() => {})`, "", click),
 		copied("a step, before a navigation", ``, `</script>"'`, `clipboard write "text": "</script>\"'"`, `navigate reload`),
+		runtest.Case{Name: "a selection keeps its markup", Page: `<div id=from contenteditable><b>bold</b></div><div id=to contenteditable></div>`, Steps: []string{
+			selectAll, `input press "key": "ControlOrMeta+c"`, paste, hasNow("#to b", "text", "bold"), hasNow("#to", "text", "bold"),
+		}},
+		runtest.Case{Name: "a paste that the page cancels", Page: button(`to.onbeforeinput = () => false`), Steps: []string{
+			click, `clipboard write "text": "refused"`, paste, hasNow("#to", "value", ""),
+		}},
 		runtest.Case{Name: "a long text", Page: button(`navigator.clipboard.writeText('x'.repeat(1e5) + 'end')`), Steps: []string{
 			click, `assert "condition": "clipboard", "operator": "matches", "right": "^x{100000}end$"`,
 		}},
