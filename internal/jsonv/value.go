@@ -100,6 +100,12 @@ func (v Value) Line() int { return int(v.line) }
 // Column returns the one-based byte column at which v starts, or 0 if it was not parsed.
 func (v Value) Column() int { return int(v.col) }
 
+// At returns v as if it had been written at a line and column.
+func (v Value) At(line, column int) Value {
+	v.line, v.col = int32(line), int32(column)
+	return v
+}
+
 // Str returns a string's content, and "" for any other kind.
 func (v Value) Str() string {
 	if v.kind != String {

@@ -7,54 +7,61 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/jsregex"
 )
 
 // A fitting is one check of a value against a schema.
 type fitting struct {
 	draft7  bool
 	formats bool
+	listing bool // a misfit goes into found, and does not end the check
 
-	scope    []*schemaNode // the schemas under way, outermost first
-	patterns map[string]*regexp.Regexp
+	found    []Misfit
+	applied  int
+	scope    []application // those under way, outermost first
+	patterns map[string]func(string) (bool, error)
 	broken   error // a fault of the schema, which "not" must not turn into a pass
+}
+
+// An application is a schema and the path of the value that it is applied to.
+type application struct {
+	node *schemaNode
+	path string
 }
 
 // visited holds the keys, or the indexes, that a schema has evaluated.
 type visited map[string]bool
 
-// misfitAt gives the path of the value, the keyword that it fails, and why.
-func misfitAt(path, keyword, format string, args ...any) error {
-	text := keyword + ": " + fmt.Sprintf(format, args...)
-	if path != "" {
-		text = path + ": " + text
-	}
-	return errors.New(text)
-}
-
 // fit returns the first way in which v does not fit n. A nil n takes any value.
 func (f *fitting) fit(n *schemaNode, v jsonv.Value, path string) (visited, error) {
 	switch {
-	case n == nil || n.value.Bool():
+	case n == nil || n.value.Bool() || f.isUnderWay(n, path):
 		return nil, nil
 	case n.value.Kind() == jsonv.Bool:
-		return nil, misfitAt(path, "false", "no value is allowed here, and there is %s", brief(v))
+		return nil, f.note(n, v, misfitAt(path, "false", "no value is allowed here, and there is %s", brief(v)))
+	case f.applied >= maxApplied:
+		f.broken = errTooManySchemas
+		return nil, f.broken
 	}
-	f.scope = append(f.scope, n)
+	f.applied++
+	f.scope = append(f.scope, application{n, path})
 	defer func() { f.scope = f.scope[:len(f.scope)-1] }()
 	if f.draft7 && n.ref != nil { // there a reference replaces the keywords beside it
 		_, err := f.fit(n.ref, v, path)
 		return nil, err // and what it visits does not count as evaluated
 	}
 	seen := visited{}
-	err := f.fitAlone(n.value, v, path)
+	if err := fitType(n.value.Get("type"), v, path); err != nil {
+		return seen, f.note(n, v, err)
+	}
+	err := f.note(n, v, f.fitAlone(n.value, v, path))
 	if err == nil {
 		err = f.fitInPlace(n, v, path, seen)
 	}
 	if err == nil && v.Kind() == jsonv.Array {
-		err = f.fitItems(n, v.Items(), path, seen)
+		err = f.fitItems(n, v, path, seen)
 	}
 	if err == nil && v.Kind() == jsonv.Object {
 		err = f.fitMembers(n, v, path, seen)
@@ -64,15 +71,14 @@ func (f *fitting) fit(n *schemaNode, v jsonv.Value, path string) (visited, error
 
 // fitInPlace applies the schemas that look at the same value as n does.
 func (f *fitting) fitInPlace(n *schemaNode, v jsonv.Value, path string, seen visited) error {
-	apply := func(other *schemaNode) error {
-		more, err := f.fit(other, v, path)
+	apply := func(more visited, err error) error {
 		for key := range more {
 			seen[key] = seen[key] || err == nil && more[key]
 		}
 		return err
 	}
 	all := append([]*schemaNode{n.ref, f.dynamicTarget(n)}, n.list("allOf")...)
-	if condition := n.child("if"); condition != nil && apply(condition) == nil {
+	if condition := n.child("if"); condition != nil && apply(f.try(condition, v, path)) == nil {
 		all = append(all, n.child("then"))
 	} else if condition != nil {
 		all = append(all, n.child("else"))
@@ -84,28 +90,36 @@ func (f *fitting) fitInPlace(n *schemaNode, v jsonv.Value, path string, seen vis
 		}
 	}
 	for _, other := range all {
-		if err := apply(other); err != nil {
+		if err := apply(f.fit(other, v, path)); err != nil {
 			return err
 		}
 	}
 	for _, keyword := range []string{"anyOf", "oneOf"} {
 		choices := n.list(keyword)
-		var reasons []string
+		var reasons []error
 		for _, choice := range choices {
-			if err := apply(choice); err != nil {
-				reasons = append(reasons, err.Error())
+			if err := apply(f.try(choice, v, path)); err != nil {
+				reasons = append(reasons, err)
 			}
 		}
+		var err error
 		switch fits := len(choices) - len(reasons); {
+		case f.broken != nil:
+			return f.broken
+		case fits == 0 && f.listing && meantChoice(choices, reasons, path) != nil:
+			err = apply(f.fit(meantChoice(choices, reasons, path), v, path))
 		case fits == 0 && n.value.Get(keyword).Kind() == jsonv.Array:
-			return misfitAt(path, keyword, "%s fits none of the choices:\n%s", brief(v), strings.Join(reasons, "\n"))
+			err = f.note(n, v, misfitAt(path, keyword, "%s fits none of the choices:\n%v", brief(v), errors.Join(reasons...)))
 		case fits > 1 && keyword == "oneOf":
-			return misfitAt(path, keyword, "%s fits %d of the choices", brief(v), fits)
+			err = f.note(n, v, misfitAt(path, keyword, "%s fits %d of the choices", brief(v), fits))
+		}
+		if err != nil {
+			return err
 		}
 	}
 	if forbidden := n.child("not"); forbidden != nil {
-		if _, err := f.fit(forbidden, v, path); err == nil {
-			return misfitAt(path, "not", "%s fits %s", brief(v), brief(forbidden.value))
+		if _, err := f.try(forbidden, v, path); err == nil {
+			return f.note(n, v, misfitAt(path, "not", "%s fits %s", brief(v), brief(forbidden.value)))
 		}
 	}
 	return nil
@@ -123,7 +137,7 @@ func (f *fitting) dependencyKeywords() (keys, schemas string) {
 func (f *fitting) dynamicTarget(n *schemaNode) *schemaNode {
 	for _, outer := range f.scope {
 		for _, candidate := range n.dynamicChoices {
-			if candidate.base.String() == outer.base.String() {
+			if candidate.base.String() == outer.node.base.String() {
 				return candidate
 			}
 		}
@@ -131,7 +145,7 @@ func (f *fitting) dynamicTarget(n *schemaNode) *schemaNode {
 	return n.dynamicRef
 }
 
-func (f *fitting) fitItems(n *schemaNode, items []jsonv.Value, path string, seen visited) error {
+func (f *fitting) fitItems(n *schemaNode, array jsonv.Value, path string, seen visited) error {
 	first, rest := n.list("prefixItems"), n.child("items")
 	if f.draft7 {
 		first = n.list("items")
@@ -141,9 +155,9 @@ func (f *fitting) fitItems(n *schemaNode, items []jsonv.Value, path string, seen
 	}
 	wanted := n.child("contains")
 	found := 0
-	for i, item := range items {
+	for i, item := range array.Items() {
 		index := strconv.Itoa(i)
-		if _, err := f.fit(wanted, item, path); wanted != nil && err == nil {
+		if _, err := f.try(wanted, item, childPath(path, index)); wanted != nil && err == nil {
 			found++
 			seen[index] = true
 		}
@@ -163,9 +177,9 @@ func (f *fitting) fitItems(n *schemaNode, items []jsonv.Value, path string, seen
 		return nil
 	}
 	if found == 0 && n.value.Get("minContains").IsZero() {
-		return misfitAt(path, "contains", "no item fits %s", brief(wanted.value))
+		return f.note(n, array, misfitAt(path, "contains", "no item fits %s", brief(wanted.value)))
 	}
-	return fitCount(n.value, "Contains", found, path)
+	return f.note(n, array, fitCount(n.value, "Contains", found, path))
 }
 
 func (f *fitting) fitMembers(n *schemaNode, object jsonv.Value, path string, seen visited) error {
@@ -182,7 +196,7 @@ func (f *fitting) fitMembers(n *schemaNode, object jsonv.Value, path string, see
 		}
 		if cmp.Or(schemas...) == nil {
 			other := n.child("additionalProperties")
-			if other != nil && other.value.Kind() == jsonv.Bool && !other.value.Bool() {
+			if !f.listing && other != nil && other.value.Kind() == jsonv.Bool && !other.value.Bool() {
 				unexpected = append(unexpected, m.Key)
 				continue
 			}
@@ -197,21 +211,38 @@ func (f *fitting) fitMembers(n *schemaNode, object jsonv.Value, path string, see
 			}
 			seen[m.Key] = seen[m.Key] || schema != nil
 		}
-		if _, err := f.fit(n.child("propertyNames"), jsonv.NewString(m.Key), ""); err != nil {
-			return misfitAt(path, "propertyNames", "%v", err)
+		if err := f.fitName(n.child("propertyNames"), m.Key); err != nil {
+			if err := f.note(n, jsonv.NewString(m.Key), misfitAt(path, "propertyNames", "%v", err)); err != nil {
+				return err
+			}
 		}
 	}
 	if unexpected != nil {
 		return misfitAt(path, "additionalProperties", "unexpected additional properties %q", unexpected)
 	}
-	return f.fitRequired(n.value, object, path)
+	return f.fitRequired(n, object, path)
 }
 
-func (f *fitting) fitRequired(schema, object jsonv.Value, path string) error {
+// fitName checks a key, which has no path of its own.
+func (f *fitting) fitName(n *schemaNode, key string) error {
+	if n == nil {
+		return nil
+	}
+	f.scope = append(f.scope, application{n, "."}) // no path is that, so what is under way for the object ends here
+	defer func() { f.scope = f.scope[:len(f.scope)-1] }()
+	_, err := f.try(n, jsonv.NewString(key), "")
+	return err
+}
+
+func (f *fitting) fitRequired(n *schemaNode, object jsonv.Value, path string) error {
+	schema := n.value
 	require := func(keyword string, names jsonv.Value) error {
 		var missing []string
 		for _, name := range names.Items() {
-			if object.Get(name.Str()).IsZero() {
+			if !object.Get(name.Str()).IsZero() {
+				continue
+			}
+			if f.note(n, jsonv.Value{}, misfitAt(childPath(path, name.Str()), "required", "it is missing")) != nil {
 				missing = append(missing, name.Str())
 			}
 		}
@@ -228,20 +259,31 @@ func (f *fitting) fitRequired(schema, object jsonv.Value, path string) error {
 		}
 	}
 	present := slices.DeleteFunc(slices.Clone(object.Members()), func(m jsonv.Member) bool { return m.Value.IsZero() })
-	return cmp.Or(err, fitCount(schema, "Properties", len(present), path))
+	return cmp.Or(err, f.note(n, object, fitCount(schema, "Properties", len(present), path)))
 }
 
 func (f *fitting) matches(pattern, text string) bool {
 	if f.patterns[pattern] == nil {
-		re, err := regexp.Compile(pattern)
-		if err != nil {
-			f.broken = fmt.Errorf("invalid schema: %w", err)
-			return false
-		}
 		if f.patterns == nil {
-			f.patterns = map[string]*regexp.Regexp{}
+			f.patterns = map[string]func(string) (bool, error){}
 		}
-		f.patterns[pattern] = re
+		f.patterns[pattern] = matcherOf(pattern)
 	}
-	return f.patterns[pattern].MatchString(text)
+	matched, err := f.patterns[pattern](text)
+	if err != nil {
+		f.broken = fmt.Errorf("invalid schema: %w", err)
+	}
+	return matched
+}
+
+// matcherOf leaves to JavaScript's syntax what Go's does not have, such as looking ahead.
+func matcherOf(pattern string) func(string) (bool, error) {
+	if re, err := regexp.Compile(pattern); err == nil {
+		return func(text string) (bool, error) { return re.MatchString(text), nil }
+	}
+	re, err := jsregex.Compile(pattern, "")
+	if err != nil {
+		return func(string) (bool, error) { return false, err }
+	}
+	return re.Match
 }

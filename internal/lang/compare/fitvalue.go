@@ -9,11 +9,8 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
-// fitAlone applies the keywords that hold no schema.
+// fitAlone applies the keywords that hold no schema, other than "type".
 func (f *fitting) fitAlone(schema, v jsonv.Value, path string) error {
-	if err := fitType(schema.Get("type"), v, path); err != nil {
-		return err
-	}
 	equal := func(other jsonv.Value) bool { return jsonv.Equal(v, other) }
 	if choices := schema.Get("enum"); !choices.IsZero() && !slices.ContainsFunc(choices.Items(), equal) {
 		return misfitAt(path, "enum", "%s does not equal any of %s", brief(v), brief(choices))
