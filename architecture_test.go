@@ -20,10 +20,11 @@ const module = "github.com/seqtest/seqtest"
 // layers lists the module's packages, lowest first. A package may import from its own
 // layer and those below. A name stands for its folder too, and the longest one counts.
 var layers = [][]string{
-	{"result", "tags", "internal/jsonv", "internal/param", "internal/fault", "internal/secret", "internal/redact", "internal/gotest", "internal/wording", "internal/sys", "internal/lang", "internal/schedule"},
+	{"result", "tags", "internal/jsonv", "internal/param", "internal/fault", "internal/secret", "internal/redact", "internal/gotest", "internal/wording", "internal/sys", "internal/lang", "internal/schedule", "internal/coverage"},
 	{"suite"},
 	{"internal/config", "internal/browser"},
-	{"internal/journal"},
+	{"internal/journal", "internal/contract"},
+	{"internal/openapi"},
 	{"internal/step", "internal/share", "internal/served"},
 	{"internal/scenario", "internal/gobody", "internal/tabs"},
 	{"internal/step/builtin"},
@@ -33,7 +34,7 @@ var layers = [][]string{
 	{"internal/app", "reporters"},
 	{"internal/selection", "internal/report", "internal/author", "internal/batch"},
 	{"internal/quality"},
-	{".", "internal/mcp", "internal/demoapp", "sequences"},
+	{".", "internal/mcp", "internal/demoapp", "sequences", "openapi"},
 	{"internal/cli"},
 	{"cmd", "internal/testkit"},
 }
@@ -64,7 +65,7 @@ func under(path, folder string) bool { return path == folder || strings.HasPrefi
 func packagesOn(t *testing.T, system string) (all []pkg) {
 	t.Helper()
 	// Reading the folders is what tells the test cache that the answer may have changed.
-	for _, folder := range []string{"cmd", "internal", "reporters", "result", "runner", "suite", "tags"} {
+	for _, folder := range []string{"cmd", "internal", "openapi", "reporters", "result", "runner", "suite", "tags"} {
 		require.NoError(t, filepath.WalkDir(folder, func(string, fs.DirEntry, error) error { return nil }))
 	}
 	list := exec.CommandContext(t.Context(), "go", "list", "-json=ImportPath,Dir,Imports,GoFiles,IgnoredGoFiles", "./...")
@@ -132,4 +133,12 @@ func TestImportsNothingOfTheCommandLine(t *testing.T) {
 	for _, unwanted := range []string{"spf13/cobra", "modelcontextprotocol", "gotestsum", "fsnotify"} {
 		assert.NotContains(t, string(deps), unwanted)
 	}
+}
+
+// OAS-3
+func TestImportsNothingThatReadsOpenAPI(t *testing.T) {
+	deps, err := exec.Command("go", "list", "-deps", ".").Output()
+	require.NoError(t, err)
+	assert.NotContains(t, string(deps), "openapi")
+	assert.NotContains(t, string(deps), "yaml")
 }

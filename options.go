@@ -32,6 +32,10 @@ type Options struct {
 	// A page's never does.
 	ReusePorts bool
 
+	// OpenAPI has every exchange with the app's API checked against its OpenAPI
+	// document. It comes from the package github.com/seqtest/seqtest/openapi.
+	OpenAPI *OpenAPI
+
 	// The folder of sequences. The default is sequences, or else devharness's
 	// folder.
 	Dir string

@@ -61,6 +61,10 @@ type Options struct {
 	// a clean-up or the app itself: such a request would reach the next sequence's app.
 	// A page's never does.
 	ReusePorts bool
+
+	// OpenAPI has every exchange with the app's API checked against its OpenAPI
+	// document. It comes from the package github.com/seqtest/seqtest/openapi.
+	OpenAPI *OpenAPI
 `
 
 func optionFields() string {

@@ -120,7 +120,11 @@ func open(t *testing.T, opts Options, folder string, call *share.Call) (*config.
 	if err != nil {
 		return nil, nil, err
 	}
-	engine, err := runner.New(runner.Options{Settings: c, Steps: steps, Shared: call})
+	loader, err := chooseDocument(t, opts.OpenAPI, c)
+	if err != nil {
+		return nil, nil, err
+	}
+	engine, err := runner.New(runner.Options{Settings: c, Steps: steps, OpenAPI: loader, Shared: call})
 	if err != nil {
 		return nil, nil, fmt.Errorf("Options.Steps: %w", err)
 	}

@@ -150,7 +150,7 @@ func (s *suiteTest) identity(program *plan.Program) any {
 		return nil // a test's own server may get the port of an earlier one
 	}
 	dir, _ := filepath.Abs(c.Dir) // it has been loaded from
-	return appIdentity{handler, fmt.Sprintf("%q %q %q %q %q %v %q", dir, c.BaseURL, c.KeepOrigins, c.Headers, c.Vars, c.Allow, os.Environ())}
+	return appIdentity{handler, fmt.Sprintf("%q %q %q %q %q %q %v %q", dir, c.BaseURL, c.OpenAPI, c.KeepOrigins, c.Headers, c.Vars, c.Allow, os.Environ())}
 }
 
 func (s *suiteTest) hasGoSteps(program *plan.Program) bool {

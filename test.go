@@ -80,6 +80,8 @@ type Allow struct {
 	Exceptions []string
 	// ServerErrors holds globs for the URLs that may answer with a 5xx.
 	ServerErrors []string
+	// OpenAPI holds the names of known mismatches with the OpenAPI document, as failures give them. A * stands for any text.
+	OpenAPI []string
 }
 
 // Test is the function [Test], for a sequence with this header.
@@ -111,6 +113,7 @@ func (seq Sequence) compile(name string, engine *runner.Engine) *suite.Sequence 
 		Commands: []format.Command{{Tool: "listConnections"}}, // a file must have a step
 	})
 	allow := jsonv.NewObject().With("exceptions", texts(seq.Allow.Exceptions)).With("serverErrors", texts(seq.Allow.ServerErrors))
+	allow = allow.With("openapi", texts(seq.Allow.OpenAPI))
 	header := suite.Parse(name, doc.With("allow", allow), engine.Table())
 	header.Steps = nil
 	at := new(gobody.Code).Site()

@@ -40,6 +40,7 @@ type pageView struct {
 	Failed, Errors, Untagged      int
 	Sequences                     iter.Seq[sequenceView]
 	Embedder                      *embedder
+	Coverage                      []coverageView
 
 	Style      template.CSS
 	Script     template.JS
@@ -64,7 +65,7 @@ func (h HTML) Write(w io.Writer, suite *result.Suite) error {
 	}
 	view := pageView{
 		Verdict: strings.ToLower(suiteWord(suite)), Summary: Summary(suite), Interrupted: suite.Interrupted,
-		Took: shortDuration(suite.DurationMs), Total: len(suite.Sequences),
+		Took: shortDuration(suite.DurationMs), Total: len(suite.Sequences), Coverage: coverageViews(suite),
 		Style:  template.CSS(pageStyle),
 		Script: template.JS(script),
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seqtest/seqtest/internal/coverage"
 	"github.com/seqtest/seqtest/internal/wording"
 	"github.com/seqtest/seqtest/result"
 )
@@ -91,6 +92,7 @@ func join(parts []part) (*result.Suite, error) {
 			fileOf[path] = p.file
 		}
 		all.Sequences = append(all.Sequences, p.Sequences...)
+		all.OpenAPI = coverage.Merge(all.OpenAPI, p.OpenAPI)
 		all.DurationMs = max(all.DurationMs, p.DurationMs)
 		if all.StartedAt.IsZero() || !p.StartedAt.IsZero() && p.StartedAt.Before(all.StartedAt) {
 			all.StartedAt = p.StartedAt

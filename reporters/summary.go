@@ -76,6 +76,7 @@ func qualifiers(suite *result.Suite) []string {
 	add(&clauses, len(drifted), wording.Count(len(drifted), "step")+" drifted")
 	add(&clauses, teardowns, wording.Count(teardowns, "teardown error"))
 	clauses = append(clauses, auditTotals(suite.Sequences...)...)
+	clauses = append(clauses, coverageClauses(suite)...)
 	if s := suite.Shard; s != nil {
 		clauses = append(clauses, describeShard(s))
 	}
@@ -89,7 +90,7 @@ func qualifiers(suite *result.Suite) []string {
 const maxListed = 20
 
 // Recap lists the sequences that were not run, are quarantined or were flaky,
-// a line for each reason. It is empty when there are none.
+// a line for each reason, and then the gaps in the API's coverage. It is empty when there are none.
 func Recap(suite *result.Suite) string {
 	var headings []string
 	names := map[string][]string{}
@@ -115,5 +116,5 @@ func Recap(suite *result.Suite) string {
 	for _, heading := range headings {
 		b.WriteString(defuse(oneLine(heading+": "+wording.List(names[heading], maxListed))) + "\n")
 	}
-	return b.String()
+	return b.String() + coverageRecap(suite)
 }

@@ -23,6 +23,8 @@ type Suite struct {
 	StartedAt  time.Time  `json:"startedAt,omitzero"`
 	DurationMs Millis     `json:"durationMs"`
 	Shard      *Shard     `json:"shard,omitempty"`
+	// OpenAPI has the coverage of each document that sequences were checked against.
+	OpenAPI []Coverage `json:"openapi,omitempty"`
 	// Interrupted says why the suite was cut short. Such a suite is never green.
 	Interrupted string `json:"interrupted,omitempty"`
 }
@@ -88,6 +90,8 @@ type Sequence struct {
 	Repeats *Repeats `json:"repeats,omitempty"`
 	// Assertions counts the checks that scripts made.
 	Assertions *Assertions `json:"assertionSummary,omitempty"`
+	// OpenAPI is set when its exchanges were checked against an OpenAPI document.
+	OpenAPI *Exchanges `json:"openapi,omitempty"`
 	// Audit is set when the sequence was audited.
 	Audit *Audit `json:"audit,omitempty"`
 }

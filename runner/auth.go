@@ -10,6 +10,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/storage"
+	"github.com/seqtest/seqtest/internal/coverage"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/plan"
@@ -81,6 +82,7 @@ func (r *run) signedIn(ctx context.Context, name string, ruleSet int) (*signIn, 
 	}
 	r.session.secrets.AddAll(in.secrets) // live calls reach the same pages
 	r.noteSignIn(name, in, began)
+	r.outcome.OpenAPI = coverage.Join(r.outcome.OpenAPI, in.outcome.OpenAPI)
 	if in.outcome.Verdict != result.Pass {
 		return nil, r.authFailed(name, in)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/contract"
 	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/share"
@@ -37,9 +38,10 @@ type Options struct {
 	SlowMo  time.Duration
 	Trace   bool // take a picture after every step
 
-	Settings *config.Config // all of seqtest's options; by default each has its default
-	Steps    []step.Def     // besides the built-in ones
-	Shared   *share.Call    // under go test, what the engines of the process have in common
+	Settings *config.Config  // all of seqtest's options; by default each has its default
+	Steps    []step.Def      // besides the built-in ones
+	OpenAPI  contract.Loader // reads the document that Settings may name
+	Shared   *share.Call     // under go test, what the engines of the process have in common
 }
 
 // An Engine holds what runs share: the step table, browsers and HTTP connections.
@@ -49,6 +51,7 @@ type Engine struct {
 	pool      *browser.Pool
 	servers   *devserver.Manager
 	transport http.RoundTripper
+	documents *contract.Documents      // nil without an OpenAPI document
 	releases  []func()                 // of the pool and the transport
 	secrets   *secret.Masker           // those from the environment, which every run masks
 	compiled  atomic.Pointer[plan.Set] // of the latest tree
@@ -74,6 +77,9 @@ func New(options Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{options: options, table: table, secrets: secret.New()}
+	if e.documents, err = contract.Open(c.OpenAPI, options.OpenAPI); err != nil {
+		return nil, err
+	}
 	pool, releasePool := options.Shared.Browsers(browser.Config{
 		Path: options.Browser, Headed: options.Headed, Connect: options.Connect, NoReuse: options.NoReuse, ProfileDir: e.ProfileDir(""),
 		AnyCertificate: c.IgnoreHTTPSErrors,

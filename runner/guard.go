@@ -39,6 +39,9 @@ func (r *run) guardPage(page *browser.Page) {
 		r.guards.older = append(r.guards.older, page.Instance().Pages()...)
 	}
 	r.noteOrigin(page.URL())
+	if r.contract != nil {
+		r.contract.Follow(page, r.settings.StepTimeout)
+	}
 }
 
 func (r *run) noteOrigin(url string) {
@@ -112,6 +115,9 @@ func (h *host) beginGuarded() {
 	if h.run.top.seq != nil && !h.frame.inTeardown() {
 		h.run.guards.Begin(h.step)
 	}
+	if h.run.contract != nil && h.caller == nil { // a script answers for its calls
+		h.run.contract.Begin(h.contractStep())
+	}
 }
 
 // endGuarded charges the step with what went wrong during it, and returns the error with which it ends.
@@ -137,6 +143,11 @@ func (h *host) endGuarded(ctx context.Context, err error) error {
 	}
 	r.session.learnCredentials()
 	charged, err := r.guards.EndStep(ctx, err)
+	if r.contract != nil {
+		var mismatched bool
+		mismatched, err = r.contract.EndStep(err)
+		charged = charged || mismatched
+	}
 	if charged {
 		h.frame.stopRetrying()
 	}
@@ -156,9 +167,14 @@ func (h *host) catchUp(ctx context.Context) {
 	r.guards.watcher.AwaitFrames(ctx, r.settings.SettleTimeout, h.appOrigins())
 }
 
-// guardOpening judges the pages that were loaded before step 1, as a step with no number.
+// openingHost stands for what comes before step 1, as a step with no number.
+func (f *frame) openingHost() *host {
+	return f.newHost(0, &step.Resolved{Step: suite.Step{Line: max(1, f.seq.Document.Get("startUrl").Line())}})
+}
+
+// guardOpening judges the pages that were loaded then.
 func (f *frame) guardOpening(ctx context.Context) error {
-	h := f.newHost(0, &step.Resolved{Step: suite.Step{Line: max(1, f.seq.Document.Get("startUrl").Line())}})
+	h := f.openingHost()
 	if err := h.endGuarded(ctx, nil); err != nil {
 		return h.place(err)
 	}

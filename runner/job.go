@@ -94,7 +94,8 @@ func (j *job) retry(app harness.App) *result.Sequence {
 			return outcome
 		}
 		unrepeatable := outcome.Unloadable || outcome.Failure != nil && outcome.Failure.OutcomeUnknown
-		if len(failed) >= j.suite.settings.Retries || unrepeatable || j.ctx.Err() != nil {
+		mismatched := outcome.OpenAPI != nil && len(outcome.OpenAPI.Mismatches) > 0 // a later pass would not undo that
+		if len(failed) >= j.suite.settings.Retries || unrepeatable || mismatched || j.ctx.Err() != nil {
 			return outcome
 		}
 		failed = append(failed, result.Attempt{

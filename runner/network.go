@@ -45,6 +45,9 @@ func (r *run) send(req *http.Request) (*http.Response, error) {
 	if around := r.options.app.Transport; around != nil {
 		transport = around(transport)
 	}
+	if r.contract != nil {
+		transport = r.contract.Transport(transport)
+	}
 	if saboteur := r.options.saboteur; saboteur != nil {
 		return saboteur.Send(req, transport)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/browser/storage"
 	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/contract"
 	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/journal"
 	"github.com/seqtest/seqtest/internal/lang/format"
@@ -54,6 +55,8 @@ type run struct {
 	gate        *credential.Gate
 	trail       trail
 	guards      guards
+	document    contract.Document
+	contract    *contract.Watch // nil without a document
 	journal     *journal.Journal
 	opening     result.Step
 
@@ -129,7 +132,7 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 	started, err := r.runMain(ctx)
 	r.session.learnCredentials()
 	if started {
-		err = r.endGuards(ctx, err)
+		err = r.judgeContract(ctx, r.endGuards(ctx, err))
 	}
 	r.guards.watcher.Stop()
 	if saboteur := r.options.saboteur; saboteur != nil {
@@ -143,6 +146,7 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 		r.failed.Store(err != nil)
 		r.outcome.Teardown = r.top.runTeardown(ctx)
 	}
+	err = r.endContract(ctx, err)
 	r.endJournal(ctx)
 	r.clearSharedTab()
 	r.release()
@@ -172,6 +176,9 @@ func (r *run) runMain(ctx context.Context) (started bool, err error) {
 		return false, err
 	}
 	if err := r.checkIncludes(f.program, f.args, 0); err != nil {
+		return false, err
+	}
+	if err := r.watchContract(ctx); err != nil {
 		return false, err
 	}
 	if err := r.signIn(ctx); err != nil {

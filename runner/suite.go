@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/coverage"
 	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/result"
@@ -66,6 +67,7 @@ func (e *Engine) RunSuite(ctx context.Context, tree *suite.Suite, selected []*su
 			all.Sequences = append(all.Sequences, *outcome)
 		}
 	}
+	all.OpenAPI = coverage.Of(all.Sequences)
 	if ctx.Err() != nil {
 		all.Interrupted = context.Cause(ctx).Error()
 	}

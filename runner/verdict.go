@@ -28,6 +28,9 @@ func (r *run) conclude(err error) *result.Sequence {
 	out.OwnMs = out.DurationMs - out.WaitingMs
 	r.finishSteps(err != nil)
 	out.Notes, out.Warnings = redact.Texts(r.secrets, out.Notes), redact.Texts(r.secrets, out.Warnings)
+	if out.OpenAPI != nil {
+		r.secrets.Scrub(out.OpenAPI)
+	}
 	for _, failure := range r.teardown {
 		out.TeardownErrors = append(out.TeardownErrors, redact.Failure(r.secrets, failure).String())
 	}

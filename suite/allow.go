@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/lang/jsregex"
 	"github.com/seqtest/seqtest/internal/lang/urlglob"
 )
@@ -24,5 +25,13 @@ func readAllow(file object) {
 			continue
 		}
 		allow.ServerErrors = append(allow.ServerErrors, glob)
+	}
+	for _, source := range o.list("openapi") {
+		var known format.KnownMismatch
+		if err := known.UnmarshalText([]byte(source)); err != nil {
+			o.errorf(o.value.Get("openapi"), "%v", err)
+			continue
+		}
+		allow.OpenAPI = append(allow.OpenAPI, known)
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/seqtest/seqtest/internal/quality/audit"
 	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/result"
-	"github.com/seqtest/seqtest/runner"
 )
 
 func newAuditCommand() *cobra.Command {
@@ -58,7 +57,7 @@ func withRerun(o audit.Options, options *optionSet, command string) audit.Option
 }
 
 func runAudit(cmd *cobra.Command, c *config.Config, names []string, o audit.Options, asJSON, verbose bool) error {
-	engine, err := runner.New(runner.Options{Settings: c})
+	engine, err := newEngine(c)
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ func newDemoCommand() *cobra.Command {
 		Short:   "Run the built-in suite against the built-in demo app",
 		Example: "  seqtest demo -v\n  seqtest demo --tags ui --trace --html report.html",
 	}
-	r := &runCommand{cmd: cmd, options: addRunOptions(cmd, "dir", "config", "base-url", "last-failed"), output: addOutput(cmd), transient: true}
+	r := &runCommand{cmd: cmd, options: addRunOptions(cmd, "dir", "config", "base-url", "openapi", "last-failed"), output: addOutput(cmd), transient: true}
 	audits := cmd.Flags().Bool("audit", false, "Audit the suite, as seqtest audit does, instead of running it.")
 	var o audit.Options
 	cmd.Flags().BoolVar(&o.Timing, "timing", false, "Audit its timing, as seqtest audit --timing does.")
@@ -49,6 +49,7 @@ func newDemoCommand() *cobra.Command {
 		}
 		defer server.Close()
 		c.BaseURL = server.URL
+		c.OpenAPI = demoapp.DocumentPath
 		if *audits || o.Timing || o.Trial != "" {
 			return runAudit(cmd, c, names, withRerun(o, r.options, cmd.CommandPath()), r.output.json, r.output.verbose)
 		}

@@ -15,7 +15,6 @@ import (
 	"github.com/seqtest/seqtest/internal/author/repro"
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/result"
-	"github.com/seqtest/seqtest/runner"
 )
 
 func personAtTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
@@ -36,7 +35,7 @@ func withReplayer(cmd *cobra.Command, run func(r repro.Replayer, id int, asJSON 
 		if c.Source("headed") == config.FromDefault {
 			c.Headed = personAtTerminal() && whyHeadless(c.Browser) == ""
 		}
-		engine, err := runner.New(runner.Options{Settings: c})
+		engine, err := newEngine(c)
 		if err != nil {
 			return err
 		}

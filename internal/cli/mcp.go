@@ -7,7 +7,6 @@ import (
 	"github.com/seqtest/seqtest/internal/author/library"
 	"github.com/seqtest/seqtest/internal/browser/chromium"
 	"github.com/seqtest/seqtest/internal/mcp"
-	"github.com/seqtest/seqtest/runner"
 )
 
 func newMCPCommand() *cobra.Command {
@@ -18,7 +17,7 @@ func newMCPCommand() *cobra.Command {
 drive a browser, turn its calls into sequences and run them.`,
 		Args: cobra.NoArgs,
 	}
-	options := addOptions(cmd, "browser", "connect", "artifacts", "allow-commands", "rules", "base-url")
+	options := addOptions(cmd, "browser", "connect", "artifacts", "allow-commands", "rules", "base-url", "openapi")
 	headless := cmd.Flags().Bool("headless", false, "Show no browser window.")
 	historyLog := cmd.Flags().Bool("history-log", false, "Keep the calls in .seqtest/history.log, across restarts.")
 	cmd.RunE = func(*cobra.Command, []string) error {
@@ -33,7 +32,7 @@ drive a browser, turn its calls into sequences and run them.`,
 				warnf(cmd, "%s", settings.Notice)
 			}
 		}
-		engine, err := runner.New(runner.Options{Settings: c})
+		engine, err := newEngine(c)
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/openapi"
 	"github.com/seqtest/seqtest/internal/step/builtin"
 	"github.com/seqtest/seqtest/runner"
 )
@@ -87,6 +88,11 @@ func (s *optionSet) load() (*config.Config, error) {
 	return config.Load(config.Inputs{Flags: s.given, Getenv: os.Getenv})
 }
 
+// newEngine returns one that runs sequences. It must be closed.
+func newEngine(c *config.Config) (*runner.Engine, error) {
+	return runner.New(runner.Options{Settings: c, OpenAPI: new(openapi.Loader)})
+}
+
 // openToRead returns the options and an engine, which must be closed, for a
 // command that runs no sequence: files load even if they start programs or use goSteps.
 func (s *optionSet) openToRead() (*config.Config, *runner.Engine, error) {
@@ -95,6 +101,7 @@ func (s *optionSet) openToRead() (*config.Config, *runner.Engine, error) {
 		return nil, nil, err
 	}
 	c.AllowCommands = true
+	c.OpenAPI = ""
 	engine, err := runner.New(runner.Options{Settings: c, Steps: builtin.StandIns(c)})
 	return c, engine, err
 }

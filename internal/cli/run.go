@@ -53,7 +53,7 @@ func newRunCommand() *cobra.Command {
 }
 
 func (r *runCommand) run(c *config.Config, names []string) error {
-	engine, err := runner.New(runner.Options{Settings: c})
+	engine, err := newEngine(c)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/cli/watch"
+	"github.com/seqtest/seqtest/internal/coverage"
 	"github.com/seqtest/seqtest/internal/selection"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
@@ -72,5 +73,6 @@ func updated(earlier, outcome *result.Suite, selected []*suite.Sequence) *result
 			whole.Sequences = append(whole.Sequences, known[i])
 		}
 	}
+	whole.OpenAPI = coverage.Of(whole.Sequences)
 	return &whole
 }

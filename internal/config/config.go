@@ -49,6 +49,7 @@ type Config struct {
 	BaseURL         string            `json:"baseUrl" flag:"base-url URL" group:"run" doc:"The app's address. It replaces the scheme, host and port of the URLs in sequences. A user name and password in it are sent to that origin as Basic authentication." go:"Set it or Handler, not both."`
 	KeepOrigins     []string          `json:"keepOrigins" flag:"keep-origin URL" group:"run" doc:"Origins that the base URL leaves alone."`
 	Headers         map[string]string `json:"headers" flag:"header KEY=VALUE" group:"run" doc:"Send this header with the requests of pages and steps, to the app's origin only."`
+	OpenAPI         string            `json:"openapi" flag:"openapi DOCUMENT" not:"field" path:"true" group:"run" doc:"Check every exchange with the API against this OpenAPI document: a file, or a path on the app."`
 	Vars            map[string]string `json:"vars" flag:"var KEY=VALUE" group:"run" doc:"Preset a variable, or replace recorded text (var_INDEX_SELECTOR)."`
 	Args            map[string]string `json:"args" flag:"arg KEY=VALUE" group:"run" doc:"Give a value to a sequence's param."`
 	RequireVars     bool              `json:"requireVars" flag:"require-vars" group:"run" doc:"Fail a sequence that types recorded text when no variables are given."`
@@ -73,7 +74,7 @@ type Config struct {
 
 	WebServer *WebServer      `json:"webServer" not:"field" doc:"Start the app for the suite, unless it answers already."`
 	GoSteps   []string        `json:"goSteps" not:"field" doc:"The names of the steps written in Go, so that the command can check files that use them."`
-	Allow     format.Allow    `json:"allow" default:"{}" not:"field" doc:"What fails no sequence under rule set 2."`
+	Allow     format.Allow    `json:"allow" default:"{}" not:"field" doc:"Known faults of the app that fail no sequence."`
 	Click     ClickValidation `json:"clickValidation" default:"{}" not:"field" doc:"What makes a click fail after it was sent."`
 	Replay    `json:"replay" default:"{}" not:"field" doc:"Limits on nesting and conditions."`
 	Schema    string `json:"$schema" not:"field" doc:"For editors. It is ignored."`

@@ -119,12 +119,17 @@ func readFile(file string, table []Option) (jsonv.Value, error) {
 			errs = append(errs, fmt.Errorf("%s:%d: no file can set %q; pass --%s", file, m.Value.Line(), m.Key, o.Flag))
 		default:
 			errs = append(errs, checkAt(file, m))
-			if path := m.Value.Str(); o.path && path != "" && !filepath.IsAbs(path) {
+			if path := m.Value.Str(); o.path && isRelative(path) {
 				object = object.With(m.Key, jsonv.NewString(filepath.Join(filepath.Dir(file), path)))
 			}
 		}
 	}
 	return object, errors.Join(errs...)
+}
+
+// isRelative is false for an address too, and for a path on the app.
+func isRelative(path string) bool {
+	return path != "" && !filepath.IsAbs(path) && path[0] != '/' && !strings.Contains(path, "://")
 }
 
 func keyHint(key string) string {

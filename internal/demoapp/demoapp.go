@@ -12,6 +12,9 @@ import (
 //go:embed web
 var web embed.FS
 
+// DocumentPath is where the app serves its OpenAPI document.
+const DocumentPath = "/static/openapi.yaml"
+
 // New returns an app with no accounts. Two apps share nothing.
 func New() http.Handler {
 	accounts := newAccounts()

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/seqtest/seqtest/internal/coverage"
 	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/reporters"
 	"github.com/seqtest/seqtest/result"
@@ -97,6 +98,7 @@ func countOnly(seq result.Sequence) result.Sequence {
 	seq.Teardown = nil
 	seq.Opening = nil
 	seq.NotReached = nil
+	seq.OpenAPI = nil
 	return seq
 }
 
@@ -122,6 +124,7 @@ func (t *tally) add(e Entry, keep func(result.Sequence) result.Sequence) {
 	if !e.InGo || t.Shard == nil { // only the files' shards know their split
 		t.Shard = more.Shard
 	}
+	t.OpenAPI = coverage.Merge(t.OpenAPI, more.OpenAPI)
 	t.Interrupted = cmp.Or(t.Interrupted, more.Interrupted)
 	if more.StartedAt.IsZero() {
 		return

@@ -50,6 +50,9 @@ type interception struct {
 
 	headers, lastingHeaders atomic.Pointer[Headers] // added to what is sent; the first win
 
+	inspector atomic.Pointer[Inspector]
+	inspected sync.Map // an inspection for each request's id
+
 	mu        sync.Mutex
 	opener    *interception // asked after the page's own
 	own       []*Interceptor
@@ -131,7 +134,7 @@ func (in *interception) remove(p *browser.Page, rule *Interceptor) {
 	in.replyNow() // once nothing holds them, the requests would go to the server
 	p.Disable(interceptFeature)
 	for _, s := range p.Sessions() {
-		if !p.Enabled(headersFeature) {
+		if !p.Enabled(headersFeature) && !p.Enabled(inspectFeature) {
 			s.Start(proto.FetchDisable{})
 		}
 		s.Start(proto.NetworkSetCacheDisabled{})
@@ -159,6 +162,8 @@ type pausedRequest struct {
 	Request              struct {
 		Method, URL, PostData string
 		Headers               map[string]string
+		HasPostData           bool
+		PostDataEntries       []struct{ Bytes []byte }
 	}
 	ResourceType        string
 	ResponseErrorReason string
@@ -182,6 +187,7 @@ func (in *interception) handle(s *cdp.Session, e *cdp.Event) {
 	id := proto.FetchRequestID(paused.RequestID)
 	if paused.ResponseStatusCode != 0 || paused.ResponseErrorReason != "" {
 		go func() {
+			in.inspect(s, &paused)
 			in.observe(s, &paused)
 			in.delayAnswer(s.Context(), paused.RequestID)
 			s.Tell(proto.FetchContinueRequest{RequestID: id})
@@ -210,11 +216,11 @@ func (in *interception) handle(s *cdp.Session, e *cdp.Event) {
 	case ruling.Abort:
 		in.reply(s, &paused, ruling.Delay, proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReasonFailed})
 	default:
-		in.send(s, &paused, ruling)
+		in.send(s, &paused, ruling, in.offer(&paused, req))
 	}
 }
 
-func (in *interception) send(s *cdp.Session, r *pausedRequest, ruling Ruling) {
+func (in *interception) send(s *cdp.Session, r *pausedRequest, ruling Ruling, inspected bool) {
 	if ruling.Observe != nil {
 		in.expect(r, ruling.Observe)
 	}
@@ -224,7 +230,7 @@ func (in *interception) send(s *cdp.Session, r *pausedRequest, ruling Ruling) {
 		in.mu.Unlock()
 	}
 	send := proto.FetchContinueRequest{
-		RequestID: proto.FetchRequestID(r.RequestID), Headers: in.headersFor(r), InterceptResponse: ruling.Observe != nil || ruling.BeforeAnswer != nil,
+		RequestID: proto.FetchRequestID(r.RequestID), Headers: in.headersFor(r), InterceptResponse: inspected || ruling.Observe != nil || ruling.BeforeAnswer != nil,
 	}
 	if ruling.BeforeSend == nil {
 		s.Tell(send)

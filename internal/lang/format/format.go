@@ -31,7 +31,7 @@ type File struct {
 	Skip               string       `json:"skip" doc:"A reason not to run it."`
 	Quarantine         string       `json:"quarantine" doc:"A reason why its failure does not fail the suite."`
 	AuditIgnore        []string     `json:"auditIgnore" doc:"URL globs of writes that an audit leaves alone."`
-	Allow              Allow        `json:"allow" doc:"What does not fail it under rule set 2."`
+	Allow              Allow        `json:"allow" doc:"Known faults of the app that do not fail it."`
 	ID                 string       `json:"id"`
 	CreatedAt          float64      `json:"createdAt"`
 	Description        string       `json:"description"`

@@ -114,6 +114,7 @@ func (g *generator) header() (header fields) {
 	}
 	allow.texts("Exceptions", patterns(seq.Document.Get("allow").Get("exceptions")))
 	allow.texts("ServerErrors", g.globs(patterns(seq.Document.Get("allow").Get("serverErrors"))))
+	allow.texts("OpenAPI", patterns(seq.Document.Get("allow").Get("openapi")))
 
 	header.texts("Tags", seq.Tags)
 	header.text("Auth", seq.Auth)

@@ -1,0 +1,229 @@
+package openapi
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+)
+
+// A direction is the way that a value travels, on which readOnly and writeOnly depend.
+type direction uint8
+
+const (
+	inRequest direction = iota
+	inResponse
+)
+
+// A def is a schema that an operation or a reference names, as JSON Schema 2020-12.
+// Its keywords keep their lines, and it has no reference but to other defs.
+type def struct {
+	defKey
+	id     int
+	source node
+	value  jsonv.Value
+	needs  []*def
+	flaw   error // why it cannot be applied
+}
+
+type defKey struct {
+	place
+	direction
+}
+
+func (d *def) reference() jsonv.Value { return jsonv.NewString(fmt.Sprint("#/$defs/", d.id)) }
+
+// def returns one that may be yet to be translated, since references go round.
+func (r *reader) def(n node, d direction) *def {
+	key := defKey{n.place(), d}
+	if r.defs[key] == nil {
+		r.defs[key] = &def{defKey: key, id: len(r.defs), source: n}
+		r.pending = append(r.pending, r.defs[key])
+	}
+	return r.defs[key]
+}
+
+func (r *reader) translatePending() {
+	for i := 0; i < len(r.pending) && r.err == nil; i++ {
+		d := r.pending[i]
+		d.value = translator{r, d}.schema(d.source, nil)
+	}
+}
+
+type translator struct {
+	*reader
+	into *def
+}
+
+func object(key string, value jsonv.Value) jsonv.Value {
+	return jsonv.NewObject(jsonv.Member{Key: key, Value: value})
+}
+
+// schema translates n. whole is the schema that has it under allOf, or nil.
+func (t translator) schema(n node, whole *shape) jsonv.Value {
+	switch n.Kind() {
+	case jsonv.Bool:
+		return n.Value
+	case jsonv.Object:
+	case jsonv.Null:
+		return jsonv.NewBool(true)
+	default:
+		t.into.flaw = n.errorf("a schema must be an object, not %s", kindOf(n.Value))
+		return jsonv.NewBool(true)
+	}
+	if whole == nil {
+		whole = t.shape(n)
+	}
+	out := jsonv.NewObject().At(n.Line(), n.Column())
+	if isReference(n) {
+		out = out.With("$ref", t.refer(n))
+	}
+	if !isReference(n) || t.version == version31 { // before that, a reference replaces the keywords beside it
+		for _, m := range n.Members() {
+			out = t.keyword(out, n, m, whole)
+		}
+		out = t.discriminate(out, n)
+	}
+	if t.version != version31 && (n.Get("nullable").Bool() || n.Get("x-nullable").Bool()) {
+		return object("if", object("type", jsonv.NewString("null"))).With("else", out)
+	}
+	return out
+}
+
+func (t translator) refer(n node) jsonv.Value {
+	_, err := t.files.deref(n) // which finds a loop of nothing but references
+	t.fail(err)
+	if err != nil {
+		return t.into.reference()
+	}
+	target, _ := t.files.target(n.get("$ref")) // deref has found it
+	d := t.def(target, t.into.direction)
+	t.into.needs = append(t.into.needs, d)
+	return d.reference()
+}
+
+// keyword adds what m says to out. One that is unknown, or has a value of the wrong kind, says nothing.
+func (t translator) keyword(out jsonv.Value, n node, m jsonv.Member, whole *shape) jsonv.Value {
+	v := m.Value
+	switch m.Key {
+	case "type":
+		if v.Str() == "file" || v.Kind() != jsonv.String && v.Kind() != jsonv.Array {
+			return out
+		}
+	case "enum":
+		if len(v.Items()) == 0 {
+			return out
+		}
+	case "const", "format", "pattern", "uniqueItems", "dependentRequired":
+	case "minimum", "maximum":
+		if exclusive := "exclusiveM" + m.Key[1:]; n.Get(exclusive).Bool() {
+			m.Key = exclusive
+		}
+		fallthrough
+	case "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength",
+		"minItems", "maxItems", "minContains", "maxContains", "minProperties", "maxProperties":
+		if v.Kind() != jsonv.Number || m.Key == "multipleOf" && v.Num() <= 0 {
+			return out
+		}
+	case "required":
+		present := slices.DeleteFunc(slices.Clone(v.Items()), func(name jsonv.Value) bool {
+			return name.Kind() != jsonv.String || t.leftOut(whole.property(name.Str()))
+		})
+		v = jsonv.NewArray(present...)
+	case "properties", "patternProperties", "dependentSchemas":
+		var members []jsonv.Member
+		for _, p := range v.Members() {
+			members = append(members, jsonv.Member{Key: p.Key, Value: t.property(n.of(p.Value))})
+		}
+		v = jsonv.NewObject(members...)
+	case "allOf":
+		v = t.schemas(n.of(v), whole)
+	case "anyOf", "oneOf", "prefixItems":
+		if len(v.Items()) == 0 {
+			return out
+		}
+		v = t.schemas(n.of(v), nil)
+	case "items":
+		if v.Kind() == jsonv.Array {
+			return out.With("prefixItems", t.schemas(n.of(v), nil))
+		}
+		fallthrough
+	case "not", "if", "then", "else", "contains", "additionalProperties", "propertyNames", "unevaluatedItems", "unevaluatedProperties":
+		if v.Kind() == jsonv.Null {
+			return out
+		}
+		v = t.schema(n.of(v), nil)
+	case "$dynamicRef":
+		t.into.flaw = n.of(v).errorf("$dynamicRef is not supported")
+		return out
+	default:
+		return out
+	}
+	return out.With(m.Key, v.At(m.Value.Line(), m.Value.Column()))
+}
+
+func (t translator) schemas(list node, whole *shape) jsonv.Value {
+	var items []jsonv.Value
+	for _, item := range list.Items() {
+		items = append(items, t.schema(list.of(item), whole))
+	}
+	return jsonv.NewArray(items...)
+}
+
+// leftOut reports whether a property is not for this direction, and so cannot be required.
+func (t translator) leftOut(property *shape) bool {
+	return t.into.direction == inRequest && property.flag("readOnly") || t.into.direction == inResponse && property.flag("writeOnly")
+}
+
+// property refuses one that is writeOnly in a response. A request may send back what is readOnly, as many clients do.
+func (t translator) property(n node) jsonv.Value {
+	if t.into.direction == inResponse && t.shape(n).flag("writeOnly") {
+		return jsonv.NewBool(false).At(n.Line(), n.Column())
+	}
+	return t.schema(n, nil)
+}
+
+// discriminate has a discriminator's property pick among the choices. A value that it does not name is judged by them all.
+func (t translator) discriminate(out jsonv.Value, n node) jsonv.Value {
+	discriminator := n.Get("discriminator")
+	property := discriminator.Get("propertyName")
+	keyword := "oneOf"
+	if out.Get(keyword).IsZero() {
+		keyword = "anyOf"
+	}
+	if property.Kind() != jsonv.String || out.Get(keyword).IsZero() {
+		return out
+	}
+	named := func(names []jsonv.Value) jsonv.Value {
+		return object("type", jsonv.NewString("object")).With("required", jsonv.NewArray(property)).
+			With("properties", object(property.Str(), object("enum", jsonv.NewArray(names...))))
+	}
+	all := slices.Clone(out.Get("allOf").Items())
+	var known []jsonv.Value
+	for i, choice := range n.Get(keyword).Items() {
+		names := namesOf(choice.Get("$ref").Str(), discriminator.Get("mapping"))
+		known = append(known, names...)
+		all = append(all, object("if", named(names)).With("then", out.Get(keyword).Items()[i]))
+	}
+	all = append(all, object("if", named(known)).With("else", object(keyword, out.Get(keyword))))
+	return out.Without(keyword).With("allOf", jsonv.NewArray(all...))
+}
+
+// namesOf returns the values of a discriminator that mean the schema at a reference.
+func namesOf(ref string, mapping jsonv.Value) (names []jsonv.Value) {
+	if ref == "" {
+		return nil
+	}
+	own := path.Base(ref)
+	for _, m := range mapping.Members() {
+		if target := m.Value.Str(); target == own || strings.TrimPrefix(target, "./") == strings.TrimPrefix(ref, "./") {
+			names = append(names, jsonv.NewString(m.Key))
+		}
+	}
+	if names == nil && mapping.Get(own).IsZero() {
+		return []jsonv.Value{jsonv.NewString(own)}
+	}
+	return names
+}

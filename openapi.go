@@ -1,0 +1,34 @@
+package seqtest
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/contract"
+)
+
+// OpenAPI names an OpenAPI document, and can read it. The package github.com/seqtest/seqtest/openapi makes one.
+type OpenAPI = contract.Source
+
+// chooseDocument settles which document c names, refuses one that is broken, and returns what reads it.
+func chooseDocument(t *testing.T, source *OpenAPI, c *config.Config) (contract.Loader, error) {
+	t.Helper()
+	location, loader := contract.Parts(source)
+	if location != "" && c.Source("openapi") < config.FromOptions {
+		c.OpenAPI = location
+	}
+	if source != nil && c.OpenAPI == "" {
+		return nil, errors.New(`Options.OpenAPI names no document, and neither does "openapi" in seqtest.json or SEQTEST_OPENAPI`)
+	}
+	documents, err := contract.Open(c.OpenAPI, loader)
+	if err != nil {
+		return nil, err
+	}
+	files, err := documents.Files()
+	if slices.ContainsFunc(files, func(file string) bool { return !inModule(file) }) {
+		preventCaching(t)
+	}
+	return loader, err
+}
