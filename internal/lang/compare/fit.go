@@ -29,6 +29,9 @@ type fitting struct {
 type application struct {
 	node *schemaNode
 	path string
+
+	first   int // where in the scope the outermost one for the same value is
+	applied int // in that one, how many there have been
 }
 
 // visited holds the keys, or the indexes, that a schema has evaluated.
@@ -41,13 +44,12 @@ func (f *fitting) fit(n *schemaNode, v jsonv.Value, path string) (visited, error
 		return nil, nil
 	case n.value.Kind() == jsonv.Bool:
 		return nil, f.note(n, v, misfitAt(path, "false", "no value is allowed here, and there is %s", brief(v)))
-	case f.applied >= maxApplied:
+	}
+	defer func() { f.scope = f.scope[:len(f.scope)-1] }()
+	if !f.enter(n, path) {
 		f.broken = errTooManySchemas
 		return nil, f.broken
 	}
-	f.applied++
-	f.scope = append(f.scope, application{n, path})
-	defer func() { f.scope = f.scope[:len(f.scope)-1] }()
 	if f.draft7 && n.ref != nil { // there a reference replaces the keywords beside it
 		_, err := f.fit(n.ref, v, path)
 		return nil, err // and what it visits does not count as evaluated
@@ -228,7 +230,7 @@ func (f *fitting) fitName(n *schemaNode, key string) error {
 	if n == nil {
 		return nil
 	}
-	f.scope = append(f.scope, application{n, "."}) // no path is that, so what is under way for the object ends here
+	f.enter(n, ".") // no path is that, so what is under way for the object ends here
 	defer func() { f.scope = f.scope[:len(f.scope)-1] }()
 	_, err := f.try(n, jsonv.NewString(key), "")
 	return err

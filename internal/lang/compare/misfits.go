@@ -92,10 +92,25 @@ func meantChoice(choices []*schemaNode, reasons []error, path string) *schemaNod
 	return left[0]
 }
 
-// maxApplied bounds one check, since a few references can make a schema apply exponentially many.
-const maxApplied = 20_000_000
+// These bound how many schemas are applied, since a few references can make that exponential.
+const (
+	maxInPlace = 100_000 // in a row, to one value
+	maxApplied = 50_000_000
+)
 
-var errTooManySchemas = fmt.Errorf("the schema applies more than %d others to the value", maxApplied)
+var errTooManySchemas = errors.New("the schema applies too many others to the value")
+
+// enter notes that n is being applied to the value at path, and reports whether that is within the limit.
+func (f *fitting) enter(n *schemaNode, path string) bool {
+	first := len(f.scope)
+	if first > 0 && f.scope[first-1].path == path {
+		first = f.scope[first-1].first
+	}
+	f.scope = append(f.scope, application{node: n, path: path, first: first})
+	f.scope[first].applied++
+	f.applied++
+	return f.scope[first].applied <= maxInPlace && f.applied <= maxApplied
+}
 
 // isUnderWay reports whether n is being applied to the value at path already.
 func (f *fitting) isUnderWay(n *schemaNode, path string) bool {
