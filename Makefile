@@ -10,7 +10,7 @@ INTEROP := $(CURDIR)/bin/interop
 EXAMPLES := $(patsubst %/go.mod,%,$(wildcard examples/go.mod))
 MODULES := . bench testdata/pocketbase $(EXAMPLES)
 
-.PHONY: build demo audit quick test race generate lint lint-go lint-js vet cross dist bench widgets pocketbase interop conformance soak scale flakes fuzz browser test-browsers linter clean
+.PHONY: build demo audit quick test race generate lint lint-go lint-js vet cross dist bench widgets pocketbase gitea interop conformance soak scale flakes fuzz browser test-browsers linter clean
 
 # Builds the command as bin/seqtest.
 build:
@@ -95,6 +95,10 @@ testdata/widgets/node_modules/.package-lock.json: testdata/widgets/package.json 
 # Tests PocketBase, served in-process, under the race detector.
 pocketbase: browser
 	$(GO) test -C testdata/pocketbase -race -timeout 60m $(ARGS) .
+
+# Runs contract sequences against Gitea and its own OpenAPI document. Needs git, and gitea on the PATH or in GITEA.
+gitea: build
+	SEQTEST="$(SEQTEST)" $(GO) test -count=1 -v $(ARGS) ./testdata/gitea
 
 # Checks export and import against the real tools. Needs Node.js and npm.
 interop: test-browsers bin/interop/node_modules/@puppeteer/replay

@@ -58,7 +58,7 @@ func cmdAge(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func TestOptionsHasTheFieldsOfTheTable(t *testing.T) {
-	want := []string{"Handler", "Setup", "Steps", "ReusePorts"}
+	want := []string{"Handler", "Setup", "Steps", "ReusePorts", "OpenAPI"}
 	for _, o := range config.Table() {
 		if o.Field != "" {
 			want = append(want, o.Field)

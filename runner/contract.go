@@ -18,6 +18,7 @@ func (r *run) watchContract(ctx context.Context) (err error) {
 	} else if r.engine.documents != nil && r.guarded() {
 		app := contract.App{Resolve: r.top.resolveURL, Client: func() *http.Client {
 			aside := r.session.newRun(nil, nil, RunOptions{BaseURL: r.settings.BaseURL, app: r.options.app}) // it is no request of the sequence's
+			aside.gate = r.gate
 			return aside.top.newHost(1, &step.Resolved{}).HTTP()
 		}}
 		if r.options.signIns != nil && !r.options.OwnApp {

@@ -2,8 +2,6 @@ package runner
 
 import (
 	"errors"
-	"slices"
-	"strings"
 
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/result"
@@ -40,33 +38,16 @@ func (f *frame) failure(err error) *result.Failure {
 	if !ok {
 		at = &placedError{file: f.file, err: err}
 	}
-	cause := fault.From(at.err)
-	message, more, _ := strings.Cut(cause.Error(), "\n")
-	cause = cause.With("more", more)
-	for _, caller := range at.callers {
-		cause = cause.With("in", caller)
-	}
-	failure := &result.Failure{
-		File: at.file, Line: at.line, Path: at.path, Step: at.summary, Message: message, Details: cause.Details, Class: cause.Class,
-		OutcomeUnknown: cause.OutcomeUnknown, Code: cause.Code,
-	}
+	failure := fault.Failure(at.err, at.callers)
+	failure.File = at.file
+	failure.Line = at.line
+	failure.Path = at.path
+	failure.Step = at.summary
 	if test := f.run.top.goTest(); test != nil && failure.Line == 0 && failure.File == test.File {
 		failure.Line = test.Line
 	}
 	if len(at.path) > 0 && at.path[0] <= len(f.seq.Steps) {
 		failure.Of = len(f.seq.Steps)
 	}
-	sortHintsLast(failure.Details)
 	return failure
-}
-
-func sortHintsLast(details []result.Detail) {
-	slices.SortStableFunc(details, func(a, b result.Detail) int { return isHint(a) - isHint(b) })
-}
-
-func isHint(d result.Detail) int {
-	if d.Label == "hint" {
-		return 1
-	}
-	return 0
 }

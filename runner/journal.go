@@ -111,7 +111,7 @@ func (r *run) notReached() (steps []result.Step) {
 func (r *run) withCauses(err error, afterTeardown bool) *result.Failure {
 	failure := r.top.failure(err)
 	failure.Details = append(failure.Details, r.journal.Causes(failure, r.secrets, afterTeardown)...)
-	sortHintsLast(failure.Details)
+	fault.SortHintsLast(failure.Details)
 	return redact.Failure(r.secrets, failure)
 }
 

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -105,10 +104,6 @@ func (f *frame) checkPages(ctx context.Context, requireSockets bool, strict stri
 	return nil
 }
 
-const reconnectTime = 5 * time.Second
-
-var errNoReconnect = errors.New("no socket opened in time")
-
 func (f *frame) checkSockets(ctx context.Context, uses []*use) error {
 	// An idle browser has no socket, so only those that the steps drove need one.
 	driven := slices.DeleteFunc(slices.Clone(uses), func(u *use) bool { return !u.navigated })
@@ -118,23 +113,12 @@ func (f *frame) checkSockets(ctx context.Context, uses []*use) error {
 	if len(driven) == 0 && len(f.seq.Sockets) > 0 {
 		return fmt.Errorf("the socket %q never opened: no step used a page", f.seq.Sockets[0])
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, reconnectTime, errNoReconnect)
+	ctx, cancel := network.WithReconnectTime(ctx)
 	defer cancel()
 	for _, u := range uses {
 		name, since := f.run.session.tabs.NameOf(u.Connection), u.baselineOf(f).sockets
 		mustBeOpen := slices.Contains(driven, u) && f.run.session.tabs.Find(name) == u.Connection
-		var problem error
-		_, err := network.Sockets(ctx, u.Page, func(sockets []network.Socket) bool {
-			if problem = network.CheckNoneDropped(sockets, since, f.seq.Sockets); problem != nil || !mustBeOpen {
-				return true
-			}
-			problem = network.CheckOpen(sockets, f.seq.Sockets)
-			return problem == nil
-		})
-		if err != nil && !errors.Is(err, errNoReconnect) {
-			problem = fmt.Errorf("cannot read the sockets: %w", err)
-		}
-		if problem != nil {
+		if problem := network.AwaitSockets(ctx, u.Page, since, f.seq.Sockets, mustBeOpen); problem != nil {
 			return fault.From(problem).With("in", fmt.Sprintf("the connection %q", name)).With("page", u.Page.URL())
 		}
 	}

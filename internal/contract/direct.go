@@ -2,12 +2,11 @@ package contract
 
 import (
 	"bytes"
-	"compress/gzip"
-	"compress/zlib"
 	"fmt"
 	"io"
 	"net/http"
-	"strings"
+
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
 
 // Transport returns one that checks the exchanges that seqtest itself makes through next.
@@ -30,6 +29,9 @@ func (t transport) RoundTrip(sent *http.Request) (*http.Response, error) {
 		if resp.ContentLength > MaxBody {
 			return nil, errTooLarge
 		}
+		if packing := webclient.Packing(resp); packing != "" {
+			return nil, &Unreadable{packing + " cannot be unpacked"}
+		}
 		data, err := peek(resp)
 		if err != nil && sent.Context().Err() != nil { // the step has a failure of its own
 			return nil, &Unreadable{"the step ended before the body had come"}
@@ -37,7 +39,7 @@ func (t transport) RoundTrip(sent *http.Request) (*http.Response, error) {
 		if err != nil {
 			return nil, fmt.Errorf("it was cut short: %w", err)
 		}
-		return unpack(data, resp.Header.Get("Content-Encoding"))
+		return data, nil
 	}})
 	return resp, nil
 }
@@ -75,28 +77,3 @@ func peek(resp *http.Response) ([]byte, error) {
 type failingReader struct{ err error }
 
 func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
-
-func unpack(data []byte, encoding string) ([]byte, error) {
-	if len(data) == 0 || len(data) > MaxBody {
-		return data, nil
-	}
-	var r io.Reader
-	var err error
-	switch strings.ToLower(encoding) {
-	case "", "identity":
-		return data, nil
-	case "gzip":
-		r, err = gzip.NewReader(bytes.NewReader(data))
-	case "deflate":
-		r, err = zlib.NewReader(bytes.NewReader(data))
-	default:
-		return nil, &Unreadable{fmt.Sprintf("%s cannot be unpacked", encoding)}
-	}
-	if err == nil {
-		data, err = readLimited(r)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("it cannot be unpacked: %w", err)
-	}
-	return data, nil
-}

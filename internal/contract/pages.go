@@ -39,7 +39,11 @@ func (w *Watch) pageSent(sent network.SentRequest) func(network.HeldResponse) {
 	if s == nil {
 		return nil
 	}
+	if operation != "" {
+		w.open.Store(req, owed{s, operation})
+	}
 	return func(held network.HeldResponse) {
+		defer w.open.Delete(req)
 		w.answered(s, operation, req, &Response{Status: held.Status, Header: held.Header, Read: func() ([]byte, error) { return readHeld(held) }})
 	}
 }
@@ -71,7 +75,23 @@ func (w *Watch) unanswered(method, address string) (*Step, Finding) {
 	if operation == "" {
 		return nil, Finding{}
 	}
-	return s, Finding{Kind: Unchecked, Name: operation + " is unanswered"}
+	return s, Finding{Kind: Unchecked, Name: unansweredName(operation)}
+}
+
+func unansweredName(operation string) string { return operation + " is unanswered" }
+
+// An owed is a page's request for an operation, whose answer has not been checked yet.
+type owed struct {
+	step      *Step
+	operation string
+}
+
+// noteOwed lists the requests that never had an answer. It gives no warning, since pages often cancel theirs.
+func (w *Watch) noteOwed() {
+	for _, value := range w.open.Range {
+		name := unansweredName(value.(owed).operation)
+		w.noted[note{name, Unchecked, value.(owed).step.allows(name)}] = true
+	}
 }
 
 func (w *Watch) awaited(method, address string) bool {

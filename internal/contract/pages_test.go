@@ -115,6 +115,13 @@ func TestWhatAPageNeverGetsIsAWarning(t *testing.T) {
 	out = e.Run(t, with(passes("", button(`fetch('/api/notes/never')`), hurry+patient), `"allow": {"openapi": ["`+getNote+` is unanswered"]}`))
 	assert.Empty(t, out.Warnings)
 
+	asked := make(chan struct{})
+	e.Mux.HandleFunc("/api/notes/left", func(_ http.ResponseWriter, r *http.Request) { close(asked); <-r.Context().Done() })
+	e.Mux.HandleFunc("/asked", func(http.ResponseWriter, *http.Request) { <-asked })
+	out = e.Run(t, passes("", button(`fetch('/api/notes/left').catch(() => {})`), hurry+patient, `request "url": "/asked"`, `navigate goto "url": "/fine"`))
+	assert.Empty(t, out.Warnings, "a request that is cancelled before any answer is only listed")
+	assert.Equal(t, []string{getNote + " is unanswered"}, out.OpenAPI.Unchecked)
+
 	for name, giveUp := range map[string]string{"cancelling": `stop.abort()`, "leaving": `location = '/fine'`} {
 		t.Run(name, func(t *testing.T) {
 			// More than the connection can hold is written, so the browser is reading the body when the page gives up.

@@ -20,6 +20,7 @@ type Watch struct {
 	document  Document
 	secrets   *secret.Masker
 	inspector network.Inspector
+	open      sync.Map // an owed for each *Request
 
 	mu      sync.Mutex
 	step    *Step // the latest to begin
@@ -172,6 +173,7 @@ func (w *Watch) Failure(passing bool) error {
 func (w *Watch) End() *result.Exchanges {
 	w.mu.Lock()
 	w.ended = true
+	w.noteOwed()
 	w.mu.Unlock()
 	w.inspector.Stop()
 	for _, c := range w.charges {

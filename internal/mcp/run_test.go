@@ -13,6 +13,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/mcp"
+	"github.com/seqtest/seqtest/internal/openapi"
 	"github.com/seqtest/seqtest/internal/testkit/mcptest"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
@@ -288,4 +289,18 @@ func TestRunAllLeavesOutTheSuiteOptionsOfTheSettings(t *testing.T) {
 	env.Write(t, "b.json", runtest.File("b", "", marking("b")))
 	c.Fails("RUN_FAILED", `replay runAll`)
 	assert.ElementsMatch(t, []string{"a", "b"}, env.Marks())
+}
+
+// OAS-3
+func TestRunsFollowTheOpenAPIDocument(t *testing.T) {
+	settings := config.Default()
+	settings.OpenAPI = "/api.yaml"
+	env := newSite(t, runner.Options{Settings: settings, OpenAPI: new(openapi.Loader)})
+	settings.BaseURL = env.URL
+	env.Page("/api.yaml", "openapi: 3.0.0\npaths: {/mark/a: {post: {responses: {201: {}}}}}")
+	c := mcptest.Start(t, env, mcp.Options{})
+	env.Write(t, "a.json", runtest.File("a", "", marking("a")))
+	for _, call := range []string{`replay run "name": "a", "wait": true`, `replay runAll`} {
+		assert.Contains(t, c.Fails("RUN_FAILED", "%s", call).Text(), "POST /mark/a has no status 200")
+	}
 }

@@ -2,10 +2,14 @@ package network
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
@@ -43,4 +47,28 @@ func CheckOpen(sockets []Socket, required []string) error {
 		}
 	}
 	return nil
+}
+
+const reconnectTime = 5 * time.Second
+
+var errNoReconnect = errors.New("no socket opened in time")
+
+// WithReconnectTime bounds how long the calls of [AwaitSockets] wait in all.
+func WithReconnectTime(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, reconnectTime, errNoReconnect)
+}
+
+// AwaitSockets returns what is wrong with a page's sockets. If they must be open, it waits for that.
+func AwaitSockets(ctx context.Context, p *browser.Page, since []Socket, required []string, mustBeOpen bool) (problem error) {
+	_, err := Sockets(ctx, p, func(sockets []Socket) bool {
+		if problem = CheckNoneDropped(sockets, since, required); problem != nil || !mustBeOpen {
+			return true
+		}
+		problem = CheckOpen(sockets, required)
+		return problem == nil
+	})
+	if err != nil && !errors.Is(err, errNoReconnect) {
+		return fmt.Errorf("cannot read the sockets: %w", err)
+	}
+	return problem
 }
