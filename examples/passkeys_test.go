@@ -33,6 +33,6 @@ func TestUnknownPasskeyIsRefused(t *testing.T) {
 
 		s.Goto("/sign-in")
 		s.Find("text=Use a passkey").Click()
-		s.Find("role=status").Expect().Text("That passkey did not work.")
+		s.Find("role=status").Expect().Text("That passkey is not valid.")
 	})
 }

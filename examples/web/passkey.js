@@ -8,9 +8,10 @@ const status = /** @type {HTMLElement} */ (document.querySelector('[role=status]
 async function meetChallenge(url, answer) {
   const options = await (await fetch(url)).json();
   const credential = await answer(options).catch(() => null);
-  const accepted = !!credential && (await fetch(url, {method: 'POST', body: JSON.stringify(credential)})).ok;
-  if (!accepted) status.textContent = 'That passkey did not work.';
-  return accepted;
+  const response = credential && await fetch(url, {method: 'POST', body: JSON.stringify(credential)});
+  if (response?.ok) return true;
+  status.textContent = response?.status === 401 ? await response.json() : 'That passkey did not work.';
+  return false;
 }
 
 document.querySelector('#add-passkey')?.addEventListener('click', async () => {
