@@ -2,11 +2,13 @@ package suite
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/wording"
 )
 
@@ -17,13 +19,49 @@ type Case struct {
 	Line int
 }
 
-// readCases needs the params. No key is an annotation here, and null is not a way
-// to leave one out: either would keep a case from running.
+// readCases needs the params. Rule set 1 ignores unknown keys, and "cases" was one:
+// so where it can only be a note, what would be an error is a warning, and the file runs once.
 func readCases(file object) {
 	cases, given := file.value.Lookup("cases")
-	switch {
-	case !given:
+	if !given {
 		return
+	}
+	seq, before := file.seq, len(file.seq.Errors)
+	readEachCase(file, cases)
+	if (len(seq.Errors) > before || seq.IsHelper()) && mayBeNote(file, cases) {
+		seq.Errors, seq.Cases = seq.Errors[:before], nil
+		file.warnf(cases, `"cases" is ignored, since it gives no argument that the file reads; write it as {"NAME": {"ARG": VALUE}}, or call it "_cases"`)
+	}
+}
+
+// mayBeNote reports whether the file could run as it is if "cases" meant nothing.
+func mayBeNote(file object, cases jsonv.Value) bool {
+	seq := file.seq
+	if rules.Of(seq.Rules).RefuseIgnored || !file.has("name") || strings.EqualFold(path.Ext(seq.Path), ".jsonc") {
+		return false
+	}
+	text := file.value.Without("cases").String()
+	if strings.Contains(text, "args.") && len(seq.Params) == 0 && !seq.IsHelper() {
+		return false
+	}
+	all := slices.Clone(cases.Items())
+	for _, m := range cases.Members() {
+		all = append(all, m.Value)
+	}
+	for _, args := range all {
+		for _, m := range args.Members() {
+			if strings.Contains(text, "args."+m.Key) || slices.ContainsFunc(seq.Params, func(p Param) bool { return p.Name == m.Key }) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// readEachCase takes no key for an annotation, and null is not a way
+// to leave one out: either would keep a case from running.
+func readEachCase(file object, cases jsonv.Value) {
+	switch {
 	case cases.Kind() != jsonv.Object:
 		file.errorf(cases, `"cases" must be an object, such as {"empty": {"title": ""}}, not %s`, describe(cases))
 	case len(cases.Members()) == 0:

@@ -36,9 +36,31 @@ func TestWhatWouldKeepACaseFromRunningIsAnError(t *testing.T) {
 		typed + `"cases": {"a": {"n": "one"}}`: `case "a": "n" must be of type number, not a string`,
 		typed + `"cases": {"a": {"m": 1}}`:     `case "a": the file has no param "m"`,
 	} {
-		seq := loadOne(t, file("a", fields))
+		seq := loadOne(t, file("a", `"rules": 2`, fields))
 		assert.Contains(t, problems(seq.Errors), want, fields)
 		assert.Equal(t, "a.json:", runs(seq.EachCase()))
+	}
+}
+
+func TestANoteCalledCasesKeepsAFileOfRuleSet1Running(t *testing.T) {
+	const param = `"params": [{"name": "n", "default": 1}], `
+	const note = `"cases": {"TC-1": {"title": "x"}}`
+	for _, fields := range []string{`"cases": ["TC-1"]`, `"cases": "TC-1"`, `"cases": {}`, `"cases": null`, `"cases": {"TC-1": "x"}`, param + note} {
+		seq := loadOne(t, file("a", fields))
+		assert.Empty(t, seq.Errors, fields)
+		assert.Contains(t, problems(seq.Warnings), `"cases" is ignored`, fields)
+		assert.Equal(t, "a.json:", runs(seq.EachCase()))
+	}
+	for _, seq := range load(t, map[string]string{"_h/h.json": file("h", note), "a.json": caller("a", "h")}).Sequences {
+		assert.Empty(t, seq.Errors, seq.Path)
+	}
+	for _, meant := range []string{
+		file("a", param+`"cases": [{"n": 2}]`),
+		file("a", param+`"cases": {"a": {"n": 2}, "b": {"m": 3}}`),
+		`{"name": "a", "cases": {}, "commands": [{"tool": "wait", "params": {"ms": "{{args.n}}"}}]}`,
+		`{"cases": {}, "commands": [{"tool": "wait"}]}`,
+	} {
+		assert.NotEmpty(t, loadOne(t, meant).Errors, meant)
 	}
 }
 
@@ -61,7 +83,7 @@ func TestAFileWithCasesCannotBeCalled(t *testing.T) {
 
 func TestSelectGivesEachCaseOrThoseNamed(t *testing.T) {
 	s := load(t, map[string]string{
-		"api/v.jsonc": file("valid", threeCases), "_h/t.json": file("t", threeCases), "broken.json": "{", "plain.json": unnamed,
+		"api/v.jsonc": file("valid", threeCases), "_h/t.json": file("t", `"rules": 2`, threeCases), "broken.json": "{", "plain.json": unnamed,
 	})
 	const all = "api/v.jsonc:_odd one, api/v.jsonc:empty, api/v.jsonc:text/html"
 	for names, want := range map[string]string{
