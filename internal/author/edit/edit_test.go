@@ -189,6 +189,21 @@ func TestInsertNamesConnectionsAsTheSequenceDoes(t *testing.T) {
 	}
 }
 
+func TestInsertKeepsTheConnectionOfTheStepsInAList(t *testing.T) {
+	doc, err := jsonv.Parse(`{"name": "a", "recordedConnection": "a", "commands": [
+		{"tool": "retry", "params": {"do": [{"tool": "navigate", "params": {"action": "back"}}]}}]}`)
+	require.NoError(t, err)
+	made := calls(t, `navigate {"action":"reload","connectionReason":"live"}`)
+
+	built, err := edit.Insert(table(t), doc, edit.Insertion{Calls: made, Connection: "other", After: 1})
+	require.NoError(t, err)
+	assert.Contains(t, steps(built.Document)[0], `{"action":"back","connectionReason":"a"}`)
+
+	built, err = edit.Insert(table(t), doc, edit.Insertion{Calls: made, Connection: "live", After: 1})
+	require.NoError(t, err)
+	assert.Equal(t, []string{steps(doc)[0], reload}, steps(built.Document))
+}
+
 func TestInsertIntoACopyGivesItANameAndAnIDOfItsOwn(t *testing.T) {
 	doc := create(t, back).Document.With("_note", jsonv.NewString("kept"))
 	built, err := edit.Insert(table(t), doc, edit.Insertion{Calls: calls(t, reload), CopyName: "copy"})

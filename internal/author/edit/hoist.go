@@ -32,26 +32,35 @@ func usageOf(table *step.Table, doc jsonv.Value) usage {
 	var u usage
 	for _, field := range []string{"commands", "teardown"} {
 		for _, s := range doc.Get(field).Items() {
-			call := table.ResolveCall(s.Get("tool").Str(), s.Get("params"))
-			switch name := call.Connection(); {
-			case name != "" && !slices.Contains(u.named, name):
-				u.named = append(u.named, name)
-			case name == "" && history.NeedsPage(table, call.Tool, call.Params):
-				u.bare = true
-			}
-			if call.Is(step.Launches) {
-				u.launched = cmp.Or(u.launched, suite.NormalizeReference(call.Text(param.Connection)), suite.DefaultReference)
-				continue
-			}
-			for _, name := range call.Texts(param.Connection, param.NewName, param.Popup) {
-				u.pinned = append(u.pinned, suite.NormalizeReference(name))
-			}
+			u.add(table, table.ResolveCall(s.Get("tool").Str(), s.Get("params")), false)
 		}
 	}
 	for _, c := range doc.Get("requiredConnections").Items() {
 		u.pinned = append(u.pinned, suite.NormalizeReference(c.Get("reference").Str()))
 	}
 	return u
+}
+
+// add takes in a step and its lists. It inherits a connection if a step around it names one.
+func (u *usage) add(table *step.Table, call *step.Resolved, inherits bool) {
+	switch name := call.Connection(); {
+	case name != "" && !slices.Contains(u.named, name):
+		u.named = append(u.named, name)
+	case name == "" && !inherits && history.NeedsPage(table, call.Tool, call.Params):
+		u.bare = true
+	}
+	for _, list := range call.Inline {
+		for _, inner := range list.Steps {
+			u.add(table, inner, inherits || call.Connection() != "")
+		}
+	}
+	if call.Is(step.Launches) {
+		u.launched = cmp.Or(u.launched, suite.NormalizeReference(call.Text(param.Connection)), suite.DefaultReference)
+		return
+	}
+	for _, name := range call.Texts(param.Connection, param.NewName, param.Popup) {
+		u.pinned = append(u.pinned, suite.NormalizeReference(name))
+	}
 }
 
 // hoist takes the connection off the steps if they all name the same one, and says why not otherwise.
@@ -74,7 +83,7 @@ func (b *Built) hoist(table *step.Table) {
 	if len(u.named) > 1 || u.bare || slices.Contains(u.pinned, only) && u.launched != only {
 		return
 	}
-	b.Document = mapParams(b.Document, func(tool string, params jsonv.Value) jsonv.Value {
+	b.Document = mapParams(table, b.Document, func(tool string, params jsonv.Value) jsonv.Value {
 		return table.Spelled(tool, params).Without(step.ConnectionParam)
 	}).With(recordedField, jsonv.NewString(only))
 }
@@ -85,7 +94,7 @@ func unhoist(table *step.Table, doc jsonv.Value) jsonv.Value {
 	if recorded.Str() == "" {
 		return doc
 	}
-	return mapParams(doc, func(tool string, params jsonv.Value) jsonv.Value {
+	return mapParams(table, doc, func(tool string, params jsonv.Value) jsonv.Value {
 		if table.Spelled(tool, params).Get(step.ConnectionParam).Str() == "" && history.NeedsPage(table, tool, params) {
 			return params.With(step.ConnectionParam, recorded)
 		}
@@ -93,15 +102,25 @@ func unhoist(table *step.Table, doc jsonv.Value) jsonv.Value {
 	}).Without(recordedField)
 }
 
-func mapParams(doc jsonv.Value, change func(tool string, params jsonv.Value) jsonv.Value) jsonv.Value {
-	for _, field := range []string{"commands", "teardown"} {
-		steps := slices.Clone(doc.Get(field).Items())
-		for i, s := range steps {
-			steps[i] = s.With("params", change(s.Get("tool").Str(), s.Get("params")))
+// mapParams changes the parameters of every step of a document, those in lists too.
+func mapParams(table *step.Table, doc jsonv.Value, change func(tool string, params jsonv.Value) jsonv.Value) jsonv.Value {
+	var within func(holder jsonv.Value, fields []string) jsonv.Value
+	within = func(holder jsonv.Value, fields []string) jsonv.Value {
+		for _, field := range fields {
+			steps := slices.Clone(holder.Get(field).Items())
+			for i, s := range steps {
+				tool, params := s.Get("tool").Str(), s.Get("params")
+				changed := change(tool, params)
+				if table.ResolveCall(tool, changed).Connection() == "" { // or else its lists run on that
+					changed = within(changed, table.InlineParams(tool, changed))
+				}
+				steps[i] = s.With("params", changed)
+			}
+			if len(steps) > 0 {
+				holder = holder.With(field, jsonv.NewArray(steps...))
+			}
 		}
-		if len(steps) > 0 {
-			doc = doc.With(field, jsonv.NewArray(steps...))
-		}
+		return holder
 	}
-	return doc
+	return within(doc, []string{"commands", "teardown"})
 }

@@ -17,13 +17,17 @@ import (
 // take one do not. line is that of the first of those. Otherwise it returns nil.
 func MixedConnections(table *step.Table, seq *suite.Sequence) (warning *fault.Warning, line int) {
 	var named, popups, bare []string
-	for i, s := range slices.Concat(seq.Steps, seq.Teardown) {
-		call := table.Resolve(s)
+	inherits := map[*step.Resolved]bool{} // from the step whose list it is in
+	for place, call := range table.Written(seq) {
 		popups = append(popups, suite.NormalizeReference(call.Text(param.Popup)))
-		switch name := call.Connection(); {
-		case !history.NeedsPage(table, s.Tool, s.Params):
+		name := call.Connection()
+		for _, inner := range call.All("") {
+			inherits[inner] = inherits[inner] || name != ""
+		}
+		switch {
+		case !history.NeedsPage(table, call.Tool, call.Params), name == "" && inherits[call]:
 		case name == "":
-			bare, line = append(bare, seq.Place(i)), cmp.Or(line, s.Line)
+			bare, line = append(bare, place), cmp.Or(line, call.Line)
 		case !slices.Contains(named, name) && !slices.Contains(popups, name): // a popup can be reached only by name
 			named = append(named, name)
 		}
