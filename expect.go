@@ -193,7 +193,7 @@ func (e *PageExpectation) Clipboard(want string) { e.has("clipboard", "equals", 
 
 // Truthy holds if JavaScript gives a truthy value at once, with no promise. script and args are as for [Session.Eval].
 func (e *PageExpectation) Truthy(script string, args ...any) {
-	made := e.made("wait", Args{"expression": e.session.call(script, args), "timeoutMs": max(1, e.session.code.Driver().Patience().Milliseconds())})
+	made := e.made("wait", Args{"expression": e.session.call(script, args), "timeoutMs": max(1, e.session.code.Driver().ExpectTimeout().Milliseconds())})
 	made.Summary = "wait until " + step.Quote(script)
 	e.session.code.Do(made)
 }

@@ -153,11 +153,11 @@ func (d *driver) StatusRead(variable string) {
 	d.frame.newHost(0, &step.Resolved{}).StatusRead(variable)
 }
 
-func (d *driver) StopRetrying()           { d.frame.stopRetrying() }
-func (d *driver) Vars() *interp.Store     { return d.frame.vars }
-func (d *driver) Secrets() *secret.Masker { return d.frame.run.secrets }
-func (d *driver) Patience() time.Duration { return d.frame.patience() }
-func (d *driver) Unique() string          { return d.frame.run.unique }
+func (d *driver) StopRetrying()                { d.frame.stopRetrying() }
+func (d *driver) Vars() *interp.Store          { return d.frame.vars }
+func (d *driver) Secrets() *secret.Masker      { return d.frame.run.secrets }
+func (d *driver) ExpectTimeout() time.Duration { return d.frame.run.settings.ExpectTimeout }
+func (d *driver) Unique() string               { return d.frame.run.unique }
 
 func (d *driver) NewName(prefix string) string {
 	for {

@@ -55,6 +55,9 @@ func (h *host) execute(ctx context.Context) error {
 		if h.gotServerError {
 			h.frame.stopRetrying()
 		}
+		if (h.page != nil || h.step.Is(step.Repeats)) && h.hurried() {
+			h.frame.retrying().hurried.Store(true)
+		}
 		return h.classify(ctx, h.explain(ctx, err))
 	case h.def.Class == step.NoOp:
 		out.Status = result.StepIgnored

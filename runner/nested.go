@@ -59,7 +59,7 @@ func (h *host) enter(n step.Nested) (*frame, error) {
 	}
 	r, parent := h.run, h.frame
 	target, err := r.plans.Tree.Find(n.Name)
-	if n.Name == "" {
+	if n.Name == "" && n.ID != "" {
 		target, err = r.plans.Tree.FindID(n.ID)
 	}
 	if err != nil {

@@ -21,9 +21,9 @@ const (
 
 // A retry is what the tries of one step share.
 type retry struct {
-	began time.Time
-	limit time.Duration
-	final atomic.Bool // a failure has come that a later try must not hide
+	patience time.Duration // that of the try under way
+	hurried  atomic.Bool   // the try might have passed with all of the run's patience
+	final    atomic.Bool   // a failure has come that a later try must not hide
 }
 
 func (r *retry) stop() {
@@ -35,15 +35,17 @@ func (r *retry) stop() {
 // leastPatience is how long a check waits by itself in the first try.
 const leastPatience = 250 * time.Millisecond
 
-// patience is how long a step waits unless it says. In a retry, one that waited to the end would leave no
-// time to try again, and one that never waited might always look too early: so it waits longer with each try.
+// patience is how long a step waits unless it says.
 func (f *frame) patience() time.Duration {
-	patience := f.run.settings.ExpectTimeout
 	if r := f.retrying(); r != nil {
-		spent := time.Since(r.began)
-		patience = min(patience, max(leastPatience, min(spent, (r.limit-spent)/2)))
+		return r.patience
 	}
-	return patience
+	return f.run.settings.ExpectTimeout
+}
+
+// hurried reports whether a retry has cut short the step's wait.
+func (h *host) hurried() bool {
+	return h.frame.patience() < h.run.settings.ExpectTimeout && h.step.TakesPatience()
 }
 
 // mayYetResolve reports whether a step could not be bound for want of a value, which a later try may read.
@@ -69,12 +71,14 @@ func (f *frame) retrying() *retry {
 	return nil
 }
 
-// stopRetrying makes the failure at hand final.
+// stopRetrying makes the failure at hand final, except beyond a teardown, which has no say there.
 func (f *frame) stopRetrying() {
-	for ; f != nil; f = f.parent {
+	for ; f != nil && !f.tearingDown; f = f.parent {
 		f.retry.stop()
 	}
 }
+
+func (h *host) StopRetrying() { h.frame.stopRetrying() }
 
 // Retry implements [step.Host].
 func (h *host) Retry(ctx context.Context, limit time.Duration, body step.Body) error {
@@ -85,19 +89,38 @@ func (h *host) Retry(ctx context.Context, limit time.Duration, body step.Body) e
 	})
 }
 
-// Repeat implements [step.Host].
+// Repeat implements [step.Host]. A try starts without what the one before saved, counted or left to be checked.
 func (h *host) Repeat(ctx context.Context, limit time.Duration, n step.Nested) error {
+	r := h.run
+	vars, checks, teardown, rewindCounts := h.Vars().Snapshot(), r.checks, r.teardown, r.state.Scenario.Mark()
 	return h.tryUntilPassing(ctx, limit, func(shared *retry) error {
 		h.outcome.Steps = nil
-		return h.runNested(ctx, n, shared)
+		h.Vars().Replace(vars)
+		r.checks, r.teardown = checks, teardown
+		rewindCounts()
+		gotServerError := r.guards.Mark()
+		err := h.runNested(ctx, n, shared)
+		if answer := gotServerError(); err != nil && answer != "" && !shared.final.Load() {
+			h.frame.stopRetrying()
+			shared.stop()
+			return withDetail(err, "final", answer+` is not tried again; if it is expected, list it in "expectStatus"`)
+		}
+		return err
 	})
 }
 
-// tryUntilPassing leaves the step with the steps of its last try.
+// tryUntilPassing leaves the step with the steps of its last try. A check that waited to the end would leave no
+// time to try again, so it waits longer with each try, and fully in the last: a retry must not fail what passes without.
 func (h *host) tryUntilPassing(ctx context.Context, limit time.Duration, try func(*retry) error) error {
 	began, pause := time.Now(), firstRetryPause
-	shared := &retry{began: began, limit: limit}
+	shared := &retry{}
 	for tries := 1; ; tries++ {
+		shared.patience = h.run.settings.ExpectTimeout
+		spent := time.Since(began)
+		if spent < limit {
+			shared.patience = min(shared.patience, max(leastPatience, min(spent, (limit-spent)/2)))
+		}
+		shared.hurried.Store(false)
 		err := try(shared)
 		if err == nil {
 			h.Note("it passed at try %d", tries)
@@ -107,7 +130,7 @@ func (h *host) tryUntilPassing(ctx context.Context, limit time.Duration, try fun
 		if shared.final.Load() || fault.KindOf(err) == fault.Infrastructure || h.run.watch() != nil {
 			return err
 		}
-		if left <= 0 || browser.Sleep(ctx, min(pause, left)) != nil {
+		if spent >= limit || left <= 0 && !shared.hurried.Load() || browser.Sleep(ctx, max(0, min(pause, left))) != nil {
 			return withDetail(err, "tries", fmt.Sprintf("%d in %v", tries, time.Since(began).Round(time.Millisecond)))
 		}
 		pause = min(2*pause, longestRetryPause)

@@ -24,7 +24,7 @@ func (e *Engine) NoteFailedReplays() {
 func (h *host) WatchPages(watch func(context.Context, *browser.Page) error) { h.watch = watch }
 
 func (h *host) Place() step.Place {
-	place := step.Place{Path: append(slices.Clip(h.frame.path), h.number)}
+	place := step.Place{Path: append(slices.Clip(h.frame.path), h.number), Retried: h.frame.retrying() != nil, Hurried: h.hurried()}
 	for f := h.frame; f != nil; f = f.parent {
 		place.Teardown = place.Teardown || f.tearingDown
 	}

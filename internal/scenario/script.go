@@ -4,6 +4,7 @@
 package scenario
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -93,6 +94,11 @@ func runScript(ctx context.Context, h step.Host, source string, call caller) (js
 			err = softError(outcome.Soft, outcome.SoftFailed)
 		}
 		return outcome.Value, err
+	}
+	if h.Place().Retried && len(outcome.Soft) > 0 { // they fail the try, and not the run
+		err = cmp.Or(err, softError(outcome.Soft, outcome.SoftFailed))
+		outcome.Failed += outcome.SoftFailed
+		outcome.Soft, outcome.SoftFailed = nil, 0
 	}
 	if outcome.Passed+outcome.Failed+outcome.SoftFailed > 0 {
 		counts := h.State().Scenario.Counts()

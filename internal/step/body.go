@@ -39,8 +39,8 @@ type Driver interface {
 	Secrets() *secret.Masker
 	// Unique is the value of {{unique}}.
 	Unique() string
-	// Patience is how long a check waits unless it says.
-	Patience() time.Duration
+	// ExpectTimeout is the option of that name.
+	ExpectTimeout() time.Duration
 	// NewName returns a name that starts with prefix, and that the run has not used.
 	NewName(prefix string) string
 }

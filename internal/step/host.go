@@ -116,6 +116,8 @@ type Control interface {
 	Retry(ctx context.Context, limit time.Duration, body Body) error
 	// Repeat is Retry for what Run runs.
 	Repeat(ctx context.Context, limit time.Duration, nested Nested) error
+	// StopRetrying keeps a later try from hiding the step's failure.
+	StopRetrying()
 	// Call runs a Core or Debug step on this step's connection, and reports it as
 	// a step within this one. Of tokens, only {{env:}} is replaced.
 	Call(ctx context.Context, tool string, params jsonv.Value) (jsonv.Value, error)
@@ -138,6 +140,8 @@ type Place struct {
 	Path     []int  // {3, 2} is step 2 inside step 3
 	Teardown bool
 	Attended bool // someone can resume a pause there
+	Retried  bool // it is in a retry
+	Hurried  bool // which has cut short its wait, and will give it longer if it fails
 }
 
 // Connections are the named tabs that a step can reach. Names are taken as a

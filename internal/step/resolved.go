@@ -70,6 +70,11 @@ func (r *Resolved) Tokens() (tokens []interp.Token) {
 	return tokens
 }
 
+// TakesPatience reports whether the step leaves it to the run how long it waits.
+func (r *Resolved) TakesPatience() bool {
+	return slices.ContainsFunc(r.Keys(param.Patience), func(key string) bool { return r.Params.Get(key).Kind() <= jsonv.Null })
+}
+
 // HidesScript reports whether the step runs JavaScript that is in a file of its own.
 func (r *Resolved) HidesScript() bool { return r.Text(param.ScriptFile) != "" }
 

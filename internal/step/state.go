@@ -59,6 +59,15 @@ func (s *Scenario) Counts() *result.Assertions {
 	return s.Assertions
 }
 
+// Mark returns a function that takes back the assertions which were counted since.
+func (s *Scenario) Mark() (rewind func()) {
+	if s.Assertions == nil {
+		return func() { s.Assertions = nil }
+	}
+	counts := *s.Assertions
+	return func() { *s.Assertions = counts }
+}
+
 // SetCached notes whether the step at a path was last run from its cache.
 func (s *Scenario) SetCached(path []int, cached bool) { s.cached.Store(fmt.Sprint(path), cached) }
 

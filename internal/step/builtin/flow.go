@@ -64,7 +64,7 @@ func nested(name string, body jsonv.Value) step.Nested {
 
 type retryParams struct {
 	Do        jsonv.Value `json:"do" role:"sequence" type:"string,array" required:"true" doc:"A list of steps, or a sequence's name."`
-	TimeoutMs step.Millis `json:"timeoutMs" role:"patience" default:"5000" min:"0" doc:"No try starts after this."`
+	TimeoutMs step.Millis `json:"timeoutMs" role:"patience" default:"5000" min:"0" doc:"How long to go on trying."`
 }
 
 func runRetry(ctx context.Context, h step.Host, p retryParams) (any, error) {

@@ -3,7 +3,9 @@ package builtin_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
+	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/runner"
 )
 
@@ -126,17 +129,14 @@ func TestRetryGivesAReloadItsTurn(t *testing.T) {
 func TestRetrySendsNothingTwice(t *testing.T) {
 	env := runtest.New(t, runner.Options{})
 	env.Helper(t, "writes", "", posts("helper"))
-	retried := func(steps ...string) []string {
-		return []string{`retry "timeoutMs": 60000, "do": ` + runtest.Steps(steps...)}
-	}
 	says := []string{"cannot be retried"}
 	env.Check(t,
-		runtest.Case{Name: "a write", Steps: retried(posts("own")), Says: []string{"POST /mark/own, on line 3, cannot be retried"}},
-		runtest.Case{Name: "input", Steps: retried(`input press "key": "a"`), Says: says},
-		runtest.Case{Name: "a hidden method", Steps: retried(`request "url": "/mark/x", "method": "{{var:m}}"`), Says: says},
-		runtest.Case{Name: "deeper", Steps: retried(`forEach "in": [1], "as": "x", "do": ` + runtest.Steps(posts("deep"))), Says: says},
+		runtest.Case{Name: "a write", Steps: retryOf(posts("own")), Says: []string{"POST /mark/own, on line 3, cannot be retried"}},
+		runtest.Case{Name: "input", Steps: retryOf(`input press "key": "a"`), Says: says},
+		runtest.Case{Name: "a hidden method", Steps: retryOf(`request "url": "/mark/x", "method": "{{var:m}}"`), Says: says},
+		runtest.Case{Name: "deeper", Steps: retryOf(`forEach "in": [1], "as": "x", "do": ` + runtest.Steps(posts("deep"))), Says: says},
 		runtest.Case{Name: "a helper", Steps: []string{`retry "timeoutMs": 60000, "do": "writes"`}, FailsAt: 1, Says: says},
-		runtest.Case{Name: "a script", Steps: retried(`script "script": "await callTool('request', {url: '/mark/s', method: 'POST'})"`), FailsAt: 1, Says: says},
+		runtest.Case{Name: "a script", Steps: retryOf(`script "script": "await callTool('request', {url: '/mark/s', method: 'POST'})"`), FailsAt: 1, Says: says},
 	)
 	assert.Empty(t, env.Marks())
 }
@@ -154,6 +154,97 @@ func TestRetryHidesNoMistakeAndNoServerError(t *testing.T) {
 		assert.NotContains(t, out.Error, "tries:")
 	}
 	assert.EqualValues(t, 1, asked.Load())
+}
+
+func TestRetryHidesNoServerErrorWhoseStatusIsCompared(t *testing.T) {
+	env := runtest.New(t, runner.Options{})
+	var failed sync.Map
+	env.Mux.HandleFunc("/once/", func(w http.ResponseWriter, r *http.Request) {
+		if _, before := failed.LoadOrStore(r.URL.Path, true); !before {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+	})
+	const isOK = `assert "left": "{{var:r.status}}", "operator": "equals", "right": 200`
+	says := []string{"the 503 from", "is not tried again"}
+	env.Check(t,
+		runtest.Case{Name: "saved", Fields: `"rules": 2`, Steps: retryOf(`request "url": "/once/a", "saveAs": "r"`, isOK), FailsAt: 1, Says: says},
+		runtest.Case{Name: "a script", Fields: `"rules": 2`, FailsAt: 1, Says: says,
+			Steps: retryOf(`script "script": "assert.equal((await callTool('request', {url: '/once/b'})).status, 200)"`)},
+		runtest.Case{Name: "listed", Fields: `"rules": 2`, Steps: retryOf(`request "url": "/once/c", "expectStatus": [200, 503], "saveAs": "r"`, isOK)},
+	)
+}
+
+func retryOf(steps ...string) []string {
+	return []string{`retry "timeoutMs": 20000, "do": ` + runtest.Steps(steps...)}
+}
+
+func TestATryKeepsNothingOfTheOneBefore(t *testing.T) {
+	env := runtest.New(t, runner.Options{})
+	var asked atomic.Int64
+	env.Mux.HandleFunc("/list", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprint(w, []string{`{"items": [1]}`, `{"items": []}`}[min(1, asked.Add(1)-1)])
+	})
+	env.Run(t, runtest.Case{Steps: retryOf(
+		`request "url": "/list", "saveAs": "r"`,
+		`forEach "in": "{{var:r.body.items}}", "as": "item", "allowEmpty": true, "do": `+runtest.Steps(`wait "ms": 1`),
+		`script "script": "assert.equal(ctx.item, undefined)"`,
+	)})
+	assert.EqualValues(t, 2, asked.Load())
+
+	servesJob(env, "/soft", 2)
+	out := env.Run(t, runtest.Case{Steps: retryOf(`script "script": "assert.soft.equal((await callTool('request', {url: '/soft'})).body, 'done')"`)})
+	assert.Equal(t, &result.Assertions{Passed: 1}, out.Assertions)
+
+	servesJob(env, "/routed", 2)
+	env.Run(t, runtest.Case{Page: "<p>", Steps: retryOf(slices.Concat(
+		[]string{`network route "url": "/x", "body": "a"`}, pollsJob("/routed"), []string{`navigate goto "url": "/x"`})...)})
+}
+
+func TestAHelpersTeardownDoesNotEndARetry(t *testing.T) {
+	env := runtest.New(t, runner.Options{})
+	servesJob(env, "/job", 3)
+	env.Helper(t, "poll", `"teardown": `+runtest.Steps(posts("end")), pollsJob("/job")...)
+	out := env.Run(t, runtest.Case{Steps: []string{`retry "timeoutMs": 60000, "do": "poll"`}})
+	assert.Len(t, out.TeardownErrors, 1)
+	assert.Empty(t, env.Marks())
+}
+
+func TestRetryDoesNotPostAFormAgain(t *testing.T) {
+	env := runtest.New(t, runner.Options{})
+	var posted atomic.Int64
+	env.Mux.HandleFunc("/pay", func(w http.ResponseWriter, _ *http.Request) {
+		posted.Add(1)
+		_, _ = fmt.Fprint(w, "<p>paid")
+	})
+	out := env.Run(t, runtest.Case{Page: `<form method=post action=/pay><button>Pay</button></form>`, FailsAt: 2,
+		Steps: append([]string{`input click "selector": "button"`}, retryOf(`navigate reload`)...), Says: []string{"would post the page's form again"}})
+	assert.NotContains(t, out.Error, "tries:")
+	assert.EqualValues(t, 1, posted.Load())
+
+	servesJob(env, "/job", 3)
+	env.Run(t, runtest.Case{Steps: append([]string{`navigate goto "url": "/job"`},
+		retryOf(`navigate reload`, `assert "selector": "body", "condition": "text", "operator": "equals", "right": "done"`)...)})
+}
+
+func TestAChecksVerdictIsTheSameInARetry(t *testing.T) {
+	settings := config.Default()
+	settings.SettleTimeout = time.Millisecond
+	settings.ExpectTimeout = 20 * time.Second
+	env := runtest.New(t, runner.Options{Settings: settings})
+	env.Mux.HandleFunc("/slow", func(http.ResponseWriter, *http.Request) { time.Sleep(time.Second) })
+	env.Page("/late", `<body><script>fetch('/slow').then(() => document.body.innerHTML = '<h1>Late</h1>')</script>`)
+	retried := func(condition string) []string {
+		return []string{`retry "timeoutMs": 100, "do": ` + runtest.Steps(`navigate goto "url": "/late"`, `assert "selector": "h1", "condition": "`+condition+`"`)}
+	}
+	env.Run(t, runtest.Case{Fields: `"rules": 2`, Steps: retried("visible")})
+
+	settings = config.Default()
+	settings.SettleTimeout = time.Millisecond
+	settings.ExpectTimeout = 3 * time.Second
+	brief := runtest.New(t, runner.Options{Settings: settings})
+	brief.Mux.Handle("/late", env.Mux)
+	brief.Mux.Handle("/slow", env.Mux)
+	brief.Run(t, runtest.Case{Fields: `"rules": 2`, Steps: retried("absent"), FailsAt: 1, Says: []string{"waited:", "3s"}})
 }
 
 func TestRetryWaitsForAKeyThatComesLater(t *testing.T) {

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"sync/atomic"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/network"
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/step/builtin/httpsteps"
 )
@@ -84,6 +86,9 @@ func runReload(ctx context.Context, h step.Host, page *browser.Page, p reloadPar
 }
 
 func settledLoad(ctx context.Context, h step.Host, page *browser.Page, load func() error) (any, error) {
+	if h.Place().Retried {
+		load = withoutResending(ctx, h, page, load)
+	}
 	if err := load(); err != nil {
 		return nil, err
 	}
@@ -91,4 +96,28 @@ func settledLoad(ctx context.Context, h step.Host, page *browser.Page, load func
 		return nil, err
 	}
 	return page.LastLocation(), nil
+}
+
+// withoutResending fails a load of a page that answered a form, which the browser would post again.
+func withoutResending(ctx context.Context, h step.Host, page *browser.Page, load func() error) func() error {
+	return func() error {
+		var begun, posted atomic.Bool
+		remove, err := network.Intercept(ctx, page, func(req network.HeldRequest) *network.Ruling {
+			if req.Kind != "Document" || begun.Swap(true) || !network.IsWrite(req.Method) {
+				return nil
+			}
+			posted.Store(true)
+			return &network.Ruling{Abort: true}
+		})
+		if err != nil {
+			return err
+		}
+		defer remove()
+		if err = load(); !posted.Load() {
+			return err
+		}
+		h.StopRetrying()
+		return fault.New("it would post the page's form again, so it %s", step.NotRepeatable).
+			WithHint("load the page with goto", "load the page with Goto")
+	}
 }

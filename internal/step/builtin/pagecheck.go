@@ -64,6 +64,8 @@ func (c pageCheck) poll(ctx context.Context, h step.Host, page *browser.Page) er
 	switch {
 	case err == nil:
 		return c.passed(h, last)
+	case errors.Is(err, browser.ErrNotYet) && last.whyNot == nil && h.Place().Hurried:
+		last.whyNot = fault.From(errStillLoading)
 	case errors.Is(err, browser.ErrNotYet) && last.whyNot == nil:
 		h.Caveat("it was judged after %s, though this was still pending: %s", waited, strings.Join(pending, "; "))
 		return errors.Join(page.GiveUpPending(ctx, c.selector), c.passed(h, last))

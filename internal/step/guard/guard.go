@@ -7,6 +7,7 @@ package guard
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -63,6 +64,7 @@ type charge struct {
 	dropped  func() bool // it has been
 	told     bool        // its step's failure names it
 	left     bool        // a step has since loaded another page
+	unlisted bool        // it is a step's own answer, with a 5xx that the step did not expect
 
 	incident *incident.Incident // or else
 	problem  error
@@ -141,7 +143,22 @@ func (g *Guard) chargeServerError(s *Step, i *incident.Incident) {
 	}
 	g.charges = append(g.charges, &charge{
 		step: s, incident: i, enforced: s.Rules.FailOnServerErrors, waits: own.mayBeRead, dropped: func() bool { return own.Checked },
+		unlisted: own.Status != 0 && !own.Checked,
 	})
+}
+
+// Mark returns a function that names the first 5xx which a step has got since and did not
+// expect, or gives "". It counts even if its status was read afterwards.
+func (g *Guard) Mark() (serverError func() string) {
+	from := len(g.charges)
+	return func() string {
+		for _, c := range g.charges[from:] {
+			if c.unlisted {
+				return fmt.Sprintf("the %d from %s", c.incident.Status, c.incident.URL)
+			}
+		}
+		return ""
+	}
 }
 
 // excuses tries the text as the console has it, and as a failure quotes it. A regex that runs out of time excuses nothing.
