@@ -56,7 +56,7 @@ func (h *host) execute(ctx context.Context) error {
 			h.frame.stopRetrying()
 		}
 		if (h.page != nil || h.step.Is(step.Repeats)) && h.hurried() {
-			h.frame.retrying().hurried.Store(true)
+			h.frame.retrying().Hurried()
 		}
 		return h.classify(ctx, h.explain(ctx, err))
 	case h.def.Class == step.NoOp:

@@ -17,6 +17,7 @@ import (
 	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/redact"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/step/tries"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -33,7 +34,7 @@ type frame struct {
 	spliced bool             // its steps count as top-level ones
 	driven  bool             // Go code makes its steps, so it has no program unless it is the top
 	inline  []*step.Resolved // its steps, if they are a list in a step of seq; it then has no program
-	retry   *retry
+	retry   *tries.Series
 
 	vars     *interp.Store
 	args     jsonv.Value

@@ -13,6 +13,7 @@ import (
 	"github.com/seqtest/seqtest/internal/lang/retarget"
 	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/step/tries"
 	"github.com/seqtest/seqtest/internal/sys/webclient"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -21,12 +22,12 @@ import (
 func (h *host) Run(ctx context.Context, n step.Nested) error { return h.runNested(ctx, n, nil) }
 
 // runNested runs one pass, which is a try if shared is not nil.
-func (h *host) runNested(ctx context.Context, n step.Nested, shared *retry) error {
+func (h *host) runNested(ctx context.Context, n step.Nested, shared *tries.Series) error {
 	h.label = n.Label
 	f, err := h.enter(n)
 	if err != nil {
 		h.frame.stopRetrying()
-		shared.stop()
+		shared.Stop()
 		return err
 	}
 	f.retry = shared

@@ -3,42 +3,18 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
-	"sync/atomic"
 	"time"
 
-	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/step/tries"
 )
-
-// The pause between tries starts short, and doubles up to a limit.
-const (
-	firstRetryPause   = 10 * time.Millisecond
-	longestRetryPause = 250 * time.Millisecond
-)
-
-// A retry is what the tries of one step share.
-type retry struct {
-	patience time.Duration // that of the try under way
-	hurried  atomic.Bool   // the try might have passed with all of the run's patience
-	final    atomic.Bool   // a failure has come that a later try must not hide
-}
-
-func (r *retry) stop() {
-	if r != nil {
-		r.final.Store(true)
-	}
-}
-
-// leastPatience is how long a check waits by itself in the first try.
-const leastPatience = 250 * time.Millisecond
 
 // patience is how long a step waits unless it says.
 func (f *frame) patience() time.Duration {
 	if r := f.retrying(); r != nil {
-		return r.patience
+		return r.Patience()
 	}
 	return f.run.settings.ExpectTimeout
 }
@@ -62,7 +38,7 @@ func (h *host) checkRepeatable() error {
 }
 
 // retrying returns the innermost retry that the frame is part of, or nil.
-func (f *frame) retrying() *retry {
+func (f *frame) retrying() *tries.Series {
 	for ; f != nil; f = f.parent {
 		if f.retry != nil {
 			return f.retry
@@ -74,7 +50,7 @@ func (f *frame) retrying() *retry {
 // stopRetrying makes the failure at hand final, except beyond a teardown, which has no say there.
 func (f *frame) stopRetrying() {
 	for ; f != nil && !f.tearingDown; f = f.parent {
-		f.retry.stop()
+		f.retry.Stop()
 	}
 }
 
@@ -82,7 +58,7 @@ func (h *host) StopRetrying() { h.frame.stopRetrying() }
 
 // Retry implements [step.Host].
 func (h *host) Retry(ctx context.Context, limit time.Duration, body step.Body) error {
-	return h.tryUntilPassing(ctx, limit, func(shared *retry) error {
+	return h.tryUntilPassing(ctx, limit, func(shared *tries.Series) error {
 		f := h.frame.newDriven(h)
 		f.retry = shared
 		return h.driveIn(ctx, f, body)
@@ -93,46 +69,35 @@ func (h *host) Retry(ctx context.Context, limit time.Duration, body step.Body) e
 func (h *host) Repeat(ctx context.Context, limit time.Duration, n step.Nested) error {
 	r := h.run
 	vars, checks, teardown, rewindCounts := h.Vars().Snapshot(), r.checks, r.teardown, r.state.Scenario.Mark()
-	return h.tryUntilPassing(ctx, limit, func(shared *retry) error {
+	return h.tryUntilPassing(ctx, limit, func(shared *tries.Series) error {
 		h.outcome.Steps = nil
 		h.Vars().Replace(vars)
 		r.checks, r.teardown = checks, teardown
 		rewindCounts()
 		gotServerError := r.guards.Mark()
 		err := h.runNested(ctx, n, shared)
-		if answer := gotServerError(); err != nil && answer != "" && !shared.final.Load() {
+		if answer := gotServerError(); err != nil && answer != "" && !shared.Stopped() {
 			h.frame.stopRetrying()
-			shared.stop()
+			shared.Stop()
 			return withDetail(err, "final", answer+` is not tried again; if it is expected, list it in "expectStatus"`)
 		}
 		return err
 	})
 }
 
-// tryUntilPassing leaves the step with the steps of its last try. A check that waited to the end would leave no
-// time to try again, so it waits longer with each try, and fully in the last: a retry must not fail what passes without.
-func (h *host) tryUntilPassing(ctx context.Context, limit time.Duration, try func(*retry) error) error {
-	began, pause := time.Now(), firstRetryPause
-	shared := &retry{}
-	for tries := 1; ; tries++ {
-		shared.patience = h.run.settings.ExpectTimeout
-		spent := time.Since(began)
-		if spent < limit {
-			shared.patience = min(shared.patience, max(leastPatience, min(spent, (limit-spent)/2)))
-		}
-		shared.hurried.Store(false)
+// tryUntilPassing leaves the step with the steps of its last try.
+func (h *host) tryUntilPassing(ctx context.Context, limit time.Duration, try func(*tries.Series) error) error {
+	shared := tries.Start(limit, h.run.settings.ExpectTimeout)
+	for {
 		err := try(shared)
-		if err == nil {
-			h.Note("it passed at try %d", tries)
+		switch {
+		case err == nil:
+			h.Note("it passed at try %d", shared.Count())
 			return nil
-		}
-		left := limit - time.Since(began)
-		if shared.final.Load() || fault.KindOf(err) == fault.Infrastructure || h.run.watch() != nil {
+		case shared.Stopped() || fault.KindOf(err) == fault.Infrastructure || h.run.watch() != nil:
 			return err
+		case !shared.Next(ctx):
+			return withDetail(err, "tries", shared.String())
 		}
-		if spent >= limit || left <= 0 && !shared.hurried.Load() || browser.Sleep(ctx, max(0, min(pause, left))) != nil {
-			return withDetail(err, "tries", fmt.Sprintf("%d in %v", tries, time.Since(began).Round(time.Millisecond)))
-		}
-		pause = min(2*pause, longestRetryPause)
 	}
 }

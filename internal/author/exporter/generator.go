@@ -143,10 +143,17 @@ func (g *generator) step(step suite.Step, o Omission) bool {
 		o.Reason = "only its page is opened, and that shares no storage with the others"
 	}
 	g.result.NotGenerated = append(g.result.NotGenerated, o)
-	if step.Tool == "assert" || !step.Params.Get("expectStatus").IsZero() {
+	if checks(step.Tool, step.Params) {
 		g.warnf("%s: the %s was not generated, so the test checks less than the sequence: %s", g.place, step.Tool, o.Reason)
 	}
 	return false
+}
+
+// checks reports whether a step, or one in its lists, is a check.
+func checks(tool string, params jsonv.Value) bool {
+	listed := slices.Concat(params.Get("do").Items(), params.Get("then").Items(), params.Get("else").Items())
+	return tool == "assert" || !params.Get("expectStatus").IsZero() ||
+		slices.ContainsFunc(listed, func(s jsonv.Value) bool { return checks(s.Get("tool").Str(), s.Get("params")) })
 }
 
 func (g *generator) translate(step suite.Step) error {

@@ -63,6 +63,11 @@ func TestAFileThatNamesNoRuleSetFollowsTheOption(t *testing.T) {
 	}
 }
 
+func TestACheckThatIsLostWithItsListGivesAWarning(t *testing.T) {
+	file := runtest.File("a", "", `retry "do": `+runtest.Steps(`assert "selector": "p", "condition": "visible"`))
+	assert.Contains(t, generate(t, parse(t, file), exporter.Playwright).Warnings[0], "the retry was not generated, so the test checks less")
+}
+
 func TestARegexThatIsNoTextIsNotExportedUnderRuleSet1(t *testing.T) {
 	file := runtest.File("a", "", `assert "selector": "role=link[name=/[ab]/]", "condition": "absent"`)
 	code := generate(t, parse(t, file), exporter.Puppeteer)
