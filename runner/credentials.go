@@ -6,7 +6,6 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/credential"
-	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/served"
 	"github.com/seqtest/seqtest/internal/sys/webclient"
@@ -65,5 +64,5 @@ func (h *host) HTTP() *http.Client {
 	if c := r.session.tabs.Find(h.connectionName()); c != nil && !r.credentials.Load().Has(c.Page.Instance()) {
 		transport = anyUser
 	}
-	return &http.Client{Transport: transport, CheckRedirect: network.RedirectAsFetch}
+	return &http.Client{Transport: transport}
 }

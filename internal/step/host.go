@@ -103,6 +103,7 @@ type Network interface {
 	// Navigate checks the port, loads the URL and lets the page settle.
 	Navigate(ctx context.Context, page *browser.Page, url, waitUntil string) error
 	// HTTP returns the client for requests that seqtest itself sends. It has no cookie jar.
+	// To follow redirects as a browser does, give its Transport to network.Follow.
 	HTTP() *http.Client
 }
 

@@ -2,7 +2,6 @@ package credential
 
 import (
 	"context"
-	"encoding/base64"
 	"net/http"
 	"net/url"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/secret"
+	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
 
 // A Gate is the headers that every user needs to reach the app at all, as on a staging server. A nil Gate has none.
@@ -27,8 +27,7 @@ func NewGate(headers map[string]string, baseURL, appURL string) *Gate {
 	}
 	values := http.Header{}
 	if user != nil {
-		password, _ := user.Password()
-		values.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
+		values.Set("Authorization", webclient.BasicAuth(user))
 	}
 	for name, value := range headers {
 		values.Set(name, strings.TrimSpace(value))

@@ -31,12 +31,6 @@ type Response struct {
 	Redirects  []Hop  // that led to it, in order
 }
 
-// A Hop is a URL that answered with a redirect.
-type Hop struct {
-	URL    string
-	Status int
-}
-
 // SetBody reads the bytes of a body as text.
 func (r *Response) SetBody(data []byte, contentType string) {
 	r.Body = webclient.Text(data, contentType)

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
 	"github.com/seqtest/seqtest/internal/sys/webclient"
@@ -82,13 +83,13 @@ func fetchFile(ctx context.Context, h step.Host, url string) (data []byte, mimeT
 	if url, err = h.ResolveURL(webclient.Escape(strings.TrimSpace(url))); err != nil {
 		return nil, "", err
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	req, err := webclient.NewRequest(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, "", err
 	}
-	resp, err := h.HTTP().Do(req)
+	resp, _, err := network.Follow(h.HTTP().Transport, req)
 	if err != nil {
-		return nil, "", webclient.Cause(ctx, err)
+		return nil, "", err
 	}
 	defer resp.Body.Close()
 	switch {

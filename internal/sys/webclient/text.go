@@ -2,7 +2,7 @@ package webclient
 
 import (
 	"bytes"
-	"mime"
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
@@ -23,8 +23,8 @@ func Text(body []byte, contentType string) string {
 
 // charsetOf returns a name that htmlindex knows, or "".
 func charsetOf(body []byte, contentType string) string {
-	mediaType, params, _ := mime.ParseMediaType(contentType)
-	declared := knownCharset(params["charset"])
+	mediaType, label := readContentType(contentType)
+	declared := knownCharset(label)
 	switch {
 	case bytes.HasPrefix(body, []byte("\xef\xbb\xbf")):
 		return "utf-8"
@@ -36,6 +36,17 @@ func charsetOf(body []byte, contentType string) string {
 		return metaCharset(body)
 	}
 	return declared
+}
+
+// readContentType passes over a parameter that is malformed, as a browser does and package mime does not.
+func readContentType(value string) (mediaType, charset string) {
+	parts := strings.Split(strings.ToLower(strings.ReplaceAll(value, ",", ";")), ";") // a comma joins repeats of the header
+	for _, part := range parts[1:] {
+		if name, label, _ := strings.Cut(part, "="); strings.TrimSpace(name) == "charset" {
+			charset = cmp.Or(charset, strings.Trim(label, `" `))
+		}
+	}
+	return strings.TrimSpace(parts[0]), charset
 }
 
 func knownCharset(label string) string {

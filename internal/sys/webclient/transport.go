@@ -2,17 +2,19 @@ package webclient
 
 import (
 	"bufio"
+	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
+	"context"
 	"crypto/tls"
 	"errors"
 	"io"
 	"maps"
 	"net/http"
-	"reflect"
+	"net/http/httptrace"
+	"net/url"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/fault"
@@ -21,27 +23,31 @@ import (
 // A Transport sends requests, and gives each response the header that the server sent, which
 // package http would edit. It unpacks gzip and deflate, and then sets the response's Uncompressed;
 // Content-Encoding and Content-Length still describe what came. See [Packing].
-type Transport struct{ base *http.Transport }
+type Transport struct {
+	base  *http.Transport
+	proxy func(*http.Request) (*url.URL, error)
+}
 
 // NewTransport returns one that has no connections yet.
 func NewTransport(anyCertificate bool) *Transport {
-	return &Transport{&http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
+	t := &Transport{proxy: http.ProxyFromEnvironment}
+	t.base = &http.Transport{
+		Proxy:               t.plainProxy,
+		DialContext:         dialPlain,
+		DialTLSContext:      t.dialTLS,
 		TLSClientConfig:     TLSConfig(anyCertificate),
 		ForceAttemptHTTP2:   true,
 		DisableCompression:  true,
 		MaxIdleConnsPerHost: 64,
 		// Short, so that a request is not written to a connection that the server is just closing.
 		IdleConnTimeout: time.Second,
-	}}
+	}
+	return t
 }
 
-// TLSConfig returns a client's, which is nil for the default one.
+// TLSConfig returns a client's.
 func TLSConfig(anyCertificate bool) *tls.Config {
-	if !anyCertificate {
-		return nil
-	}
-	return &tls.Config{InsecureSkipVerify: true}
+	return &tls.Config{InsecureSkipVerify: anyCertificate}
 }
 
 // Close ends the connections that are not in use.
@@ -49,51 +55,43 @@ func (t *Transport) Close() { t.base.CloseIdleConnections() }
 
 // RoundTrip implements [http.RoundTripper].
 func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	if req.Method != http.MethodHead && req.Header.Get("Accept-Encoding") == "" && req.Header.Get("Range") == "" {
-		req = new(*req)
-		req.Header = req.Header.Clone()
-		req.Header.Set("Accept-Encoding", "gzip")
+	var wire tap
+	ctx := context.WithValue(req.Context(), dialedFor{}, req)
+	resp, err := t.base.RoundTrip(t.outgoing(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: wire.attach}), req))
+	wire.detach()
+	if record, ok := errors.AsType[tls.RecordHeaderError](err); ok && string(record.RecordHeader[:]) == "HTTP/" {
+		err = http.ErrSchemeMismatch
 	}
-	resp, err := t.base.RoundTrip(req)
 	if err != nil {
 		return nil, err
 	}
-	restoreHeader(resp)
+	resp.Request = req
+	if wire.conn != nil {
+		if resp.Header, err = wire.header(resp.StatusCode); err != nil {
+			_ = resp.Body.Close()
+			return nil, err
+		}
+	} else if len(resp.Trailer) > 0 { // all that is taken from an HTTP/2 header
+		resp.Header["Trailer"] = slices.Sorted(maps.Keys(resp.Trailer))
+	}
 	unpack(resp)
 	return resp, nil
 }
 
-// restoreHeader undoes what package http does to the header of an HTTP/1 response.
-func restoreHeader(resp *http.Response) {
-	header := resp.Header
-	if header["Pragma"] != nil && addressOf(header.Get("Cache-Control")) == inventedCacheControl() {
-		header.Del("Cache-Control")
+// outgoing returns a request as package http must be given it.
+func (t *Transport) outgoing(ctx context.Context, req *http.Request) *http.Request {
+	req = req.Clone(ctx)
+	if req.Method != http.MethodHead && req.Header.Get("Accept-Encoding") == "" && req.Header.Get("Range") == "" {
+		req.Header.Set("Accept-Encoding", "gzip")
 	}
-	if len(resp.TransferEncoding) > 0 {
-		header["Transfer-Encoding"] = resp.TransferEncoding
+	if path := req.URL.RawPath; hasBarePercent(path) {
+		req.URL.Opaque = path
+		if via, _ := t.plainProxy(req); via != nil || strings.HasPrefix(path, "//") {
+			req.URL.Opaque = "//" + req.Host + path // which is sent as a whole URL
+		}
 	}
-	if len(resp.Trailer) > 0 {
-		header["Trailer"] = slices.Sorted(maps.Keys(resp.Trailer))
-	}
-	endsWithConnection := resp.ContentLength < 0 && len(resp.TransferEncoding) == 0 // which sets Close by itself
-	if resp.Close && resp.Proto == "HTTP/1.1" && !endsWithConnection && header["Connection"] == nil {
-		header.Set("Connection", "close")
-	}
+	return req
 }
-
-// inventedCacheControl is the address of the "no-cache" that package http adds beside
-// "Pragma: no-cache". Nothing but its address tells it from one that was read from the wire.
-var inventedCacheControl = sync.OnceValue(func() uintptr {
-	const sample = "HTTP/1.1 204 No Content\r\nPragma: no-cache\r\n\r\n"
-	resp, err := http.ReadResponse(bufio.NewReader(strings.NewReader(sample)), nil)
-	if err != nil {
-		return 0
-	}
-	defer resp.Body.Close()
-	return addressOf(resp.Header.Get("Cache-Control"))
-})
-
-func addressOf(text string) uintptr { return reflect.ValueOf(text).Pointer() }
 
 // Packing returns the Content-Encoding in which a response's body still is, or "" if it can be read as it is.
 func Packing(resp *http.Response) string {
@@ -109,9 +107,9 @@ func unpack(resp *http.Response) {
 	body := &unpackedBody{ReadCloser: resp.Body}
 	switch Packing(resp) {
 	case "gzip", "x-gzip":
-		body.open = func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }
+		body.open = func(r *bufio.Reader) (io.Reader, error) { return gzip.NewReader(r) }
 	case "deflate":
-		body.open = func(r io.Reader) (io.Reader, error) { return zlib.NewReader(r) }
+		body.open = inflate
 	default:
 		return
 	}
@@ -120,10 +118,19 @@ func unpack(resp *http.Response) {
 	resp.ContentLength = -1
 }
 
+// inflate reads deflate with or without the wrapper of zlib, as a browser does.
+func inflate(r *bufio.Reader) (io.Reader, error) {
+	const zlibMethod = 8
+	if first, err := r.Peek(1); err == nil && first[0]&0x0f != zlibMethod {
+		return flate.NewReader(r), nil
+	}
+	return zlib.NewReader(r)
+}
+
 // An unpackedBody reads nothing until it is read, since a stream may be slow to begin.
 type unpackedBody struct {
 	io.ReadCloser
-	open  func(io.Reader) (io.Reader, error)
+	open  func(*bufio.Reader) (io.Reader, error)
 	plain io.Reader
 	err   error
 }

@@ -40,7 +40,9 @@ func Resolve(address, against string) (string, error) {
 	if address = strings.TrimSpace(address); hasScheme.MatchString(address) {
 		return address, nil
 	}
-	base, err := url.Parse(against)
+	// Package url would refuse a percent sign that begins no escape, and may decode the others. So it is shown none.
+	hidden := func(text string) string { return strings.ReplaceAll(text, "%", "%25") }
+	base, err := url.Parse(hidden(against))
 	if err != nil || !base.IsAbs() {
 		return "", fmt.Errorf("the URL %q is relative, and there is no base URL or startUrl to resolve it against", address)
 	}
@@ -49,7 +51,10 @@ func Resolve(address, against string) (string, error) {
 	if i := strings.IndexAny(address, "?#"); i >= 0 {
 		path, rest = address[:i], address[i:]
 	}
-	resolved, err := base.Parse(path)
+	if first, _, _ := strings.Cut(path, "/"); strings.Contains(first, ":") {
+		path = "./" + path // it is not a scheme
+	}
+	resolved, err := base.Parse(hidden(path))
 	if err != nil {
 		return "", fmt.Errorf("cannot read the URL %q: %w", address, errors.Unwrap(err))
 	}
@@ -57,7 +62,13 @@ func Resolve(address, against string) (string, error) {
 		resolved.RawQuery = ""
 	}
 	resolved.Fragment = ""
-	return resolved.String() + rest, nil
+	return strings.ReplaceAll(resolved.String(), "%25", "%") + rest, nil
+}
+
+// ResolveLocation returns the escaped URL to which a Location header leads. As in a browser, a backslash is a slash.
+func ResolveLocation(location, from string) (string, error) {
+	end := strings.IndexAny(location+"?", "?#")
+	return Resolve(Escape(strings.ReplaceAll(location[:end], `\`, "/")+location[end:]), from)
 }
 
 // IsLocal reports whether a URL names this machine in one of the usual ways.

@@ -42,11 +42,7 @@ func (a answer) hops() string {
 	if len(a.Redirects) == 0 {
 		return ""
 	}
-	var lines []string
-	for _, hop := range a.Redirects {
-		lines = append(lines, fmt.Sprintf("%d %s", hop.Status, hop.URL))
-	}
-	return strings.Join(append(lines, fmt.Sprintf("%d %s", a.Status, a.URL)), "\n")
+	return network.ListHops(append(slices.Clip(a.Redirects), network.Hop{URL: a.URL, Status: a.Status}))
 }
 
 // stored is the answer as saveAs keeps it.

@@ -91,6 +91,7 @@ func TestABodyIsReadInItsCharset(t *testing.T) {
 	for name, c := range map[string]struct{ contentType, body string }{
 		"meta":            {"text/html", "<meta charset=windows-1252>caf\xe9"},
 		"http-equiv":      {"text/html", "<META content='text/html; charset=ISO-8859-1' http-equiv=\"Content-Type\">caf\xe9"},
+		"odd-parameter":   {"text/plain; charset=latin1; odd", "caf\xe9"},
 		"header-first":    {"text/html; charset=utf-8", "<meta charset=latin1>café"},
 		"mark-first":      {"text/html; charset=latin1", "\ufeffcafé"},
 		"utf-16":          {"text/plain", "\xff\xfec\x00a\x00f\x00\xe9\x00"},

@@ -2,12 +2,10 @@ package httpsteps
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/browser"
@@ -23,19 +21,16 @@ func (p requestParams) sendDirect(ctx context.Context, h step.Host, f network.Fe
 	if err != nil {
 		return answer{}, err
 	}
-	client, err := p.client(h, f.Manual)
+	transport, err := p.transport(h)
 	if err != nil {
 		return answer{}, err
 	}
-	resp, err := client.Do(req)
+	resp, hops, err := exchange(transport, req, f.Manual)
 	if err != nil {
-		return answer{}, webclient.Cause(ctx, err)
+		return answer{}, err
 	}
 	defer resp.Body.Close()
-	if kept, ok := client.Transport.(*unfollowed); ok {
-		kept.restore(resp)
-	}
-	a := answer{Response: headOf(resp), packing: webclient.Packing(resp)}
+	a := answer{Response: headOf(resp, hops), packing: webclient.Packing(resp)}
 	var data bytes.Buffer
 	body := io.TeeReader(io.LimitReader(resp.Body, browser.MaxBody+1), &data)
 	if p.Events > 0 && a.packing == "" && isEventStream(resp.Header) {
@@ -63,7 +58,7 @@ func (p requestParams) directRequest(ctx context.Context, h step.Host, f network
 	if f.Body != nil {
 		body = bytes.NewReader(f.Body)
 	}
-	req, err := http.NewRequestWithContext(ctx, f.Method, address, body)
+	req, err := webclient.NewRequest(ctx, f.Method, address, body)
 	if err != nil {
 		return nil, err
 	}
@@ -80,67 +75,38 @@ func (p requestParams) directRequest(ctx context.Context, h step.Host, f network
 	return req, nil
 }
 
-// client returns one that treats cookies and redirects as the step asks.
-func (p requestParams) client(h step.Host, manual bool) (*http.Client, error) {
-	client := *h.HTTP()
+// transport returns one that treats cookies as the step asks.
+func (p requestParams) transport(h step.Host) (http.RoundTripper, error) {
+	plain := h.HTTP().Transport
 	switch {
 	case p.Cookies.Bool():
-		client.Transport = storage.SharingJar(h.State().Jar, client.Transport)
+		return storage.SharingJar(h.State().Jar, plain), nil
 	case p.Cookies.Str() != "":
 		jar, err := h.PageJar()
-		if err != nil {
-			return nil, err
-		}
-		client.Transport = storage.Sharing(jar, client.Transport)
+		return storage.Sharing(jar, plain), err
 	}
-	if manual {
-		client.Transport = &unfollowed{next: client.Transport}
-	}
-	return &client, nil
+	return plain, nil
 }
 
-// unfollowed hides a Location from the client, which would fail on a bad one before it asked whether to follow it.
-type unfollowed struct {
-	next     http.RoundTripper
-	location []string
-}
-
-func (u *unfollowed) RoundTrip(req *http.Request) (*http.Response, error) {
-	resp, err := u.next.RoundTrip(req)
-	if err == nil {
-		u.location = resp.Header["Location"]
-		resp.Header.Del("Location")
+func exchange(transport http.RoundTripper, req *http.Request, manual bool) (*http.Response, []network.Hop, error) {
+	if !manual {
+		return network.Follow(transport, req)
 	}
-	return resp, err
-}
-
-func (u *unfollowed) restore(resp *http.Response) {
-	if u.location != nil {
-		resp.Header["Location"] = u.location
+	resp, err := transport.RoundTrip(req)
+	if err != nil {
+		return nil, nil, webclient.Cause(req.Context(), err)
 	}
+	return resp, nil, nil
 }
 
 // headOf returns all of a response but its body.
-func headOf(resp *http.Response) network.Response {
+func headOf(resp *http.Response, hops []network.Hop) network.Response {
 	_, reason, _ := strings.Cut(resp.Status, " ")
-	head := network.Response{URL: addressOf(resp.Request), Status: resp.StatusCode, StatusText: reason}
+	head := network.Response{URL: webclient.Address(resp.Request.URL), Status: resp.StatusCode, StatusText: reason, Redirects: hops}
 	for name, values := range resp.Header {
 		for _, value := range values {
 			head.Headers = append(head.Headers, [2]string{name, value})
 		}
 	}
-	for hop := resp.Request.Response; hop != nil; hop = hop.Request.Response {
-		head.Redirects = append(head.Redirects, network.Hop{URL: addressOf(hop.Request), Status: hop.StatusCode})
-	}
-	slices.Reverse(head.Redirects)
 	return head
-}
-
-// addressOf returns a request's URL as fetch reports it.
-func addressOf(req *http.Request) string {
-	u := *req.URL
-	u.User = nil
-	u.Fragment = ""
-	u.Path = cmp.Or(u.Path, "/")
-	return u.String()
 }

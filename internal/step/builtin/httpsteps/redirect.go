@@ -3,23 +3,29 @@ package httpsteps
 import (
 	"slices"
 
+	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/step"
 )
 
 func is3xx(status int) bool { return status/100 == 3 }
 
+func only3xx(statuses []int) bool {
+	return len(statuses) > 0 && !slices.ContainsFunc(statuses, func(status int) bool { return !is3xx(status) })
+}
+
 // wantsRedirect reports whether the step is after a redirect itself, given the statuses that pass.
-func (p requestParams) wantsRedirect(wanted []int) bool {
+// Rule set 1 lets a status such as 304 come through one, as it does a 200.
+func (p requestParams) wantsRedirect(h step.Host, wanted []int) bool {
 	if p.Redirect != "" {
 		return p.Redirect == "manual"
 	}
-	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(status int) bool { return !is3xx(status) })
+	return only3xx(wanted) && (h.Rules().ExplicitRedirects || slices.ContainsFunc(wanted, network.IsRedirect))
 }
 
 // checkDetour keeps a success that a redirect led to, such as a sign-in page's, from passing for that of the URL asked for.
 func (p requestParams) checkDetour(h step.Host, a answer, wanted []int) error {
-	if len(wanted) == 0 || len(a.Redirects) == 0 || p.Redirect == "follow" || a.Status/100 != 2 {
+	if len(wanted) == 0 || len(a.Redirects) == 0 || p.Redirect == "follow" || a.Status/100 != 2 && !only3xx(wanted) {
 		return nil
 	}
 	first := a.Redirects[0].Status

@@ -110,7 +110,7 @@ func runRequest(ctx context.Context, h step.Host, p requestParams) (any, error) 
 	if err != nil {
 		return nil, err
 	}
-	req.Manual = p.wantsRedirect(wanted)
+	req.Manual = p.wantsRedirect(h, wanted)
 	limit := p.TimeoutMs.Duration()
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out: no whole response within %v", limit))
 	defer cancel()
