@@ -62,12 +62,12 @@ func (c *check) body(p *payload, prefix string, header http.Header, read func() 
 	case m.schema == nil || m.schema.isBinary() || !isJSON(got) && m.schema.takesAnyText():
 		return
 	case !isJSON(got) && !isForm(got) && !slices.Contains([]string{"text/plain", "text/html", ""}, got):
-		c.unchecked(where, m.schema.at, &contract.Unreadable{Why: fmt.Sprintf("%s cannot be held to a schema", got)})
+		c.unchecked(where, m.schema.at.position(), &contract.Unreadable{Why: fmt.Sprintf("%s cannot be held to a schema", got)})
 		return
 	}
 	data, err := read()
 	if err != nil {
-		c.unchecked(where, m.schema.at, err)
+		c.unchecked(where, m.schema.at.position(), err)
 		return
 	}
 	if len(data) == 0 {

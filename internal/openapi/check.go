@@ -160,7 +160,7 @@ func (c *check) request(o *operation, inPath map[string]string) {
 func (c *check) formParameter(p *parameter, read func() ([]byte, error)) {
 	data, err := read()
 	if err != nil {
-		c.unchecked("request.body", p.at, err)
+		c.unchecked("request.body", p.at.position(), err)
 		return
 	}
 	fields, _ := readForm(c.req.Header.Get("Content-Type"), data) // what is no form has no fields

@@ -89,7 +89,10 @@ var schemaCases = []struct{ version, schema, body, found string }{
 	{"3.0.3", `{type: object}`, `{"a": `, "body is malformed"},
 	{"3.0.3", `{type: object}`, ``, "body is missing"},
 	{"3.0.3", `{type: object}`, "\uFEFF{}", ""},
-	{"3.0.3", `{properties: {a: string}}`, `{}`, "body is unchecked"},
+	{"3.0.3", `{properties: {a: string}}`, `{}`, ""},
+	{"3.0.3", `{properties: {a: string, b: {type: String}}}`, `{"a": "", "b": ""}`, "body.a is unchecked, body.b is unchecked"},
+	{"3.1.0", `{type: [string, null]}`, `null`, ""},
+	{"3.1.0", `{anyOf: [{type: string}, {type: null}]}`, `1`, "body fails anyOf"},
 	{"3.1.0", `{$dynamicRef: "#x"}`, `{}`, "body is unchecked"},
 }
 

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -34,9 +35,9 @@ func (c *check) missing(where string, at node) {
 	c.add(contract.Finding{Name: c.name(where, "is missing"), Message: where + " is missing", Want: "a value, since it is required", At: at.position()})
 }
 
-func (c *check) unchecked(where string, at node, why error) {
+func (c *check) unchecked(where, at string, why error) {
 	c.add(contract.Finding{
-		Kind: contract.KindOf(why), Name: c.name(where, "is unchecked"), At: at.position(),
+		Kind: contract.KindOf(why), Name: c.name(where, "is unchecked"), At: at,
 		Message: fmt.Sprintf("%s cannot be checked against the OpenAPI document: %v", where, why),
 	})
 }
@@ -44,9 +45,13 @@ func (c *check) unchecked(where string, at node, why error) {
 func (c *check) value(s *schema, v jsonv.Value, where string) {
 	misfits, err := s.misfits(v, where)
 	if err != nil {
-		c.unchecked(where, s.at, err)
+		c.unchecked(where, s.at.position(), err)
 	}
 	for _, m := range misfits {
+		if flaw := m.Schema.Get(flawKey).Str(); flaw != "" {
+			c.unchecked(m.Path, m.at, errors.New(flaw))
+			continue
+		}
 		what, want := m.describe()
 		name := c.name(m.Path, what)
 		if !c.named[name] { // which spares a long list the quoting

@@ -39,9 +39,6 @@ func (d *def) bundle() (*bundle, error) {
 	for queue := []*def{d}; len(queue) > 0; queue = queue[1:] {
 		next := queue[0]
 		key := strconv.Itoa(next.id)
-		if next.flaw != nil {
-			return nil, next.flaw
-		}
 		if b.defs[key] == nil {
 			b.defs[key] = next
 			members = append(members, jsonv.Member{Key: key, Value: next.value})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // A direction is the way that a value travels, on which readOnly and writeOnly depend.
@@ -25,7 +26,6 @@ type def struct {
 	source node
 	value  jsonv.Value
 	needs  []*def
-	flaw   error // why it cannot be applied
 }
 
 type defKey struct {
@@ -70,8 +70,16 @@ func (t translator) schema(n node, whole *shape) jsonv.Value {
 	case jsonv.Null:
 		return jsonv.NewBool(true)
 	default:
-		t.into.flaw = n.errorf("a schema must be an object, not %s", kindOf(n.Value))
-		return jsonv.NewBool(true)
+		return flawed(n.Value, "a schema must be an object, not "+kindOf(n.Value))
+	}
+	if dynamic := n.Get("$dynamicRef"); !dynamic.IsZero() {
+		return flawed(dynamic, "$dynamicRef is not supported")
+	}
+	known := []string{"null", "boolean", "object", "array", "number", "integer", "string"}
+	for _, name := range typesOf(n.Get("type")) {
+		if !slices.Contains(known, name.Str()) {
+			return flawed(n.Get("type"), fmt.Sprintf("the type %s is unknown%s", name, wording.Hint(name.Text(), known)))
+		}
 	}
 	if whole == nil {
 		whole = t.shape(n)
@@ -92,6 +100,28 @@ func (t translator) schema(n node, whole *shape) jsonv.Value {
 	return out
 }
 
+// flawKey holds why a schema cannot be applied. No other schema keeps its comment.
+const flawKey = "$comment"
+
+// flawed returns a schema that no value fits, so that a flaw counts only once a value meets it.
+func flawed(at jsonv.Value, why string) jsonv.Value {
+	return object("not", jsonv.NewBool(true)).With(flawKey, jsonv.NewString(why)).At(at.Line(), at.Column())
+}
+
+// typesOf returns none for a file, which may be anything. It takes YAML's bare null for the type of that name.
+func typesOf(v jsonv.Value) (names []jsonv.Value) {
+	if v.IsZero() || v.Str() == "file" {
+		return nil
+	}
+	if v.Kind() != jsonv.Array {
+		v = jsonv.NewArray(v)
+	}
+	for _, name := range v.Items() {
+		names = append(names, jsonv.NewString(name.Text()))
+	}
+	return names
+}
+
 func (t translator) refer(n node) jsonv.Value {
 	_, err := t.files.deref(n) // which finds a loop of nothing but references
 	t.fail(err)
@@ -109,7 +139,7 @@ func (t translator) keyword(out jsonv.Value, n node, m jsonv.Member, whole *shap
 	v := m.Value
 	switch m.Key {
 	case "type":
-		if v.Str() == "file" || v.Kind() != jsonv.String && v.Kind() != jsonv.Array {
+		if v = jsonv.NewArray(typesOf(v)...); len(v.Items()) == 0 {
 			return out
 		}
 	case "enum":
@@ -155,9 +185,6 @@ func (t translator) keyword(out jsonv.Value, n node, m jsonv.Member, whole *shap
 			return out
 		}
 		v = t.schema(n.of(v), nil)
-	case "$dynamicRef":
-		t.into.flaw = n.of(v).errorf("$dynamicRef is not supported")
-		return out
 	default:
 		return out
 	}
