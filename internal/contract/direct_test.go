@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"sync/atomic"
@@ -164,6 +165,28 @@ func TestTheAppIsAskedOnceASuiteForItsDocument(t *testing.T) {
 	require.Len(t, all.OpenAPI, 1)
 	assert.Equal(t, result.Operation{Method: "GET", Path: "/notes/{kind}", Statuses: []string{"200", "302"}, Covered: []string{"200", "302"}}, all.OpenAPI[0].Operations[0])
 	assert.Equal(t, []string{getNote + " 200 " + badID}, all.OpenAPI[0].Mismatches)
+}
+
+func TestAServedDocumentIsAskedForWithTheOptionHeaders(t *testing.T) {
+	e := newSite(t, "/gated.yaml", func(c *config.Config) { c.Headers = map[string]string{"Gate": "open-sesame"} })
+	e.Mux.HandleFunc("/gated.yaml", func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Gate") == "open-sesame" {
+			fmt.Fprint(w, document)
+		}
+	})
+	e.Run(t, failing(passes("", "", get("bad")), 1, badID))
+}
+
+func TestADocumentAtAURLHoldsForItsOrigin(t *testing.T) {
+	mux := http.NewServeMux()
+	mux.HandleFunc("/openapi.yaml", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, document) })
+	mux.HandleFunc("/api/", answer(http.StatusOK, `{"id": "7"}`))
+	api := httptest.NewServer(mux)
+	defer api.Close()
+	e := newSite(t, api.URL+"/openapi.yaml")
+	c := failing(passes("", "", `request "url": "`+api.URL+`/api/notes/1"`), 1, badID)
+	c.Options = runner.RunOptions{BaseURL: e.URL, KeepOrigins: []string{api.URL}}
+	e.Run(t, c)
 }
 
 func TestALaterRunFollowsAnEditedFile(t *testing.T) {
