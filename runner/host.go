@@ -128,6 +128,8 @@ func (h *host) Save(name string, value jsonv.Value, origin string) error {
 	return nil
 }
 
+func (h *host) Written(name string) jsonv.Value { return h.step.Params.Get(name) }
+
 func (h *host) Origin(name string) string {
 	for _, token := range interp.Tokens(h.step.Params.Get(name).Str()) {
 		if token.Kind == interp.Var {

@@ -77,6 +77,14 @@ func TestAScriptOrAHiddenCalleeMayUseABrowser(t *testing.T) {
 	assert.True(t, alone(t, ``, `replay run "name": "{{var:next}}"`).MayUseBrowser)
 }
 
+func TestARetryOpensTheStartURLOfAllButAContract(t *testing.T) {
+	retry := `retry "do": ` + runtest.Steps(get)
+	assert.True(t, alone(t, `"startUrl": "/"`, retry).Opens)
+	assert.False(t, alone(t, `"startUrl": "/", "tags": ["contract"]`, retry).Opens)
+	assert.False(t, alone(t, ``, retry).Opens)
+	assert.False(t, alone(t, `"startUrl": "/"`, get).Opens)
+}
+
 func TestASequenceIsCompiledOnce(t *testing.T) {
 	set, p := compile(t, map[string][]string{"main": {``, `replay run "name": "part"`}, "part": {``, get}})
 	assert.Same(t, p, set.Program(p.Sequence))

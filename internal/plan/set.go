@@ -47,12 +47,19 @@ func (s *Set) stepsOf(seq *suite.Sequence) []*Step {
 		top := s.table.Resolve(written)
 		for place, r := range top.All(seq.Place(i)) {
 			compiled := &Step{Resolved: *r, Sequence: seq, Place: place, Teardown: i >= len(seq.Steps), InList: r != &top}
+			compiled.Needs.Page = compiled.Needs.Page || r.Is(step.Repeats) && hasFirstPage(seq)
 			compiled.Callees, compiled.HidesCallee = s.Callees(r)
 			steps = append(steps, compiled)
 		}
 	}
 	s.steps[seq] = steps
 	return steps
+}
+
+// hasFirstPage reports whether a file's startUrl is more than the base of its requests.
+// What a retry waits for may then be that page's doing, so the page is opened for it.
+func hasFirstPage(seq *suite.Sequence) bool {
+	return seq.StartURL != "" && !slices.Contains(seq.Tags, "contract")
 }
 
 // Callees returns the sequences that a step runs, and whether a token hides one. It leaves out one that is missing, which loading has reported.

@@ -57,6 +57,8 @@ type Variables interface {
 	Deliver(payload Payload)
 	// Origin says where the variable that a parameter reads was set, or is empty.
 	Origin(param string) string
+	// Written returns a parameter with its tokens, as they were before they were replaced.
+	Written(param string) jsonv.Value
 }
 
 // A Report is what a step adds to the result, and keeps out of it.

@@ -60,6 +60,18 @@ func HasToken(s string) bool {
 // WholeToken reports whether s is exactly one token, and so takes the type of its value.
 func WholeToken(s string) bool { return isWhole(s, findTokens(s)) }
 
+// FieldRead returns the variable and the key that s reads, if it is just {{var:VARIABLE.KEY}}.
+func FieldRead(s string) (variable, key string) {
+	if !WholeToken(s) {
+		return "", ""
+	}
+	t, err := parseToken(s)
+	if err != nil || t.Kind != Var || len(t.path) != 2 {
+		return "", ""
+	}
+	return t.Name, t.path[1].key
+}
+
 // CheckSyntax returns a *TokenError for the first token in s that no run could resolve.
 func CheckSyntax(s string) error {
 	for _, span := range findTokens(s) {

@@ -12,6 +12,7 @@ import (
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/lang/compare"
+	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/lang/rules"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
@@ -110,6 +111,7 @@ func runAssert(ctx context.Context, h step.Host, p assertParams) (any, error) {
 	if err == nil && p.Condition != "" {
 		err = p.assertPage(ctx, h)
 	} else if err == nil {
+		p.parseBody(h)
 		var whyNot *fault.Error
 		if whyNot, err = p.compare(p.Left); whyNot != nil {
 			err = whyNot.With("from", h.Origin("left"))
@@ -121,6 +123,23 @@ func runAssert(ctx context.Context, h step.Host, p assertParams) (any, error) {
 		return nil, err
 	}
 	return nil, fault.From(err).Retitled(p.Message)
+}
+
+// parseBody has a saved answer's whole body compared as JSON with a list or an object, which its text could never equal.
+// Other text stays text, so that a field which the app encoded twice is noticed.
+func (p *assertParams) parseBody(h step.Host) {
+	equates := p.Operator == "equals" || p.Operator == "notEquals"
+	if !equates || p.Left.Kind() != jsonv.String || p.Right.Kind() != jsonv.Array && p.Right.Kind() != jsonv.Object {
+		return
+	}
+	variable, key := interp.FieldRead(h.Written("left").Str())
+	answer, _ := h.Vars().Get(variable)
+	if key != "body" || answer.Get("statusText").IsZero() || answer.Get("headers").IsZero() {
+		return
+	}
+	if parsed, err := jsonv.Parse(p.Left.Str()); err == nil {
+		p.Left = parsed
+	}
 }
 
 func (p *assertParams) loadSchema(h step.Host) error {
