@@ -7,13 +7,14 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
 )
 
-// content holds texts by their media type. A picture has an empty one.
+// content holds texts by their media type. A picture, and the markup of a selection, have an empty one.
 type content map[string]string
 
 const plainText = "text/plain"
@@ -39,22 +40,34 @@ func (b *Board) Read(ctx context.Context, p *browser.Page) (string, error) {
 	return b.Text(), nil
 }
 
-// Write replaces the content. It fills the browser's clipboard too if the page may, since a paste from there is the browser's own.
+// Write replaces the content, after all that the page has reported so far.
 func (b *Board) Write(ctx context.Context, p *browser.Page, text string) error {
-	const write = "async (api, text) => { try { await navigator.clipboard.writeText(text); } catch {} }"
-	if err := p.Read(ctx, write, nil, text); err != nil {
+	if _, err := p.Location(ctx); err != nil {
 		return err
 	}
 	b.held.Store(&content{plainText: text})
 	return nil
 }
 
-// ExpectPaste tells the page's documents what the key that comes next is to paste. A browser
-// with a window has the system's clipboard, which is left to it until the run has copied something.
-func (b *Board) ExpectPaste(ctx context.Context, p *browser.Page) {
+// pasteTurn is held by the run that is pasting, whose content another's paste would replace.
+var pasteTurn = make(chan struct{}, 1)
+
+// turnPatience bounds the wait for a paste whose page hangs. One out of turn still gets its own text.
+const turnPatience = time.Second
+
+// ExpectPaste tells the page's documents what the key that comes next is to paste. Call done after that key.
+// A browser with a window has the system's clipboard, which is left to it until the run has copied something.
+func (b *Board) ExpectPaste(ctx context.Context, p *browser.Page) (done func()) {
 	if own := b.content(); len(own) > 0 || p.Windowless() {
 		tellDocuments(ctx, p, pagejs.ExpectPaste, own)
 	}
+	select {
+	case pasteTurn <- struct{}{}:
+		return sync.OnceFunc(func() { <-pasteTurn })
+	case <-time.After(turnPatience):
+	case <-ctx.Done():
+	}
+	return func() {}
 }
 
 func tellDocuments(ctx context.Context, p *browser.Page, fn pagejs.Func, own content) {

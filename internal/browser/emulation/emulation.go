@@ -94,6 +94,9 @@ func (e Settings) Requests(viewport bool) []proto.Request {
 	if d := findDevice(e.Device); d != nil {
 		agent.UserAgent = d.UserAgent
 		agent.UserAgentMetadata = clientHints(d.UserAgent)
+		if agent.UserAgentMetadata == nil {
+			reqs = append(reqs, proto.PageAddScriptToEvaluateOnNewDocument{Source: noHints, RunImmediately: true})
+		}
 		reqs = append(reqs, proto.EmulationSetTouchEmulationEnabled{Enabled: slices.Contains(d.Capabilities, "touch")})
 	}
 	return append(append(reqs, e.permitted(viewport)...), agent)

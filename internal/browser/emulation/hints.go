@@ -7,7 +7,10 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
-// clientHints returns those that agree with a user agent. One that names no Chrome keeps the browser's own brands.
+// noHints takes from a page what only Chromium has. The headers go unsent for any user agent that is given no hints.
+const noHints = `delete Navigator.prototype.userAgentData; delete window.NavigatorUAData`
+
+// clientHints returns those that agree with a user agent, or nil if that is not Chrome's: other browsers send none.
 func clientHints(agent string) *proto.EmulationUserAgentMetadata {
 	find := func(pattern string) string {
 		if m := regexp.MustCompile(pattern).FindStringSubmatch(agent); m != nil {
@@ -15,30 +18,25 @@ func clientHints(agent string) *proto.EmulationUserAgentMetadata {
 		}
 		return ""
 	}
-	hints := &proto.EmulationUserAgentMetadata{Mobile: strings.Contains(agent, " Mobile") && !strings.Contains(agent, "iPad")}
-	switch {
-	case strings.Contains(agent, "like Mac OS X"):
-		hints.Platform = "iOS"
-		hints.PlatformVersion = find(`OS ([\d_]+)`)
-		hints.Model = find(`\((iPhone|iPad)`)
-	case strings.Contains(agent, "Macintosh"):
+	version := find(`Chrome/([\d.]+)`)
+	if version == "" {
+		return nil
+	}
+	hints := &proto.EmulationUserAgentMetadata{Mobile: strings.Contains(agent, " Mobile"), FullVersion: version}
+	if strings.Contains(agent, "Macintosh") {
 		hints.Platform = "macOS"
-		hints.PlatformVersion = find(`Mac OS X ([\d_]+)`)
+		hints.PlatformVersion = strings.ReplaceAll(find(`Mac OS X ([\d_]+)`), "_", ".")
 		hints.Architecture = "x86"
 		hints.Bitness = "64"
-	default:
+	} else {
 		hints.Platform = "Android"
 		hints.PlatformVersion = find(`Android ([\d.]+)`)
 		hints.Model = find(`; ([^;]+?)(?: Build/[^)]*)?\) AppleWebKit`)
 	}
-	hints.PlatformVersion = strings.ReplaceAll(hints.PlatformVersion, "_", ".")
-	if version := find(`Chrome/([\d.]+)`); version != "" {
-		major, _, _ := strings.Cut(version, ".")
-		hints.FullVersion = version
-		for _, brand := range []string{"Chromium", "Google Chrome"} {
-			hints.Brands = append(hints.Brands, &proto.EmulationUserAgentBrandVersion{Brand: brand, Version: major})
-			hints.FullVersionList = append(hints.FullVersionList, &proto.EmulationUserAgentBrandVersion{Brand: brand, Version: version})
-		}
+	major, _, _ := strings.Cut(version, ".")
+	for _, brand := range []string{"Chromium", "Google Chrome"} {
+		hints.Brands = append(hints.Brands, &proto.EmulationUserAgentBrandVersion{Brand: brand, Version: major})
+		hints.FullVersionList = append(hints.FullVersionList, &proto.EmulationUserAgentBrandVersion{Brand: brand, Version: version})
 	}
 	return hints
 }

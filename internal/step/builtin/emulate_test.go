@@ -70,10 +70,14 @@ func TestADeviceSendsItsClientHints(t *testing.T) {
 		"Pixel 2":           "[?1] [Android] true,true,Android,8.0,Pixel 2",
 		"Moto G4":           "[?1] [Android] true,true,Android,6.0.1,Moto G (4)",
 		"Nexus 10":          "[?0] [Android] true,false,Android,6.0.1,Nexus 10",
-		"iPhone X":          "[?1] [iOS] false,true,iOS,13.2.3,iPhone",
 		"Laptop with touch": "[?0] [macOS] true,false,macOS,10.15.7,",
 	} {
 		e.Check(t, runtest.Case{Name: device, Fields: fmt.Sprintf(`"emulate": {"device": %q}`, device), Steps: steps, Output: want})
+	}
+	for _, name := range []string{"Safari has none", "nor in a context that was wiped"} {
+		e.Check(t, runtest.Case{Name: name, Fields: `"emulate": {"device": "iPhone X"}`, Output: "[] [] false,false", Steps: []string{
+			steps[0], evaluates(`[document.body.innerText, 'userAgentData' in navigator].join()`),
+		}})
 	}
 	e.Check(t, runtest.Case{Name: "not the next sequence", Steps: steps, Output: "] false,false,"})
 }

@@ -228,14 +228,18 @@ func runPress(ctx context.Context, h step.Host, page *browser.Page, p pressParam
 		return nil, err
 	}
 	target := p.target(h, p.Selector)
+	pasted := func() {}
 	target.OnSend = func() {
 		if p.Key.chord.Pastes() {
-			h.State().Clipboard.ExpectPaste(ctx, page)
+			pasted() // of an earlier attempt
+			pasted = h.State().Clipboard.ExpectPaste(ctx, page)
 		}
 		caused.begin()
 	}
 	return nil, p.act(ctx, h, page, func() error {
-		if err := page.Press(ctx, target, p.Key.chord); err != nil {
+		err := page.Press(ctx, target, p.Key.chord)
+		pasted()
+		if err != nil {
 			return err
 		}
 		return caused.wait(ctx, p.TimeoutMs.Duration())

@@ -1,8 +1,8 @@
 // Reports the scripts that fail to load or are blocked. The browser's own log
 // does not say which failed loads were scripts, and leaves some out.
 
-import {Document, Proxy, Reflect, Set} from './builtins.js';
-import {wrap} from './wrap.js';
+import {Proxy, Reflect, Set} from './builtins.js';
+import {keepListening} from './wrap.js';
 
 let reportUnseen = () => {};
 
@@ -45,19 +45,10 @@ export function watchScripts(tell) {
     else report({url: blockedURI, blocked: true});
   }
 
-  function listenOnWindow() {
+  keepListening(() => {
     listen.call(window, 'error', onError, true);
     listen.call(window, 'securitypolicyviolation', onViolation, true);
-  }
-  listenOnWindow();
-  // Opening a document anew, as a late write does too, removes the window's listeners.
-  for (const name of ['open', 'write', 'writeln']) {
-    wrap(Document.prototype, name, (call, owner, args) => {
-      const result = Reflect.apply(call, owner, args);
-      listenOnWindow();
-      return result;
-    });
-  }
+  });
 
   // An import() has no element to fail on, and the event of one in a shadow root stays there.
   /** @param {PerformanceEntryList} entries */

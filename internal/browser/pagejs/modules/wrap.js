@@ -35,3 +35,32 @@ export function preceded(callback, first) {
     return Reflect.apply(callback, this, args);
   };
 }
+
+/**
+ * Calls after with the arguments of each call of these methods, once that has returned.
+ * @param {object} owner
+ * @param {string[]} methods
+ * @param {(args: any[]) => unknown} after
+ */
+export function afterCalls(owner, methods, after) {
+  for (const name of methods) {
+    wrap(owner, name, (call, self, args) => {
+      const result = Reflect.apply(call, self, args);
+      after(args);
+      return result;
+    });
+  }
+}
+
+/** @type {(() => void)[]} */
+const listenerSetups = [];
+
+/**
+ * Calls listenOnWindow now and whenever the document is opened anew, as by a late write, which removes the window's listeners.
+ * @param {() => void} listenOnWindow
+ */
+export function keepListening(listenOnWindow) {
+  if (!listenerSetups.length) afterCalls(Document.prototype, ['open', 'write', 'writeln'], () => listenerSetups.forEach((setUp) => setUp()));
+  listenerSetups.push(listenOnWindow);
+  listenOnWindow();
+}

@@ -61,6 +61,14 @@ func TestTheClipboardHasWhatThePageCopied(t *testing.T) {
 		copied("a copy that is cancelled", `document.oncopy = () => false`, "", click, selectAll, `input press "key": "ControlOrMeta+c"`),
 		copied("an event that is made up", `from.select(); from.dispatchEvent(new ClipboardEvent('copy', {bubbles: true}))`, "", click),
 		copied("a write that is refused", `navigator.clipboard.write([new ClipboardItem({'text/plain': 'no', 'a/b': 'c'})]).catch(() => {})`, "", click),
+		copied("a cut from a field that cannot be changed", `from.readOnly = true; from.select(); document.execCommand('cut')`, "", click),
+		copied("a cut of the page's text", `getSelection().selectAllChildren(out); document.execCommand('cut')`, "", click),
+		copied("a field that is hidden", `from.hidden = true; from.select(); document.execCommand('copy')`, "", click),
+		copied("a field keeps a space that does not break", `from.value = '1\xa0000'; from.select(); document.execCommand('copy')`, "1\u00a0000", click),
+		copied("text as it is written, with that of images", `out.style.textTransform = 'uppercase'; out.innerHTML = 'Say <img alt=hi> <b>to</b> me';
+			getSelection().selectAllChildren(out); document.execCommand('copy')`, "Say hi to me", click),
+		copied("an item that a handler adds", `from.oncopy = (e) => { e.stopPropagation(); e.clipboardData.items.add('item', 'text/plain'); return false };
+			from.select(); document.execCommand('copy')`, "item", click),
 		copied("a step, before a navigation", ``, `</script>"'`, `clipboard write "text": "</script>\"'"`, `navigate reload`),
 		runtest.Case{Name: "a selection keeps its markup", Page: `<div id=from contenteditable><b>bold</b></div><div id=to contenteditable></div>`, Steps: []string{
 			selectAll, `input press "key": "ControlOrMeta+c"`, paste, hasNow("#to b", "text", "bold"), hasNow("#to", "text", "bold"),
@@ -68,6 +76,14 @@ func TestTheClipboardHasWhatThePageCopied(t *testing.T) {
 		runtest.Case{Name: "a paste that the page cancels", Page: button(`to.onbeforeinput = () => false`), Steps: []string{
 			click, `clipboard write "text": "refused"`, paste, hasNow("#to", "value", ""),
 		}},
+		runtest.Case{Name: "a paste into a password field", Page: `<input id=to type=password>`, Steps: []string{
+			`clipboard write "text": "not shown"`, paste, hasNow("#to", "value", "not shown"),
+		}},
+		runtest.Case{Name: "a page that reads a paste too late", Page: button(`to.onpaste = ({clipboardData: d}) => setTimeout(() => out.append(d.getData('text'), '.'))`), Steps: []string{
+			click, `clipboard write "text": "gone"`, paste, hasNow("#out", "text", "on the page."),
+		}},
+		runtest.Case{Name: "a frame that was written", Steps: []string{click, read, wasRead("written")}, Page: `<iframe></iframe>` + button(`const d = frames[0].document;
+			d.write('<input value=written>'); d.close(); d.body.firstChild.select(); d.execCommand('copy')`)},
 		runtest.Case{Name: "a long text", Page: button(`navigator.clipboard.writeText('x'.repeat(1e5) + 'end')`), Steps: []string{
 			click, `assert "condition": "clipboard", "operator": "matches", "right": "^x{100000}end$"`,
 		}},
@@ -85,6 +101,22 @@ func TestTheClipboardHasWhatThePageCopied(t *testing.T) {
 			click, `assert "condition": "clipboard", "operator": "equals", "right": "two", "timeoutMs": 0`,
 		}},
 	)
+}
+
+// CLK-2.
+func TestAPasteIsTheBrowsersOwn(t *testing.T) {
+	e := runtest.New(t, runner.Options{})
+	const logs = `<input id=from value=copied><p id=out></p><script>
+		for (const type of ['beforecopy', 'copy', 'paste', 'beforeinput', 'input']) {
+			addEventListener(type, (e) => e.target === to && out.append([type, e.inputType].join(' ').trim(), ' '), true);
+		}</script>`
+	for name, target := range map[string]string{"a field": `<textarea id=to></textarea>`, "an editor": `<div id=to contenteditable></div>`} {
+		pasted := hasNow("#out", "text", "paste beforeinput insertFromPaste input insertFromPaste")
+		e.Check(t,
+			runtest.Case{Name: name + ", after a step", Page: target + logs, Steps: []string{`clipboard write "text": "two\nlines"`, paste, pasted}},
+			runtest.Case{Name: name + ", after a copy", Page: target + logs, Steps: []string{selectAll, `input press "key": "ControlOrMeta+c"`, paste, pasted}},
+		)
+	}
 }
 
 // CLK-2.
