@@ -27,7 +27,7 @@ func chooseDocument(t *testing.T, source *OpenAPI, c *config.Config) (contract.L
 		return nil, err
 	}
 	files, err := documents.Files()
-	if slices.ContainsFunc(files, func(file string) bool { return !inModule(file) }) {
+	if contract.IsURL(c.OpenAPI) || slices.ContainsFunc(files, func(file string) bool { return !inModule(file) }) {
 		preventCaching(t)
 	}
 	return loader, err

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seqtest/seqtest/internal/config"
+	"github.com/seqtest/seqtest/internal/openapi"
 	"github.com/seqtest/seqtest/internal/quality/check"
 	"github.com/seqtest/seqtest/result"
 )
@@ -21,10 +22,14 @@ A PATH is a file, a folder or a sequence's name; the helpers that it calls are
 checked with it. It exits 1 if there is an error.`,
 		Example: "  seqtest check\n  seqtest check --strict sequences/shop",
 	}
-	options, asJSON := addOptions(cmd, "rules"), addJSON(cmd)
+	options, asJSON := addOptions(cmd, "rules", "openapi"), addJSON(cmd)
 	strict := cmd.Flags().Bool("strict", false, "Make warnings errors.")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		if err := rootAtPath(options, paths); err != nil {
+			return err
+		}
+		settings, err := options.load()
+		if err != nil {
 			return err
 		}
 		_, engine, err := options.openToRead()
@@ -36,6 +41,7 @@ checked with it. It exits 1 if there is an error.`,
 		if err != nil {
 			return err
 		}
+		report.CheckDocument(settings.OpenAPI, new(openapi.Loader))
 		if *asJSON {
 			err = printJSON(cmd, report)
 		} else {

@@ -109,10 +109,24 @@ func runSuite(t *testing.T, e *runtest.Env, names ...string) *result.Suite {
 	return e.Engine.RunSuite(t.Context(), tree, selected, runner.SuiteOptions{Run: runner.RunOptions{BaseURL: e.URL}})
 }
 
+func TestEachCaseHasItsOwnFindings(t *testing.T) {
+	e := newSite(t, writeDocument(t, document))
+	e.Write(t, "kinds.json", runtest.File("kinds", `"rules": 2, "cases": {"a": {"kind": "bad"}, "b": {"kind": "good"}, "c": {"kind": "both"}}`, get("{{args.kind}}")))
+	all := runSuite(t, e, "kinds")
+	require.Len(t, all.Sequences, 3)
+	assert.Contains(t, all.Sequences[0].Error, badID)
+	assert.Equal(t, result.Pass, all.Sequences[1].Verdict)
+	assert.Contains(t, all.Sequences[2].Error, badID)
+	require.Len(t, all.OpenAPI, 1)
+	assert.Equal(t, []string{"200"}, all.OpenAPI[0].Operations[0].Covered)
+}
+
 func TestAllowingAMismatchHidesNoOther(t *testing.T) {
 	e := newSite(t, writeDocument(t, document))
 	const nullTags = getNote + " 200 body.tags is null"
 	allowing := func(c runtest.Case, entry string) runtest.Case { return with(c, `"allow": {"openapi": ["`+entry+`"]}`) }
+	teapot := get("teapot") + `, "expectStatus": 418`
+	assert.Empty(t, e.Run(t, allowing(passes("", "", `request "url": "/api/other"`), "* is undocumented")).Warnings)
 	out := e.Run(t, allowing(passes("", "", get("nulls")), nullTags))
 	assert.Equal(t, []string{nullTags}, out.OpenAPI.Allowed)
 	assert.Equal(t, []string{getNote + " 200"}, out.OpenAPI.Covered)
@@ -120,6 +134,10 @@ func TestAllowingAMismatchHidesNoOther(t *testing.T) {
 		allowing(passes("with a wildcard", "", get("nulls")), "*.tags is null"),
 		allowing(failing(passes("another in the same body", "", get("both")), 1, badID), "* is null"),
 		allowing(failing(passes("another kind at the same place", "", get("bad")), 1, badID), "* body.id is null"),
+		allowing(failing(passes("a status, by an entry for operations", "", teapot), 1, "has no status 418"), "* is undocumented"),
+		allowing(failing(passes("a status, by one for some paths", "", teapot), 1, "has no status 418"), "GET /notes/* is undocumented"),
+		allowing(passes("a status of any operation", "", teapot), "* 418 is undocumented"),
+		allowing(passes("any status of an operation", "", teapot), getNote+" * is undocumented"),
 		allowing(failing(passes("an entry for everything", "", get("bad")), 0, "must end in what is wrong"), getNote+" *"),
 	)
 	_, line, found := strings.Cut(e.Start(t.Context(), t, passes("", "", get("both"))).Error, `seqtest.json: `)

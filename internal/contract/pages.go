@@ -40,11 +40,14 @@ func (w *Watch) pageSent(sent network.SentRequest) func(network.HeldResponse) {
 		return nil
 	}
 	if operation != "" {
-		w.open.Store(req, owed{s, operation})
+		w.open.Store(req, owed{step: s, operation: operation})
 	}
 	return func(held network.HeldResponse) {
 		defer w.open.Delete(req)
-		w.answered(s, operation, req, &Response{Status: held.Status, Header: held.Header, Read: func() ([]byte, error) { return readHeld(held) }})
+		w.answered(s, operation, req, &Response{Status: held.Status, Header: held.Header, Read: func() ([]byte, error) {
+			w.open.Store(req, owed{step: s, operation: operation, status: held.Status})
+			return readHeld(held)
+		}})
 	}
 }
 
@@ -63,62 +66,4 @@ func readHeld(held network.HeldResponse) ([]byte, error) {
 		return nil, fmt.Errorf("it was cut short, at %d of %d bytes", len(body), length)
 	}
 	return body, nil
-}
-
-// unanswered returns the finding that a request has no answer, and the latest step, if the request is for an operation.
-func (w *Watch) unanswered(method, address string) (*Step, Finding) {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return nil, Finding{}
-	}
-	s, operation := w.sent(&Request{Method: method, URL: parsed})
-	if operation == "" {
-		return nil, Finding{}
-	}
-	return s, Finding{Kind: Unchecked, Name: unansweredName(operation)}
-}
-
-func unansweredName(operation string) string { return operation + " is unanswered" }
-
-// An owed is a page's request for an operation, whose answer has not been checked yet.
-type owed struct {
-	step      *Step
-	operation string
-}
-
-// noteOwed lists the requests that never had an answer. It gives no warning, since pages often cancel theirs.
-func (w *Watch) noteOwed() {
-	for _, value := range w.open.Range {
-		name := unansweredName(value.(owed).operation)
-		w.noted[note{name, Unchecked, value.(owed).step.allows(name)}] = true
-	}
-}
-
-func (w *Watch) awaited(method, address string) bool {
-	s, finding := w.unanswered(method, address)
-	return s != nil && !s.allows(finding.Name)
-}
-
-// Await waits, up to a limit, for the answers that pages are still owed, since no later step will.
-func (w *Watch) Await(ctx context.Context, limit time.Duration) {
-	w.mu.Lock()
-	pages := slices.Clone(w.pages)
-	w.mu.Unlock()
-	if len(pages) == 0 {
-		return
-	}
-	for _, page := range pages {
-		page.CatchUp(ctx, browser.Mark{})
-	}
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	for _, req := range w.inspector.Await(ctx) {
-		s, finding := w.unanswered(req.Method, req.URL)
-		if s == nil {
-			continue
-		}
-		finding.Message = fmt.Sprintf("no whole answer came within %v of the last step, so it is not checked; if it never ends, allow %q", limit, finding.Name)
-		address, _ := url.Parse(req.URL) // as unanswered has
-		w.take(s, req.Method+" "+address.EscapedPath(), Report{Findings: []Finding{finding}})
-	}
 }

@@ -162,6 +162,51 @@ func TestAStreamReachesItsPage(t *testing.T) {
 	assert.Len(t, out.OpenAPI.Allowed, 1)
 }
 
+func TestAStreamThatIsHeldSaysHowToLetItThrough(t *testing.T) {
+	e := newSite(t, writeDocument(t, document), func(c *config.Config) { c.ExpectTimeout = 200 * time.Millisecond })
+	begun := make(chan struct{}, 1)
+	e.Mux.HandleFunc("/api/notes/stream", func(w http.ResponseWriter, r *http.Request) {
+		answer(http.StatusOK, strings.Repeat(" ", 16<<20))(w, r) // more than the connection holds, so it is being read
+		begun <- struct{}{}
+		<-r.Context().Done()
+	})
+	e.Mux.HandleFunc("/begun", func(http.ResponseWriter, *http.Request) { <-begun })
+	const entry, start, awaitBegun = getNote + " 200 body is unchecked", hurry + `, "timeoutMs": 20000`, `request "url": "/begun"`
+	page := button(`await fetch('/api/notes/stream'); ` + done)
+	e.Run(t, failing(passes("", page, start, awaitBegun, awaitDone), 3, "kept from its page", entry))
+
+	out := e.Run(t, passes("", page, start, awaitBegun))
+	require.Len(t, out.Warnings, 1)
+	assert.Contains(t, out.Warnings[0], entry)
+	assert.Equal(t, []string{entry}, out.OpenAPI.Unchecked)
+
+	out = e.Run(t, with(passes("", page, start, awaitBegun), `"allow": {"openapi": ["`+getNote+` is unanswered"]}`))
+	assert.Empty(t, out.Warnings)
+	assert.Empty(t, out.OpenAPI.Unchecked)
+}
+
+// OAS-1
+func TestABeaconIsAwaitedAfterItsPageHasGone(t *testing.T) {
+	e := newSite(t, writeDocument(t, document))
+	released := make(chan struct{}, 1)
+	for kind, body := range map[string]string{"right": `{"id": 1}`, "wrong": `{"id": "7"}`} {
+		e.Mux.HandleFunc("/api/notes/"+kind, func(w http.ResponseWriter, r *http.Request) {
+			<-released
+			time.Sleep(200 * time.Millisecond) // a slow app
+			answer(http.StatusOK, body)(w, r)
+		})
+	}
+	e.Mux.HandleFunc("/release", func(http.ResponseWriter, *http.Request) { released <- struct{}{} })
+	sends := func(kind string) runtest.Case {
+		page := button(`navigator.sendBeacon('/api/notes/` + kind + `', new URLSearchParams('n=1'))`)
+		return passes("", page, hurry, `navigate goto "url": "/fine"`, `request "url": "/release"`)
+	}
+	assert.Contains(t, e.Start(t.Context(), t, sends("wrong")).Error, badID)
+	out := e.Run(t, sends("right"))
+	assert.Empty(t, out.Warnings)
+	assert.Equal(t, []string{"POST /notes/{kind} 200"}, out.OpenAPI.Covered)
+}
+
 func TestPagesAndAssetsUnderTheRootAreNotTheAPI(t *testing.T) {
 	e := newSite(t, writeDocument(t, strings.NewReplacer("/api", "/", "/notes/{kind}", "/{name}").Replace(document)))
 	e.Page("/app.js", "")

@@ -147,6 +147,9 @@ func (w *Watch) untold(keep func(*charge) bool) (charges []*charge) {
 // EndStep returns the error with which the latest step ends, given its own, and whether a finding is part of that.
 // What has come too late for an earlier step waits for [Watch.Failure].
 func (w *Watch) EndStep(own error) (charged bool, err error) {
+	if own != nil {
+		own = w.withHeld(own)
+	}
 	charges := w.untold(func(c *charge) bool { return c.step == w.step }) // under the lock
 	if len(charges) == 0 {
 		return false, own

@@ -25,7 +25,7 @@ type Inspector struct {
 
 	state   cdp.State // guards the rest
 	flights map[string]*flight
-	busy    int // answers that are being looked at
+	looking map[*pausedRequest]bool // the answers that are being looked at, and whether each is yet to be waited for
 	stops   []func()
 	stopped bool
 }
@@ -56,6 +56,7 @@ type flight struct {
 	life          context.Context
 	end           context.CancelCauseFunc
 	awaited       bool
+	beacon        bool // it outlives its document, though the browser then calls it cancelled
 }
 
 const inspectFeature = "inspect"
@@ -110,13 +111,13 @@ func (i *Inspector) Stop() {
 
 func (i *Inspector) track(p *browser.Page, s *cdp.Session, e *cdp.Event) {
 	var at struct {
-		RequestID, LoaderID, FrameID, ErrorText, Reason string
-		Canceled                                        bool
-		Request                                         struct{ Method, URL string }
-		Frame                                           struct{ ID, LoaderID string }
+		RequestID, LoaderID, FrameID, ErrorText, Reason, Type string
+		Canceled                                              bool
+		Request                                               struct{ Method, URL string }
+		Frame                                                 struct{ ID, LoaderID string }
 	}
 	why := ErrAbandoned
-	over := func(id string, _ *flight) bool { return id == at.RequestID }
+	over := func(id string, f *flight) bool { return id == at.RequestID && (!f.beacon || !at.Canceled) }
 	switch e.Method {
 	case "Network.requestWillBeSent", "Network.responseReceived", "Network.loadingFinished":
 		e.Decode(&at)
@@ -128,11 +129,11 @@ func (i *Inspector) track(p *browser.Page, s *cdp.Session, e *cdp.Event) {
 	case "Page.frameNavigated": // the old document's requests end unannounced
 		e.Decode(&at)
 		over = func(_ string, f *flight) bool {
-			return f.page == p && (at.Frame.ID == p.Top().ID || at.Frame.ID == f.frame) && f.loader != at.Frame.LoaderID
+			return !f.beacon && f.page == p && (at.Frame.ID == p.Top().ID || at.Frame.ID == f.frame) && f.loader != at.Frame.LoaderID
 		}
 	case "Page.frameDetached":
 		e.Decode(&at)
-		over = func(_ string, f *flight) bool { return f.frame == at.FrameID && at.Reason != "swap" }
+		over = func(_ string, f *flight) bool { return !f.beacon && f.frame == at.FrameID && at.Reason != "swap" }
 	default:
 		if e.MayEndSession() {
 			i.state.Wake()
@@ -145,6 +146,7 @@ func (i *Inspector) track(p *browser.Page, s *cdp.Session, e *cdp.Event) {
 			return
 		}
 		f := &flight{method: at.Request.Method, url: at.Request.URL, frame: at.FrameID, loader: at.LoaderID, page: p, session: s}
+		f.beacon = at.Type == "Ping"
 		f.life, f.end = context.WithCancelCause(s.Context())
 		if i.flights == nil {
 			i.flights = map[string]*flight{}
@@ -181,10 +183,25 @@ func (i *Inspector) Await(ctx context.Context) (unanswered []Request) {
 				unanswered = append(unanswered, Request{Method: f.method, URL: f.url})
 			}
 		}
-		return len(unanswered) == 0 && i.busy == 0
+		return len(unanswered) == 0 && !i.busy()
+	})
+	i.state.Update(func() {
+		for r := range i.looking {
+			i.looking[r] = false
+		}
 	})
 	slices.SortFunc(unanswered, func(a, b Request) int { return strings.Compare(a.Method+a.URL, b.Method+b.URL) })
 	return unanswered
+}
+
+// busy reports whether an answer that is worth waiting for is being looked at. It needs the lock.
+func (i *Inspector) busy() bool {
+	for r, due := range i.looking {
+		if due && i.Awaited(r.Request.Method, r.Request.URL) {
+			return true
+		}
+	}
+	return false
 }
 
 // An inspection is an answer that an inspector waits for.
@@ -222,21 +239,30 @@ func (r *pausedRequest) body() (body string, lost bool) {
 // inspect shows a held response to the inspector that waits for it.
 func (in *interception) inspect(s *cdp.Session, r *pausedRequest) {
 	found, wanted := in.inspected.LoadAndDelete(r.RequestID)
-	if !wanted || r.ResponseErrorReason != "" {
+	if !wanted {
+		return
+	}
+	i, life := found.(inspection).inspector, s.Context()
+	defer i.state.Update(func() {
+		delete(i.looking, r)
+		i.land(ErrAbandoned, func(id string, f *flight) bool { return f.beacon && id == r.NetworkID })
+	})
+	if r.ResponseErrorReason != "" {
 		return
 	}
 	answer := HeldResponse{Status: r.ResponseStatusCode, Header: http.Header{}}
 	for _, header := range r.ResponseHeaders {
 		answer.Header.Add(header.Name, header.Value)
 	}
-	i, life := found.(inspection).inspector, s.Context()
 	i.state.Update(func() {
-		i.busy++
+		if i.looking == nil {
+			i.looking = map[*pausedRequest]bool{}
+		}
+		i.looking[r] = true
 		if f := i.flights[r.NetworkID]; f != nil {
 			life = f.life
 		}
 	})
-	defer i.state.Update(func() { i.busy-- })
 	answer.Read = func() ([]byte, error) { return r.readBody(life, s) }
 	found.(inspection).look(answer)
 }

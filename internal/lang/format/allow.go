@@ -21,6 +21,8 @@ type Allow struct {
 type KnownMismatch struct {
 	source string
 	re     *regexp.Regexp
+	// operations says that it is for undocumented operations, which only warn, and so not for undocumented statuses.
+	operations bool
 }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
@@ -31,6 +33,9 @@ func (k *KnownMismatch) UnmarshalText(text []byte) (err error) {
 	if n < 3 || words[n-2] != "is" && words[n-2] != "fails" || strings.Contains(words[n-1], "*") {
 		return fmt.Errorf(`%q must end in what is wrong, such as "is null" or "fails format"; copy it from the failure`, k.source)
 	}
+	// A status is the third word of a name, and the last before what is wrong.
+	namesStatus := n == 5 || strings.ContainsAny(words[n-3][:1], "12345")
+	k.operations = words[n-1] == "undocumented" && !namesStatus
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.Join(words, " ")), `\*`, ".*")
 	k.re, err = regexp.Compile("^" + pattern + "$")
 	return err
@@ -38,7 +43,11 @@ func (k *KnownMismatch) UnmarshalText(text []byte) (err error) {
 
 // Match reports whether a mismatch of this name is meant.
 func (k KnownMismatch) Match(name string) bool {
-	return k.re.MatchString(strings.Join(strings.Fields(name), " "))
+	words := strings.Fields(name)
+	if k.operations && len(words) > 4 { // more than METHOD PATH is undocumented
+		return false
+	}
+	return k.re.MatchString(strings.Join(words, " "))
 }
 
 // String returns it as it was written.
