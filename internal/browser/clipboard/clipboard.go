@@ -5,6 +5,7 @@ package clipboard
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,6 +20,9 @@ type content map[string]string
 
 const plainText = "text/plain"
 
+// unseen stands for what only the browser knows.
+var unseen = &content{}
+
 // A Board is one run's clipboard. The zero value is empty, and ready.
 type Board struct{ held atomic.Pointer[content] }
 
@@ -30,14 +34,29 @@ func (b *Board) content() content {
 }
 
 // Text returns the plain text that pages are known to have copied last.
-func (b *Board) Text() string { return b.content()[plainText] }
+func (b *Board) Text() (string, error) {
+	if b.held.Load() == unseen {
+		return "", errors.New("the last copy was in a frame that may run no scripts, so it can be pasted but not read")
+	}
+	return b.content()[plainText], nil
+}
+
+// AfterCopyKey notes a copy that no document could report.
+func (b *Board) AfterCopyKey(ctx context.Context, p *browser.Page) {
+	for _, f := range p.Frames() {
+		var isUnseen bool
+		if f.Call(ctx, pagejs.FocusIsUnseen, &isUnseen) == nil && isUnseen {
+			b.held.Store(unseen)
+		}
+	}
+}
 
 // Read is Text, once all that the page has reported so far has arrived.
 func (b *Board) Read(ctx context.Context, p *browser.Page) (string, error) {
 	if _, err := p.Location(ctx); err != nil {
 		return "", err
 	}
-	return b.Text(), nil
+	return b.Text()
 }
 
 // Write replaces the content, after all that the page has reported so far.
@@ -58,7 +77,7 @@ const turnPatience = time.Second
 // ExpectPaste tells the page's documents what the key that comes next is to paste. Call done after that key.
 // A browser with a window has the system's clipboard, which is left to it until the run has copied something.
 func (b *Board) ExpectPaste(ctx context.Context, p *browser.Page) (done func()) {
-	if own := b.content(); len(own) > 0 || p.Windowless() {
+	if own := b.content(); len(own) > 0 || p.Windowless() && b.held.Load() != unseen {
 		tellDocuments(ctx, p, pagejs.ExpectPaste, own)
 	}
 	select {

@@ -90,6 +90,11 @@ func (c Chord) Pastes() bool {
 	return c.key.code == "KeyV" && isShortcut || c.key.code == "Insert" && slices.Contains(c.modifiers, "Shift")
 }
 
+// Copies reports whether the chord may be one that copies or cuts.
+func (c Chord) Copies() bool {
+	return c.key != nil && len(c.modifiers) > 0 && !c.Pastes() && slices.Contains([]string{"KeyC", "KeyX", "Insert", "Delete"}, c.key.code)
+}
+
 // ParseChord reads a DOM key or code name after any of Control+, Alt+, Shift+, Meta+ and ControlOrMeta+.
 func ParseChord(text string) (Chord, error) {
 	var c Chord

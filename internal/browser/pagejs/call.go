@@ -18,6 +18,7 @@ var (
 	ArmGesture       = Func{"armGesture"}
 	Changed          = Func{"changed"}
 	Drain            = Func{"drain"}
+	FocusIsUnseen    = Func{"focusIsUnseen"}
 	ExpectPaste      = Func{"expectPaste"}
 	Flush            = Func{"flush"}
 	FollowScripts    = Func{"followScripts"}

@@ -132,7 +132,11 @@ func (p assertParams) lookAtPage(ctx context.Context, h step.Host, page *browser
 	case "url":
 		value = jsonv.NewString(at.URL)
 	case "clipboard":
-		value = jsonv.NewString(h.State().Clipboard.Text())
+		text, err := h.State().Clipboard.Text()
+		if err != nil {
+			return seen, err
+		}
+		value = jsonv.NewString(text)
 	}
 	seen.whyNot, err = p.compare(value)
 	if seen.whyNot == nil && err == nil {

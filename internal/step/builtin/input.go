@@ -242,6 +242,9 @@ func runPress(ctx context.Context, h step.Host, page *browser.Page, p pressParam
 		if err != nil {
 			return err
 		}
+		if p.Key.chord.Copies() {
+			h.State().Clipboard.AfterCopyKey(ctx, page)
+		}
 		return caused.wait(ctx, p.TimeoutMs.Duration())
 	})
 }

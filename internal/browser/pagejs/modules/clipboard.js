@@ -3,7 +3,7 @@
 
 import {listen} from './builtins.js';
 import {PLAIN_TEXT, copiedSelection, isOwnContent, textsOfTransfer} from './copied.js';
-import {expectPaste, takesOwnCopy} from './paste.js';
+import {expectPaste, focusIsUnseen, takesOwnCopy} from './paste.js';
 import {followCalls} from './services.js';
 import {afterCalls, keepListening, wrap} from './wrap.js';
 
@@ -17,7 +17,7 @@ import {afterCalls, keepListening, wrap} from './wrap.js';
 export function watchClipboard(tell) {
   watchWrites(tell);
   watchCopyCommands(tell);
-  return {expectPaste, ...answerReads(tell)};
+  return {expectPaste, focusIsUnseen, ...answerReads(tell)};
 }
 
 /** @param {ToGo} tell */

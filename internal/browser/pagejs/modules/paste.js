@@ -24,6 +24,12 @@ export function expectPaste(own) {
   pasting = {own, steady: new DataTransfer()};
 }
 
+/** Reports whether the focus is in a frame that may run no scripts, so that nothing hears what a key copies there. */
+export function focusIsUnseen() {
+  const focused = focusedElement();
+  return focused instanceof HTMLIFrameElement && focused.hasAttribute('sandbox') && !focused.sandbox.contains('allow-scripts');
+}
+
 keepListening(() => {
   listen(window, 'keydown', putBack, true);
   listen(window, 'paste', startPaste, true);

@@ -179,3 +179,12 @@ func TestSequencesSideBySideHaveTheirOwnClipboards(t *testing.T) {
 	}
 	done.Wait()
 }
+
+func TestACopyInAFrameWithoutScriptsIsPastedButNotRead(t *testing.T) {
+	e := runtest.New(t, runner.Options{})
+	page := copies("earlier") + `<iframe sandbox srcdoc="<input value=framed>"></iframe>`
+	inFrame := func(key string) string { return `input press "selector": "iframe >> input", "key": "` + key + `"` }
+	e.Run(t, runtest.Case{Page: page, Steps: []string{
+		click, inFrame("ControlOrMeta+a"), inFrame("ControlOrMeta+c"), paste, hasNow("#to", "value", "framed"), read,
+	}, FailsAt: 6, Says: []string{"can be pasted but not read"}})
+}
