@@ -27,6 +27,7 @@ var examples = map[string]func(){
 	"Sequence":        ExampleSequence,
 	"Emulation":       ExampleEmulation,
 	"Geolocation":     ExampleGeolocation,
+	"OpenAPI":         ExampleOpenAPI,
 	"Allow":           ExampleAllow,
 	"Session":         ExampleSession,
 	"Session_Retry":   ExampleSession_Retry,

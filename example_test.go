@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seqtest/seqtest"
+	"github.com/seqtest/seqtest/openapi"
 )
 
 // t is the test that an example stands in. TestExamples runs each.
@@ -197,6 +198,12 @@ func ExampleRoute() {
 		s.Goto("/cart")
 		s.Find("text=Pay").Click()
 		s.Find("role=status").Expect().Text("Try again")
+	})
+}
+
+func ExampleOpenAPI() {
+	seqtest.Test(t, seqtest.Options{Handler: shop, OpenAPI: openapi.From("testdata/shop/openapi.yaml")}, func(s *seqtest.Session) {
+		s.Get("/api/orders/1") // fails if the answer does not fit the document
 	})
 }
 

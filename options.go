@@ -34,7 +34,7 @@ type Options struct {
 
 	// OpenAPI has every exchange with the app's API checked against its OpenAPI
 	// document. It comes from the package github.com/seqtest/seqtest/openapi.
-	OpenAPI *OpenAPI
+	OpenAPI OpenAPI
 
 	// The folder of sequences. The default is sequences, or else devharness's
 	// folder.

@@ -64,7 +64,7 @@ type Options struct {
 
 	// OpenAPI has every exchange with the app's API checked against its OpenAPI
 	// document. It comes from the package github.com/seqtest/seqtest/openapi.
-	OpenAPI *OpenAPI
+	OpenAPI OpenAPI
 `
 
 func optionFields() string {

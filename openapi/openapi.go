@@ -12,13 +12,20 @@ package openapi
 
 import (
 	"github.com/seqtest/seqtest"
-	"github.com/seqtest/seqtest/internal/contract"
 	"github.com/seqtest/seqtest/internal/openapi"
 )
 
+// A source is a loader, and the document that a test names.
+type source struct {
+	openapi.Loader
+	location string
+}
+
+func (s *source) Location() string { return s.location }
+
 // From names the document: a file, or a path on the app such as "/openapi.json".
 // SEQTEST_OPENAPI beats it. Tests that share the value read the document once.
-func From(location string) *seqtest.OpenAPI { return contract.NewSource(location, new(openapi.Loader)) }
+func From(location string) seqtest.OpenAPI { return &source{location: location} }
 
 // FromSettings leaves the document to "openapi" in seqtest.json, or to SEQTEST_OPENAPI. One of them must name it.
-func FromSettings() *seqtest.OpenAPI { return From("") }
+func FromSettings() seqtest.OpenAPI { return From("") }

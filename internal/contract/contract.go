@@ -22,23 +22,6 @@ type Loader interface {
 	Fetch(ctx context.Context, client *http.Client, address string) (Document, error)
 }
 
-// A Source is a loader, and the document that a Go test names.
-type Source struct {
-	location string
-	loader   Loader
-}
-
-// NewSource returns one whose location may be empty.
-func NewSource(location string, loader Loader) *Source { return &Source{location, loader} }
-
-// Parts returns what a source was made of. It may be nil.
-func Parts(s *Source) (location string, loader Loader) {
-	if s == nil {
-		return "", nil
-	}
-	return s.location, s.loader
-}
-
 // A Document describes an API. It is safe for concurrent use.
 type Document interface {
 	// Outline lists the operations and their statuses.
