@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"mime"
 	"mime/multipart"
 	"net/http"
@@ -74,9 +75,9 @@ func (c *check) body(p *payload, prefix string, header http.Header, read func() 
 		c.missing(where, m.schema.at)
 		return
 	}
-	v, err := decode(m.schema.shape, contentType, data)
+	v, err := m.decode(contentType, data)
 	if err != nil {
-		c.add(contract.Finding{Name: c.name(where, "is malformed"), Message: fmt.Sprintf("%s is malformed: %v", where, err), Want: got, At: m.schema.at.position()})
+		c.malformed(where, got, m.schema.at, err)
 		return
 	}
 	c.value(m.schema, v, where)
@@ -92,11 +93,14 @@ func (c *check) wrongType(p *payload, where, got string) {
 }
 
 // decode quotes none of the data in its errors.
-func decode(s *shape, contentType string, data []byte) (jsonv.Value, error) {
+func (m *medium) decode(contentType string, data []byte) (jsonv.Value, error) {
 	media := mediaType(contentType)
 	if isForm(media) {
 		fields, err := readForm(contentType, data)
-		return s.readFields(fields), err
+		if err != nil {
+			return jsonv.Value{}, err
+		}
+		return m.readFields(fields)
 	}
 	_, params, _ := mime.ParseMediaType(contentType) // without them it is UTF-8
 	if charset, err := htmlindex.Get(params["charset"]); err == nil {
@@ -106,13 +110,32 @@ func decode(s *shape, contentType string, data []byte) (jsonv.Value, error) {
 	}
 	text := strings.TrimPrefix(string(data), "\uFEFF")
 	if !isJSON(media) {
-		return s.read(text), nil
+		return m.schema.read(text), nil
 	}
 	v, err := jsonv.Parse(text)
 	if e, ok := errors.AsType[*jsonv.SyntaxError](err); ok {
 		return v, fmt.Errorf("it stops being JSON at line %d, column %d, of %d bytes", e.Line, e.Column, len(data))
 	}
 	return v, err
+}
+
+// readFields returns the object that a form stands for.
+func (m *medium) readFields(fields url.Values) (jsonv.Value, error) {
+	rest := maps.Clone(fields)
+	var styled []jsonv.Member
+	for _, e := range m.encodings {
+		v, err := e.style.read(e.name, m.schema.field(e.name), fields)
+		if err != nil {
+			return v, fmt.Errorf("field %q: %w", e.name, err)
+		}
+		if !v.IsZero() {
+			styled = append(styled, jsonv.Member{Key: e.name, Value: v})
+			maps.DeleteFunc(rest, func(key string, _ []string) bool {
+				return key == e.name || e.style.isDeep() && strings.HasPrefix(key, e.name+"[")
+			})
+		}
+	}
+	return jsonv.NewObject(append(styled, m.schema.readFields(rest).Members()...)...), nil
 }
 
 var errNoForm = errors.New("it cannot be read as a form")

@@ -169,10 +169,13 @@ func (c *check) formParameter(p *parameter, read func() ([]byte, error)) {
 
 func (c *check) parameter(p *parameter, place string, fields map[string][]string) {
 	where := place + "." + p.name
-	switch v := p.valueIn(fields); {
+	switch v, err := p.valueIn(fields); {
+	case p.allowEmpty && slices.Equal(fields[p.name], []string{""}):
+	case err != nil:
+		c.malformed(where, "", p.at, err)
 	case v.IsZero() && p.required:
 		c.missing(where, p.at)
-	case v.IsZero() || p.schema == nil || p.allowEmpty && slices.Equal(fields[p.name], []string{""}):
+	case v.IsZero() || p.schema == nil:
 	default:
 		c.value(p.schema, v, where)
 	}

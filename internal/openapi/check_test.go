@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -94,6 +95,23 @@ var schemaCases = []struct{ version, schema, body, found string }{
 	{"3.1.0", `{type: [string, null]}`, `null`, ""},
 	{"3.1.0", `{anyOf: [{type: string}, {type: null}]}`, `1`, "body fails anyOf"},
 	{"3.1.0", `{$dynamicRef: "#x"}`, `{}`, "body is unchecked"},
+	{"3.0.3", `{not: {type: String}}`, `""`, "body is unchecked"},
+	{"3.0.3", `{oneOf: [{type: String}, {type: string}]}`, `""`, "body is unchecked"},
+	{"3.0.3", `{anyOf: [{type: String}, {type: string}]}`, `""`, ""},
+	{"3.0.3", `{description: anything}`, `null`, ""},
+	{"3.0.3", `{maximum: 9007199254740992}`, `9007199254740993`, "body fails maximum"},
+	{"3.0.3", `{maximum: 1}`, `1e308`, "body fails maximum"},
+	{"3.0.3", `{maximum: 1}`, `1e999999999`, "body is unchecked"},
+	{"3.0.3", `{minimum: 1e-9999}`, `1`, "body is unchecked"},
+	{"3.0.3", `{allOf: [{required: [a]}], required: [b]}`, `{}`, "body.b is missing, body.a is missing"},
+	{"3.0.3", `{format: date, maxLength: 1}`, `"ab"`, "body fails maxLength, body fails format"},
+	{"3.0.3", `{type: [string, string], required: [a, a, 1], allOf: [], items: [], minLength: -1, maxLength: 1e30, pattern: 1, uniqueItems: 1}`, `"a"`, ""},
+	{"3.1.0", `{allOf: [{$ref: "#/s/Two"}], unevaluatedProperties: false}`, `{"a": 1, "b": ""}`, "body.a is number"},
+	{"3.1.0", `{additionalProperties: {propertyNames: {maxLength: 1}}}`, `{"a": {"bb": 1}, "c": {}, "d": {}}`, "body.a fails propertyNames"},
+	{"3.0.3", `{enum: [a], maxLength: 1}`, `"bb"`, "body fails maxLength, body fails enum"},
+	{"3.1.0", `{dependentRequired: {a: [b]}}`, `{"a": 1}`, "body.b is missing"},
+	{"3.1.0", `{properties: {"a/b %41~": {type: string}}}`, `{"a/b %41~": 1}`, `body["a/b %41~"] is number`},
+	{"3.1.0", `{oneOf: [{properties: {n: {type: string}, k: {const: a}}}, {properties: {n: {type: boolean}, k: {const: b}}}]}`, `{"n": 1, "k": "b"}`, "body.n is number"},
 }
 
 // OAS-1
@@ -261,4 +279,102 @@ func TestASchemaThatAppliesTooManyOthersIsGivenUp(t *testing.T) {
 	}
 	d := mustRead(t, answering("3.0.0", `{$ref: "#/s0"}`, append(doubling, "s60: {}")...))
 	assert.Equal(t, []string{"body is unchecked"}, names(d, exchange{body: "1"}))
+}
+
+// taking returns a document whose GET /a and GET /a/{p} have one parameter, which is named p.
+func taking(version, parameter string) string {
+	key := "openapi"
+	if version == "2.0" {
+		key = "swagger"
+	}
+	return fmt.Sprintf(`%s: %s
+numbers: &numbers {type: array, items: {type: integer}}
+filter: &filter {type: object, properties: {n: {type: integer}, list: *numbers, inner: {properties: {n: {type: integer}}}}}
+paths:
+  /a: &item {get: {parameters: [{name: p, %s}], responses: {200: {}}}}
+  /a/{p}: *item`, key, version, parameter)
+}
+
+var styleCases = []struct{ version, parameter, url, found string }{
+	{"3.0.3", `in: path, schema: *numbers`, "/a/1,2", ""},
+	{"3.0.3", `in: path, schema: *filter`, "/a/n,x", "path.p.n is string"},
+	{"3.0.3", `in: path, schema: *filter`, "/a/other", "path.p is malformed"},
+	{"3.0.3", `in: path, explode: true, schema: *filter`, "/a/n=1,list=2", ""},
+	{"3.0.3", `in: path, style: label, schema: {type: integer}`, "/a/.1", ""},
+	{"3.0.3", `in: path, style: label, schema: {type: integer}`, "/a/1", "path.p is malformed"},
+	{"3.0.3", `in: path, style: matrix, schema: *numbers`, "/a/;p=1,x", "path.p[] is string"},
+	{"3.0.3", `in: path, style: matrix, explode: true, schema: *numbers`, "/a/;p=1;p=2", ""},
+	{"3.0.3", `in: path, style: matrix, explode: true, schema: *filter`, "/a/;n=x", "path.p.n is string"},
+	{"3.0.3", `in: query, schema: {type: boolean}`, "/a?p=1", "query.p is string"},
+	{"3.0.3", `in: query, schema: {type: integer}`, "/a?p=", "query.p is string"},
+	{"3.0.3", `in: query, schema: {type: integer}, allowEmptyValue: true`, "/a?p=", ""},
+	{"3.0.3", `in: query, schema: {type: string}, required: true`, "/a?p=", ""},
+	{"3.0.3", `in: query, schema: *numbers`, "/a?p=", "query.p[] is string"},
+	{"3.0.3", `in: query, schema: *numbers`, "/a?p=[1,2]", ""},
+	{"3.0.3", `in: query, schema: *numbers, explode: false`, "/a?p=1,2&p=x", "query.p[] is string"},
+	{"3.0.3", `in: query, schema: *numbers, style: spaceDelimited`, "/a?p=1%202", ""},
+	{"3.0.3", `in: query, schema: *numbers, style: unheard`, "/a?p=1&p=2", ""},
+	{"3.0.3", `in: query, schema: *filter`, "/a?p=other&n=x", "query.p.n is string"},
+	{"3.0.3", `in: query, schema: *filter, explode: false`, "/a?p=n,x", "query.p.n is string"},
+	{"3.0.3", `in: query, schema: *filter, style: deepObject`, "/a?p[list][]=1&p[list][]=x", "query.p.list[] is string"},
+	{"3.0.3", `in: query, schema: *filter, style: deepObject`, "/a?p[list]=1&p[list]=2&p[n]=1&p[n]=2", ""},
+	{"3.0.3", `in: query, schema: *filter, style: deepObject`, "/a?p[inner][n]=x", "query.p.inner.n is string"},
+	{"3.0.3", `in: query, schema: *filter, style: deepObject`, "/a?p[n]=1&p[n][m]=2", "query.p is malformed"},
+	{"3.0.3", `in: query, schema: *filter, style: deepObject, required: true`, "/a", "query.p is missing"},
+	{"2.0", `in: query, <<: *numbers`, "/a?p=1,2&p=3", ""},
+	{"2.0", `in: query, <<: *numbers, collectionFormat: multi`, "/a?p=1,2", "query.p[] is string"},
+	{"2.0", `in: query, <<: *numbers, collectionFormat: tsv`, "/a?p=1%092", ""},
+	{"2.0", `in: path, <<: *numbers, collectionFormat: ssv`, "/a/1%202", ""},
+}
+
+func TestEachStyleOfParameterIsRead(t *testing.T) {
+	for _, c := range styleCases {
+		found := strings.Join(names(mustRead(t, taking(c.version, c.parameter)), exchange{url: c.url}), ", ")
+		assert.Equal(t, c.found, strings.TrimPrefix(found, "request."), "%s on %s", c.parameter, c.url)
+	}
+}
+
+func TestAValueThatMayBeASecretIsNotQuoted(t *testing.T) {
+	for _, schema := range []string{`*filter`, `{format: password, enum: [a]}`, `{format: password, pattern: ^a}`} {
+		d := mustRead(t, taking("3.0.3", "in: query, explode: false, schema: "+schema))
+		findings := check(d, exchange{url: "/a?p=hunter22"}).Findings
+		assert.Len(t, findings, 1)
+		assert.NotContains(t, fmt.Sprint(findings), "hunter22")
+	}
+}
+
+func TestAFormsFieldsAreReadInTheirEncoding(t *testing.T) {
+	d := mustRead(t, `openapi: 3.0.0
+paths:
+  /a:
+    post:
+      requestBody:
+        content:
+          application/x-www-form-urlencoded:
+            schema:
+              additionalProperties: false
+              properties: {ids: {items: {type: integer}}, meta: {properties: {n: {type: integer}}}}
+            encoding: {ids: {explode: false}, meta: {style: deepObject}}
+      responses: {200: {}}`)
+	post := exchange{method: "POST", sentType: "application/x-www-form-urlencoded", sent: "ids=1,2&meta[n]=1"}
+	assert.Empty(t, names(d, post))
+	post.sent = "ids=1,x&meta[n]=x&other=1"
+	assert.Equal(t, []string{"request.body.ids[] is string", "request.body.meta.n is string", "request.body.other is unexpected"}, names(d, post))
+}
+
+func TestChecksInParallelKeepTheirOwnFindings(t *testing.T) {
+	d := mustRead(t, answering("3.0.3", `{items: {$ref: "#/s/Pet"}, pattern: "("}`, pets))
+	var checks sync.WaitGroup
+	for body, found := range map[string]string{
+		`[{"kind": "cat", "lives": 9}]`:   "",
+		`[{"kind": "cat", "lives": "9"}]`: "body[].lives is string",
+		`"text"`:                          "body is unchecked",
+	} {
+		checks.Go(func() {
+			for range 100 {
+				assert.Equal(t, found, strings.Join(names(d, exchange{body: body}), ", "))
+			}
+		})
+	}
+	checks.Wait()
 }

@@ -46,8 +46,15 @@ type payload struct {
 }
 
 type medium struct {
-	pattern string  // such as application/json or image/*
-	schema  *schema // nil for anything
+	pattern   string  // such as application/json or image/*
+	schema    *schema // nil for anything
+	encodings []encoding
+}
+
+// An encoding is a form's field that is not written as a repeated key.
+type encoding struct {
+	name  string
+	style style
 }
 
 // A version says in which of OpenAPI's dialects a document is written.
@@ -62,10 +69,10 @@ const (
 // A reader reads one document. It keeps the first error, and goes on with empty values.
 type reader struct {
 	*document
-	version version
-	defs    map[defKey]*def
-	pending []*def
-	err     error
+	version   version
+	defs      map[defKey]*def
+	validator *validator
+	err       error
 
 	shapesMu sync.Mutex // checks go on asking for shapes
 	shapes   map[place]*shape
@@ -85,6 +92,7 @@ func (r *reader) object(n node, what string) node {
 
 func readDocument(files *files, root *file, address *url.URL) (*document, error) {
 	r := &reader{document: &document{root: root, files: files, address: address}, defs: map[defKey]*def{}, shapes: map[place]*shape{}}
+	r.validator = newValidator()
 	top := node{root.value, root}
 	if r.version, r.err = versionOf(top); r.err != nil {
 		return nil, r.err
@@ -185,22 +193,31 @@ func (r *reader) readContent(holder node, d direction) (media []medium) {
 	content := r.object(holder.get("content"), `"content"`)
 	for _, m := range content.Members() {
 		n := r.object(content.of(m.Value), "a media type")
-		media = append(media, medium{mediaType(m.Key), r.schema(n.get("schema"), d)})
+		media = append(media, medium{pattern: mediaType(m.Key), schema: r.schema(n.get("schema"), d), encodings: encodingsOf(n)})
 	}
 	return media
+}
+
+func encodingsOf(media node) (encodings []encoding) {
+	for _, m := range media.Get("encoding").Members() {
+		if s := styleOf(media.of(m.Value), "query"); !s.repeats() {
+			encodings = append(encodings, encoding{m.Key, s})
+		}
+	}
+	return encodings
 }
 
 // mediaOf gives version 2.0's one schema to each of its types. It has one list for all
 // statuses, and cannot say that an operation's errors are JSON, so JSON is always among them.
 func mediaOf(types node, s *schema) (media []medium) {
 	if types.IsZero() {
-		return []medium{{"*/*", s}}
+		return []medium{{pattern: "*/*", schema: s}}
 	}
 	for _, t := range types.Items() {
-		media = append(media, medium{mediaType(t.Str()), s})
+		media = append(media, medium{pattern: mediaType(t.Str()), schema: s})
 	}
 	if !slices.ContainsFunc(media, func(m medium) bool { return m.pattern == "application/json" }) {
-		media = append(media, medium{"application/json", s})
+		media = append(media, medium{pattern: "application/json", schema: s})
 	}
 	return media
 }

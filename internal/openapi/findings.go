@@ -35,6 +35,10 @@ func (c *check) missing(where string, at node) {
 	c.add(contract.Finding{Name: c.name(where, "is missing"), Message: where + " is missing", Want: "a value, since it is required", At: at.position()})
 }
 
+func (c *check) malformed(where, want string, at node, why error) {
+	c.add(contract.Finding{Name: c.name(where, "is malformed"), Message: fmt.Sprintf("%s is malformed: %v", where, why), Want: want, At: at.position()})
+}
+
 func (c *check) unchecked(where, at string, why error) {
 	c.add(contract.Finding{
 		Kind: contract.KindOf(why), Name: c.name(where, "is unchecked"), At: at,
@@ -48,24 +52,24 @@ func (c *check) value(s *schema, v jsonv.Value, where string) {
 		c.unchecked(where, s.at.position(), err)
 	}
 	for _, m := range misfits {
-		if flaw := m.Schema.Get(flawKey).Str(); flaw != "" {
-			c.unchecked(m.Path, m.at, errors.New(flaw))
+		if m.flaw != "" {
+			c.unchecked(m.path, m.at, errors.New(m.flaw))
 			continue
 		}
 		what, want := m.describe()
-		name := c.name(m.Path, what)
+		name := c.name(m.path, what)
 		if !c.named[name] { // which spares a long list the quoting
-			c.add(contract.Finding{Name: name, Message: m.Path + " " + what, Got: m.quote(), Want: want, At: m.at})
+			c.add(contract.Finding{Name: name, Message: m.path + " " + what, Got: m.quote(), Want: want, At: m.at})
 		}
 	}
 }
 
 // describe says in two words what is wrong, and then what is wanted.
 func (m misfit) describe() (what, want string) {
-	rule := m.Schema.Get(m.Keyword)
-	what = "fails " + m.Keyword
-	want = m.Keyword + " " + wording.Clip(rule.String(), maxQuoted)
-	switch m.Keyword {
+	rule := m.schema.Get(m.keyword)
+	what = "fails " + m.keyword
+	want = m.keyword + " " + wording.Clip(rule.String(), maxQuoted)
+	switch m.keyword {
 	case "required":
 		return "is missing", "a value, since it is required"
 	case "false":
@@ -73,15 +77,15 @@ func (m misfit) describe() (what, want string) {
 	case "type":
 		var types []string
 		rule.EachString(func(name string) { types = append(types, name) })
-		return "is " + m.Got.Kind().String(), strings.Join(types, " or ")
+		return "is " + m.got.Kind().String(), strings.Join(types, " or ")
 	case "anyOf":
 		want = fmt.Sprintf("a value that fits any of the %d choices", len(rule.Items()))
 	case "oneOf":
 		want = fmt.Sprintf("a value that fits exactly one of the %d choices", len(rule.Items()))
 	case "not", "contains", "propertyNames":
-		want = fmt.Sprintf("what %q says", m.Keyword)
+		want = fmt.Sprintf("what %q says", m.keyword)
 	}
-	if m.Got.Kind() == jsonv.Null {
+	if m.got.Kind() == jsonv.Null {
 		what = "is null"
 	}
 	return what, want
@@ -93,19 +97,19 @@ var sensitive = sync.OnceValue(func() *regexp.Regexp {
 
 // quote shows a value, unless it may be a secret: the run knows only of those that it has been told of.
 func (m misfit) quote() string {
-	switch kind := m.Got.Kind(); {
+	switch kind := m.got.Kind(); {
 	case kind == jsonv.Undefined:
 		return ""
 	case kind == jsonv.Array:
-		return "an array of " + wording.Count(len(m.Got.Items()), "item")
+		return "an array of " + wording.Count(len(m.got.Items()), "item")
 	case kind == jsonv.Object:
-		return "an object with " + wording.Count(len(m.Got.Members()), "key")
+		return "an object with " + wording.Count(len(m.got.Members()), "key")
 	case kind == jsonv.Null || kind == jsonv.Bool:
-		return m.Got.Describe()
-	case m.Keyword == "false" || m.Schema.Get("format").Str() == "password" || sensitive().MatchString(m.Path):
-		return kindOf(m.Got) + ", which is not shown since it may be a secret"
-	case !strings.ContainsAny(m.Path, ".[") && kind == jsonv.String: // a whole body may hold anything
-		return "text of " + wording.Count(len(m.Got.Str()), "byte")
+		return m.got.Describe()
+	case m.keyword == "false" || m.schema.Get("format").Str() == "password" || sensitive().MatchString(m.path):
+		return kindOf(m.got) + ", which is not shown since it may be a secret"
+	case !strings.ContainsAny(m.path, ".[") && kind == jsonv.String: // a whole body may hold anything
+		return "text of " + wording.Count(len(m.got.Str()), "byte")
 	}
-	return fmt.Sprintf("%s (%s)", wording.Clip(m.Got.String(), maxQuoted), m.Got.Kind())
+	return fmt.Sprintf("%s (%s)", wording.Clip(m.got.String(), maxQuoted), m.got.Kind())
 }

@@ -1,9 +1,8 @@
 // Package openapi reads OpenAPI documents of version 2.0, 3.0 and 3.1, and judges exchanges by them.
 //
 // It reads only what an exchange can reach, so a flaw anywhere else is no reason to refuse a
-// document. Schemas are rewritten as JSON Schema 2020-12, for the validator that steps use.
-// kin-openapi and libopenapi-validator both bring in a validator that compiles its metaschemas
-// as the program starts, which would cost every run 5 ms, with a document or without.
+// document. kin-openapi decodes parameters. Schemas are rewritten as JSON Schema 2020-12, for
+// santhosh-tekuri/jsonschema. docs/architecture.md says why the rest is not left to a library.
 package openapi
 
 import (

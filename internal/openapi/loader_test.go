@@ -184,6 +184,9 @@ func FuzzLoader(f *testing.F) {
 	for _, c := range schemaCases {
 		f.Add(answering(c.version, c.schema, pets), c.body)
 	}
+	for _, c := range styleCases {
+		f.Add(taking(c.version, c.parameter), `{}`)
+	}
 	f.Add(parameters, `{"n": 1}`)
 	f.Fuzz(func(t *testing.T, text, body string) {
 		d, err := new(openapi.Loader).Fetch(t.Context(), &http.Client{Transport: serving(text)}, "http://app.test/api")
@@ -192,7 +195,7 @@ func FuzzLoader(f *testing.F) {
 			return
 		}
 		for _, o := range d.Outline().Operations {
-			check(d, exchange{method: o.Method, url: "/a?n=1&list=1,2", sent: body, body: body})
+			check(d, exchange{method: o.Method, url: "/a?n=1&list=1,2&p=n,1&p[list][]=1", sent: body, body: body})
 			check(d, exchange{method: o.Method, url: "/a/1.2", sent: body, body: body})
 		}
 	})

@@ -1,8 +1,8 @@
 package openapi
 
 import (
-	"cmp"
-	"slices"
+	"fmt"
+	"net/url"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -15,127 +15,101 @@ type parameter struct {
 	required   bool
 	allowEmpty bool
 	schema     *schema // nil for anything
-	style      string
-	explode    bool
-	separator  string // of a list that is not exploded
+	style      *style  // nil if it has a media type instead
 }
 
 func (r *reader) readParameter(name, in string, n node, d direction) *parameter {
 	p := &parameter{name: name, in: in, at: n, required: n.Get("required").Bool(), allowEmpty: n.Get("allowEmptyValue").Bool()}
-	if r.version == version20 {
-		p.style = n.Get("collectionFormat").Str()
-		p.explode = p.style == "multi"
+	switch content := r.readContent(n, d); {
+	case len(content) > 0:
+		p.schema = content[0].schema
+	case r.version == version20:
+		p.style = new(collectionStyle(n.Get("collectionFormat").Str()))
 		p.schema = r.schema(n, d) // it is its own schema
-	} else {
-		p.style = n.Get("style").Str()
-		if in == "query" || in == "cookie" {
-			p.style = cmp.Or(p.style, "form")
-		}
-		p.explode = n.Get("explode").Bool() || n.Get("explode").IsZero() && p.style == "form"
+	default:
+		p.style = new(styleOf(n, in))
 		p.schema = r.schema(n.get("schema"), d)
 	}
-	if content := r.readContent(n, d); len(content) > 0 {
-		p.style = "content"
-		p.schema = content[0].schema
-	}
-	p.separator = separatorOf(p.style)
 	return p
 }
 
-func separatorOf(style string) string {
-	switch style {
-	case "ssv", "spaceDelimited":
-		return " "
-	case "pipes", "pipeDelimited":
-		return "|"
-	case "tsv":
-		return "\t"
-	}
-	return ","
-}
-
 // valueIn returns the parameter's value, given all the fields of its place, or undefined if it is not there.
-func (p *parameter) valueIn(fields map[string][]string) jsonv.Value {
+func (p *parameter) valueIn(fields url.Values) (jsonv.Value, error) {
 	var s *shape
 	if p.schema != nil {
 		s = p.schema.shape
 	}
-	texts := fields[p.name]
 	switch {
-	case p.style == "deepObject" || p.style == "form" && p.explode && s.may(jsonv.Object) && len(texts) == 0:
-		return p.spreadObject(s, fields)
-	case len(texts) == 0:
-		return jsonv.Value{}
-	case p.style == "content":
-		return s.read(texts[0])
+	case p.style != nil:
+		return p.style.read(p.name, s, fields)
+	case len(fields[p.name]) == 0:
+		return jsonv.Value{}, nil
 	}
-	texts = p.split(texts, s.may(jsonv.Array) || s.may(jsonv.Object))
-	if s.may(jsonv.Object) && s.read(fields[p.name][0]).Kind() == jsonv.Object {
-		return s.read(fields[p.name][0])
-	}
-	if s.may(jsonv.Object) && !s.may(jsonv.String) {
-		return s.readFields(p.pairs(texts))
-	}
-	return s.readAll(texts)
+	return s.read(fields.Get(p.name)), nil
 }
 
-// spreadObject gathers an object whose properties are fields of their own.
-func (p *parameter) spreadObject(s *shape, fields map[string][]string) jsonv.Value {
-	own := map[string][]string{}
+// read returns the value of a name among some fields, or undefined if it is not there.
+func (s style) read(name string, as *shape, fields url.Values) (jsonv.Value, error) {
+	texts := fields[name]
+	switch {
+	case s.isDeep():
+		return s.readDeep(name, as, fields)
+	case len(texts) == 0 && s.repeats() && as.may(jsonv.Object):
+		return as.gather(fields), nil
+	case len(texts) == 0:
+		return jsonv.Value{}, nil
+	}
+	switch whole := as.read(texts[0]); {
+	case whole.Kind() == jsonv.Object || whole.Kind() == jsonv.Array && len(texts) == 1: // many clients send JSON in any style
+		return whole, nil
+	case whole.Kind() == jsonv.String && as.may(jsonv.Object) && !as.may(jsonv.String) && !as.may(jsonv.Array):
+		if s.repeats() { // which gives an object no field of its own name
+			return as.gather(fields), nil
+		}
+		properties, err := s.properties(name, url.Values{name: texts})
+		return as.readTree(properties), err
+	case !as.may(jsonv.Array):
+		text, err := s.text(name, texts[0])
+		return as.read(text), err
+	}
+	var all []string
+	for _, text := range texts { // one at a time, since the library would drop all but the first
+		items, err := s.items(name, text)
+		if err != nil {
+			return jsonv.Value{}, err
+		}
+		all = append(all, items...)
+	}
+	return as.readAll(all), nil
+}
+
+// readDeep numbers the items of lists for the library, which takes neither name[key][] nor a repeated key.
+func (s style) readDeep(name string, as *shape, fields url.Values) (jsonv.Value, error) {
+	own := url.Values{}
 	for key, texts := range fields {
-		inner, deep := strings.CutPrefix(key, p.name+"[")
-		if deep && p.style == "deepObject" {
-			name, _, _ := strings.Cut(inner, "]")
-			own[name] = append(own[name], texts...)
-		} else if p.style == "form" && s.property(key) != nil {
+		list, isList := strings.CutSuffix(key, "[]")
+		switch {
+		case !strings.HasPrefix(key, name+"["):
+		case strings.Count(key, "[") > jsonv.MaxDepth:
+			return jsonv.Value{}, s.malformed()
+		case len(texts) == 1 && !isList:
 			own[key] = texts
+		default:
+			for i, text := range texts {
+				own.Add(fmt.Sprintf("%s[%d]", list, i), text)
+			}
 		}
 	}
 	if len(own) == 0 {
-		return jsonv.Value{}
+		return jsonv.Value{}, nil
 	}
-	return s.readFields(own)
-}
-
-// split takes off what the style adds, and parts a list into its items.
-func (p *parameter) split(texts []string, list bool) (items []string) {
-	for _, text := range texts {
-		separator := p.separator
-		switch p.style {
-		case "label":
-			text = strings.TrimPrefix(text, ".")
-			if p.explode {
-				separator = "."
-			}
-		case "matrix":
-			text = strings.TrimPrefix(strings.ReplaceAll(text, ";"+p.name+"=", ";"), ";")
-			if p.explode {
-				separator = ";"
+	for key := range own { // of a[b] and a[b][c], the library would drop one by chance
+		for i := range len(key) {
+			if key[i] == '[' && own.Has(key[:i]) {
+				return jsonv.Value{}, s.malformed()
 			}
 		}
-		if !list || p.explode && p.in != "path" && p.in != "header" {
-			items = append(items, text)
-			continue
-		}
-		for item := range strings.SplitSeq(text, separator) {
-			items = append(items, strings.TrimSpace(item))
-		}
 	}
-	return items
-}
-
-// pairs reads the items of an object, which are key=value if it is exploded, and keys and values in turn if not.
-func (p *parameter) pairs(items []string) map[string][]string {
-	fields := map[string][]string{}
-	if p.explode {
-		for _, item := range items {
-			key, value, _ := strings.Cut(item, "=")
-			fields[key] = []string{value}
-		}
-		return fields
-	}
-	for pair := range slices.Chunk(items, 2) {
-		fields[pair[0]] = []string{strings.Join(pair[1:], "")}
-	}
-	return fields
+	properties, err := s.properties(name, own)
+	return as.readTree(properties), err
 }

@@ -142,22 +142,28 @@ func (fs *files) find(ref node) (node, error) {
 		in.Value = in.file.schemaNamed("#" + fragment)
 		fragment = ""
 	}
-	hint := ""
-	for _, key := range strings.Split(unescaped(fragment), "/")[1:] {
-		key = strings.ReplaceAll(strings.ReplaceAll(key, "~1", "/"), "~0", "~")
-		next := in.Get(key)
-		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(in.Items()) {
-			next = in.Items()[i]
-		}
-		if next.IsZero() && hint == "" {
-			hint = wording.Hint(key, keysOf(in.Value))
-		}
-		in.Value = next
-	}
+	var hint string
+	in.Value, hint = follow(in.Value, fragment)
 	if in.IsZero() {
 		return in, ref.errorf("$ref %q leads to nothing%s", ref.Str(), hint)
 	}
 	return in, nil
+}
+
+// follow returns what the JSON pointer in a URL's fragment names, or else undefined and perhaps a hint.
+func follow(v jsonv.Value, fragment string) (found jsonv.Value, hint string) {
+	for _, key := range strings.Split(unescaped(fragment), "/")[1:] {
+		key = strings.ReplaceAll(strings.ReplaceAll(key, "~1", "/"), "~0", "~")
+		next := v.Get(key)
+		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(v.Items()) {
+			next = v.Items()[i]
+		}
+		if next.IsZero() {
+			return next, wording.Hint(key, keysOf(v))
+		}
+		v = next
+	}
+	return v, ""
 }
 
 func withoutCredentials(address string) string {

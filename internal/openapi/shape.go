@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
@@ -140,12 +141,52 @@ func (s *shape) readAll(texts []string) jsonv.Value {
 	return jsonv.NewArray(items...)
 }
 
+// field returns the shape of any of an object's keys.
+func (s *shape) field(name string) *shape {
+	return cmp.Or(s.property(name), s.child("additionalProperties"))
+}
+
 // readFields returns the object that the fields of a form stand for.
 func (s *shape) readFields(fields map[string][]string) jsonv.Value {
 	var members []jsonv.Member
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		field := cmp.Or(s.property(name), s.child("additionalProperties"))
-		members = append(members, jsonv.Member{Key: name, Value: field.readAll(fields[name])})
+		members = append(members, jsonv.Member{Key: name, Value: s.field(name).readAll(fields[name])})
 	}
 	return jsonv.NewObject(members...)
+}
+
+// gather returns the object whose properties are among some fields, or undefined if none is.
+func (s *shape) gather(fields map[string][]string) jsonv.Value {
+	own := maps.Clone(fields)
+	maps.DeleteFunc(own, func(name string, _ []string) bool { return s.property(name) == nil })
+	if len(own) == 0 {
+		return jsonv.Value{}
+	}
+	return s.readFields(own)
+}
+
+// readTree returns the value that text, or a map of such trees, stands for. A map of indexes may be a list.
+func (s *shape) readTree(tree any) jsonv.Value {
+	branches, isMap := tree.(map[string]any)
+	if !isMap {
+		text, _ := tree.(string)
+		return s.readAll([]string{text})
+	}
+	keys := slices.Sorted(maps.Keys(branches))
+	if len(keys) == 0 || s.may(jsonv.Object) || strings.Trim(strings.Join(keys, ""), "0123456789") != "" {
+		var members []jsonv.Member
+		for _, key := range keys {
+			members = append(members, jsonv.Member{Key: key, Value: s.field(key).readTree(branches[key])})
+		}
+		return jsonv.NewObject(members...)
+	}
+	slices.SortStableFunc(keys, func(a, b string) int { return len(a) - len(b) })
+	if !s.may(jsonv.Array) { // a repeated key
+		return s.readTree(branches[keys[0]])
+	}
+	var items []jsonv.Value
+	for _, key := range keys {
+		items = append(items, s.child("items").readTree(branches[key]))
+	}
+	return jsonv.NewArray(items...)
 }

@@ -2,8 +2,10 @@ package openapi
 
 import (
 	"fmt"
+	"math"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -19,13 +21,12 @@ const (
 )
 
 // A def is a schema that an operation or a reference names, as JSON Schema 2020-12.
-// Its keywords keep their lines, and it has no reference but to other defs.
+// Its keywords keep their lines, and are all of the form that the validator insists on.
 type def struct {
 	defKey
 	id     int
 	source node
 	value  jsonv.Value
-	needs  []*def
 }
 
 type defKey struct {
@@ -33,21 +34,21 @@ type defKey struct {
 	direction
 }
 
-func (d *def) reference() jsonv.Value { return jsonv.NewString(fmt.Sprint("#/$defs/", d.id)) }
+func (d *def) reference() jsonv.Value { return jsonv.NewString(strconv.Itoa(d.id)) }
 
 // def returns one that may be yet to be translated, since references go round.
 func (r *reader) def(n node, d direction) *def {
 	key := defKey{n.place(), d}
 	if r.defs[key] == nil {
 		r.defs[key] = &def{defKey: key, id: len(r.defs), source: n}
-		r.pending = append(r.pending, r.defs[key])
+		r.validator.defs = append(r.validator.defs, r.defs[key])
 	}
 	return r.defs[key]
 }
 
 func (r *reader) translatePending() {
-	for i := 0; i < len(r.pending) && r.err == nil; i++ {
-		d := r.pending[i]
+	for i := 0; i < len(r.validator.defs) && r.err == nil; i++ {
+		d := r.validator.defs[i]
 		d.value = translator{r, d}.schema(d.source, nil)
 	}
 }
@@ -70,15 +71,15 @@ func (t translator) schema(n node, whole *shape) jsonv.Value {
 	case jsonv.Null:
 		return jsonv.NewBool(true)
 	default:
-		return flawed(n.Value, "a schema must be an object, not "+kindOf(n.Value))
+		return flawed(n, "a schema must be an object, not "+kindOf(n.Value))
 	}
 	if dynamic := n.Get("$dynamicRef"); !dynamic.IsZero() {
-		return flawed(dynamic, "$dynamicRef is not supported")
+		return flawed(n.of(dynamic), "$dynamicRef is not supported")
 	}
 	known := []string{"null", "boolean", "object", "array", "number", "integer", "string"}
 	for _, name := range typesOf(n.Get("type")) {
 		if !slices.Contains(known, name.Str()) {
-			return flawed(n.Get("type"), fmt.Sprintf("the type %s is unknown%s", name, wording.Hint(name.Text(), known)))
+			return flawed(n.get("type"), fmt.Sprintf("the type %s is unknown%s", name, wording.Hint(name.Text(), known)))
 		}
 	}
 	if whole == nil {
@@ -86,12 +87,14 @@ func (t translator) schema(n node, whole *shape) jsonv.Value {
 	}
 	out := jsonv.NewObject().At(n.Line(), n.Column())
 	if isReference(n) {
-		out = out.With("$ref", t.refer(n))
+		out = out.With(refKey, t.refer(n))
 	}
 	if !isReference(n) || t.version == version31 { // before that, a reference replaces the keywords beside it
 		for _, m := range n.Members() {
 			out = t.keyword(out, n, m, whole)
 		}
+		out = setConstantsApart(out)
+		out = t.declareInherited(out, n)
 		out = t.discriminate(out, n)
 	}
 	if t.version != version31 && (n.Get("nullable").Bool() || n.Get("x-nullable").Bool()) {
@@ -100,12 +103,10 @@ func (t translator) schema(n node, whole *shape) jsonv.Value {
 	return out
 }
 
-// flawKey holds why a schema cannot be applied. No other schema keeps its comment.
-const flawKey = "$comment"
-
 // flawed returns a schema that no value fits, so that a flaw counts only once a value meets it.
-func flawed(at jsonv.Value, why string) jsonv.Value {
-	return object("not", jsonv.NewBool(true)).With(flawKey, jsonv.NewString(why)).At(at.Line(), at.Column())
+func flawed(at node, why string) jsonv.Value {
+	flaw := object("why", jsonv.NewString(why)).With("at", jsonv.NewString(at.position()))
+	return object(flawKey, flaw).At(at.Line(), at.Column())
 }
 
 // typesOf returns none for a file, which may be anything. It takes YAML's bare null for the type of that name.
@@ -129,9 +130,7 @@ func (t translator) refer(n node) jsonv.Value {
 		return t.into.reference()
 	}
 	target, _ := t.files.target(n.get("$ref")) // deref has found it
-	d := t.def(target, t.into.direction)
-	t.into.needs = append(t.into.needs, d)
-	return d.reference()
+	return t.def(target, t.into.direction).reference()
 }
 
 // keyword adds what m says to out. One that is unknown, or has a value of the wrong kind, says nothing.
@@ -139,36 +138,63 @@ func (t translator) keyword(out jsonv.Value, n node, m jsonv.Member, whole *shap
 	v := m.Value
 	switch m.Key {
 	case "type":
-		if v = jsonv.NewArray(typesOf(v)...); len(v.Items()) == 0 {
+		if v = distinctNames(typesOf(v)); len(v.Items()) == 0 {
 			return out
 		}
 	case "enum":
 		if len(v.Items()) == 0 {
 			return out
 		}
-	case "const", "format", "pattern", "uniqueItems", "dependentRequired":
+	case "const":
+	case "format", "pattern":
+		if v.Kind() != jsonv.String {
+			return out
+		}
+	case "uniqueItems":
+		v = jsonv.NewBool(v.Bool())
+	case "dependentRequired":
+		var members []jsonv.Member
+		for _, p := range v.Members() {
+			members = append(members, jsonv.Member{Key: p.Key, Value: distinctNames(p.Value.Items())})
+		}
+		v = jsonv.NewObject(members...)
 	case "minimum", "maximum":
 		if exclusive := "exclusiveM" + m.Key[1:]; n.Get(exclusive).Bool() {
 			m.Key = exclusive
 		}
 		fallthrough
-	case "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength",
-		"minItems", "maxItems", "minContains", "maxContains", "minProperties", "maxProperties":
+	case "exclusiveMinimum", "exclusiveMaximum", "multipleOf":
 		if v.Kind() != jsonv.Number || m.Key == "multipleOf" && v.Num() <= 0 {
 			return out
 		}
+	case "minLength", "minItems", "minContains", "minProperties":
+		if v.Kind() != jsonv.Number {
+			return out
+		}
+		v = count(math.Ceil(v.Num()))
+	case "maxLength", "maxItems", "maxContains", "maxProperties":
+		if v.Kind() != jsonv.Number {
+			return out
+		}
+		v = count(v.Num())
 	case "required":
 		present := slices.DeleteFunc(slices.Clone(v.Items()), func(name jsonv.Value) bool {
-			return name.Kind() != jsonv.String || t.leftOut(whole.property(name.Str()))
+			return t.leftOut(whole.property(name.Str()))
 		})
-		v = jsonv.NewArray(present...)
+		v = distinctNames(present)
 	case "properties", "patternProperties", "dependentSchemas":
 		var members []jsonv.Member
 		for _, p := range v.Members() {
 			members = append(members, jsonv.Member{Key: p.Key, Value: t.property(n.of(p.Value))})
 		}
 		v = jsonv.NewObject(members...)
+	case "propertyNames":
+		m.Key = namesKey
+		v = t.def(n.of(v), t.into.direction).reference()
 	case "allOf":
+		if len(v.Items()) == 0 {
+			return out
+		}
 		v = t.schemas(n.of(v), whole)
 	case "anyOf", "oneOf", "prefixItems":
 		if len(v.Items()) == 0 {
@@ -177,10 +203,10 @@ func (t translator) keyword(out jsonv.Value, n node, m jsonv.Member, whole *shap
 		v = t.schemas(n.of(v), nil)
 	case "items":
 		if v.Kind() == jsonv.Array {
-			return out.With("prefixItems", t.schemas(n.of(v), nil))
+			return t.keyword(out, n, jsonv.Member{Key: "prefixItems", Value: v}, whole)
 		}
 		fallthrough
-	case "not", "if", "then", "else", "contains", "additionalProperties", "propertyNames", "unevaluatedItems", "unevaluatedProperties":
+	case "not", "if", "then", "else", "contains", "additionalProperties", "unevaluatedItems", "unevaluatedProperties":
 		if v.Kind() == jsonv.Null {
 			return out
 		}
@@ -189,6 +215,56 @@ func (t translator) keyword(out jsonv.Value, n node, m jsonv.Member, whole *shap
 		return out
 	}
 	return out.With(m.Key, v.At(m.Value.Line(), m.Value.Column()))
+}
+
+// count rounds down to one that the validator can hold.
+func count(n float64) jsonv.Value { return jsonv.NewInt(int(min(max(n, 0), math.MaxInt32))) }
+
+// distinctNames returns a list of the strings among some values, each once.
+func distinctNames(values []jsonv.Value) jsonv.Value {
+	var names []jsonv.Value
+	seen := map[string]bool{}
+	for _, v := range values {
+		if v.Kind() == jsonv.String && !seen[v.Str()] {
+			seen[v.Str()] = true
+			names = append(names, v)
+		}
+	}
+	return jsonv.NewArray(names...)
+}
+
+// setConstantsApart moves enum and const under allOf. The validator would stop at them, and an allowed mismatch hide the rest.
+func setConstantsApart(out jsonv.Value) jsonv.Value {
+	for _, keyword := range []string{"enum", "const"} {
+		if out.Get(keyword).IsZero() {
+			continue
+		}
+		apart := object(keyword, out.Get(keyword))
+		if format := out.Get("format"); format.Str() == "password" { // which keeps the value out of messages
+			apart = apart.With("format", format)
+		}
+		out = out.Without(keyword).With("allOf", jsonv.NewArray(append([]jsonv.Value{apart}, out.Get("allOf").Items()...)...))
+	}
+	return out
+}
+
+// declareInherited names the properties that n has from others. The validator forgets all those of a schema that
+// a value does not fit, so unevaluatedProperties would call them unexpected, even once the real mismatch is allowed.
+func (t translator) declareInherited(out jsonv.Value, n node) jsonv.Value {
+	if out.Get("unevaluatedProperties").IsZero() || !out.Get("additionalProperties").IsZero() {
+		return out
+	}
+	members := slices.Clone(out.Get("properties").Members())
+	declared := map[string]bool{}
+	for _, source := range t.shape(n).always { // of which n is the first
+		for _, name := range keysOf(source.Get("properties")) {
+			if !declared[name] && source.place() != n.place() {
+				members = append(members, jsonv.Member{Key: name, Value: jsonv.NewBool(true)})
+			}
+			declared[name] = true
+		}
+	}
+	return out.With("properties", jsonv.NewObject(members...))
 }
 
 func (t translator) schemas(list node, whole *shape) jsonv.Value {
@@ -229,10 +305,13 @@ func (t translator) discriminate(out jsonv.Value, n node) jsonv.Value {
 	}
 	all := slices.Clone(out.Get("allOf").Items())
 	var known []jsonv.Value
-	for i, choice := range n.Get(keyword).Items() {
+	for _, choice := range n.Get(keyword).Items() {
 		names := namesOf(choice.Get("$ref").Str(), discriminator.Get("mapping"))
-		known = append(known, names...)
-		all = append(all, object("if", named(names)).With("then", out.Get(keyword).Items()[i]))
+		if names != nil {
+			known = append(known, names...)
+			picked := object(refKey, t.def(n.of(choice), t.into.direction).reference())
+			all = append(all, object("if", named(names)).With("then", picked))
+		}
 	}
 	all = append(all, object("if", named(known)).With("else", object(keyword, out.Get(keyword))))
 	return out.Without(keyword).With("allOf", jsonv.NewArray(all...))

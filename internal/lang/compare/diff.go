@@ -75,10 +75,10 @@ func (d *diff) walk(path string, got, want jsonv.Value) {
 	case got.Kind() == jsonv.Array:
 		a, b := got.Items(), want.Items()
 		if len(a) != len(b) {
-			d.add(childPath(path, "length"), fmt.Sprintf("got %d, want %d", len(a), len(b)))
+			d.add(ChildPath(path, "length"), fmt.Sprintf("got %d, want %d", len(a), len(b)))
 		}
 		for i := range min(len(a), len(b)) {
-			d.walk(childPath(path, strconv.Itoa(i)), a[i], b[i])
+			d.walk(ChildPath(path, strconv.Itoa(i)), a[i], b[i])
 		}
 	case !jsonv.Equal(got, want):
 		d.add(path, "got "+brief(got)+", want "+brief(want))
@@ -99,7 +99,7 @@ func (d *diff) walkObjects(path string, got, want jsonv.Value) {
 	}
 	for _, m := range want.Members() {
 		if value := unmatched[m.Key]; !d.extraKeysAllowed || !m.Value.IsZero() {
-			d.walk(childPath(path, m.Key), value, m.Value)
+			d.walk(ChildPath(path, m.Key), value, m.Value)
 		}
 		delete(unmatched, m.Key)
 	}
@@ -107,7 +107,7 @@ func (d *diff) walkObjects(path string, got, want jsonv.Value) {
 		return
 	}
 	for _, m := range got.Members() {
-		d.walk(childPath(path, m.Key), unmatched[m.Key], jsonv.Value{})
+		d.walk(ChildPath(path, m.Key), unmatched[m.Key], jsonv.Value{})
 	}
 }
 
@@ -125,8 +125,8 @@ func (d *diff) String() string {
 	return text
 }
 
-// childPath extends a path in the notation of {{var:}}.
-func childPath(path, key string) string {
+// ChildPath extends a path in the notation of {{var:}}.
+func ChildPath(path, key string) string {
 	switch {
 	case key == "" || strings.ContainsAny(key, ".[] \t\r\n"):
 		return path + "[" + jsonv.NewString(key).String() + "]"

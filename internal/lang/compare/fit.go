@@ -7,63 +7,54 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
-	"github.com/seqtest/seqtest/internal/lang/jsregex"
 )
 
 // A fitting is one check of a value against a schema.
 type fitting struct {
 	draft7  bool
 	formats bool
-	listing bool // a misfit goes into found, and does not end the check
 
-	found    []Misfit
-	applied  int
-	scope    []application // those under way, outermost first
-	patterns map[string]func(string) (bool, error)
+	scope    []*schemaNode // the schemas under way, outermost first
+	patterns map[string]*regexp.Regexp
 	broken   error // a fault of the schema, which "not" must not turn into a pass
-}
-
-// An application is a schema and the path of the value that it is applied to.
-type application struct {
-	node *schemaNode
-	path string
-
-	first   int // where in the scope the outermost one for the same value is
-	applied int // in that one, how many there have been
 }
 
 // visited holds the keys, or the indexes, that a schema has evaluated.
 type visited map[string]bool
 
+// misfitAt gives the path of the value, the keyword that it fails, and why.
+func misfitAt(path, keyword, format string, args ...any) error {
+	text := keyword + ": " + fmt.Sprintf(format, args...)
+	if path != "" {
+		text = path + ": " + text
+	}
+	return errors.New(text)
+}
+
 // fit returns the first way in which v does not fit n. A nil n takes any value.
 func (f *fitting) fit(n *schemaNode, v jsonv.Value, path string) (visited, error) {
 	switch {
-	case n == nil || n.value.Bool() || f.isUnderWay(n, path):
+	case n == nil || n.value.Bool():
 		return nil, nil
 	case n.value.Kind() == jsonv.Bool:
-		return nil, f.note(n, v, misfitAt(path, "false", "no value is allowed here, and there is %s", brief(v)))
+		return nil, misfitAt(path, "false", "no value is allowed here, and there is %s", brief(v))
 	}
+	f.scope = append(f.scope, n)
 	defer func() { f.scope = f.scope[:len(f.scope)-1] }()
-	if !f.enter(n, path) {
-		f.broken = errTooManySchemas
-		return nil, f.broken
-	}
 	if f.draft7 && n.ref != nil { // there a reference replaces the keywords beside it
 		_, err := f.fit(n.ref, v, path)
 		return nil, err // and what it visits does not count as evaluated
 	}
 	seen := visited{}
-	if err := fitType(n.value.Get("type"), v, path); err != nil {
-		return seen, f.note(n, v, err)
-	}
-	err := f.note(n, v, f.fitAlone(n.value, v, path))
+	err := f.fitAlone(n.value, v, path)
 	if err == nil {
 		err = f.fitInPlace(n, v, path, seen)
 	}
 	if err == nil && v.Kind() == jsonv.Array {
-		err = f.fitItems(n, v, path, seen)
+		err = f.fitItems(n, v.Items(), path, seen)
 	}
 	if err == nil && v.Kind() == jsonv.Object {
 		err = f.fitMembers(n, v, path, seen)
@@ -73,14 +64,15 @@ func (f *fitting) fit(n *schemaNode, v jsonv.Value, path string) (visited, error
 
 // fitInPlace applies the schemas that look at the same value as n does.
 func (f *fitting) fitInPlace(n *schemaNode, v jsonv.Value, path string, seen visited) error {
-	apply := func(more visited, err error) error {
+	apply := func(other *schemaNode) error {
+		more, err := f.fit(other, v, path)
 		for key := range more {
 			seen[key] = seen[key] || err == nil && more[key]
 		}
 		return err
 	}
 	all := append([]*schemaNode{n.ref, f.dynamicTarget(n)}, n.list("allOf")...)
-	if condition := n.child("if"); condition != nil && apply(f.try(condition, v, path)) == nil {
+	if condition := n.child("if"); condition != nil && apply(condition) == nil {
 		all = append(all, n.child("then"))
 	} else if condition != nil {
 		all = append(all, n.child("else"))
@@ -92,36 +84,28 @@ func (f *fitting) fitInPlace(n *schemaNode, v jsonv.Value, path string, seen vis
 		}
 	}
 	for _, other := range all {
-		if err := apply(f.fit(other, v, path)); err != nil {
+		if err := apply(other); err != nil {
 			return err
 		}
 	}
 	for _, keyword := range []string{"anyOf", "oneOf"} {
 		choices := n.list(keyword)
-		var reasons []error
+		var reasons []string
 		for _, choice := range choices {
-			if err := apply(f.try(choice, v, path)); err != nil {
-				reasons = append(reasons, err)
+			if err := apply(choice); err != nil {
+				reasons = append(reasons, err.Error())
 			}
 		}
-		var err error
 		switch fits := len(choices) - len(reasons); {
-		case f.broken != nil:
-			return f.broken
-		case fits == 0 && f.listing && meantChoice(choices, reasons, path) != nil:
-			err = apply(f.fit(meantChoice(choices, reasons, path), v, path))
 		case fits == 0 && n.value.Get(keyword).Kind() == jsonv.Array:
-			err = f.note(n, v, misfitAt(path, keyword, "%s fits none of the choices:\n%v", brief(v), errors.Join(reasons...)))
+			return misfitAt(path, keyword, "%s fits none of the choices:\n%s", brief(v), strings.Join(reasons, "\n"))
 		case fits > 1 && keyword == "oneOf":
-			err = f.note(n, v, misfitAt(path, keyword, "%s fits %d of the choices", brief(v), fits))
-		}
-		if err != nil {
-			return err
+			return misfitAt(path, keyword, "%s fits %d of the choices", brief(v), fits)
 		}
 	}
 	if forbidden := n.child("not"); forbidden != nil {
-		if _, err := f.try(forbidden, v, path); err == nil {
-			return f.note(n, v, misfitAt(path, "not", "%s fits %s", brief(v), brief(forbidden.value)))
+		if _, err := f.fit(forbidden, v, path); err == nil {
+			return misfitAt(path, "not", "%s fits %s", brief(v), brief(forbidden.value))
 		}
 	}
 	return nil
@@ -139,7 +123,7 @@ func (f *fitting) dependencyKeywords() (keys, schemas string) {
 func (f *fitting) dynamicTarget(n *schemaNode) *schemaNode {
 	for _, outer := range f.scope {
 		for _, candidate := range n.dynamicChoices {
-			if candidate.base.String() == outer.node.base.String() {
+			if candidate.base.String() == outer.base.String() {
 				return candidate
 			}
 		}
@@ -147,7 +131,7 @@ func (f *fitting) dynamicTarget(n *schemaNode) *schemaNode {
 	return n.dynamicRef
 }
 
-func (f *fitting) fitItems(n *schemaNode, array jsonv.Value, path string, seen visited) error {
+func (f *fitting) fitItems(n *schemaNode, items []jsonv.Value, path string, seen visited) error {
 	first, rest := n.list("prefixItems"), n.child("items")
 	if f.draft7 {
 		first = n.list("items")
@@ -157,9 +141,9 @@ func (f *fitting) fitItems(n *schemaNode, array jsonv.Value, path string, seen v
 	}
 	wanted := n.child("contains")
 	found := 0
-	for i, item := range array.Items() {
+	for i, item := range items {
 		index := strconv.Itoa(i)
-		if _, err := f.try(wanted, item, childPath(path, index)); wanted != nil && err == nil {
+		if _, err := f.fit(wanted, item, path); wanted != nil && err == nil {
 			found++
 			seen[index] = true
 		}
@@ -170,7 +154,7 @@ func (f *fitting) fitItems(n *schemaNode, array jsonv.Value, path string, seen v
 		if schema == nil && !seen[index] {
 			schema = n.child("unevaluatedItems")
 		}
-		if _, err := f.fit(schema, item, childPath(path, index)); err != nil {
+		if _, err := f.fit(schema, item, ChildPath(path, index)); err != nil {
 			return err
 		}
 		seen[index] = seen[index] || schema != nil
@@ -179,9 +163,9 @@ func (f *fitting) fitItems(n *schemaNode, array jsonv.Value, path string, seen v
 		return nil
 	}
 	if found == 0 && n.value.Get("minContains").IsZero() {
-		return f.note(n, array, misfitAt(path, "contains", "no item fits %s", brief(wanted.value)))
+		return misfitAt(path, "contains", "no item fits %s", brief(wanted.value))
 	}
-	return f.note(n, array, fitCount(n.value, "Contains", found, path))
+	return fitCount(n.value, "Contains", found, path)
 }
 
 func (f *fitting) fitMembers(n *schemaNode, object jsonv.Value, path string, seen visited) error {
@@ -198,7 +182,7 @@ func (f *fitting) fitMembers(n *schemaNode, object jsonv.Value, path string, see
 		}
 		if cmp.Or(schemas...) == nil {
 			other := n.child("additionalProperties")
-			if !f.listing && other != nil && other.value.Kind() == jsonv.Bool && !other.value.Bool() {
+			if other != nil && other.value.Kind() == jsonv.Bool && !other.value.Bool() {
 				unexpected = append(unexpected, m.Key)
 				continue
 			}
@@ -208,43 +192,26 @@ func (f *fitting) fitMembers(n *schemaNode, object jsonv.Value, path string, see
 			schemas = append(schemas, other)
 		}
 		for _, schema := range schemas {
-			if _, err := f.fit(schema, m.Value, childPath(path, m.Key)); err != nil {
+			if _, err := f.fit(schema, m.Value, ChildPath(path, m.Key)); err != nil {
 				return err
 			}
 			seen[m.Key] = seen[m.Key] || schema != nil
 		}
-		if err := f.fitName(n.child("propertyNames"), m.Key); err != nil {
-			if err := f.note(n, jsonv.NewString(m.Key), misfitAt(path, "propertyNames", "%v", err)); err != nil {
-				return err
-			}
+		if _, err := f.fit(n.child("propertyNames"), jsonv.NewString(m.Key), ""); err != nil {
+			return misfitAt(path, "propertyNames", "%v", err)
 		}
 	}
 	if unexpected != nil {
 		return misfitAt(path, "additionalProperties", "unexpected additional properties %q", unexpected)
 	}
-	return f.fitRequired(n, object, path)
+	return f.fitRequired(n.value, object, path)
 }
 
-// fitName checks a key, which has no path of its own.
-func (f *fitting) fitName(n *schemaNode, key string) error {
-	if n == nil {
-		return nil
-	}
-	f.enter(n, ".") // no path is that, so what is under way for the object ends here
-	defer func() { f.scope = f.scope[:len(f.scope)-1] }()
-	_, err := f.try(n, jsonv.NewString(key), "")
-	return err
-}
-
-func (f *fitting) fitRequired(n *schemaNode, object jsonv.Value, path string) error {
-	schema := n.value
+func (f *fitting) fitRequired(schema, object jsonv.Value, path string) error {
 	require := func(keyword string, names jsonv.Value) error {
 		var missing []string
 		for _, name := range names.Items() {
-			if !object.Get(name.Str()).IsZero() {
-				continue
-			}
-			if f.note(n, jsonv.Value{}, misfitAt(childPath(path, name.Str()), "required", "it is missing")) != nil {
+			if object.Get(name.Str()).IsZero() {
 				missing = append(missing, name.Str())
 			}
 		}
@@ -261,31 +228,20 @@ func (f *fitting) fitRequired(n *schemaNode, object jsonv.Value, path string) er
 		}
 	}
 	present := slices.DeleteFunc(slices.Clone(object.Members()), func(m jsonv.Member) bool { return m.Value.IsZero() })
-	return cmp.Or(err, f.note(n, object, fitCount(schema, "Properties", len(present), path)))
+	return cmp.Or(err, fitCount(schema, "Properties", len(present), path))
 }
 
 func (f *fitting) matches(pattern, text string) bool {
 	if f.patterns[pattern] == nil {
-		if f.patterns == nil {
-			f.patterns = map[string]func(string) (bool, error){}
+		re, err := regexp.Compile(pattern)
+		if err != nil {
+			f.broken = fmt.Errorf("invalid schema: %w", err)
+			return false
 		}
-		f.patterns[pattern] = matcherOf(pattern)
+		if f.patterns == nil {
+			f.patterns = map[string]*regexp.Regexp{}
+		}
+		f.patterns[pattern] = re
 	}
-	matched, err := f.patterns[pattern](text)
-	if err != nil {
-		f.broken = fmt.Errorf("invalid schema: %w", err)
-	}
-	return matched
-}
-
-// matcherOf leaves to JavaScript's syntax what Go's does not have, such as looking ahead.
-func matcherOf(pattern string) func(string) (bool, error) {
-	if re, err := regexp.Compile(pattern); err == nil {
-		return func(text string) (bool, error) { return re.MatchString(text), nil }
-	}
-	re, err := jsregex.Compile(pattern, "")
-	if err != nil {
-		return func(string) (bool, error) { return false, err }
-	}
-	return re.Match
+	return f.patterns[pattern].MatchString(text)
 }

@@ -9,8 +9,11 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
-// fitAlone applies the keywords that hold no schema, other than "type".
+// fitAlone applies the keywords that hold no schema.
 func (f *fitting) fitAlone(schema, v jsonv.Value, path string) error {
+	if err := fitType(schema.Get("type"), v, path); err != nil {
+		return err
+	}
 	equal := func(other jsonv.Value) bool { return jsonv.Equal(v, other) }
 	if choices := schema.Get("enum"); !choices.IsZero() && !slices.ContainsFunc(choices.Items(), equal) {
 		return misfitAt(path, "enum", "%s does not equal any of %s", brief(v), brief(choices))
@@ -18,7 +21,7 @@ func (f *fitting) fitAlone(schema, v jsonv.Value, path string) error {
 	if only := schema.Get("const"); !only.IsZero() && !equal(only) {
 		return misfitAt(path, "const", "%s does not equal %s", brief(v), brief(only))
 	}
-	if name := schema.Get("format").Str(); f.formats && !fitsFormat(name, v) {
+	if name := schema.Get("format").Str(); f.formats && !FitsFormat(name, v) {
 		return misfitAt(path, "format", "%s is not a valid %s", brief(v), name)
 	}
 	switch v.Kind() {

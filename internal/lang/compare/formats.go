@@ -57,8 +57,8 @@ var (
 	notInURL        = regexp.MustCompile("[\\s<>\"{}|\\\\^`]")
 )
 
-// fitsFormat passes an unknown format, which [Unchecked] reports.
-func fitsFormat(name string, v jsonv.Value) bool {
+// FitsFormat passes an unknown format, which [Unchecked] reports.
+func FitsFormat(name string, v jsonv.Value) bool {
 	fits, known := formats[name]
 	return !known || fits(v)
 }

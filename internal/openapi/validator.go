@@ -1,0 +1,171 @@
+package openapi
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/jsregex"
+)
+
+// A schema is that of one body, parameter or header.
+type schema struct {
+	*shape
+	at        node
+	root      *def
+	validator *validator
+}
+
+// schema returns nil if there is none.
+func (r *reader) schema(n node, d direction) *schema {
+	if n.Kind() <= jsonv.Null {
+		return nil
+	}
+	return &schema{shape: r.shape(n), at: n, root: r.def(n, d), validator: r.validator}
+}
+
+// A validator has the library apply a document's defs. It compiles each when a value first meets it.
+type validator struct {
+	defs []*def // by id
+
+	mu       sync.Mutex // held for a whole validation, since the library has no way to pass one to a keyword
+	compiler *jsonschema.Compiler
+	compiled map[*def]*jsonschema.Schema
+	current  *validation
+}
+
+// A validation is the check of one value.
+type validation struct {
+	left      int // how many more defs it may apply
+	underWay  map[application]bool
+	flawsFit  bool
+	firstFlaw *misfit
+	broken    error // why there is no answer
+}
+
+// An application is a def, and how deep in the whole value the one is that it is applied to.
+type application struct {
+	def   *def
+	depth int
+}
+
+func newValidator() *validator {
+	v := &validator{compiler: jsonschema.NewCompiler(), compiled: map[*def]*jsonschema.Schema{}}
+	v.compiler.DefaultDraft(jsonschema.Draft2020)
+	v.compiler.UseLoader(jsonschema.SchemeURLLoader{}) // which loads nothing
+	v.compiler.UseRegexpEngine(v.pattern)
+	v.compiler.RegisterVocabulary(&jsonschema.Vocabulary{URL: "urn:seqtest:openapi", Compile: v.ownKeywords})
+	v.compiler.AssertVocabs()
+	return v
+}
+
+// defURL is followed by a def's id.
+const defURL = "def:///"
+
+func (v *validator) compile(d *def) (*jsonschema.Schema, error) {
+	if compiled := v.compiled[d]; compiled != nil {
+		return compiled, nil
+	}
+	plain, err := new(flattener).plain(d.value)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", d.source.position(), err)
+	}
+	address := fmt.Sprint(defURL, d.id)
+	_ = v.compiler.AddResource(address, plain) // it is there already if it has failed to compile
+	compiled, err := v.compiler.Compile(address)
+	if err != nil {
+		return nil, fmt.Errorf("%s: invalid schema: %w", d.source.position(), err)
+	}
+	v.compiled[d] = compiled
+	return compiled, nil
+}
+
+// misfits lists every way in which a value, which is at path, does not fit. An error means that there is no answer.
+func (s *schema) misfits(value jsonv.Value, path string) ([]misfit, error) {
+	var f flattener
+	plain, err := f.plain(value)
+	if err != nil {
+		return nil, err
+	}
+	v := s.validator
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	root, err := v.compile(s.root)
+	if err != nil {
+		return nil, err
+	}
+	list := func(run *validation) []misfit {
+		run.left = applicationsFor(f.values)
+		run.underWay = map[application]bool{{s.root, 0}: true}
+		v.current = run
+		failure, _ := errors.AsType[*jsonschema.ValidationError](root.Validate(plain))
+		if failure == nil || run.broken != nil {
+			return nil
+		}
+		return v.misfitsOf(failure, value, path)
+	}
+	strict := &validation{}
+	found := list(strict)
+	if strict.firstFlaw == nil || strict.broken != nil {
+		return found, strict.broken
+	}
+	// No value fits a flawed schema, which "not" or "oneOf" could turn into a pass. So see if the answer hangs on that.
+	lenient := &validation{flawsFit: true}
+	if hasOthers(list(lenient), found) {
+		strict.firstFlaw.path = path
+		found = append(found, *strict.firstFlaw)
+	}
+	return found, lenient.broken
+}
+
+// applicationsFor bounds the work on so many values, since a few references can make it exponential.
+func applicationsFor(values int) int {
+	return 100_000*min(values, 20) + 100*min(values, 100_000) + values
+}
+
+// A pattern is a [jsonschema.Regexp] that is compiled when text first meets it, so that a broken one counts only then.
+type pattern struct {
+	source    string
+	match     func(string) (bool, error)
+	validator *validator
+}
+
+func (v *validator) pattern(source string) (jsonschema.Regexp, error) {
+	return &pattern{source: source, validator: v}, nil
+}
+
+func (p *pattern) String() string { return p.source }
+
+func (p *pattern) MatchString(text string) bool {
+	run := p.validator.current
+	if run.broken != nil {
+		return false
+	}
+	if p.match == nil {
+		p.match = matcherOf(p.source)
+	}
+	matched, err := p.match(text)
+	if err != nil {
+		run.giveUp(fmt.Errorf("invalid schema: %w", err))
+	}
+	return matched
+}
+
+func (run *validation) giveUp(why error) { run.broken = cmp.Or(run.broken, why) }
+
+// matcherOf leaves to JavaScript's syntax what Go's does not have, such as looking ahead.
+func matcherOf(source string) func(string) (bool, error) {
+	if re, err := regexp.Compile(source); err == nil {
+		return func(text string) (bool, error) { return re.MatchString(text), nil }
+	}
+	re, err := jsregex.Compile(source, "")
+	if err != nil {
+		return func(string) (bool, error) { return false, err }
+	}
+	return re.Match
+}
