@@ -43,6 +43,9 @@ var layers = [][]string{
 var confined = map[string]string{
 	"github.com/go-rod/rod":  "internal/browser",
 	"github.com/dop251/goja": "internal/scenario/sandbox",
+
+	"github.com/getkin/kin-openapi":         "internal/openapi",
+	"github.com/santhosh-tekuri/jsonschema": "internal/openapi",
 }
 
 // A pkg is a package less its tests. Its path is relative to the module.

@@ -31,8 +31,8 @@ func (m mode) fitsSchema(left, right jsonv.Value) (Outcome, error) {
 
 // compileSchema has the library judge the schema's form. Values are checked here, since
 // the library rounds numbers to floats and knows no formats; a test holds the two to the
-// same verdicts otherwise. santhosh-tekuri/jsonschema does both, but it adds 9 ms to every
-// start of the program, and on a huge exponent it panics or passes what it should not.
+// same verdicts otherwise. santhosh-tekuri/jsonschema does both, but it would add 5 ms to the
+// start of every test binary, and on a huge exponent it panics or passes what it should not.
 func compileSchema(v jsonv.Value) (*schemaIndex, error) {
 	if v.Kind() != jsonv.Object && v.Kind() != jsonv.Bool {
 		return nil, fmt.Errorf("it must be an object, not %s", describe(v))
