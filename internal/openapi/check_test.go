@@ -279,6 +279,10 @@ func TestASchemaThatAppliesTooManyOthersIsGivenUp(t *testing.T) {
 	}
 	d := mustRead(t, answering("3.0.0", `{$ref: "#/s0"}`, append(doubling, "s60: {}")...))
 	assert.Equal(t, []string{"body is unchecked"}, names(d, exchange{body: "1"}))
+
+	d = mustRead(t, answering("3.0.0", `{$ref: "#/s"}`, `s: {allOf: [{items: {$ref: "#/s"}}, {items: {$ref: "#/s"}}]}`))
+	deep := strings.Repeat("[", 40) + strings.Repeat("]", 40)
+	assert.Equal(t, []string{"body is unchecked"}, names(d, exchange{body: deep}), "when they double with each level of the value")
 }
 
 // taking returns a document whose GET /a and GET /a/{p} have one parameter, which is named p.

@@ -29,11 +29,16 @@ type ownKeywords struct {
 	ref, names *def
 	format     string
 	flaw       *misfit
+	cost       int // how many schemas it applies to one value, itself included
 }
 
 func (v *validator) ownKeywords(_ *jsonschema.CompilerContext, keywords map[string]any) (jsonschema.SchemaExt, error) {
-	own := &ownKeywords{validator: v, ref: v.defOf(keywords[refKey]), names: v.defOf(keywords[namesKey])}
+	own := &ownKeywords{validator: v, ref: v.defOf(keywords[refKey]), names: v.defOf(keywords[namesKey]), cost: 1}
 	own.format, _ = keywords["format"].(string)
+	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
+		others, _ := keywords[keyword].([]any)
+		own.cost += len(others)
+	}
 	if flaw, flawed := keywords[flawKey].(map[string]any); flawed {
 		own.flaw = &misfit{}
 		own.flaw.flaw, _ = flaw["why"].(string)
@@ -54,6 +59,7 @@ func (v *validator) defOf(id any) *def {
 
 func (k *ownKeywords) Validate(ctx *jsonschema.ValidatorContext, value any) {
 	run := k.validator.current
+	run.left -= k.cost
 	if k.flaw != nil && !run.flawsFit {
 		if run.firstFlaw == nil {
 			run.firstFlaw = new(*k.flaw)
@@ -80,13 +86,12 @@ var errTooManySchemas = errors.New("the schema applies too many others to the va
 // apply checks the value at a path from the current one. A def that is under way for that value adds nothing.
 func (v *validator) apply(ctx *jsonschema.ValidatorContext, d *def, value any, path ...string) error {
 	run := v.current
-	run.left--
 	if run.left < 0 {
 		run.giveUp(errTooManySchemas)
 	}
 	this := application{d, len(ctx.ValueLocation()) + len(path)}
 	if run.broken != nil || run.underWay[this] {
-		return nil //nolint:nilerr // the validation as a whole reports it
+		return nil
 	}
 	compiled, err := v.compile(d)
 	if err != nil {

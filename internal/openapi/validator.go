@@ -41,7 +41,7 @@ type validator struct {
 
 // A validation is the check of one value.
 type validation struct {
-	left      int // how many more defs it may apply
+	left      int // how many more schemas it may apply
 	underWay  map[application]bool
 	flawsFit  bool
 	firstFlaw *misfit
@@ -125,7 +125,8 @@ func (s *schema) misfits(value jsonv.Value, path string) ([]misfit, error) {
 
 // applicationsFor bounds the work on so many values, since a few references can make it exponential.
 func applicationsFor(values int) int {
-	return 100_000*min(values, 20) + 100*min(values, 100_000) + values
+	const first, each, most = 100_000, 5_000, 50_000_000
+	return min(first+each*min(values, most/each), most)
 }
 
 // A pattern is a [jsonschema.Regexp] that is compiled when text first meets it, so that a broken one counts only then.
