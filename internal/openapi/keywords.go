@@ -29,7 +29,8 @@ type ownKeywords struct {
 	ref, names *def
 	format     string
 	flaw       *misfit
-	cost       int // how many schemas it applies to one value, itself included
+	exact      bool // it cannot judge a stand-in for a number
+	cost       int  // how many schemas it applies to one value, itself included
 }
 
 func (v *validator) ownKeywords(_ *jsonschema.CompilerContext, keywords map[string]any) (jsonschema.SchemaExt, error) {
@@ -39,6 +40,7 @@ func (v *validator) ownKeywords(_ *jsonschema.CompilerContext, keywords map[stri
 		others, _ := keywords[keyword].([]any)
 		own.cost += len(others)
 	}
+	own.exact = keywords["multipleOf"] != nil || keywords["uniqueItems"] == true
 	if flaw, flawed := keywords[flawKey].(map[string]any); flawed {
 		own.flaw = &misfit{}
 		own.flaw.flaw, _ = flaw["why"].(string)
@@ -60,6 +62,9 @@ func (v *validator) defOf(id any) *def {
 func (k *ownKeywords) Validate(ctx *jsonschema.ValidatorContext, value any) {
 	run := k.validator.current
 	run.left -= k.cost
+	if k.exact && run.inexact {
+		run.giveUp(errHugeNumber)
+	}
 	if k.flaw != nil && !run.flawsFit {
 		if run.firstFlaw == nil {
 			run.firstFlaw = new(*k.flaw)

@@ -9,7 +9,10 @@ import (
 )
 
 // A flattener makes the plain Go values that the validator takes, and counts them.
-type flattener struct{ values int }
+type flattener struct {
+	values  int
+	inexact bool // a number has a stand-in
+}
 
 func (f *flattener) plain(v jsonv.Value) (plain any, err error) {
 	f.values++
@@ -19,7 +22,7 @@ func (f *flattener) plain(v jsonv.Value) (plain any, err error) {
 	case jsonv.String:
 		return v.Str(), nil
 	case jsonv.Number:
-		return plainNumber(v)
+		return f.number(v)
 	case jsonv.Array:
 		items := make([]any, len(v.Items()))
 		for i, item := range v.Items() {
@@ -40,14 +43,22 @@ func (f *flattener) plain(v jsonv.Value) (plain any, err error) {
 	return nil, nil
 }
 
-var errHugeNumber = errors.New("a number has more than 1,000 digits, or an exponent over 999")
+var (
+	errLongNumber = errors.New("a number has more than 1,000 digits")
+	errHugeNumber = errors.New("a number has an exponent over 9,999")
+)
 
-// plainNumber refuses what the validator, which works in exact fractions, would panic or stall on.
-func plainNumber(v jsonv.Value) (json.Number, error) {
+// number keeps from the validator, which works in exact fractions, what it would panic or stall on.
+// One with a huge exponent gets a stand-in of the same type, which is beyond every other number too.
+func (f *flattener) number(v jsonv.Value) (json.Number, error) {
 	text := v.Decimal().String()
 	digits, exponent, _ := strings.Cut(text, "e")
-	if len(digits) > 1000 || len(exponent) > len("+999") {
-		return "", errHugeNumber
+	switch {
+	case len(digits) > 1000:
+		return "", errLongNumber
+	case len(exponent) > len("+9999"):
+		f.inexact = true
+		text = digits + "e" + exponent[:1] + "10000"
 	}
 	return json.Number(text), nil
 }

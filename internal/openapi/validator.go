@@ -43,6 +43,7 @@ type validator struct {
 type validation struct {
 	left      int // how many more schemas it may apply
 	underWay  map[application]bool
+	inexact   bool // a number in the value has a stand-in
 	flawsFit  bool
 	firstFlaw *misfit
 	broken    error // why there is no answer
@@ -71,7 +72,11 @@ func (v *validator) compile(d *def) (*jsonschema.Schema, error) {
 	if compiled := v.compiled[d]; compiled != nil {
 		return compiled, nil
 	}
-	plain, err := new(flattener).plain(d.value)
+	var f flattener
+	plain, err := f.plain(d.value)
+	if f.inexact {
+		err = errHugeNumber
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", d.source.position(), err)
 	}
@@ -102,6 +107,7 @@ func (s *schema) misfits(value jsonv.Value, path string) ([]misfit, error) {
 	list := func(run *validation) []misfit {
 		run.left = applicationsFor(f.values)
 		run.underWay = map[application]bool{{s.root, 0}: true}
+		run.inexact = f.inexact
 		v.current = run
 		failure, _ := errors.AsType[*jsonschema.ValidationError](root.Validate(plain))
 		if failure == nil || run.broken != nil {
