@@ -174,7 +174,7 @@ func (d *Def) Calls(params jsonv.Value) (names []string, hidden bool) {
 }
 
 type saving struct {
-	SaveAs Variable `json:"saveAs" role:"variable" check:"true" doc:"Stores the output."`
+	SaveAs Variable `json:"saveAs" role:"variable" check:"true" doc:"Stores the output; in a file, under rule set 2."`
 }
 
 // Saving gives the step "saveAs", which stores its output.

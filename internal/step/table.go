@@ -282,6 +282,9 @@ func (c Call) Params() any { return c.params }
 
 // Run carries the step out and returns its output.
 func (c Call) Run(ctx context.Context, h Host) (jsonv.Value, error) {
+	if c.saving.SaveAs != "" && h.Sequence() != nil && !h.Rules().EveryReadSaves {
+		return jsonv.Value{}, fault.Coded(fault.InvalidParameter, `%s takes "saveAs" only in a file with "rules": 2`, c.Def.Name())
+	}
 	output, err := c.output(ctx, h)
 	if err != nil || c.saving.SaveAs == "" {
 		return output, err

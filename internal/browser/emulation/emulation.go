@@ -85,7 +85,7 @@ func (e Settings) Requests(viewport bool) []proto.Request {
 		proto.EmulationSetLocaleOverride{Locale: locale},
 		proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{
 			{Name: "prefers-color-scheme", Value: cmp.Or(e.ColorScheme, "light")},
-			{Name: "prefers-reduced-motion", Value: cmp.Or(e.ReducedMotion, "no-preference")},
+			{Name: "prefers-reduced-motion", Value: e.ReducedMotion},
 		}},
 	}
 	if viewport {

@@ -36,6 +36,8 @@ type Set struct {
 	WholeLoops bool
 	// ExplicitRedirects fails a request whose expected 2xx came through a redirect that it did not ask to follow.
 	ExplicitRedirects bool
+	// EveryReadSaves lets "saveAs" store the output of each step that reads, where the first rule set fails most.
+	EveryReadSaves bool
 }
 
 // Page is the part of a [Set] by which a page is read. The page script gets it as JSON.
@@ -83,6 +85,7 @@ func Of(number int) Set {
 			Regexes:            true,
 			FieldsMayFormat:    true,
 		},
+		EveryReadSaves:     true,
 		NegativesWait:      true,
 		FailOnExceptions:   true,
 		FailOnServerErrors: true,

@@ -298,11 +298,11 @@ func TestEveryStepThatReadsTakesSaveAs(t *testing.T) {
 			}
 		}
 	}
-	env.Run(t, runtest.Case{Page: "<title>Home</title><script>localStorage.k = 'v'</script>", Steps: []string{
+	env.Run(t, runtest.Case{Page: "<title>Home</title><script>localStorage.k = 'v'</script>", Fields: `"rules": 2`, Steps: []string{
 		`navigate info "saveAs": "at"`, `storage getLocalStorage "key": "k", "saveAs": "item"`, `script "script": "return 7", "saveAs": "n"`,
 		`assert "left": "{{var:at.title}} {{var:item.value}} {{var:n}}", "operator": "equals", "right": "Home v 7"`,
-		`navigate reload "saveAs": "at"`,
-	}, FailsAt: 5, Says: []string{`would ignore "saveAs"`}})
+	}})
+	env.Run(t, runtest.Case{Page: "<p>", Steps: []string{`navigate reload "saveAs": "at"`}, FailsAt: 1, Says: []string{`would ignore "saveAs"`}})
 	env.Run(t, runtest.Case{Steps: []string{`script "script": "return 7", "saveAs": "no.good"`}, FailsAt: 1, Says: []string{`"saveAs"`}})
 }
 

@@ -36,7 +36,7 @@ func TestEvaluate(t *testing.T) {
 			eval("null", ""), is("null"), eval(`const o = {}; o.o = o; o`, ""), is(`{"o": "[Circular]"}`)}},
 		runtest.Case{Name: "P8 maxDepth shapes the output", Page: "<p>", Steps: []string{eval(`({a: {b: {c: 1}}})`, "")}, Output: `{"a":{"b":"[object]"}}`},
 		runtest.Case{Name: "P8 undefined cannot be read", Page: "<p>", Steps: []string{eval("1", ""), eval("undefined", ""), is("1")}, FailsAt: 3, Says: []string{"undefined"}},
-		runtest.Case{Name: "P8 G1 saveAs on another action", Page: "<p>", Steps: []string{`inspect listTargets "saveAs": "r"`}, FailsAt: 1, Says: []string{`would ignore "saveAs"`}},
+		runtest.Case{Name: "P8 G1 saveAs on another action", Page: "<p>", Steps: []string{`inspect listTargets "saveAs": "r"`}, FailsAt: 1, Says: []string{`"saveAs" only in a file with "rules": 2`}},
 		runtest.Case{Name: "G1 another action's param", Page: "<p>", Steps: []string{`inspect listTargets "maxDepth": 1`}},
 		runtest.Case{Name: "I8 a name that no token could read", Page: "<p>", Steps: []string{`inspect evaluateExpression "expression": "1", "saveAs": "a.b"`}, FailsAt: 1, Says: []string{"saveAs"}},
 	)

@@ -27,7 +27,7 @@ export function expectPaste(own) {
 /** Reports whether the focus is in a frame that may run no scripts, so that nothing hears what a key copies there. */
 export function focusIsUnseen() {
   const focused = focusedElement();
-  return focused instanceof HTMLIFrameElement && focused.hasAttribute('sandbox') && !focused.sandbox.contains('allow-scripts');
+  return Boolean(focused?.matches('iframe[sandbox]:not([sandbox~="allow-scripts" i])'));
 }
 
 keepListening(() => {
