@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-var profileName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
+var profileName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
 
 // DefaultReference names the connection of a launch that gives no name.
 const DefaultReference = "unnamed-connection-default"
@@ -19,7 +19,7 @@ func NormalizeReference(reference string) string {
 
 // ValidProfile returns an error unless name can name a profile's folder.
 func ValidProfile(name string) error {
-	if !profileName.MatchString(name) {
+	if len(name) > 64 || !profileName.MatchString(name) {
 		return fmt.Errorf(`profile %q must be 1 to 64 letters, digits, ".", "_" or "-", starting with a letter or digit`, name)
 	}
 	return nil

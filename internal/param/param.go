@@ -197,8 +197,10 @@ func (p *Param) typeNames() []string {
 
 // Find returns the parameter of this name, or nil.
 func Find(params []Param, name string) *Param {
-	if i := slices.IndexFunc(params, func(p Param) bool { return p.Name == name }); i >= 0 {
-		return &params[i]
+	for i := range params { // by index, since a Param is large
+		if params[i].Name == name {
+			return &params[i]
+		}
 	}
 	return nil
 }

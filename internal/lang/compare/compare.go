@@ -38,7 +38,11 @@ type operator struct {
 // A mode is how values are compared. See [CheckStrictly].
 type mode struct{ strict bool }
 
-func (m mode) operators() []operator {
+var operatorsByMode = map[mode][]operator{{}: mode{}.newOperators(), {strict: true}: mode{strict: true}.newOperators()}
+
+func (m mode) operators() []operator { return operatorsByMode[m] }
+
+func (m mode) newOperators() []operator {
 	return []operator{
 		{name: "equals", check: equals},
 		{name: "notEquals", want: "anything but ", check: not(equals)},

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -53,9 +54,13 @@ const pointerPattern = `(/([^~/]|~[01])*)*`
 var (
 	timePattern     = regexp.MustCompile(`(?i)^([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`)
 	durationPattern = regexp.MustCompile(`^P(\d+W|(\d+Y)?(\d+M)?(\d+D)?(T(\d+H)?(\d+M)?(\d+(\.\d+)?S)?)?)$`)
-	hostPattern     = regexp.MustCompile(`^([[:alnum:]]([[:alnum:]-]{0,61}[[:alnum:]])?(\.|$))+$`)
 	notInURL        = regexp.MustCompile("[\\s<>\"{}|\\\\^`]")
 )
+
+// hostPattern is compiled when it is first used, since that takes long.
+var hostPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([[:alnum:]]([[:alnum:]-]{0,61}[[:alnum:]])?(\.|$))+$`)
+})
 
 // FitsFormat passes an unknown format, which [Unchecked] reports.
 func FitsFormat(name string, v jsonv.Value) bool {
@@ -112,7 +117,7 @@ func isEmail(s string) bool {
 
 func isHostname(s string) bool {
 	ascii, err := idna.Punycode.ToASCII(s)
-	return err == nil && len(ascii) <= 253 && hostPattern.MatchString(ascii)
+	return err == nil && len(ascii) <= 253 && hostPattern().MatchString(ascii)
 }
 
 // address returns the zero address, which is of neither family, for text that is not one.

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
@@ -18,6 +19,7 @@ type Map struct {
 	base     location
 	kept     map[string]bool
 	recorded sync.Map // a set of origins
+	last     atomic.Pointer[located]
 }
 
 // New returns a Map onto the origin of baseURL that leaves keepOrigins alone.
@@ -110,8 +112,28 @@ func (m *Map) movable(s string) (location, bool) {
 	if m.idle() {
 		return location{}, false
 	}
-	l, ok := locate(s)
+	l, ok := m.locate(s)
 	return l, ok && !m.kept[l.origin()]
+}
+
+// locate spares the search where s starts as the last URL did, which most do.
+func (m *Map) locate(s string) (location, bool) {
+	if last := m.last.Load(); last != nil && strings.HasPrefix(s, last.start) {
+		l := last.location
+		l.rest = s[len(last.start)-len("/"):]
+		return l, true
+	}
+	l, ok := locate(s)
+	if ok && strings.HasPrefix(l.rest, "/") {
+		m.last.Store(&located{l, s[:len(s)-len(l.rest)] + "/"})
+	}
+	return l, ok
+}
+
+// A located is a location, and its text up to the slash that begins its path.
+type located struct {
+	location
+	start string
 }
 
 func (m *Map) move(l location) string { return m.base.scheme + l.user + m.base.host + l.rest }
