@@ -50,6 +50,7 @@ func TestAFileWithCasesIsRefusedWhenATokenCallsIt(t *testing.T) {
 
 // LAN-1, LAN-2
 func TestEditsAndCopiesKeepCommentsAndTheName(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	env, c := startServer(t)
 	env.Write(t, "api/table.jsonc", table)
 	env.Write(t, "_lib/h.json", runtest.File("h", "", passes))

@@ -34,6 +34,7 @@ func shows(text string) string {
 
 // CLK-2.
 func TestAnAuthenticatorMakesAndUsesPasskeys(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	e := runtest.New(t, runner.Options{})
 	e.Page("/passkeys", passkeys)
 	byName := runner.RunOptions{BaseURL: e.OtherURL}
