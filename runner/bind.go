@@ -83,9 +83,13 @@ func (h *host) isVariable(name string) bool {
 	return set || h.run.engine.table.Saves(h.frame.seq, name)
 }
 
+func (r *run) scope(vars *interp.Store, args jsonv.Value) interp.Scope {
+	return interp.Scope{Vars: vars, Args: args, Timestamp: r.began.UnixMilli(), Unique: r.unique, Env: r.env}
+}
+
 func (h *host) expand(params jsonv.Value) (jsonv.Value, error) {
 	r := h.run
-	scope := interp.Scope{Vars: h.frame.vars, Args: h.frame.args, Timestamp: r.began.UnixMilli(), Unique: r.unique, Env: r.env}
+	scope := r.scope(h.frame.vars, h.frame.args)
 	if h.caller != nil {
 		return interp.ExpandEnv(params, r.env)
 	}

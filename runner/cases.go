@@ -3,7 +3,6 @@ package runner
 import (
 	"fmt"
 
-	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/suite"
 )
 
@@ -27,14 +26,12 @@ func (f *frame) checkSingle() error {
 // expandCase replaces the tokens in the values of the run's case.
 func (r *run) expandCase() error {
 	f := r.top
-	scope := interp.Scope{Vars: f.vars, Args: f.args, Timestamp: r.began.UnixMilli(), Unique: r.unique, Env: r.env}
 	for _, m := range f.seq.Case.Args.Members() {
-		value, err := scope.Expand(m.Value)
+		value, err := r.scope(f.vars, f.args).Expand(m.Value)
 		if err != nil {
 			return &placedError{file: f.file, line: m.Value.Line(), err: err}
 		}
 		f.args = f.args.With(m.Key, value)
-		scope.Args = f.args
 	}
 	return nil
 }

@@ -61,7 +61,7 @@ func (r *run) checkIncludes(p *plan.Program, args jsonv.Value, depth int) error 
 		if !s.Is(step.Splices) || depth >= r.settings.MaxDepth || slices.ContainsFunc(s.Tokens(), readsVariable) {
 			continue
 		}
-		scope := interp.Scope{Args: args, Timestamp: r.began.UnixMilli(), Unique: r.unique, Env: r.env}
+		scope := r.scope(nil, args)
 		given, expandErr := scope.Expand(s.Params.Get("args"))
 		target, err := r.plans.Tree.Find(s.Text(param.Sequence))
 		if err = errors.Join(expandErr, err); err == nil {

@@ -32,7 +32,8 @@ checked with it. It exits 1 if there is an error.`,
 		if err != nil {
 			return err
 		}
-		_, engine, err := options.openToRead()
+		document := settings.OpenAPI
+		engine, err := newEngineToRead(settings)
 		if err != nil {
 			return err
 		}
@@ -41,7 +42,7 @@ checked with it. It exits 1 if there is an error.`,
 		if err != nil {
 			return err
 		}
-		report.CheckDocument(settings.OpenAPI, new(openapi.Loader))
+		report.CheckDocument(document, new(openapi.Loader))
 		if *asJSON {
 			err = printJSON(cmd, report)
 		} else {

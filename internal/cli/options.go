@@ -100,8 +100,13 @@ func (s *optionSet) openToRead() (*config.Config, *runner.Engine, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	engine, err := newEngineToRead(c)
+	return c, engine, err
+}
+
+// newEngineToRead is that engine, for options that are loaded. It changes them.
+func newEngineToRead(c *config.Config) (*runner.Engine, error) {
 	c.AllowCommands = true
 	c.OpenAPI = ""
-	engine, err := runner.New(runner.Options{Settings: c, Steps: builtin.StandIns(c)})
-	return c, engine, err
+	return runner.New(runner.Options{Settings: c, Steps: builtin.StandIns(c)})
 }

@@ -91,9 +91,6 @@ type Finding struct {
 	At        string // the document's file and line
 }
 
-// UncheckedName is the name of the finding that the body of an answer was not checked.
-func UncheckedName(answer string) string { return answer + " body is unchecked" }
-
 // KindOf returns the kind of finding that an error of [Response.Read] makes.
 func KindOf(err error) Kind {
 	if _, ok := errors.AsType[*Unreadable](err); ok {

@@ -23,7 +23,12 @@ func (o owed) name() string {
 	if o.status == 0 || o.step.allows(unansweredName(o.operation)) { // a long poll may send its header at once
 		return unansweredName(o.operation)
 	}
-	return UncheckedName(fmt.Sprint(o.operation, " ", o.status))
+	return uncheckedName(o.operation, o.status)
+}
+
+// uncheckedName is the name of the finding that the body of an answer was not checked.
+func uncheckedName(operation string, status int) string {
+	return fmt.Sprintf("%s %d body is unchecked", operation, status)
 }
 
 func unansweredName(operation string) string { return operation + " is unanswered" }
@@ -52,7 +57,7 @@ func (w *Watch) withHeld(failure error) error {
 	var names []string
 	for _, value := range w.open.Range {
 		if o := value.(owed); o.status != 0 {
-			names = append(names, UncheckedName(fmt.Sprint(o.operation, " ", o.status)))
+			names = append(names, uncheckedName(o.operation, o.status))
 		}
 	}
 	slices.Sort(names)

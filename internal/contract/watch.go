@@ -96,7 +96,7 @@ func (w *Watch) sent(req *Request) (s *Step, operation string) {
 func (w *Watch) answered(s *Step, operation string, req *Request, resp *Response) {
 	read := resp.Read
 	resp.Read = func() ([]byte, error) {
-		if s.allows(UncheckedName(fmt.Sprint(operation, " ", resp.Status))) { // which is how a stream gets through
+		if s.allows(uncheckedName(operation, resp.Status)) { // which is how a stream gets through
 			return nil, &Unreadable{"it is allowed to go unchecked"}
 		}
 		body, err := read()

@@ -100,7 +100,7 @@ func (p *Program) readAll() {
 	p.MayLeaveApp = p.MayLeaveApp || slices.ContainsFunc(urls, hostHasToken)
 	p.Profiles = profiles(p.AllSequences, p.AllSteps)
 	p.UsesBrowser = usesBrowser(p.AllSequences, p.AllSteps)
-	hidesSteps := func(s *Step) bool { return s.HidesCallee || s.Is(step.Scripted) || s.Is(step.InGo) }
+	hidesSteps := func(s *Step) bool { return s.HidesCallee || s.Is(step.Scripted|step.InGo) }
 	p.MayUseBrowser = p.UsesBrowser || p.Sequence.GoTest != nil || slices.ContainsFunc(p.AllSteps, hidesSteps)
 }
 
