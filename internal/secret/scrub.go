@@ -8,7 +8,7 @@ import (
 
 // Value returns v with its strings and keys masked. A number that spells a secret becomes a string.
 func (m *Masker) Value(v jsonv.Value) jsonv.Value {
-	if m.empty() {
+	if m.Empty() {
 		return v
 	}
 	switch v.Kind() {
@@ -36,7 +36,7 @@ func (m *Masker) Value(v jsonv.Value) jsonv.Value {
 // fields, except those tagged `mask:"-"`. What pointers point to is changed in
 // place; slices and maps are copied first, since others may share them.
 func (m *Masker) Scrub(ptr any) {
-	if m.empty() {
+	if m.Empty() {
 		return
 	}
 	s := scrubber{m, map[any]bool{}}

@@ -65,21 +65,35 @@ func (m *Masker) AddAll(other *Masker) {
 	}
 }
 
-// Mask returns text with each secret replaced. Secrets that overlap become one ***.
-func (m *Masker) Mask(text string) string {
+// A Range is the bytes of a text from Start up to End.
+type Range struct{ Start, End int }
+
+// Ranges returns the places in text that hold secrets, in order. Secrets that overlap share a range.
+func (m *Masker) Ranges(text string) (ranges []Range) {
 	spans := m.find(text)
-	if len(spans) == 0 {
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	for _, s := range spans {
+		if last := len(ranges) - 1; last >= 0 && s.start < ranges[last].End {
+			ranges[last].End = max(ranges[last].End, s.end)
+		} else {
+			ranges = append(ranges, Range{s.start, s.end})
+		}
+	}
+	return ranges
+}
+
+// Mask returns text with each of its [Masker.Ranges] replaced.
+func (m *Masker) Mask(text string) string {
+	ranges := m.Ranges(text)
+	if len(ranges) == 0 {
 		return text
 	}
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
 	done := 0
-	for _, s := range spans {
-		if s.start >= done {
-			out.WriteString(text[done:s.start])
-			out.WriteString(mask)
-		}
-		done = max(done, s.end)
+	for _, r := range ranges {
+		out.WriteString(text[done:r.Start])
+		out.WriteString(mask)
+		done = r.End
 	}
 	out.WriteString(text[done:])
 	return out.String()
@@ -89,7 +103,7 @@ func (m *Masker) Mask(text string) string {
 func (m *Masker) Contains(text string) bool { return len(m.find(text)) > 0 }
 
 func (m *Masker) find(text string) (spans []span) {
-	if m.empty() {
+	if m.Empty() {
 		return nil
 	}
 	cuts := cutsIn(text)
@@ -107,4 +121,5 @@ func (m *Masker) own() []form {
 	return m.forms
 }
 
-func (m *Masker) empty() bool { return m == nil || len(m.own()) == 0 && m.parent.empty() }
+// Empty reports whether m has no secrets.
+func (m *Masker) Empty() bool { return m == nil || len(m.own()) == 0 && m.parent.Empty() }
