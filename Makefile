@@ -65,7 +65,7 @@ soak: test-browsers
 scale: browser
 	$(GO) test -tags soak -count=1 -timeout 60m -v -p 1 -run Scale . ./internal/testkit/soak
 
-# Makes 2,000 sequence runs with known outcomes, half of them with every core busy.
+# Makes 5,000 sequence runs with known outcomes, half of them with every core busy.
 flakes: browser
 	$(GO) test -tags soak -count=1 -timeout 120m -v -run Flakes ./internal/testkit/soak
 

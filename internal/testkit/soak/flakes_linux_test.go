@@ -15,8 +15,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+const runsInEachHalf = 2500
+
 // TestFlakes runs the demo and conformance suites, with no retries, until each
-// half has made a thousand sequence runs. In the second half every core is kept busy.
+// half has made its sequence runs. In the second half every core is kept busy.
 func TestFlakes(t *testing.T) {
 	for _, half := range []string{"idle", "busy"} {
 		t.Run(half, func(t *testing.T) {
@@ -24,7 +26,7 @@ func TestFlakes(t *testing.T) {
 				keepBusy(t)
 			}
 			p, runs, wrong := newProject(t), 0, 0
-			for runs < 1000 {
+			for runs < runsInEachHalf {
 				output, _ := exec.Command("go", "run", "-C", "../../../testdata/conformance", ".", "-bin", binary).CombinedOutput()
 				counts := regexp.MustCompile(`(\d+)/(\d+) as expected`).FindStringSubmatch(string(output))
 				require.NotNil(t, counts, "%s", output)
