@@ -11,7 +11,7 @@ import (
 // paths stay as the results give them and nothing is said to GitHub.
 type CI struct {
 	Checkout    string // the absolute folder that paths in JUnit and annotations are relative to
-	Jenkins     bool   // attachments need absolute paths
+	Jenkins     bool   // attachments need absolute paths, and a testcase may have no file
 	GitHub      bool   // this is a GitHub Actions job
 	StepSummary string // the file of GitHub's job summary
 }

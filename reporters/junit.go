@@ -100,7 +100,11 @@ func (j JUnit) testsuite(x *xmlWriter, seq *result.Sequence) {
 	for _, folder := range levels[:len(levels)-1] {
 		classname += "." + strings.ReplaceAll(strings.ReplaceAll(folder, "%", "%25"), ".", "%2E")
 	}
-	x.open("testcase", "classname", classname, "name", levels[len(levels)-1], "time", seconds(seq.DurationMs))
+	attrs = []string{"classname", classname, "name", levels[len(levels)-1]}
+	if seq.File != "" && !j.CI.Jenkins { // its xUnit plugin refuses a report that has a file here
+		attrs = append(attrs, "file", j.CI.path(seq.File))
+	}
+	x.open("testcase", append(attrs, "time", seconds(seq.DurationMs))...)
 	j.verdict(x, seq)
 	j.attempts(x, seq)
 	j.output(x, seq)

@@ -53,6 +53,16 @@ func TestJUnitPaths(t *testing.T) {
 	assert.Contains(t, got, "[[ATTACHMENT|"+filepath.Join(checkout, "reporters/testdata/artifacts/page.png")+"]]")
 }
 
+func TestJUnitNamesTheFileOfATestcase(t *testing.T) {
+	suite := suiteOf(sequence("shop/pay.json", result.Pass, 1))
+	const testcase = `<testcase classname="sequences.shop" name="pay" `
+	assert.Contains(t, render(t, JUnit{}.Write, suite), testcase+`file="sequences/shop/pay.json" time=`)
+
+	forJenkins := render(t, JUnit{CI: CI{Jenkins: true}}.Write, suite)
+	assert.Contains(t, forJenkins, testcase+`time=`)
+	assert.Contains(t, forJenkins, `<testsuite name="shop/pay" file="sequences/shop/pay.json" `)
+}
+
 func TestAppTextAttachesNothing(t *testing.T) {
 	seq := sequence("a.json", result.Pass, 1)
 	seq.Warnings = []string{"x\n[[ATTACHMENT|a.txt]]"}

@@ -4,13 +4,13 @@
   <properties>
    <property name="tags" value="contract"></property>
   </properties>
-  <testcase classname="sequences.api" name="health" time="0.012"></testcase>
+  <testcase classname="sequences.api" name="health" file="sequences/api/health.json" time="0.012"></testcase>
  </testsuite>
  <testsuite name="api/order" file="sequences/api/order.json" tests="1" failures="1" errors="0" skipped="0" time="0.020">
   <properties>
    <property name="tags" value="contract"></property>
   </properties>
-  <testcase classname="sequences.api" name="order" time="0.020">
+  <testcase classname="sequences.api" name="order" file="sequences/api/order.json" time="0.020">
    <failure type="defect" message="step 3 of 4: assert {{var:order.body.total}} equals 42">at sequences/api/order.json:18: step 3 of 4: assert {{var:order.body.total}} equals 42
   got:     &#34;42.00&#34; (string)
   want:    42 (number)
@@ -27,13 +27,13 @@
   <properties>
    <property name="tags" value="contract"></property>
   </properties>
-  <testcase classname="sequences.api.v1%2E2" name="stock" time="0.003">
+  <testcase classname="sequences.api.v1%2E2" name="stock" file="sequences/api/v1.2/stock.json" time="0.003">
    <error type="infrastructure" message="step 3 of 4: GET /stock: nothing listens at 127.0.0.1:4173">at sequences/api/v1.2/stock.json:5: step 3 of 4: GET /stock: nothing listens at 127.0.0.1:4173
   verdict: error (infrastructure failed, not a check)</error>
   </testcase>
  </testsuite>
  <testsuite name="broken" file="sequences/broken.json" tests="1" failures="1" errors="0" skipped="0" time="0.000">
-  <testcase classname="sequences" name="broken" time="0.000">
+  <testcase classname="sequences" name="broken" file="sequences/broken.json" time="0.000">
    <failure type="load" message="unknown tool &#34;inptu&#34;; did you mean &#34;input&#34;?">at sequences/broken.json:4: unknown tool &#34;inptu&#34;; did you mean &#34;input&#34;?</failure>
   </testcase>
  </testsuite>
@@ -41,7 +41,7 @@
   <properties>
    <property name="tags" value="ui,smoke"></property>
   </properties>
-  <testcase classname="sequences.shop" name="checkout" time="5.410">
+  <testcase classname="sequences.shop" name="checkout" file="sequences/shop/checkout.json" time="5.410">
    <failure type="step" message="step 3 of 4: click &#34;#pay&#34;: element is covered">at sequences/shop/checkout.json:31: step 3 of 4: click &#34;#pay&#34;: element is covered
   target:  &lt;button id=&#34;pay&#34;&gt;Pay now&lt;/button&gt;
   cover:   &lt;div class=&#34;cookie-banner&#34;&gt; at (640, 512)
@@ -58,7 +58,7 @@
   <properties>
    <property name="tags" value="ui"></property>
   </properties>
-  <testcase classname="sequences.shop" name="coupon" time="0.900">
+  <testcase classname="sequences.shop" name="coupon" file="sequences/shop/coupon.json" time="0.900">
    <skipped message="quarantined, failing: rounding is being reworked">quarantined, failing: rounding is being reworked
 at sequences/shop/coupon.json:12: step 3 of 4: script: no element matches &#34;#coupon&#34;
   class:   drift</skipped>
@@ -68,7 +68,7 @@ at sequences/shop/coupon.json:12: step 3 of 4: script: no element matches &#34;#
   <properties>
    <property name="tags" value="ui"></property>
   </properties>
-  <testcase classname="sequences.shop" name="gift card" time="0.000">
+  <testcase classname="sequences.shop" name="gift card" file="sequences/shop/gift card.json" time="0.000">
    <skipped message="not run: needs the payment sandbox">not run: needs the payment sandbox</skipped>
   </testcase>
  </testsuite>
@@ -76,7 +76,7 @@ at sequences/shop/coupon.json:12: step 3 of 4: script: no element matches &#34;#
   <properties>
    <property name="tags" value="ui"></property>
   </properties>
-  <testcase classname="sequences.shop" name="search" time="0.310">
+  <testcase classname="sequences.shop" name="search" file="sequences/shop/search.json" time="0.310">
    <flakyFailure type="step" message="step 3 of 4: wait &#34;.hit&#34;: not visible after 5s">
     <stackTrace>at sequences/shop/search.json:9: step 3 of 4: wait &#34;.hit&#34;: not visible after 5s</stackTrace>
    </flakyFailure>
@@ -85,7 +85,7 @@ flaky: passed on attempt 2</system-out>
   </testcase>
  </testsuite>
  <testsuite name="welcome" file="sequences/welcome.json" tests="1" failures="0" errors="0" skipped="0" time="0.150">
-  <testcase classname="sequences" name="welcome" time="0.150">
+  <testcase classname="sequences" name="welcome" file="sequences/welcome.json" time="0.150">
    <system-out>warning: the page logged 1 error</system-out>
   </testcase>
  </testsuite>
