@@ -41,20 +41,23 @@ func (s *suiteTest) runGoTest() {
 	}
 	if leftOut != "" {
 		if chosen.Shard != nil { // a shard with no test still has its report
-			s.reportGoTest(&result.Suite{Shard: chosen.Shard})
+			empty := &result.Suite{Shard: chosen.Shard}
+			s.announce(empty, s.saveReports(empty))
 		}
 		t.Skip("seqtest: ", leftOut)
 	}
 
 	var outcome *result.Suite
+	var unsaved error
 	t.Cleanup(func() { // after those of Setup, which may yet fail the test
 		if outcome == nil || len(outcome.Sequences) == 0 {
 			return
 		}
 		if !callsOf(t).note(outcome.Sequences[0].Failed()) && t.Failed() {
 			outcome.Sequences[0] = *g.subtest.job.Fail(errFailedOutside)
+			unsaved = s.saveReports(outcome)
 		}
-		s.reportGoTest(outcome)
+		s.reportGoTest(outcome, unsaved)
 	})
 	process.Last()
 	c.Parallel = 1
@@ -62,6 +65,7 @@ func (s *suiteTest) runGoTest() {
 	if len(outcome.Sequences) == 0 {
 		t.Skip("seqtest: a flag of go test has left out its subtest")
 	}
+	unsaved = s.saveReports(outcome) // now, since a signal after this call ends the process at once
 	switch own := &outcome.Sequences[0]; {
 	case own.Failed():
 		t.FailNow()

@@ -23,37 +23,42 @@ func (s *suiteTest) finish(outcome *result.Suite) {
 	if outcome.ExitCode() != result.ExitPass {
 		t.Fail()
 	}
-	s.writeReports(outcome)
+	s.announce(outcome, s.saveReports(outcome))
 	if len(outcome.Sequences) == 0 {
 		t.Skip("seqtest: this shard has no sequences")
 	}
 }
 
-// reportGoTest adds a test that is written in Go to the reports. No test knows that it is the last, so each prints the total so far.
-func (s *suiteTest) reportGoTest(outcome *result.Suite) {
-	s.writeReports(outcome)
-	if len(outcome.Sequences) > 0 {
-		_, _ = io.WriteString(s.t.Output(), "so far: "+ledger.Summary()+"\n")
-	}
+// reportGoTest follows saveReports for a test that is written in Go. No test knows that it is the last, so each prints the total so far.
+func (s *suiteTest) reportGoTest(outcome *result.Suite, unsaved error) {
+	s.announce(outcome, unsaved)
+	_, _ = io.WriteString(s.t.Output(), "so far: "+ledger.Summary()+"\n")
 }
 
 // ledger holds what the tests of this process have reported.
 var ledger = report.NewLedger()
 
-func (s *suiteTest) writeReports(outcome *result.Suite) {
+// saveReports adds an outcome to the report files. That of a test written in Go replaces its earlier pass.
+func (s *suiteTest) saveReports(outcome *result.Suite) error {
 	t := s.t
-	t.Helper()
 	files := report.New(s.config, gotest.Package(), t.Name(), s.body.Rerun)
 	notes, err := ledger.Add(report.Entry{Test: t.Name(), InGo: s.goTest != nil, Pattern: goFlag("run"), Files: files, Outcome: outcome})
 	for _, note := range notes {
 		_, _ = fmt.Fprintln(t.Output(), note)
 	}
+	return err
+}
+
+// announce tells GitHub of failures, and fails the test if err says that a report was lost.
+func (s *suiteTest) announce(outcome *result.Suite, err error) {
+	t := s.t
+	t.Helper()
 	if outcome.ExitCode() != result.ExitPass { // a pass may be cached, and the job's summary would then have gaps
 		var annotations io.Writer = os.Stdout
 		if goFlag("v") == "test2json" {
 			annotations = io.Discard
 		}
-		err = errors.Join(err, files.CI.ReportToGitHub(annotations, outcome))
+		err = errors.Join(err, reporters.DetectCI(os.Getenv).ReportToGitHub(annotations, outcome))
 	}
 	if err != nil {
 		t.Error("seqtest: ", err)

@@ -2,6 +2,7 @@ package seqtest
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -26,11 +27,15 @@ import (
 // and returns when all have ended. They run in parallel, each in a clean browser
 // context. Finding no sequence fails t, unless it is a SEQTEST_* filter that
 // leaves none, which skips t.
+//
+// SIGINT, SIGTERM and SIGHUP stop the sequences. Once their teardown has run and the reports
+// are written, the signal is raised again, and ends the process unless that has a handler for it.
 func Run(t *testing.T, opts Options) {
 	t.Helper()
 	test := begin(t, opts, "{test}")
 	defer test.end()
 	test.serveIfAsked("", nil)
+	test.holdSignals()
 	chosen, err := selectSequences(test.config, test.engine)
 	if errors.Is(err, errFilteredOut) {
 		t.Skip("seqtest: ", err)
@@ -60,6 +65,9 @@ type suiteTest struct {
 
 	releaseWebServer func()
 
+	signalled      context.Context // nil until holdSignals
+	releaseSignals func()
+
 	localhost bool // see [Sequence.Localhost]
 }
 
@@ -87,8 +95,11 @@ func (s *suiteTest) run(chosen *selection.Selection) *result.Suite {
 	s.chosen = chosen
 	ctx, teardownBy, cancel := beforeTimeout(s.t, s.config.TeardownTimeout)
 	defer cancel()
+	ctx, stop := s.untilSignal(ctx)
+	defer stop()
 	outcome := chosen.Run(ctx, runner.SuiteOptions{Harness: s, Run: runner.RunOptions{TeardownBy: teardownBy}})
 	s.strays.report(s.t, outcome)
+	s.showInterrupted(outcome)
 	return outcome
 }
 
@@ -96,6 +107,7 @@ func (s *suiteTest) end() {
 	s.releaseWebServer()
 	s.engine.Close()
 	s.engine.Options().Shared.End()
+	s.letSignalsPass()
 }
 
 func open(t *testing.T, opts Options, folder string, call *share.Call) (*config.Config, *runner.Engine, error) {

@@ -95,6 +95,7 @@ func (seq Sequence) Test(t *testing.T, opts Options, body func(s *Session)) {
 	defer test.end()
 	test.localhost = seq.Localhost
 	test.serveIfAsked(t.Name(), seq.Tags)
+	test.holdSignals()
 	test.goTest = &goTest{body: body, header: seq.compile(name, test.engine)}
 	test.runGoTest()
 }

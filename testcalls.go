@@ -12,6 +12,7 @@ type testCalls struct {
 	mu     sync.Mutex
 	made   []Sequence
 	failed bool // one of them has, which explains why the test has
+	last   []func()
 }
 
 // callsByTest holds the *testCalls of each running test.
@@ -20,7 +21,10 @@ var callsByTest sync.Map
 func callsOf(t *testing.T) *testCalls {
 	calls, known := callsByTest.LoadOrStore(t, &testCalls{})
 	if !known {
-		t.Cleanup(func() { callsByTest.Delete(t) })
+		t.Cleanup(func() {
+			callsByTest.Delete(t)
+			calls.(*testCalls).end()
+		})
 	}
 	return calls.(*testCalls)
 }
@@ -49,4 +53,19 @@ func (c *testCalls) note(failed bool) bool {
 	defer c.mu.Unlock()
 	c.failed = c.failed || failed
 	return c.failed
+}
+
+// atEnd has f called after the clean-ups of all the calls.
+func (c *testCalls) atEnd(f func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.last = append(c.last, f)
+}
+
+func (c *testCalls) end() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, f := range c.last {
+		f()
+	}
 }

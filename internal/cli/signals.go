@@ -2,47 +2,53 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/seqtest/seqtest/internal/sys/interrupt"
 )
 
 const exitInterrupted = 130
 
-// interruptible returns a context that the first signal ends. The second ends the process.
+// interruptible returns a context that the first signal ends. The second ends the process,
+// unless it is SIGHUP, which a terminal that closes sends twice. If the first was SIGHUP, stop
+// ends the process by it.
 func interruptible(stderr io.Writer) (ctx context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	signals := make(chan os.Signal, 2)
+	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	interrupt.Notify(signals, syscall.SIGHUP)
+	var first os.Signal
+	ended := make(chan struct{})
 	go func() {
-		first, ok := <-signals
-		if !ok {
+		defer close(ended)
+		first = <-signals
+		if first == nil {
 			return
 		}
-		cause := errors.New("interrupted by SIGTERM")
-		if first == os.Interrupt {
-			cause = errors.New("interrupted by Ctrl-C (SIGINT)")
-		}
-		cancel(cause)
-		_, _ = fmt.Fprintf(stderr, "warning: %v; cleaning up. A second signal exits at once.\n", cause)
-		if _, ok := <-signals; ok {
-			os.Exit(exitInterrupted)
+		defer outliveReader()() // the signal may have ended it
+		cancel(interrupt.Cause(first))
+		_, _ = fmt.Fprintln(stderr, "warning:", interrupt.Notice(first))
+		for next := range signals {
+			if next != syscall.SIGHUP {
+				os.Exit(exitInterrupted)
+			}
 		}
 	}()
 	return ctx, func() {
 		signal.Stop(signals)
 		close(signals)
+		<-ended
 		cancel(nil)
+		if first == syscall.SIGHUP {
+			interrupt.Raise(first)
+		}
 	}
 }
 
 // outliveReader makes a write to a closed pipe an error instead of the end of
 // the process, so that teardown still runs under "seqtest run | head".
-func outliveReader() (stop func()) {
-	pipes := make(chan os.Signal, 1)
-	signal.Notify(pipes, syscall.SIGPIPE)
-	return func() { signal.Stop(pipes) }
-}
+func outliveReader() (stop func()) { return interrupt.Muffle(syscall.SIGPIPE) }

@@ -34,11 +34,11 @@ func (r *runCommand) watch(choose func() (*selection.Selection, error), all *sel
 				return err
 			}
 			latest = updated(latest, outcome, all.Sequences)
-			if err := reporter.Finish(outcome); err != nil {
-				return err
-			}
 			if err := r.reports(all).Write(latest); err != nil {
 				warnf(r.cmd, "%v", err)
+			}
+			if err := reporter.Finish(outcome); err != nil {
+				return err
 			}
 			if ctx.Err() == nil && !r.output.isJSON() {
 				_, _ = fmt.Fprintf(r.cmd.OutOrStdout(), "\nwatching %s; Ctrl-C stops\n", c.Dir)

@@ -8,6 +8,7 @@ import (
 // A resource is something that calls borrow. It is guarded by its process's lock.
 type resource struct {
 	value any
+	end   func()
 	users int
 	loans int // so far
 }
@@ -17,6 +18,20 @@ func (p *Process) Last() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.lasting = true
+}
+
+// EndLent ends whatever has no user, even if it was to last.
+func (p *Process) EndLent() {
+	var ending sync.WaitGroup
+	p.mu.Lock()
+	for key, r := range p.lent {
+		if r.users == 0 {
+			delete(p.lent, key)
+			ending.Go(r.end)
+		}
+	}
+	p.mu.Unlock()
+	ending.Wait()
 }
 
 // Borrow returns the process's value under a key, which open makes without blocking.
@@ -34,23 +49,24 @@ func Borrow[T any](c *Call, key any, linger time.Duration, open func() T, end fu
 	}
 	r := p.lent[key]
 	if r == nil {
-		r = &resource{value: open()}
+		opened := open()
+		r = &resource{value: opened, end: sync.OnceFunc(func() { end(opened) })}
 		p.lent[key] = r
 	}
 	r.users++
 	r.loans++
 	value = r.value.(T)
-	return value, sync.OnceFunc(func() { p.giveBack(key, r, linger, func() { end(value) }) })
+	return value, sync.OnceFunc(func() { p.giveBack(key, r, linger) })
 }
 
-func (p *Process) giveBack(key any, r *resource, linger time.Duration, end func()) {
+func (p *Process) giveBack(key any, r *resource, linger time.Duration) {
 	p.mu.Lock()
 	r.users--
 	loans, idle := r.loans, r.users == 0 && !p.lasting
 	p.mu.Unlock()
 	expire := func() {
 		if p.forget(key, r, loans) {
-			end()
+			r.end()
 		}
 	}
 	switch {
@@ -61,11 +77,11 @@ func (p *Process) giveBack(key any, r *resource, linger time.Duration, end func(
 	}
 }
 
-// forget reports false if the resource has been lent again, or is to last.
+// forget reports false if the resource has ended, has been lent again, or is to last.
 func (p *Process) forget(key any, r *resource, loans int) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if r.loans != loans || p.lasting {
+	if p.lent[key] != r || r.loans != loans || p.lasting {
 		return false
 	}
 	delete(p.lent, key)

@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -31,8 +32,9 @@ func init() {
 
 // serve is the whole life of a worker. It does not return.
 func serve() {
-	signal.Ignore(os.Interrupt) // the parent decides, and may still have a teardown to run
-	runtime.GOMAXPROCS(2)       // one for the script, one to watch it
+	// The parent decides, and may still have a teardown to run.
+	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	runtime.GOMAXPROCS(2) // one for the script, one to watch it
 	debug.SetMaxStack(maxStack)
 	debug.SetMemoryLimit(maxMemory * 3 / 4)
 

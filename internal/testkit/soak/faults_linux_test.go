@@ -93,6 +93,9 @@ func (tr *trial) check(t *testing.T, c *child, exit int, verdicts string, marks 
 	return all[0].Error
 }
 
+// bySignal is the exit code of a process that a signal has ended.
+const bySignal = -1
+
 func answerNow(*http.Request) {}
 
 func TestKilledProcess(t *testing.T) {
@@ -163,13 +166,13 @@ func TestUnwritableReport(t *testing.T) {
 
 func TestSignal(t *testing.T) {
 	runtest.NeedsBrowser(t)
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+	for signal, exit := range map[syscall.Signal]int{syscall.SIGINT: 1, syscall.SIGTERM: 1, syscall.SIGHUP: bySignal} {
 		t.Run(signal.String(), func(t *testing.T) {
 			tr := newTrial(t, hold, noError)
 			run := tr.run(t, tr.app, tr.reportTo...)
 			tr.awaitArrival(t)
 			require.NoError(t, run.Process.Signal(signal))
-			tr.check(t, run, 1, "fail skip", "teardown")
+			tr.check(t, run, exit, "fail skip", "teardown")
 		})
 	}
 }
@@ -181,7 +184,7 @@ func TestKill9(t *testing.T) {
 	run := tr.run(t, tr.app, tr.reportTo...)
 	tr.awaitArrival(t)
 	require.NoError(t, run.Process.Kill())
-	assert.Equal(t, -1, run.exitCode())
+	assert.Equal(t, bySignal, run.exitCode())
 	tr.requireNoBrowser(t, tr.groups)
 	require.Eventually(t, func() bool { return len(tr.leftovers(t)) == 0 }, time.Minute, 10*time.Millisecond)
 	stale := filepath.Join(tr.temp, "seqtest-browser-stale", "data") // as a power cut leaves, for the next run to remove
@@ -192,6 +195,25 @@ func TestKill9(t *testing.T) {
 }
 
 const appVariable = "SOAK_APP"
+
+// TestGoTestSignal runs itself as the user's test.
+func TestGoTestSignal(t *testing.T) {
+	runtest.NeedsBrowser(t)
+	if url := os.Getenv(appVariable); url != "" {
+		seqtest.Run(t, seqtest.Options{BaseURL: url, Parallel: 1, JUnit: "junit.xml", Results: "results.json"})
+		return
+	}
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+		t.Run(signal.String(), func(t *testing.T) {
+			tr := newTrial(t, hold, noError)
+			run := tr.launch(t, tr.app, userTest(t, "TestGoTestSignal"))
+			tr.awaitArrival(t)
+			run.signalGroup(t, signal)
+			assert.Contains(t, tr.check(t, run, bySignal, "fail skip", "teardown"), "interrupted by")
+			run.assertDiedOf(t, signal)
+		})
+	}
+}
 
 // TestGoTestTimeout runs itself as the user's test.
 func TestGoTestTimeout(t *testing.T) {
