@@ -258,14 +258,16 @@ func mediaType(text string) string {
 	return strings.ToLower(strings.TrimSpace(text))
 }
 
-func kindOf(v jsonv.Value) string {
-	switch v.Kind() {
+func kindOf(v jsonv.Value) string { return withArticle(v.Kind()) }
+
+func withArticle(kind jsonv.Kind) string {
+	switch kind {
 	case jsonv.Null:
 		return "null"
 	case jsonv.Array, jsonv.Object:
-		return fmt.Sprint("an ", v.Kind())
+		return fmt.Sprint("an ", kind)
 	}
-	return fmt.Sprint("a ", v.Kind())
+	return fmt.Sprint("a ", kind)
 }
 
 func (d *document) Outline() *result.Coverage { return d.outline }

@@ -84,6 +84,24 @@ func TestABrokenDocumentIsRefusedWithItsPlace(t *testing.T) {
 	assert.ErrorContains(t, err, "api.json: the document is larger than the limit of 16 MiB")
 }
 
+func TestAKeywordOfTheWrongKindIsNeverDropped(t *testing.T) {
+	for schema, want := range map[string]string{
+		`{properties: {a: {maximum: "4.5"}}}`:           "body.a fails maximum",
+		`{properties: {b: {minLength: "2"}}}`:           "body.b fails minLength",
+		`{required: [a, 200]}`:                          "body.200 is missing",
+		`{properties: {a: {maximum: n/a}}}`:             "body.a is unchecked",
+		`{properties: {a: {exclusiveMaximum: "true"}}}`: "body.a is unchecked",
+		`{properties: {b: {enum: "y, z"}}}`:             "body.b is unchecked",
+		`{properties: {b: {pattern: 12}}}`:              "body.b is unchecked",
+		`{required: c}`:                                 "body is unchecked",
+		`{properties: [{a: {type: string}}]}`:           "body is unchecked",
+		`{allOf: {properties: {a: {type: string}}}}`:    "body is unchecked",
+	} {
+		d := mustRead(t, "openapi: 3.0\npaths: {/a: {get: {responses: {200: {content: {application/json: {schema: "+schema+"}}}}}}}")
+		assert.Equal(t, []string{want}, names(d, exchange{url: "/a", body: `{"a": 5, "b": "x"}`}), schema)
+	}
+}
+
 func TestFlawsThatNoExchangeMeetsAreLetBe(t *testing.T) {
 	d := mustRead(t, `openapi: 3.0
 unknown: 1

@@ -91,6 +91,9 @@ func (t translator) schema(n node, whole *shape) jsonv.Value {
 	}
 	if !isReference(n) || t.version == version31 { // before that, a reference replaces the keywords beside it
 		for _, m := range n.Members() {
+			if why := wrongKind(m); why != "" {
+				return flawed(n.of(m.Value), why)
+			}
 			out = t.keyword(out, n, m, whole)
 		}
 		out = setConstantsApart(out)
@@ -133,9 +136,9 @@ func (t translator) refer(n node) jsonv.Value {
 	return t.def(target, t.into.direction).reference()
 }
 
-// keyword adds what m says to out. One that is unknown, or has a value of the wrong kind, says nothing.
+// keyword adds what m says to out. One that is unknown, null or empty says nothing.
 func (t translator) keyword(out jsonv.Value, n node, m jsonv.Member, whole *shape) jsonv.Value {
-	v := m.Value
+	v := keywordValue(m)
 	switch m.Key {
 	case "type":
 		if v = distinctNames(typesOf(v)); len(v.Items()) == 0 {
@@ -179,7 +182,7 @@ func (t translator) keyword(out jsonv.Value, n node, m jsonv.Member, whole *shap
 		v = count(v.Num())
 	case "required":
 		present := slices.DeleteFunc(slices.Clone(v.Items()), func(name jsonv.Value) bool {
-			return t.leftOut(whole.property(name.Str()))
+			return t.leftOut(whole.property(name.Text()))
 		})
 		v = distinctNames(present)
 	case "properties", "patternProperties", "dependentSchemas":
@@ -220,14 +223,14 @@ func (t translator) keyword(out jsonv.Value, n node, m jsonv.Member, whole *shap
 // count rounds down to one that the validator can hold.
 func count(n float64) jsonv.Value { return jsonv.NewInt(int(min(max(n, 0), math.MaxInt32))) }
 
-// distinctNames returns a list of the strings among some values, each once.
+// distinctNames returns a list of names, each once. YAML reads a name such as 200 as a number.
 func distinctNames(values []jsonv.Value) jsonv.Value {
 	var names []jsonv.Value
 	seen := map[string]bool{}
 	for _, v := range values {
-		if v.Kind() == jsonv.String && !seen[v.Str()] {
-			seen[v.Str()] = true
-			names = append(names, v)
+		if name := v.Text(); !seen[name] {
+			seen[name] = true
+			names = append(names, jsonv.NewString(name).At(v.Line(), v.Column()))
 		}
 	}
 	return jsonv.NewArray(names...)
