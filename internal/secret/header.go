@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"encoding/base64"
 	"strings"
 )
@@ -31,7 +32,7 @@ func (m *Masker) AddHeader(name, value string) {
 	}
 	for line := range strings.SplitSeq(value, "\n") {
 		line = strings.TrimSpace(line)
-		m.Add(line)
+		m.learn(entry{text: line, compound: true})
 		add(line)
 	}
 }
@@ -39,7 +40,7 @@ func (m *Masker) AddHeader(name, value string) {
 func (m *Masker) addCredential(header string) {
 	scheme, credential, _ := strings.Cut(header, " ")
 	credential = strings.TrimSpace(credential)
-	m.Add(credential)
+	m.Add(cmp.Or(credential, header))
 	if !strings.EqualFold(scheme, "Basic") {
 		return
 	}

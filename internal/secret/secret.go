@@ -1,5 +1,8 @@
-// Package secret hides known secrets, and the encodings that they commonly
-// travel in, from text and values that are about to be shown or saved.
+// Package secret hides known secrets from text and values that are about to be shown or saved.
+//
+// A secret is found behind escapes, which are undone in the text (escapes.go), and in the
+// forms that are made from it (forms.go), which an index holds with case and white space
+// folded away (index.go). So the time to mask grows with the text, and hardly with the secrets.
 package secret
 
 import (
@@ -18,9 +21,18 @@ const mask = "***"
 type Masker struct {
 	parent *Masker
 
-	mu    sync.RWMutex
-	known map[string]bool
-	forms []form // only ever appended to, so readers may keep the slice
+	mu      sync.RWMutex
+	known   map[entry]bool
+	pending []entry // known, and indexed only once there is text to mask
+	index   node
+}
+
+// An entry is one secret.
+type entry struct {
+	text string
+	// compound is set if it has public parts, such as keys, and secret ones that are
+	// entries too. It is then masked only where it is whole.
+	compound bool
 }
 
 // New returns a Masker with no secrets.
@@ -30,24 +42,50 @@ func New() *Masker { return &Masker{} }
 // is added to the child is not added to m.
 func (m *Masker) Child() *Masker { return &Masker{parent: m} }
 
-// Add makes value a secret. One under 6 bytes is masked only as a whole word.
-// A single character, such as one box of a code holds, gives nothing away and is ignored.
+// Add makes value a secret, and those of its parts that are shown alone: the fields of JSON, long
+// lines and the password of a URL. One under 6 bytes is masked only as a whole word. A single
+// character, such as one box of a code holds, gives nothing away and is ignored, as is a word like true.
 func (m *Masker) Add(value string) {
-	trimmed := strings.TrimSpace(value)
-	if m == nil || !Telling(trimmed) {
+	value = strings.TrimSpace(value)
+	if m == nil || slices.Contains(settingWords, value) {
 		return
+	}
+	parts, compound := partsOf(value)
+	if m.learn(entry{value, compound}) {
+		for _, part := range parts {
+			m.Add(part)
+		}
+	}
+}
+
+var settingWords = []string{"true", "false", "null", "yes", "no", "on", "off", "{}", "[]"}
+
+// A value shorter than this that no step has used is more likely a count or a status than a secret.
+const minUnused = 4
+
+// AddUnused is [Masker.Add] for a value that a file names, and that no step may ever use.
+func (m *Masker) AddUnused(value string) {
+	if len(strings.TrimSpace(value)) >= minUnused {
+		m.Add(value)
+	}
+}
+
+func (m *Masker) learn(e entry) (isNew bool) {
+	if m == nil || !Telling(e.text) {
+		return false
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if m.known[e] {
+		return false
+	}
 	if m.known == nil {
-		m.known = map[string]bool{}
+		m.known = map[entry]bool{}
 	}
-	for _, secret := range []string{value, trimmed} {
-		if !m.known[secret] {
-			m.known[secret] = true
-			m.forms = append(m.forms, formsOf(secret)...)
-		}
-	}
+	e.text = strings.Clone(e.text) // it may be a small part of a large answer
+	m.known[e] = true
+	m.pending = append(m.pending, e)
+	return true
 }
 
 // Telling reports whether text is long enough to be a secret.
@@ -57,10 +95,10 @@ func Telling(text string) bool { return utf8.RuneCountInString(text) > 1 }
 func (m *Masker) AddAll(other *Masker) {
 	for ; other != nil; other = other.parent {
 		other.mu.RLock()
-		values := slices.Collect(maps.Keys(other.known))
+		entries := slices.Collect(maps.Keys(other.known))
 		other.mu.RUnlock()
-		for _, value := range values {
-			m.Add(value)
+		for _, e := range entries {
+			m.learn(e)
 		}
 	}
 }
@@ -69,17 +107,52 @@ func (m *Masker) AddAll(other *Masker) {
 type Range struct{ Start, End int }
 
 // Ranges returns the places in text that hold secrets, in order. Secrets that overlap share a range.
-func (m *Masker) Ranges(text string) (ranges []Range) {
-	spans := m.find(text)
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-	for _, s := range spans {
-		if last := len(ranges) - 1; last >= 0 && s.start < ranges[last].End {
-			ranges[last].End = max(ranges[last].End, s.end)
-		} else {
-			ranges = append(ranges, Range{s.start, s.end})
+func (m *Masker) Ranges(text string) []Range {
+	if text == "" || m.Empty() {
+		return nil
+	}
+	return behindEscapes(text, maxEscapings, m.search)
+}
+
+func (m *Masker) search(text string) (found []Range) {
+	for ; m != nil; m = m.parent {
+		m.indexPending()
+		m.mu.RLock()
+		found = m.index.search(found, text)
+		m.mu.RUnlock()
+	}
+	return found
+}
+
+func (m *Masker) indexPending() {
+	m.mu.RLock()
+	none := len(m.pending) == 0
+	m.mu.RUnlock()
+	if none {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, e := range m.pending {
+		for _, f := range e.forms() {
+			m.index.insert(f)
 		}
 	}
-	return ranges
+	m.pending = nil
+}
+
+// merged puts ranges in order, and joins those that overlap.
+func merged(ranges []Range) []Range {
+	slices.SortFunc(ranges, func(a, b Range) int { return cmp.Compare(a.Start, b.Start) })
+	out := ranges[:0]
+	for _, r := range ranges {
+		if last := len(out) - 1; last >= 0 && r.Start < out[last].End {
+			out[last].End = max(out[last].End, r.End)
+		} else {
+			out = append(out, r)
+		}
+	}
+	return out
 }
 
 // Mask returns text with each of its [Masker.Ranges] replaced.
@@ -100,26 +173,15 @@ func (m *Masker) Mask(text string) string {
 }
 
 // Contains reports whether text holds anything that Mask would replace.
-func (m *Masker) Contains(text string) bool { return len(m.find(text)) > 0 }
-
-func (m *Masker) find(text string) (spans []span) {
-	if m.Empty() {
-		return nil
-	}
-	cuts := cutsIn(text)
-	for ; m != nil; m = m.parent {
-		for _, f := range m.own() {
-			spans = f.appendCut(f.appendWhole(spans, text), text, cuts)
-		}
-	}
-	return spans
-}
-
-func (m *Masker) own() []form {
-	m.mu.RLock()
-	defer m.mu.RUnlock()
-	return m.forms
-}
+func (m *Masker) Contains(text string) bool { return len(m.Ranges(text)) > 0 }
 
 // Empty reports whether m has no secrets.
-func (m *Masker) Empty() bool { return m == nil || len(m.own()) == 0 && m.parent.Empty() }
+func (m *Masker) Empty() bool {
+	if m == nil {
+		return true
+	}
+	m.mu.RLock()
+	own := len(m.known)
+	m.mu.RUnlock()
+	return own == 0 && m.parent.Empty()
+}

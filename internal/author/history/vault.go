@@ -130,7 +130,7 @@ func (v *vault) replace(text string, variableFor func(s Secret, spelling string,
 		text = interp.MapLiterals(text, func(literal string) string {
 			var out strings.Builder
 			done := 0
-			for at, ok := s.finder.First(literal, 0); ok; at, ok = s.finder.First(literal, at.End) {
+			for _, at := range s.finder.All(literal) {
 				if !s.isMeant(literal[:at.Start], literal[at.End:]) {
 					continue
 				}
