@@ -19,6 +19,7 @@ import (
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/share"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/step/artifact"
 	"github.com/seqtest/seqtest/internal/step/builtin"
 	"github.com/seqtest/seqtest/internal/sys/devserver"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
@@ -50,9 +51,10 @@ type Engine struct {
 	table     *step.Table
 	pool      *browser.Pool
 	servers   *devserver.Manager
+	evidence  artifact.Store
 	transport http.RoundTripper
 	documents *contract.Documents      // nil without an OpenAPI document
-	releases  []func()                 // of the pool and the transport
+	releases  []func()                 // of the pool, the transport and the evidence
 	secrets   *secret.Masker           // those from the environment, which every run masks
 	compiled  atomic.Pointer[plan.Set] // of the latest tree
 }
@@ -88,6 +90,7 @@ func New(options Options) (*Engine, error) {
 	e.pool = pool
 	e.transport = transport
 	e.releases = []func(){releasePool, releaseTransport}
+	e.openEvidence()
 	e.servers = devserver.NewManager(filepath.Join(options.StateDir, "logs"))
 	return e, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/seqtest/seqtest/internal/gotest"
+	"github.com/seqtest/seqtest/internal/share"
 	"github.com/seqtest/seqtest/internal/step/artifact"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/internal/sys/realpath"
@@ -55,23 +56,41 @@ func (h *host) WriteFile(name string, data []byte) (string, error) {
 	return path, atomicfile.Write(path, data)
 }
 
-// artifactDir is the run's own folder.
-func (r *run) artifactDir() string {
+// claimArtifactDir returns the run's own folder, which is empty.
+func (r *run) claimArtifactDir() string {
 	if user := r.auth.user; user != nil {
 		return user.artifactPath("auth-" + r.top.seq.Name)
 	}
+	lease := r.options.evidence
+	if lease == nil {
+		lease = r.engine.evidence.Lease()
+	}
 	name := artifact.Folder(r.top.seq)
-	if r.session.lasting && r.session.tabs.Spared == "" { // runs of one sequence may overlap
-		name += "-" + r.unique
-	} else if r.options.attempt > 0 {
+	if r.session.lasting && r.session.tabs.Spared == "" { // whoever drives it may look back at any run
+		return lease.ClaimExtra(name, r.unique)
+	}
+	if r.options.attempt > 0 {
 		name += fmt.Sprint(r.options.attempt + 1)
 	}
-	return filepath.Join(r.engine.options.Artifacts, name)
+	return lease.Claim(name)
 }
 
 func (r *run) artifactPath(name string) string {
-	r.artifacts.Do(func() { _ = os.RemoveAll(r.artifactDir()) }) // an earlier run's; writing reports any trouble
 	return filepath.Join(r.artifactDir(), artifact.FileName(r.secrets.Mask(name)))
+}
+
+// openEvidence gives the engine its store. Under go test the evidence is the process's, whose reports are written until it ends.
+func (e *Engine) openEvidence() {
+	e.evidence = artifact.Store{Root: e.options.Artifacts, Owner: new(artifact.Owner)}
+	if e.options.Shared == nil {
+		e.releases = append(e.releases, e.evidence.Owner.Close)
+		return
+	}
+	type key struct{ root string }
+	root, _ := filepath.Abs(e.options.Artifacts) // without a working directory, writing fails
+	e.evidence.Owner = share.Kept[artifact.Owner](e.options.Shared, key{root})
+	e.evidence.Package = gotest.Package()
+	e.evidence.Keep = true
 }
 
 func (r *run) saveArtifact(kind result.ArtifactKind, label, name string, data []byte) (string, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/schedule"
 	"github.com/seqtest/seqtest/internal/step"
+	"github.com/seqtest/seqtest/internal/step/artifact"
 	"github.com/seqtest/seqtest/result"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -74,6 +75,7 @@ type RunOptions struct {
 	app      harness.Env
 	saboteur harness.Saboteur
 	signIns  *signIns         // the suite's; nil outside one
+	evidence *artifact.Lease  // the suite's, or the run's own
 	worker   *schedule.Worker // nil outside a suite
 	attempt  int              // from 0, to keep the artifacts of each apart
 }

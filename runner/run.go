@@ -47,9 +47,9 @@ type run struct {
 	clock       timelimit.Clock
 	reached     atomic.Bool // the app has answered once
 	waiting     atomic.Int64
-	named       atomic.Int64 // how many names Go code has been given
-	failed      atomic.Bool  // set for teardown
-	artifacts   sync.Once    // empties their folder
+	named       atomic.Int64  // how many names Go code has been given
+	failed      atomic.Bool   // set for teardown
+	artifactDir func() string // claims it when first called
 	auth        authState
 	credentials atomic.Pointer[credential.Set]
 	gate        *credential.Gate
@@ -95,6 +95,7 @@ func (s *Session) newRun(plans *plan.Set, seq *suite.Sequence, o RunOptions) *ru
 		outcome: &result.Sequence{}, origins: map[string]string{}, excusedIn: map[*step.Resolved]*host{},
 	}
 	r.state = step.State{Table: e.table, Servers: e.servers, Env: o.app.Value, Jar: storage.NewJar(), Scenario: cmp.Or(o.Scenario, step.NewScenario())}
+	r.artifactDir = sync.OnceValue(r.claimArtifactDir)
 	r.guards.Secrets = r.secrets
 	r.journal = cmp.Or(o.app.Journal, journal.New())
 	r.journal.SetOrigin(browser.WebOrigin(r.settings.BaseURL))
@@ -120,6 +121,8 @@ func (e *Engine) identify(seq *suite.Sequence) *result.Sequence {
 
 // Run runs a sequence of tree to its end, teardown included, whatever becomes of ctx.
 func (s *Session) Run(ctx context.Context, tree *suite.Suite, seq *suite.Sequence, o RunOptions) *result.Sequence {
+	o.evidence = s.engine.evidence.Lease()
+	defer o.evidence.End()
 	if o.App != nil {
 		return s.engine.newJobs(tree, s, o, s.engine.options.Settings).RunOnce(ctx, seq, o.App)
 	}

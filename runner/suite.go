@@ -29,6 +29,8 @@ func (e *Engine) RunSuite(ctx context.Context, tree *suite.Suite, selected []*su
 	}
 	e.pool.Retry()
 	o.Run.signIns = &signIns{}
+	o.Run.evidence = e.evidence.Lease()
+	defer o.Run.evidence.End()
 	s := e.newJobs(tree, o.Session, o.Run, settings)
 	s.Observer = o.Observer
 	s.Harness = o.harness()
@@ -76,6 +78,7 @@ func (j *jobRunner) optionsOf(a jobs.Attempt) RunOptions {
 	if p, ok := a.App.(*prepared); ok {
 		o = p.options
 	}
+	o.evidence = j.options.evidence
 	o.attempt = a.Number
 	o.worker = a.Worker
 	o.saboteur = a.Saboteur

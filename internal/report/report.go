@@ -2,26 +2,24 @@
 package report
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/gotest"
+	"github.com/seqtest/seqtest/internal/step/artifact"
 	"github.com/seqtest/seqtest/reporters"
 	"github.com/seqtest/seqtest/result"
 )
 
-var notInFileName = regexp.MustCompile(`[^\pL\pN._-]+`)
+// maxLabelBytes leaves room for the rest of a file's name.
+const maxLabelBytes = 160
 
 // Expand puts the names of a package and a test for {pkg} and {test} in a path.
 func Expand(path, pkg, test string) string {
-	return strings.NewReplacer(
-		"{pkg}", notInFileName.ReplaceAllString(pkg, "-"), "{test}", notInFileName.ReplaceAllString(test, "-"),
-	).Replace(path)
+	return strings.NewReplacer("{pkg}", artifact.Plain(pkg), "{test}", artifact.Plain(test)).Replace(path)
 }
 
 // Files says where the report files of one test go.
@@ -41,21 +39,11 @@ func (r *Files) Spare(label string, worthKeeping func(os.FileInfo) bool) (notes 
 	for _, path := range []*string{&r.JUnit, &r.Results, &r.HTML} {
 		if info, err := os.Lstat(*path); err == nil && info.Mode().IsRegular() && worthKeeping(info) {
 			kept, ext := *path, filepath.Ext(*path)
-			*path = strings.TrimSuffix(kept, ext) + "." + inFileName(label) + ext
+			*path = strings.TrimSuffix(kept, ext) + "." + artifact.Shorten(artifact.Plain(label), maxLabelBytes, label) + ext
 			notes = append(notes, fmt.Sprintf("%s holds another run's report and is kept; this run's is %s", kept, *path))
 		}
 	}
 	return notes
-}
-
-// inFileName shortens a label that a file's name has no room for.
-func inFileName(label string) string {
-	const maxBytes = 160
-	name := notInFileName.ReplaceAllString(label, "-")
-	if len(name) <= maxBytes {
-		return name
-	}
-	return fmt.Sprintf("%s-%.4x", strings.ToValidUTF8(name[:maxBytes], ""), sha256.Sum256([]byte(label)))
 }
 
 // SpareFull keeps a run that a -run pattern narrowed to some of a test's subtests, as a
