@@ -39,9 +39,10 @@ func (s *suiteTest) runGoTest() {
 	if err != nil {
 		t.Fatal("seqtest: ", err)
 	}
+	chosen.Patterns = goPatterns()
 	if leftOut != "" {
 		if chosen.Shard != nil { // a shard with no test still has its report
-			empty := &result.Suite{Shard: chosen.Shard}
+			empty := &result.Suite{Shard: chosen.Shard, Fingerprints: chosen.Fingerprints()}
 			s.announce(empty, s.saveReports(empty))
 		}
 		t.Skip("seqtest: ", leftOut)

@@ -42,6 +42,7 @@ func Run(t *testing.T, opts Options) {
 	} else if err != nil {
 		t.Fatal("seqtest: ", err)
 	}
+	chosen.Patterns = goPatterns()
 	test.finish(test.run(chosen))
 }
 
@@ -141,6 +142,10 @@ func open(t *testing.T, opts Options, folder string, call *share.Call) (*config.
 		return nil, nil, fmt.Errorf("Options.Steps: %w", err)
 	}
 	return c, engine, nil
+}
+
+func goPatterns() selection.Patterns {
+	return selection.Patterns{Run: goFlag("run"), Skip: goFlag("skip")}
 }
 
 var errFilteredOut = errors.New("the SEQTEST_* filters leave nothing to run here")

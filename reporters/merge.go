@@ -19,7 +19,7 @@ type part struct {
 }
 
 // Merge joins results files into one suite. They must be all the shards of one
-// split, each once, or else all unsharded; no sequence may be in two of them.
+// split, each once and run with the same files, or else all unsharded; no sequence may be in two of them.
 // The suite lasts as long as its longest part.
 func Merge(files ...string) (*result.Suite, error) {
 	if len(files) == 0 {
@@ -34,7 +34,7 @@ func Merge(files ...string) (*result.Suite, error) {
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	if err := checkShards(parts); err != nil {
+	if err := errors.Join(checkShards(parts), checkFingerprints(parts)); err != nil {
 		return nil, err
 	}
 	return join(parts)

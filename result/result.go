@@ -23,6 +23,8 @@ type Suite struct {
 	StartedAt  time.Time  `json:"startedAt,omitzero"`
 	DurationMs Millis     `json:"durationMs"`
 	Shard      *Shard     `json:"shard,omitempty"`
+	// Fingerprints say what a shard was run with.
+	Fingerprints []Fingerprint `json:"fingerprints,omitempty"`
 	// OpenAPI has the coverage of each document that sequences were checked against.
 	OpenAPI []Coverage `json:"openapi,omitempty"`
 	// Interrupted says why the suite was cut short. Such a suite is never green.
@@ -35,6 +37,15 @@ type Shard struct {
 	Count int `json:"count"`
 	// Selection is a digest of the whole selection and its split. Shards that belong together share it.
 	Selection string `json:"selection"`
+}
+
+// A Fingerprint stands for the files and filters that decide the verdicts of a split.
+// Shards that belong together have the same Digest wherever they have the same Of.
+type Fingerprint struct {
+	Of     string `json:"of"` // such as "sequences"
+	Digest string `json:"digest"`
+	// Parts has a short mark for each file or filter. Two that differ may have the same one.
+	Parts map[string]string `json:"parts,omitempty"`
 }
 
 // A Sequence is the outcome of one file, or of one of its cases.

@@ -27,7 +27,7 @@ func (h *host) Path(name string) string {
 }
 
 func (h *host) Baselines() string {
-	const suffix = ".snapshots"
+	const suffix = artifact.BaselinesSuffix
 	switch seq := h.frame.seq; {
 	case seq == nil || seq.Path == "":
 		return ""

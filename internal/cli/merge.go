@@ -12,7 +12,8 @@ func newMergeCommand() *cobra.Command {
 		Use:   "merge RESULTS...",
 		Short: "Join the results files of shards into one report",
 		Long: `Join files that run --results wrote into one summary and one set of reports.
-It fails if a shard is missing, and otherwise exits as one run would have.`,
+It fails if a shard is missing or ran with other files than the rest, and
+otherwise exits as one run would have.`,
 		Example: "  seqtest merge shard-*.json --junit junit.xml --html report.html",
 		Args:    needsArgs("the results files to merge", 1, -1),
 	}

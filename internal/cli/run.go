@@ -95,6 +95,7 @@ func (r *runCommand) keepMatching(chosen *selection.Selection) error {
 	if err != nil {
 		return err
 	}
+	chosen.Patterns.Run = r.pattern
 	chosen.Keep(func(seq *suite.Sequence) bool {
 		return matcher.Match(reporters.Parent + "/" + gotest.CaseName(seq.Path, seq.Case.Name))
 	})

@@ -124,6 +124,11 @@ func (t *tally) add(e Entry, keep func(result.Sequence) result.Sequence) {
 	if !e.InGo || t.Shard == nil { // only the files' shards know their split
 		t.Shard = more.Shard
 	}
+	for _, added := range more.Fingerprints {
+		if !slices.ContainsFunc(t.Fingerprints, func(f result.Fingerprint) bool { return f.Of == added.Of }) {
+			t.Fingerprints = append(t.Fingerprints, added)
+		}
+	}
 	t.OpenAPI = coverage.Merge(t.OpenAPI, more.OpenAPI)
 	t.Interrupted = cmp.Or(t.Interrupted, more.Interrupted)
 	if more.StartedAt.IsZero() {

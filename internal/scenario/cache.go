@@ -53,8 +53,11 @@ const (
 // A cacheFile is the path of the file beside a scenario that holds its entries.
 type cacheFile string
 
-func cacheOf(scenarioFile string) cacheFile {
-	return cacheFile(strings.TrimSuffix(scenarioFile, filepath.Ext(scenarioFile)) + cacheSuffix)
+func cacheOf(scenarioFile string) cacheFile { return cacheFile(CacheFile(scenarioFile)) }
+
+// CacheFile returns the path of the file that holds the scripts of a scenario's agent steps.
+func CacheFile(scenarioFile string) string {
+	return strings.TrimSuffix(scenarioFile, filepath.Ext(scenarioFile)) + cacheSuffix
 }
 
 // read returns undefined if there is no file.

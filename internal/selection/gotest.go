@@ -17,7 +17,7 @@ import (
 // OfGoTest returns the selection of one test that is written in Go, or says why it is left out.
 func OfGoTest(engine *runner.Engine, tree *suite.Suite, test *suite.Sequence) (s *Selection, leftOut string, err error) {
 	c := engine.Options().Settings
-	s = &Selection{Config: c, Engine: engine, Tree: tree, Sequences: []*suite.Sequence{test}}
+	s = &Selection{Config: c, Engine: engine, Tree: tree, Sequences: []*suite.Sequence{test}, inGo: true}
 	if c.Shard.Count > 0 {
 		s.Shard = &result.Shard{Index: c.Shard.Index, Count: c.Shard.Count, Selection: "go-tests"}
 	}

@@ -26,6 +26,10 @@ type Selection struct {
 	Tree      *suite.Suite
 	Sequences []*suite.Sequence // in path order
 	Shard     *result.Shard
+	Patterns  Patterns // the front applies them
+
+	whole []*suite.Sequence // of all the shards
+	inGo  bool
 }
 
 // Load loads the engine's tree and selects from it by its settings and the names, if any are given.
@@ -64,6 +68,7 @@ func From(engine *runner.Engine, tree *suite.Suite, filter suite.Filter) (*Selec
 			return nil, err
 		}
 		s.Shard = &result.Shard{Index: c.Shard.Index, Count: c.Shard.Count}
+		s.whole = s.Sequences
 		s.Sequences, s.Shard.Selection = suite.Shard(s.Sequences, c.Shard.Index, c.Shard.Count, durations)
 	}
 	return s, nil
@@ -129,8 +134,10 @@ func (s *Selection) Keep(wanted func(*suite.Sequence) bool) {
 
 // Run runs the selection.
 func (s *Selection) Run(ctx context.Context, o runner.SuiteOptions) *result.Suite {
+	fingerprints := s.Fingerprints() // first, since the run reads the files as they are now
 	outcome := s.Engine.RunSuite(ctx, s.Tree, s.Sequences, o)
 	outcome.Shard = s.Shard
+	outcome.Fingerprints = fingerprints
 	return outcome
 }
 

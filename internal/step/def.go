@@ -66,6 +66,8 @@ type Def struct {
 	MayBeMissing func(params jsonv.Value) string
 	// OwnWords are the members of the output whose text never comes from the page.
 	OwnWords []string
+	// Files names those that the step reads, as they are written. It may be nil.
+	Files func(params jsonv.Value) []string
 
 	traits []traitRule
 	typ    reflect.Type

@@ -78,6 +78,14 @@ func (r *Resolved) TakesPatience() bool {
 // HidesScript reports whether the step runs JavaScript that is in a file of its own.
 func (r *Resolved) HidesScript() bool { return r.Text(param.ScriptFile) != "" }
 
+// Files returns those that the step reads, less its script and its baselines. Their names may hold tokens.
+func (r *Resolved) Files() []string {
+	if r.Def == nil || r.Def.Files == nil {
+		return nil
+	}
+	return slices.DeleteFunc(r.Def.Files(r.Params), func(name string) bool { return name == "" })
+}
+
 // Texts returns what is given to the parameters that have any of these roles, less what is empty.
 func (r *Resolved) Texts(roles ...param.Role) (texts []string) {
 	for _, at := range r.roles {

@@ -47,6 +47,20 @@ func (d Def) WithIf(traits Trait, holds func(params jsonv.Value) bool) Def {
 	return d
 }
 
+// Reading sets Files.
+func (d Def) Reading(files func(params jsonv.Value) []string) Def {
+	d.Files = files
+	return d
+}
+
+// FilesIn is for [Def.Reading]: a parameter names a file, or a list of them.
+func FilesIn(name string) func(params jsonv.Value) []string {
+	return func(params jsonv.Value) (files []string) {
+		params.Get(name).EachString(func(file string) { files = append(files, file) })
+		return files
+	}
+}
+
 // Given is for [Def.WithIf]: it holds if any of these parameters is given.
 func Given(names ...string) func(params jsonv.Value) bool {
 	return func(params jsonv.Value) bool {

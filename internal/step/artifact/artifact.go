@@ -17,6 +17,9 @@ var notInFileName = regexp.MustCompile(`[^\pL\pN._-]+`)
 // runSuffix ends the name of a run's folder. It keeps a.json apart from a/b.json.
 const runSuffix = ".run"
 
+// BaselinesSuffix follows the name of a file or a test in that of its folder of baselines.
+const BaselinesSuffix = ".snapshots"
+
 // Plain replaces what some system does not take in a file's name.
 func Plain(name string) string { return notInFileName.ReplaceAllString(name, "-") }
 

@@ -21,6 +21,7 @@ import (
 func assertSteps() []step.Def {
 	def := step.Define("assert", "", "Compares two values once or, with a condition, polls the page until it holds.", runAssert).
 		With(step.Check | step.Observes).
+		Reading(schemaFile).
 		NeedingBy(func(params jsonv.Value) step.Needs {
 			return step.Needs{Page: params.IsZero() || !params.Get("condition").IsZero()}
 		}).
@@ -140,6 +141,13 @@ func (p *assertParams) parseBody(h step.Host) {
 	if parsed, err := jsonv.Parse(p.Left.Str()); err == nil {
 		p.Left = parsed
 	}
+}
+
+func schemaFile(params jsonv.Value) []string {
+	if params.Get("operator").Str() != "schema" {
+		return nil
+	}
+	return []string{params.Get("right").Str()}
 }
 
 func (p *assertParams) loadSchema(h step.Host) error {

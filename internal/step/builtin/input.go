@@ -33,7 +33,8 @@ func inputSteps() []step.Def {
 		step.OnPage("input", "mousemove", "Moves the mouse to a point.", runMouseMove),
 		step.OnPage("input", "select", "Picks options of a <select>.", runSelect),
 		step.OnPage("input", "check", "Clicks a checkbox, radio button or switch if its state differs, and confirms it.", runCheck),
-		step.OnPage("input", "upload", "Sets the files of a file input, hidden or not, or answers the chooser that an element opens.", runUpload),
+		step.OnPage("input", "upload", "Sets the files of a file input, hidden or not, or answers the chooser that an element opens.", runUpload).
+			Reading(step.FilesIn("files")),
 		step.OnPage("input", "drag", "Drags with the mouse between points or elements.", runDrag).ForAgents(),
 		step.OnPage("input", "scroll", "Turns the mouse wheel.", runScroll).ForAgents(),
 		step.OnPage("input", "tap", "Touches an element's centre, or a point.", runTap),

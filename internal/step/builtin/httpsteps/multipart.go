@@ -39,6 +39,14 @@ func (p part) Validate() error {
 	return nil
 }
 
+func multipartFiles(params jsonv.Value) (files []string) {
+	parts, _ := partsOf(params.Get("multipart")) // the step reports what is wrong
+	for _, p := range parts {
+		files = append(files, p.File)
+	}
+	return files
+}
+
 // partsOf reads the value of "multipart", in which a list repeats its field.
 func partsOf(fields jsonv.Value) (parts []part, err error) {
 	for _, field := range fields.Members() {

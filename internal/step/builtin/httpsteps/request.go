@@ -21,6 +21,7 @@ import (
 func Request() step.Def {
 	return step.Define("request", "", "Sends an HTTP request. Without expectStatus any status passes, but for a 5xx under rule set 2.", runRequest).
 		With(step.Requests).
+		Reading(multipartFiles).
 		WithIf(step.Check, step.Given("expectStatus", "expectBody", "events")).
 		WithIf(step.Writes, cannotBeRepeated).
 		NeedingBy(func(params jsonv.Value) step.Needs {

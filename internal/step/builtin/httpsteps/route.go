@@ -26,7 +26,7 @@ import (
 // Route returns the step that answers a page's requests.
 func Route() step.Def {
 	return step.OnPage("network", "route", "Answers matching requests in place of the server, until the run ends. The latest route wins.", runRoute).
-		Needing(step.Needs{Page: true, Network: true}).With(step.Prepares)
+		Needing(step.Needs{Page: true, Network: true}).With(step.Prepares).Reading(step.FilesIn("file"))
 }
 
 type routeParams struct {
