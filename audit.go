@@ -108,6 +108,8 @@ func (a *auditStage) Run(name string, job harness.Job, saboteur harness.Saboteur
 		})
 	})
 	switch {
+	case run.t == nil && leftByFailFast(parent.t, name):
+		return job.Stop(errFailFast.Error()), errFailFast
 	case run.t == nil:
 		const reason = "a flag of go test left out a run of its audit"
 		return job.Skip(reason), errors.New(reason)

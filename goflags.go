@@ -31,6 +31,13 @@ func applyGoFlags(c *config.Config) {
 	c.FailFast = c.FailFast || goFlag("failfast") == "true"
 }
 
+var errFailFast = errors.New("go test -failfast stopped at a failure")
+
+// leftByFailFast reports whether -failfast, and not -run or -skip, is why t.Run did not start a subtest.
+func leftByFailFast(t *testing.T, name string) bool {
+	return goFlag("failfast") == "true" && gotest.Selects(goFlag("run"), goFlag("skip"), t.Name()+"/"+name)
+}
+
 // beforeTimeout returns a context that ends while there is still time for teardown
 // and reports, since go test's -timeout is a panic, and when teardown must end.
 func beforeTimeout(t *testing.T, teardown time.Duration) (ctx context.Context, teardownBy time.Time, cancel func()) {

@@ -54,7 +54,7 @@ func (s *suiteTest) runGoTest() {
 		if outcome == nil || len(outcome.Sequences) == 0 {
 			return
 		}
-		if !callsOf(t).note(outcome.Sequences[0].Failed()) && t.Failed() {
+		if !callsOf(t).note(outcome.Sequences[0].Failed() || outcome.Sequences[0].Stopped) && t.Failed() {
 			outcome.Sequences[0] = *g.subtest.job.Fail(errFailedOutside)
 			unsaved = s.saveReports(outcome)
 		}
@@ -70,8 +70,8 @@ func (s *suiteTest) runGoTest() {
 	switch own := &outcome.Sequences[0]; {
 	case own.Failed():
 		t.FailNow()
-	case own.Verdict == result.Skip && outcome.Interrupted != "":
-		t.Fatal("seqtest: it did not run: ", outcome.Interrupted)
+	case own.Stopped:
+		t.Fatal("seqtest: it did not run: ", own.Reason)
 	case own.Verdict == result.Skip || own.Quarantined:
 		t.SkipNow()
 	}

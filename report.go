@@ -19,6 +19,12 @@ func (s *suiteTest) finish(outcome *result.Suite) {
 	if len(outcome.Sequences) == 0 && len(s.chosen.Sequences) > 0 {
 		t.Skipf("seqtest: -run or -skip leaves no sequence to run; their names are like %s/FOLDER/FILE", t.Name())
 	}
+	for i := range outcome.Sequences {
+		seq := &outcome.Sequences[i]
+		if _, unstarted := s.unstarted.Load(gotest.CaseName(seq.Path, seq.Case)); unstarted && seq.Stopped {
+			s.failWithoutSubtest(seq)
+		}
+	}
 	_, _ = io.WriteString(t.Output(), reporters.Recap(outcome)+reporters.Summary(outcome)+"\n")
 	if outcome.ExitCode() != result.ExitPass {
 		t.Fail()
@@ -27,6 +33,14 @@ func (s *suiteTest) finish(outcome *result.Suite) {
 	if len(outcome.Sequences) == 0 {
 		t.Skip("seqtest: this shard has no sequences")
 	}
+}
+
+// failWithoutSubtest prints a sequence's failure as its subtest would, when go test will start none.
+// A tool that reruns failures then runs this one too.
+func (s *suiteTest) failWithoutSubtest(seq *result.Sequence) {
+	s.t.Fail()
+	name := s.t.Name() + "/" + gotest.CaseName(seq.Path, seq.Case)
+	gotest.PrintFailure(s.t, goFlag("v"), name, s.body.Render(seq))
 }
 
 // reportGoTest follows saveReports for a test that is written in Go. No test knows that it is the last, so each prints the total so far.

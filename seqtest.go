@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/seqtest/seqtest/internal/app"
@@ -59,6 +60,7 @@ type suiteTest struct {
 	host      *app.Host
 	ports     app.Pool
 	strays    strayPanics
+	unstarted sync.Map // the names of the subtests that go test -failfast would not start
 	body      reporters.Body
 	chosen    *selection.Selection
 	goTest    *goTest        // nil under Run

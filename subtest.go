@@ -43,14 +43,14 @@ func (s *suiteTest) Wrap(job harness.Job) {
 	apart(func() { passed = s.t.Run(name, sub.run) })
 	switch {
 	case sub.t == nil:
-		matcher, err := gotest.NewMatcher(goFlag("run"))
-		if goFlag("failfast") == "true" && err == nil && matcher.Match(s.t.Name()+"/"+name) {
-			job.Skip("go test -failfast stopped at a failure")
+		if leftByFailFast(s.t, name) {
+			job.Stop(errFailFast.Error())
+			s.unstarted.Store(name, true)
 		}
 	case sub.outcome == nil:
 		sub.abandoned.Store(true)
 		job.Fail(errParallel)
-	case !passed && !sub.outcome.Failed():
+	case !passed && !sub.outcome.Failed() && !sub.outcome.Stopped:
 		job.Fail(errFailedOutside)
 	}
 }
@@ -87,7 +87,7 @@ func (s *subtest) run(t *testing.T) {
 	}
 	_, _ = io.WriteString(t.Output(), s.body.Render(s.outcome))
 	switch {
-	case s.outcome.Failed():
+	case s.outcome.Failed() || s.outcome.Stopped:
 		t.Fail()
 	case s.outcome.Verdict == result.Skip || s.outcome.Quarantined:
 		t.SkipNow()

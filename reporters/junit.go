@@ -63,7 +63,7 @@ func junitChild(seq *result.Sequence) string {
 	switch w := word(seq); {
 	case w == wordPass:
 		return ""
-	case w == wordSkip:
+	case w == wordSkip || seq.Stopped:
 		return "skipped"
 	case seq.Verdict == result.Error:
 		return "error"

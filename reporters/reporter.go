@@ -76,7 +76,11 @@ const (
 )
 
 // word returns SKIP for a quarantined sequence, which must neither fail a suite nor count as passed.
+// It returns FAIL for one that a stop left unrun, so that a tool which reruns failures runs it.
 func word(seq *result.Sequence) string {
+	if seq.Stopped {
+		return wordFail
+	}
 	switch standingOf(seq) {
 	case failed:
 		return wordFail
@@ -87,11 +91,17 @@ func word(seq *result.Sequence) string {
 	}
 }
 
+// suiteWord returns SKIP for a suite in which nothing failed, but nothing passed either.
 func suiteWord(suite *result.Suite) string {
-	if suite.ExitCode() == result.ExitPass {
-		return wordPass
+	if suite.ExitCode() != result.ExitPass {
+		return wordFail
 	}
-	return wordFail
+	for i := range suite.Sequences {
+		if word(&suite.Sequences[i]) == wordPass {
+			return wordPass
+		}
+	}
+	return wordSkip
 }
 
 func resultLine(word, name string, took result.Millis) string {

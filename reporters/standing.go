@@ -24,7 +24,7 @@ func standingOf(seq *result.Sequence) standing {
 	switch {
 	case seq.Verdict == result.Skip:
 		return notRun
-	case seq.Quarantined:
+	case seq.Quarantined && !seq.Failed(): // an older results file may have an error in quarantine
 		return quarantined
 	case seq.Verdict != result.Pass:
 		return failed

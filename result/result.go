@@ -63,10 +63,14 @@ type Sequence struct {
 	Failure    *Failure `json:"failure,omitempty"`
 	// Reason says why the sequence was skipped or is quarantined.
 	Reason string `json:"reason,omitempty"`
+	// Stopped is set on a Skip that was not asked for: the suite stopped before the sequence
+	// started. Such a suite is never green, and go test and its events show the sequence as failed.
+	Stopped bool `json:"stopped,omitempty"`
 	// Flaky is set when an attempt failed and a later one passed. The verdict is
 	// then Pass, or Fail if the suite fails on flaky sequences.
 	Flaky bool `json:"flaky"`
 	// Quarantined sequences keep their true verdict, but neither fail the suite nor count as passed.
+	// Quarantine does not cover the verdict Error.
 	Quarantined bool `json:"quarantined"`
 	// Lenient is set on a pass that the latest rule set would have failed. Warnings say why.
 	Lenient bool `json:"lenient,omitempty"`
@@ -189,7 +193,7 @@ func (m Millis) Duration() time.Duration { return time.Duration(m) * time.Millis
 
 // Failed reports whether s turns its suite red.
 func (s *Sequence) Failed() bool {
-	return !s.Quarantined && (s.Verdict == Fail || s.Verdict == Error)
+	return s.Verdict == Error || s.Verdict == Fail && !s.Quarantined
 }
 
 // Exit codes of a suite.
@@ -203,8 +207,11 @@ const (
 // ExitCode returns the exit code that the verdicts call for.
 func (s *Suite) ExitCode() int {
 	code := ExitPass
+	cutShort := s.Interrupted != ""
 	for i := range s.Sequences {
 		switch seq := &s.Sequences[i]; {
+		case seq.Stopped:
+			cutShort = true
 		case !seq.Failed():
 		case seq.Verdict == Fail:
 			return ExitFail
@@ -212,7 +219,7 @@ func (s *Suite) ExitCode() int {
 			code = ExitInfrastructure
 		}
 	}
-	if code == ExitPass && s.Interrupted != "" {
+	if code == ExitPass && cutShort {
 		return ExitFail
 	}
 	return code

@@ -41,6 +41,25 @@ func (m *Matcher) Match(fullName string) bool {
 	return false
 }
 
+// Selects reports whether the patterns of -run and -skip leave a test to be started.
+// Package testing has refused them by now if they are not valid.
+func Selects(run, skip, fullName string) bool {
+	if wanted, err := NewMatcher(run); err != nil || !wanted.Match(fullName) {
+		return false
+	}
+	unwanted, err := NewMatcher(skip)
+	if skip == "" || err != nil {
+		return true
+	}
+	name := strings.Split(fullName, "/")
+	for _, levels := range unwanted.alternatives {
+		if matchLevels(levels, name) {
+			return len(levels) > len(name) // it then skips only tests below this one
+		}
+	}
+	return true
+}
+
 func matchLevels(levels []*regexp.Regexp, name []string) bool {
 	for i := range min(len(levels), len(name)) {
 		if !levels[i].MatchString(name[i]) {

@@ -33,8 +33,10 @@ type Job interface {
 	Run(App, Saboteur) *result.Sequence
 	// Fail fails the sequence for a cause outside its steps, even in quarantine. The steps that ran are kept.
 	Fail(error) *result.Sequence
-	// Skip says that the sequence did not run.
+	// Skip says that the sequence did not run, and was not meant to.
 	Skip(reason string) *result.Sequence
+	// Stop says that a stop has left the sequence unrun. One that asks to be skipped is only skipped.
+	Stop(reason string) *result.Sequence
 
 	// Fork returns a job for one run of an audit, whose outcome is not the sequence's.
 	// Forks with different numbers may run at once.

@@ -45,8 +45,12 @@ func (j *Job) Fork(number int) harness.Job {
 // Run implements [harness.Job].
 func (j *Job) Run(app harness.App, saboteur harness.Saboteur) *result.Sequence {
 	s, seq := j.suite, j.program.Sequence
-	if reason := s.skipReason(j.ctx, seq); reason != "" {
-		return j.Skip(reason)
+	switch stopped := s.stopReason(j.ctx); {
+	case len(seq.Errors) > 0: // a broken file is red whatever else happens
+	case seq.Skip != "":
+		return j.Skip(seq.Skip)
+	case stopped != "":
+		return j.Stop(stopped)
 	}
 	s.observe(func(o result.Observer) { o.Started(j.index) })
 	j.attempts = 0
@@ -58,9 +62,11 @@ func (j *Job) Run(app harness.App, saboteur harness.Saboteur) *result.Sequence {
 		outcome = s.Runner.Failed(seq, harness.Env{}, j.notReady)
 	} else {
 		outcome = j.repeat(app)
-		quarantine(outcome, seq)
 	}
 	j.heedApp(outcome, app)
+	if j.notReady == nil {
+		quarantine(outcome, seq)
+	}
 	j.tellOnce(outcome)
 	j.outcome = outcome
 	return outcome
@@ -75,7 +81,7 @@ func (j *Job) repeat(app harness.App) (kept *result.Sequence) {
 		if outcome.Verdict != result.Pass || outcome.Flaky {
 			repeats.Failed++
 		}
-		if kept == nil || kept.Verdict == result.Pass && (outcome.Verdict != result.Pass || !kept.Flaky && (outcome.Flaky || !kept.Lenient)) {
+		if kept == nil || j.saysMore(outcome, kept) {
 			kept = outcome
 		}
 		if outcome.Unloadable {
@@ -89,6 +95,19 @@ func (j *Job) repeat(app harness.App) (kept *result.Sequence) {
 		kept.Repeats = &repeats
 	}
 	return kept
+}
+
+// saysMore reports whether a later run of a repeated sequence should be shown in place of the one kept.
+func (j *Job) saysMore(later, kept *result.Sequence) bool {
+	switch {
+	case kept.Verdict == result.Fail: // quarantine would excuse it, and so hide the error
+		return later.Verdict == result.Error && j.program.Sequence.Quarantine != ""
+	case kept.Verdict != result.Pass:
+		return false
+	case later.Verdict != result.Pass:
+		return true
+	}
+	return !kept.Flaky && (later.Flaky || !kept.Lenient)
 }
 
 func (j *Job) retry(app harness.App) *result.Sequence {

@@ -123,16 +123,14 @@ func (s *Suite) observe(tell func(result.Observer)) {
 	}
 }
 
-func (s *Suite) skipReason(ctx context.Context, seq *suite.Sequence) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch {
-	case len(seq.Errors) > 0: // a broken file is red whatever else happens
-		return ""
-	case ctx.Err() != nil && seq.Skip == "":
+// stopReason says why no more sequences start, or is empty.
+func (s *Suite) stopReason(ctx context.Context) string {
+	if ctx.Err() != nil {
 		return context.Cause(ctx).Error()
 	}
-	return cmp.Or(seq.Skip, s.stopped)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.stopped
 }
 
 // RunOnce makes one attempt at a sequence, against an app, even if the sequence asks to be skipped.

@@ -32,8 +32,9 @@ func noteFlaky(passed *result.Sequence, fail bool) {
 	}
 }
 
+// quarantine excuses what a sequence found. A broken file and an error of the infrastructure are no findings.
 func quarantine(outcome *result.Sequence, seq *suite.Sequence) {
-	if seq.Quarantine != "" && !outcome.Unloadable {
+	if seq.Quarantine != "" && !outcome.Unloadable && outcome.Verdict != result.Error {
 		outcome.Quarantined = true
 		outcome.Reason = seq.Quarantine
 	}
@@ -44,6 +45,15 @@ func (j *Job) Skip(reason string) *result.Sequence {
 	j.outcome = j.suite.Runner.Identify(j.program.Sequence)
 	j.outcome.Verdict = result.Skip
 	j.outcome.Reason = reason
+	return j.outcome
+}
+
+// Stop implements [harness.Job].
+func (j *Job) Stop(reason string) *result.Sequence {
+	if asked := j.program.Sequence.Skip; asked != "" {
+		return j.Skip(asked)
+	}
+	j.Skip(reason).Stopped = true
 	return j.outcome
 }
 

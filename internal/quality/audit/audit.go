@@ -108,6 +108,9 @@ func Examine(job harness.Job, stage Stage, o Options) (*Sequence, *result.Sequen
 	if e.stopped != nil && plain.Verdict == result.Pass {
 		e.out.giveUp(e.stopped.Error())
 	}
+	if plain.Stopped {
+		return e.out, job.Stop(plain.Reason)
+	}
 	if plain.Verdict == result.Skip {
 		return e.out, job.Skip(plain.Reason)
 	}
