@@ -20,7 +20,7 @@ type part struct {
 
 // Merge joins results files into one suite. They must be all the shards of one
 // split, each once and run with the same files, or else all unsharded; no sequence may be in two of them.
-// The suite lasts as long as its longest part.
+// The suite lasts as long as its longest part. Evidence that a later run has replaced is left out.
 func Merge(files ...string) (*result.Suite, error) {
 	if len(files) == 0 {
 		return nil, errors.New("there are no results files to merge")
@@ -36,6 +36,9 @@ func Merge(files ...string) (*result.Suite, error) {
 	}
 	if err := errors.Join(checkShards(parts), checkFingerprints(parts)); err != nil {
 		return nil, err
+	}
+	for _, p := range parts {
+		dropReplacedEvidence(p.Suite)
 	}
 	return join(parts)
 }

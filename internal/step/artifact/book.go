@@ -25,10 +25,11 @@ type book struct{ root string }
 
 // An entry is a file of the book.
 type entry struct {
-	Folder   string `json:"folder"`
-	Replaces string `json:"replaces,omitempty"` // the folder that an extra one stands in for
-	Owner    string `json:"owner"`
-	Package  string `json:"package,omitempty"`
+	Folder   string    `json:"folder"`
+	Replaces string    `json:"replaces,omitempty"` // the folder that an extra one stands in for
+	Owner    string    `json:"owner"`
+	Package  string    `json:"package,omitempty"`
+	Claimed  time.Time `json:"claimed"`
 
 	used time.Time // when its run was last known to be under way: the file's time
 }
@@ -64,7 +65,7 @@ func (b book) read(file string) (e entry, known bool) {
 
 // write need not be atomic, since whoever reads holds the lock.
 func (b book) write(e entry) {
-	data, _ := json.Marshal(e) // strings only
+	data, _ := json.Marshal(e) // it holds nothing that can fail
 	_ = os.WriteFile(b.entryOf(e.Folder), data, 0o666)
 	b.touch(e.Folder)
 }
@@ -103,4 +104,22 @@ func (b book) sweep() (extras map[string][]string) {
 		}
 	}
 	return extras
+}
+
+// ClaimedAt returns when a run took the folder that holds a file, or the zero time if that is not known.
+func ClaimedAt(file string) time.Time {
+	for folder := filepath.Dir(file); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if !strings.Contains(filepath.Base(folder), runSuffix) {
+			continue
+		}
+		for root := folder; root != filepath.Dir(root); {
+			root = filepath.Dir(root)
+			name, _ := filepath.Rel(root, folder) // it is within
+			b := book{root}
+			if e, known := b.read(b.entryOf(filepath.ToSlash(name))); known {
+				return e.Claimed
+			}
+		}
+	}
+	return time.Time{}
 }

@@ -93,7 +93,7 @@ func (l *Lease) claim(name string, holder *Lease, choose func(book) string) stri
 			kept = append(kept, extra)
 		}
 	}
-	entry := entry{Folder: folder, Owner: o.id, Package: l.store.Package}
+	entry := entry{Folder: folder, Owner: o.id, Package: l.store.Package, Claimed: time.Now()}
 	if folder != name {
 		entry.Replaces = name
 		kept = append(kept, folder)
