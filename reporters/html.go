@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	_ "embed" // for the page's parts
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"html/template"
 	"io"
@@ -28,7 +29,8 @@ var (
 type HTML struct {
 	// Rerun returns the command that runs the sequence alone. It may be nil.
 	Rerun func(*result.Sequence) string
-	// MaxEmbedded bounds the bytes of artifacts, pictures and events in the page. The default is 48 MiB.
+	// MaxEmbedded bounds the bytes of artifacts, pictures and events in the page, as they are written there.
+	// The default is 40 MiB. The whole page takes at most 8 MiB more.
 	MaxEmbedded int64
 }
 
@@ -38,9 +40,11 @@ type pageView struct {
 	Total                         int
 	Standings, Tags, Folders      []choice
 	Failed, Errors, Untagged      int
-	Sequences                     iter.Seq[sequenceView]
+	Sequences                     iter.Seq[template.HTML]
+	Rows                          *rows
 	Embedder                      *embedder
 	Coverage                      []coverageView
+	ListsLeftOut                  bool // those of coverage, tags and folders
 
 	Style      template.CSS
 	Script     template.JS
@@ -64,7 +68,7 @@ func (h HTML) Write(w io.Writer, suite *result.Suite) error {
 		return err
 	}
 	view := pageView{
-		Verdict: strings.ToLower(suiteWord(suite)), Summary: Summary(suite), Interrupted: suite.Interrupted,
+		Verdict: strings.ToLower(suiteWord(suite)), Summary: Summary(suite), Interrupted: abridge(suite.Interrupted, maxEmbeddedText),
 		Took: shortDuration(suite.DurationMs), Total: len(suite.Sequences), Coverage: coverageViews(suite),
 		Style:  template.CSS(pageStyle),
 		Script: template.JS(script),
@@ -76,7 +80,14 @@ func (h HTML) Write(w io.Writer, suite *result.Suite) error {
 	}
 	ordered := view.tally(suite)
 	view.Embedder = newEmbedder(ordered, cmp.Or(h.MaxEmbedded, defaultMaxEmbedded))
-	view.Sequences = func(yield func(sequenceView) bool) {
+	view.Rows = &rows{template: page.Lookup("sequence"), files: view.Embedder, left: len(ordered)}
+	frame, err := view.fitFrame(page)
+	if err != nil {
+		return err
+	}
+	view.Rows.room = view.Embedder.limit + textRoom - frame - footRoom
+	var rowErr error
+	view.Sequences = func(yield func(template.HTML) bool) {
 		seen := map[string]int{}
 		for _, seq := range ordered {
 			v := viewOf(seq, Body{Rerun: h.Rerun}, view.Embedder)
@@ -87,12 +98,28 @@ func (h HTML) Write(w io.Writer, suite *result.Suite) error {
 			if n := seen[v.Key]; n > 1 {
 				v.Link = fmt.Sprintf("%s~%d", v.Key, n)
 			}
-			if !yield(v) {
+			var row template.HTML
+			if row, rowErr = view.Rows.render(v); rowErr != nil || !yield(row) {
 				return
 			}
 		}
 	}
-	return page.Execute(w, view)
+	err = page.Execute(w, view)
+	return cmp.Or(err, rowErr)
+}
+
+// fitFrame returns the size of the page with no rows. It leaves out lists that would take their room.
+func (v *pageView) fitFrame(page *template.Template) (int64, error) {
+	v.Sequences = slices.Values([]template.HTML{})
+	frame, err := rendered(page, v, textRoom/2)
+	if errors.Is(err, errNoRoom) {
+		v.Coverage = nil
+		v.Tags = nil
+		v.Folders = nil
+		v.ListsLeftOut = true
+		frame, err = rendered(page, v, textRoom)
+	}
+	return int64(len(frame)), err
 }
 
 // tally fills the filters and returns the sequences, those that need attention first.

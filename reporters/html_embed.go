@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"html"
 	"html/template"
 	"io"
 	"io/fs"
@@ -20,7 +21,7 @@ import (
 )
 
 const (
-	defaultMaxEmbedded = 48 << 20
+	defaultMaxEmbedded = 40 << 20
 	maxEmbeddedImage   = 8 << 20
 	maxEmbeddedText    = 256 << 10
 )
@@ -28,30 +29,40 @@ const (
 // An attachment is an artifact as the page holds it: an image, a text, or a note on why it is neither.
 type attachment struct {
 	Label, Path, Note string
-	Image             template.URL
-	Caption           string // of an image, in the viewer
+	Image             template.HTMLAttr // its src, which needs no escaping
+	Caption           string            // of an image, in the viewer
 	Text              string
 }
 
 // An embedder decides which files and events fit in a page, and reads the files.
 type embedder struct {
 	limit, used int64
-	granted     map[string]int64 // the bytes of each file that there is room for
+	spent       int64            // of used, on the rows so far
+	granted     map[string]grant // the files that there is room for
 	refused     map[string]string
 	LeftOut     int // files that were asked for and not embedded
 
-	grantedEvents map[*result.Event]bool
+	grantedEvents map[*result.Event]int64 // what each costs
 	EventsLeftOut int
 }
+
+// A grant is room for a file.
+type grant struct {
+	size int64 // of what is read
+	cost int64 // of that in the page
+}
+
+// pending returns the room that has been given to later rows.
+func (e *embedder) pending() int64 { return max(0, e.used-e.spent) }
 
 // newEmbedder gives room to events, up to their share, then to evidence, and last to
 // trace pictures. The sequences that need attention must come first.
 func newEmbedder(sequences []*result.Sequence, limit int64) *embedder {
 	e := &embedder{
 		limit:         limit,
-		granted:       map[string]int64{},
+		granted:       map[string]grant{},
 		refused:       map[string]string{},
-		grantedEvents: map[*result.Event]bool{},
+		grantedEvents: map[*result.Event]int64{},
 	}
 	firstPass := slices.IndexFunc(sequences, func(seq *result.Sequence) bool { return standingOf(seq) == passed })
 	if firstPass < 0 {
@@ -73,8 +84,8 @@ func newEmbedder(sequences []*result.Sequence, limit int64) *embedder {
 
 // Limits states the caps, for the foot of the page.
 func (e *embedder) Limits() string {
-	return fmt.Sprintf("This page embeds up to %s: images of up to %s, the first %s of each text, and %s of events.",
-		byteSize(e.limit), byteSize(maxEmbeddedImage), byteSize(maxEmbeddedText), byteSize(e.limit/eventShare))
+	return fmt.Sprintf("This page takes up to %s, and embeds up to %s: images of up to %s, the first %s of each text, and %s of events.",
+		byteSize(e.limit+textRoom), byteSize(e.limit), byteSize(maxEmbeddedImage), byteSize(maxEmbeddedText), byteSize(e.limit/eventShare))
 }
 
 func (e *embedder) reservePicture(step *result.Step) {
@@ -102,13 +113,42 @@ func (e *embedder) reserve(artifacts ...result.Artifact) {
 			e.refused[artifact.Path] = "it is not a regular file"
 		case size > maxEmbeddedImage:
 			e.refused[artifact.Path] = "it is larger than " + byteSize(maxEmbeddedImage)
-		case e.used+size > e.limit:
-			e.refused[artifact.Path] = "the page is at its limit of " + byteSize(e.limit)
 		default:
-			e.used += size
-			e.granted[artifact.Path] = size
+			e.grant(artifact, size)
 		}
 	}
+}
+
+func (e *embedder) grant(artifact result.Artifact, size int64) {
+	cost := int64(base64.StdEncoding.EncodedLen(int(size)))
+	if isText(artifact) {
+		cost = size
+	}
+	if isText(artifact) && e.used+cost <= e.limit {
+		data, _ := readHead(artifact.Path, size) // loading reports an error
+		cost = escapedSize(string(data))
+	}
+	if e.used+cost > e.limit {
+		e.refused[artifact.Path] = "the page is at its limit of " + byteSize(e.limit) + " for files"
+		return
+	}
+	e.used += cost
+	e.granted[artifact.Path] = grant{size, cost}
+}
+
+// escapedSize returns the bytes that text takes in the page. The template also writes a plus sign as five.
+func escapedSize(text string) int64 {
+	text = plain(text)
+	return int64(len(html.EscapeString(text)) + 4*strings.Count(text, "+"))
+}
+
+func readHead(path string, size int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	return io.ReadAll(io.LimitReader(f, size))
 }
 
 func (e *embedder) load(artifact result.Artifact) attachment {
@@ -127,13 +167,9 @@ func (e *embedder) fill(a *attachment, asText bool) error {
 	if why, ok := e.refused[a.Path]; ok {
 		return errors.New(why)
 	}
-	f, err := os.Open(a.Path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = f.Close() }()
-	size := e.granted[a.Path]
-	data, err := io.ReadAll(io.LimitReader(f, size+1))
+	size := e.granted[a.Path].size
+	e.spent += e.granted[a.Path].cost
+	data, err := readHead(a.Path, size+1)
 	if err != nil {
 		return err
 	}
@@ -151,7 +187,7 @@ func (e *embedder) fill(a *attachment, asText bool) error {
 	if !strings.HasPrefix(mime, "image/") {
 		return errors.New("it is not an image")
 	}
-	a.Image = template.URL("data:" + mime + ";base64," + base64.StdEncoding.EncodeToString(data))
+	a.Image = template.HTMLAttr(`src="data:` + mime + ";base64," + base64.StdEncoding.EncodeToString(data) + `"`)
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package reporters
 
 import (
-	"html"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/wording"
@@ -59,14 +58,12 @@ func (e *embedder) reserveEvent(event *result.Event) bool {
 		return false
 	}
 	v := viewOfEvent(event)
-	text := plain(v.Text + v.More + v.Source)
-	// The template also writes a plus sign as five bytes.
-	size := int64(eventMarkup + len(html.EscapeString(text)) + 4*strings.Count(text, "+"))
+	size := eventMarkup + escapedSize(v.Text+v.More+v.Source)
 	if size > room {
 		return false
 	}
 	e.used += size
-	e.grantedEvents[event] = true
+	e.grantedEvents[event] = size
 	return true
 }
 
@@ -93,7 +90,8 @@ func (e *embedder) events(step *result.Step) eventsView {
 		if event.Level == "error" && v.FirstError == "" {
 			v.FirstError = wording.Clip(oneLine(event.Text), maxStepOutput)
 		}
-		if e.grantedEvents[event] {
+		if cost, granted := e.grantedEvents[event]; granted {
+			e.spent += cost
 			v.Shown = append(v.Shown, viewOfEvent(event))
 		}
 	}

@@ -28,6 +28,7 @@ type sequenceView struct {
 	Timeline, Cleanup     []stepView
 	Evidence              evidenceView
 	Earlier               []attemptView
+	Lacks                 string // what the page has no room for
 }
 
 type failureView struct {

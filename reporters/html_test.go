@@ -37,7 +37,7 @@ func TestEV2_EvidenceComesBeforePicturesUnderTheCap(t *testing.T) {
 	traced.Steps = []result.Step{{Number: 1, Picture: picture}}
 	shot.Artifacts = []result.Artifact{{Kind: result.Screenshot, Label: "shot", Path: "testdata/artifacts/page.png"}}
 
-	page := render(t, HTML{MaxEmbedded: int64(len(png))}.Write, suiteOf(traced, shot))
+	page := render(t, HTML{MaxEmbedded: int64(base64.StdEncoding.EncodedLen(len(png)))}.Write, suiteOf(traced, shot))
 	assert.Equal(t, 1, strings.Count(page, "data:image/png"))
 	assert.Contains(t, page, `alt="shot"`)
 	assert.Contains(t, page, "picture not embedded: the page is at its limit of ")
