@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/wording"
@@ -19,6 +20,8 @@ type Suite struct {
 	Sequences []*Sequence
 
 	byName, byID, byPath, byFoldedPath, byBase index
+
+	hints *hints
 }
 
 type index map[string][]*Sequence
@@ -31,7 +34,7 @@ func (x index) add(key string, seq *Sequence) {
 
 func newSuite(seqs []*Sequence) *Suite {
 	slices.SortStableFunc(seqs, inPathOrder)
-	s := &Suite{seqs, index{}, index{}, index{}, index{}, index{}}
+	s := &Suite{seqs, index{}, index{}, index{}, index{}, index{}, &hints{byName: map[string]string{}}}
 	for _, seq := range seqs {
 		if !seq.nameless {
 			s.byName.add(seq.Name, seq)
@@ -63,9 +66,15 @@ func cleanPath(typed string) string { return path.Clean(strings.ReplaceAll(typed
 type FindError struct {
 	Matches []*Sequence // empty if there is no such sequence
 	message string
+	hint    func() string // it searches every name, so it waits until the error is read
 }
 
-func (e *FindError) Error() string { return e.message }
+func (e *FindError) Error() string {
+	if e.hint == nil {
+		return e.message
+	}
+	return e.message + e.hint()
+}
 
 // Find returns the sequence with this name, else this path, else this file name.
 // In the last two, case and the extension do not count. It returns an unloadable
@@ -73,7 +82,7 @@ func (e *FindError) Error() string { return e.message }
 func (s *Suite) Find(name string) (*Sequence, error) {
 	matches := s.lookup(name)
 	if len(matches) == 0 {
-		return nil, &FindError{message: fmt.Sprintf("no sequence is named %q%s", name, s.nameHint(name))}
+		return nil, &FindError{message: fmt.Sprintf("no sequence is named %q", name), hint: func() string { return s.nameHint(name) }}
 	}
 	return only(matches, fmt.Sprintf("%q", name))
 }
@@ -105,10 +114,32 @@ func only(matches []*Sequence, what string) (*Sequence, error) {
 	if len(matches) == 1 {
 		return matches[0], nil
 	}
-	return nil, &FindError{slices.Clone(matches), fmt.Sprintf("%s is ambiguous: it matches %s", what, wording.List(labels(matches), maxListed))}
+	return nil, &FindError{Matches: slices.Clone(matches), message: fmt.Sprintf("%s is ambiguous: it matches %s", what, wording.List(labels(matches), maxListed))}
 }
 
+// hints are those of the missing names that have been looked for.
+type hints struct {
+	mu     sync.Mutex
+	byName map[string]string
+}
+
+// nameHint searches for each name once, and in a large tree only for the first few, since each search reads the whole tree.
 func (s *Suite) nameHint(name string) string {
+	const mostNamesRead = 100_000
+	if s.hints == nil {
+		return ""
+	}
+	s.hints.mu.Lock()
+	defer s.hints.mu.Unlock()
+	hint, known := s.hints.byName[name]
+	if !known && len(s.hints.byName)*len(s.Sequences) < mostNamesRead {
+		hint = s.searchNames(name)
+		s.hints.byName[name] = hint
+	}
+	return hint
+}
+
+func (s *Suite) searchNames(name string) string {
 	var names, paths, unread []string
 	for _, seq := range s.Sequences {
 		if seq.nameless {

@@ -6,7 +6,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/seqtest/seqtest/suite"
 )
@@ -17,8 +16,14 @@ func choose(tree *suite.Suite, root string, paths []string) ([]*suite.Sequence, 
 		return nil, fmt.Errorf("%s holds no sequence files", root)
 	}
 	chosen := map[*suite.Sequence]bool{}
+	under := map[string][]*suite.Sequence{".": tree.Sequences} // by their paths, and those of their folders
+	for _, seq := range tree.Sequences {
+		for at := seq.Path; at != path.Dir(at) && at != ""; at = path.Dir(at) {
+			under[at] = append(under[at], seq)
+		}
+	}
 	for _, typed := range paths {
-		found, err := at(tree, root, typed)
+		found, err := at(tree, under, root, typed)
 		if err != nil {
 			return nil, err
 		}
@@ -32,20 +37,15 @@ func choose(tree *suite.Suite, root string, paths []string) ([]*suite.Sequence, 
 }
 
 // at reads typed as a path from the working directory, else from the root, else as a name.
-func at(tree *suite.Suite, root, typed string) ([]*suite.Sequence, error) {
-	under := func(prefix string) []*suite.Sequence {
-		return slices.DeleteFunc(slices.Clone(tree.Sequences), func(seq *suite.Sequence) bool {
-			return prefix != "." && !strings.HasPrefix(seq.Path+"/", prefix+"/")
-		})
-	}
+func at(tree *suite.Suite, under map[string][]*suite.Sequence, root, typed string) ([]*suite.Sequence, error) {
 	relative, inside := within(root, typed)
 	if _, holdsRoot := within(typed, root); holdsRoot {
 		return tree.Sequences, nil
 	}
-	if found := under(relative); inside && len(found) > 0 {
+	if found := under[relative]; inside && len(found) > 0 {
 		return found, nil
 	}
-	if found := under(path.Clean(filepath.ToSlash(typed))); len(found) > 0 {
+	if found := under[path.Clean(filepath.ToSlash(typed))]; len(found) > 0 {
 		return found, nil
 	}
 	seq, err := tree.Find(typed)
