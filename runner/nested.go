@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -48,7 +47,8 @@ func (h *host) runNested(ctx context.Context, n step.Nested, shared *tries.Serie
 	if err != nil && f.hasTeardown() && !f.inTeardown() && f.retrying() == nil {
 		h.run.collectEvidence(ctx)
 	}
-	h.outcome.Steps = slices.Concat(h.outcome.Steps, steps, f.runTeardown(ctx))
+	steps = append(steps, f.runTeardown(ctx)...)
+	h.outcome.Steps = append(h.outcome.Steps, steps...)
 	h.frame.usedBrowser = h.frame.usedBrowser || f.usedBrowser
 	return err
 }
@@ -72,8 +72,8 @@ func (h *host) enter(n step.Nested) (*frame, error) {
 		path: h.Place().Path, spliced: n.Spliced && (parent == r.top || parent.spliced) && !parent.tearingDown,
 		stepTimeout: tighter(parent.stepTimeout, n.StepTimeout), teardownTimeout: tighter(parent.teardownTimeout, n.TeardownTimeout),
 	}
-	if chain := f.chain(); len(chain)-1 > r.settings.MaxDepth {
-		return nil, fmt.Errorf("sequences are nested deeper than the limit of %d: %s", r.settings.MaxDepth, strings.Join(chain, " > "))
+	if err := h.checkDepth(f); err != nil {
+		return nil, err
 	}
 	if err := f.checkLoaded(); err != nil {
 		return nil, err
@@ -112,16 +112,6 @@ func (h *host) enterInline(param string) (*frame, error) {
 }
 
 func tighter(limit, asked time.Duration) time.Duration { return min(limit, cmp.Or(asked, limit)) }
-
-func (f *frame) chain() []string {
-	if f == nil || f.seq == nil {
-		return nil
-	}
-	if (f.driven || f.inline != nil) && f.parent != nil {
-		return f.parent.chain()
-	}
-	return append(f.parent.chain(), f.seq.Name)
-}
 
 // openWhole honours a nested sequence's startUrl and declarations.
 func (f *frame) openWhole(ctx context.Context, n step.Nested) (err error) {

@@ -55,6 +55,7 @@ type run struct {
 	gate        *credential.Gate
 	trail       trail
 	guards      guards
+	runaway     runaway
 	document    contract.Document
 	contract    *contract.Watch // nil without a document
 	journal     *journal.Journal
@@ -155,13 +156,14 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 	if started {
 		r.failed.Store(err != nil)
 		r.outcome.Teardown = r.top.runTeardown(ctx)
+		err = cmp.Or(err, r.runaway.err)
 	}
 	err = r.endContract(ctx, err)
 	r.endJournal(ctx)
 	r.clearSharedTab()
 	r.release()
 	if r.options.Ended != nil {
-		r.options.Ended(r.secrets.Value(r.top.vars.Snapshot()))
+		r.options.Ended(r.secrets.Value(r.top.vars.Snapshot().Abridged()))
 	}
 	if err == nil { // teardown's failures never count, but a cancelled run never passes
 		err = context.Cause(ctx)
