@@ -98,7 +98,7 @@ func (r *run) collectEvidence(ctx context.Context) {
 	}
 	r.saveEvidence(result.Text, "requests", "requests.txt", capture.RequestsText(sent))
 	if variables := r.top.vars.Snapshot(); len(variables.Members()) > 0 {
-		r.saveEvidence(result.Text, "variables", "variables.json", string(r.secrets.Value(variables).Indent()))
+		r.saveEvidence(result.Text, "variables", "variables.json", string(r.secrets.Value(variables.Abridged()).Indent()))
 	}
 }
 

@@ -2,8 +2,10 @@ package jsonv
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"unicode/utf8"
 )
 
@@ -12,7 +14,15 @@ func (v Value) String() string {
 	if v.kind == Undefined {
 		return "undefined"
 	}
-	return string(v.appendTo(nil))
+	return string(v.encoded())
+}
+
+// Head returns the start of [Value.String]: all of it, or else more than limit bytes. It costs no more than that.
+func (v Value) Head(limit int) string {
+	if v.kind == Undefined {
+		return v.String()
+	}
+	return string(v.appendTo(nil, limit))
 }
 
 // Text returns v as it reads inside longer text: a string verbatim, anything
@@ -29,19 +39,19 @@ func (v Value) Describe() string {
 	if v.kind == Undefined || v.kind == Null {
 		return v.String()
 	}
-	return fmt.Sprintf("%s (%s)", v, v.kind)
+	return fmt.Sprintf("%s (%s)", v.Abridged(), v.kind)
 }
 
 // Indent returns v as JSON indented by two spaces, with a final newline.
 func (v Value) Indent() []byte {
 	var out bytes.Buffer
-	_ = json.Indent(&out, v.appendTo(nil), "", "  ") // the input is valid by construction
+	_ = json.Indent(&out, v.encoded(), "", "  ") // the input is valid by construction
 	out.WriteByte('\n')
 	return out.Bytes()
 }
 
 // MarshalJSON writes undefined as null and leaves undefined members out, as JavaScript does.
-func (v Value) MarshalJSON() ([]byte, error) { return v.appendTo(nil), nil }
+func (v Value) MarshalJSON() ([]byte, error) { return v.encoded(), nil }
 
 // UnmarshalJSON parses data into v.
 func (v *Value) UnmarshalJSON(data []byte) (err error) {
@@ -50,34 +60,76 @@ func (v *Value) UnmarshalJSON(data []byte) (err error) {
 }
 
 // Decode stores v in the Go value that into points to, by the rules of encoding/json.
-func (v Value) Decode(into any) error { return json.Unmarshal(v.appendTo(nil), into) }
+func (v Value) Decode(into any) error { return json.Unmarshal(v.encoded(), into) }
 
-func (v Value) appendTo(b []byte) []byte {
+func (v Value) encoded() []byte { return v.appendTo(make([]byte, 0, v.size()), math.MaxInt) }
+
+// size returns about how long v is as JSON. Without it a large buffer would grow many times, and leave each copy behind.
+func (v Value) size() int {
+	size := len(`"",`)
+	switch {
+	case v.kind == String && len(v.text) >= largeText:
+		return size + len(v.text) + escapes(v.text)
+	case v.kind == String:
+		return size + len(v.text)
+	case v.kind < Array:
+		return len(cmp.Or(v.text, "null")) + len(",")
+	}
+	for _, item := range v.EachItem() {
+		size += item.size()
+	}
+	for _, m := range v.EachMember() {
+		size += len(m.Key) + len(`"":`) + m.Value.size()
+	}
+	return size
+}
+
+// escapes returns how many bytes escaping adds to s.
+func escapes(s string) (added int) {
+	for i := range len(s) {
+		switch c := s[i]; {
+		case c == '"' || c == '\\' || c == '\n' || c == '\r' || c == '\t':
+			added++
+		case c < ' ':
+			added += len("u0000")
+		}
+	}
+	return added
+}
+
+// appendTo may stop once b is longer than limit.
+func (v Value) appendTo(b []byte, limit int) []byte {
 	switch v.kind {
 	case Bool, Number:
 		return append(b, v.text...)
 	case String:
-		return appendString(b, v.text)
+		return appendString(b, v.text, limit)
 	case Array:
 		b = append(b, '[')
-		for i, item := range v.items {
+		for i, item := range v.EachItem() {
+			if len(b) > limit {
+				return b
+			}
 			if i > 0 {
 				b = append(b, ',')
 			}
-			b = item.appendTo(b)
+			b = item.appendTo(b, limit)
 		}
 		return append(b, ']')
 	case Object:
 		b = append(b, '{')
 		start := len(b)
-		for _, m := range v.members {
+		for _, m := range v.EachMember() {
+			if len(b) > limit {
+				return b
+			}
 			if m.Value.kind == Undefined {
 				continue
 			}
 			if len(b) > start {
 				b = append(b, ',')
 			}
-			b = m.Value.appendTo(append(appendString(b, m.Key), ':'))
+			b = m.Value.appendTo(append(appendString(b, m.Key, limit), ':'), limit)
 		}
 		return append(b, '}')
 	default:
@@ -86,10 +138,12 @@ func (v Value) appendTo(b []byte) []byte {
 }
 
 // appendString escapes what JSON.stringify escapes and nothing more.
-func appendString(b []byte, s string) []byte {
+func appendString(b []byte, s string, limit int) []byte {
 	b = append(b, '"')
 	for _, r := range s {
 		switch {
+		case len(b) > limit:
+			return b
 		case r == '"' || r == '\\':
 			b = append(b, '\\', byte(r))
 		case r >= ' ':

@@ -81,10 +81,10 @@ func (p *parser) readSpace() string {
 
 // entriesOf returns what is written of an object's members, or an array's items with no keys.
 func entriesOf(v Value) (entries []Member) {
-	for _, item := range v.items {
+	for _, item := range v.Items() {
 		entries = append(entries, Member{Value: item})
 	}
-	for _, m := range v.members {
+	for _, m := range v.Members() {
 		if !m.Value.IsZero() {
 			entries = append(entries, m)
 		}

@@ -45,10 +45,17 @@ func (p *parser) document() (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
-	if p.skipSpace(); p.pos < len(p.text) {
-		return Value{}, p.unexpected("the end of the text")
+	if err := p.end(); err != nil {
+		return Value{}, err
 	}
 	return v, nil
+}
+
+func (p *parser) end() error {
+	if p.skipSpace(); p.pos < len(p.text) {
+		return p.unexpected("the end of the text")
+	}
+	return nil
 }
 
 func (p *parser) errorf(format string, args ...any) error {
@@ -110,7 +117,7 @@ func (p *parser) value(depth int) (v Value, err error) {
 	case c == '"':
 		v.kind = String
 		v.text, err = p.string()
-	case c == '-' || '0' <= c && c <= '9':
+	case c == '-' || isDigit(c):
 		v, err = p.number()
 	case p.take("true"):
 		v = NewBool(true)
@@ -175,16 +182,11 @@ func (p *parser) object(depth int) (Value, error) {
 	v := Value{kind: Object}
 	seen := map[string]int{}
 	err := p.list("}", func() error {
-		if p.skipSpace() != '"' {
-			return p.unexpected("a key in double quotes")
-		}
+		p.skipSpace()
 		at := *p
-		key, err := p.string()
+		key, err := p.key()
 		if err != nil {
 			return err
-		}
-		if p.skipSpace(); !p.take(":") {
-			return p.unexpected("a colon")
 		}
 		value, err := p.value(depth)
 		switch i, repeated := seen[key]; {
@@ -199,6 +201,21 @@ func (p *parser) object(depth int) (Value, error) {
 		return err
 	})
 	return v, err
+}
+
+// key reads a member's key and the colon after it.
+func (p *parser) key() (string, error) {
+	if p.skipSpace() != '"' {
+		return "", p.unexpected("a key in double quotes")
+	}
+	key, err := p.string()
+	if err != nil {
+		return "", err
+	}
+	if p.skipSpace(); !p.take(":") {
+		return "", p.unexpected("a colon")
+	}
+	return key, nil
 }
 
 func (p *parser) string() (string, error) {
@@ -238,7 +255,15 @@ func validEscape(s string) bool {
 
 func (p *parser) number() (Value, error) {
 	rest := p.text[p.pos:]
-	literal := rest[:len(rest)-len(strings.TrimLeft(rest, "+-.0123456789eE"))]
+	length := 0
+	for length < len(rest) && (isDigit(rest[length]) || strings.IndexByte("+-.eE", rest[length]) >= 0) {
+		length++
+	}
+	literal := rest[:length]
+	if isPlainInteger(literal) {
+		p.pos += len(literal)
+		return Value{kind: Number, text: literal}, nil
+	}
 	if !json.Valid([]byte(literal)) {
 		return Value{}, p.errorf("%.40s is not a JSON number", literal)
 	}
@@ -248,4 +273,16 @@ func (p *parser) number() (Value, error) {
 	}
 	p.pos += len(literal)
 	return Value{kind: Number, text: d.String()}, nil
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// isPlainInteger reports whether a literal is a few digits that are their own canonical spelling, as most numbers are.
+func isPlainInteger(literal string) bool {
+	for i := range len(literal) {
+		if !isDigit(literal[i]) {
+			return false
+		}
+	}
+	return len(literal) == 1 || len(literal) < 20 && literal[0] != '0'
 }

@@ -150,7 +150,7 @@ func oneLine(v Value) string {
 	case Object:
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
-	return string(v.appendTo(nil))
+	return string(v.encoded())
 }
 
 // origins returns for each entry the index of the old one that it stands for, or -1. A member

@@ -36,6 +36,8 @@ type Value struct {
 	text      string // a string's content, the canonical spelling of a number or boolean, or an object's source
 	items     []Value
 	members   []Member
+	large     *large // in place of items or members
+	inner     *inner // the JSON in a string, if that is remembered
 }
 
 // A Member is one key of an object, with its value.
@@ -51,7 +53,12 @@ func NewNull() Value { return Value{kind: Null} }
 func NewBool(b bool) Value { return Value{kind: Bool, text: strconv.FormatBool(b)} }
 
 // NewString returns a string.
-func NewString(s string) Value { return Value{kind: String, text: s} }
+func NewString(s string) Value {
+	if len(s) >= largeText {
+		return NewText(s)
+	}
+	return Value{kind: String, text: s}
+}
 
 // NewInt returns a whole number.
 func NewInt[T ~int | ~int64](n T) Value {
@@ -126,16 +133,26 @@ func (v Value) Num() float64 {
 // Bool reports whether v is true.
 func (v Value) Bool() bool { return v.kind == Bool && v.text == "true" }
 
-// Items returns an array's items. The caller must not change them.
-func (v Value) Items() []Value { return v.items }
+// Items returns an array's items. The caller must not change them. For an app's data, see [Value.EachItem].
+func (v Value) Items() []Value {
+	if v.kind == Array && v.large != nil {
+		return v.unfolded().items
+	}
+	return v.items
+}
 
-// Members returns an object's members in order. The caller must not change them.
-func (v Value) Members() []Member { return v.members }
+// Members returns an object's members in order. The caller must not change them. For an app's data, see [Value.EachMember].
+func (v Value) Members() []Member {
+	if v.kind == Object && v.large != nil {
+		return v.unfolded().members
+	}
+	return v.members
+}
 
 // Lookup returns the value of an object's key, and whether the key is there.
 func (v Value) Lookup(key string) (Value, bool) {
-	if i := v.index(key); i >= 0 {
-		return v.members[i].Value, true
+	if i := v.Index(key); i >= 0 {
+		return v.member(i).Value, true
 	}
 	return Value{}, false
 }
@@ -146,7 +163,11 @@ func (v Value) Get(key string) Value {
 	return found
 }
 
-func (v Value) index(key string) int {
+// Index returns the place of a key among an object's members, or -1.
+func (v Value) Index(key string) int {
+	if v.kind == Object && v.large != nil {
+		return v.large.entries.find(key)
+	}
 	for i := range v.members {
 		if v.members[i].Key == key {
 			return i
@@ -158,8 +179,8 @@ func (v Value) index(key string) int {
 // With returns a copy of the object v in which key has the given value. A new
 // key goes last. Any other kind counts as an empty object.
 func (v Value) With(key string, value Value) Value {
-	v = Value{kind: Object, line: v.line, col: v.col, text: v.source(), members: slices.Clone(v.members)}
-	if i := v.index(key); i >= 0 {
+	v = Value{kind: Object, line: v.line, col: v.col, text: v.source(), members: slices.Clone(v.Members())}
+	if i := v.Index(key); i >= 0 {
 		v.members[i].Value = value
 	} else {
 		v.members = append(v.members, Member{key, value})
@@ -169,7 +190,8 @@ func (v Value) With(key string, value Value) Value {
 
 // Without returns a copy of the object v that lacks key.
 func (v Value) Without(key string) Value {
-	if i := v.index(key); i >= 0 {
+	if i := v.Index(key); i >= 0 {
+		v = v.unfolded()
 		v.members = slices.Delete(slices.Clone(v.members), i, i+1)
 	}
 	return v
@@ -179,6 +201,7 @@ func (v Value) Without(key string) Value {
 // replaced by what replace returns for it. Keys and positions are kept.
 func (v Value) MapStrings(replace func(s Value) (Value, error)) (Value, error) {
 	var err error
+	v = v.unfolded()
 	switch v.kind {
 	case String:
 		out, err := replace(v)
@@ -203,10 +226,13 @@ func (v Value) EachString(visit func(s string)) {
 	if v.kind == String {
 		visit(v.text)
 	}
-	for _, item := range v.items {
+	if v.kind < Array {
+		return
+	}
+	for _, item := range v.EachItem() {
 		item.EachString(visit)
 	}
-	for _, m := range v.members {
+	for _, m := range v.EachMember() {
 		m.Value.EachString(visit)
 	}
 }
@@ -214,12 +240,35 @@ func (v Value) EachString(visit func(s string)) {
 // Equal reports whether a and b are deeply equal, with no coercion and
 // whatever the order of their keys.
 func Equal(a, b Value) bool {
-	if a.kind != b.kind || a.kind != Object && a.text != b.text || len(a.members) != len(b.members) {
+	if a.kind != b.kind || a.kind != Object && a.text != b.text || a.Len() != b.Len() {
 		return false
+	}
+	switch {
+	case a.kind < Array:
+		return true
+	case b.large != nil:
+		return a.large == b.large || equalsLarge(a, b)
+	case a.large != nil:
+		return equalsLarge(b, a)
 	}
 	byKey := func(x, y Member) int { return strings.Compare(x.Key, y.Key) }
 	return slices.EqualFunc(a.items, b.items, Equal) && slices.EqualFunc(
 		slices.SortedFunc(slices.Values(a.members), byKey),
 		slices.SortedFunc(slices.Values(b.members), byKey),
 		func(x, y Member) bool { return x.Key == y.Key && Equal(x.Value, y.Value) })
+}
+
+// equalsLarge is [Equal] for two of one kind and length, of which b is large and so finds its keys quickly.
+func equalsLarge(a, b Value) bool {
+	for i, item := range a.EachItem() {
+		if !Equal(item, b.Item(i)) {
+			return false
+		}
+	}
+	for _, m := range a.EachMember() {
+		if other, has := b.Lookup(m.Key); !has || !Equal(m.Value, other) {
+			return false
+		}
+	}
+	return true
 }

@@ -112,7 +112,7 @@ func (m *medium) decode(contentType string, data []byte) (jsonv.Value, error) {
 	if !isJSON(media) {
 		return m.schema.read(text), nil
 	}
-	v, err := jsonv.Parse(text)
+	v, err := jsonv.ParseData(text)
 	if e, ok := errors.AsType[*jsonv.SyntaxError](err); ok {
 		return v, fmt.Errorf("it stops being JSON at line %d, column %d, of %d bytes", e.Line, e.Column, len(data))
 	}

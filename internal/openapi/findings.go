@@ -101,9 +101,9 @@ func (m misfit) quote() string {
 	case kind == jsonv.Undefined:
 		return ""
 	case kind == jsonv.Array:
-		return "an array of " + wording.Count(len(m.got.Items()), "item")
+		return "an array of " + wording.Count(m.got.Len(), "item")
 	case kind == jsonv.Object:
-		return "an object with " + wording.Count(len(m.got.Members()), "key")
+		return "an object with " + wording.Count(m.got.Len(), "key")
 	case kind == jsonv.Null || kind == jsonv.Bool:
 		return m.got.Describe()
 	case m.keyword == "false" || m.schema.Get("format").Str() == "password" || sensitive().MatchString(m.path):

@@ -28,13 +28,15 @@ type ownKeywords struct {
 	validator  *validator
 	ref, names *def
 	format     string
+	list       listKeywords
 	flaw       *misfit
 	exact      bool // it cannot judge a stand-in for a number
 	cost       int  // how many schemas it applies to one value, itself included
 }
 
-func (v *validator) ownKeywords(_ *jsonschema.CompilerContext, keywords map[string]any) (jsonschema.SchemaExt, error) {
+func (v *validator) ownKeywords(ctx *jsonschema.CompilerContext, keywords map[string]any) (jsonschema.SchemaExt, error) {
 	own := &ownKeywords{validator: v, ref: v.defOf(keywords[refKey]), names: v.defOf(keywords[namesKey]), cost: 1}
+	own.list = listKeywordsOf(ctx, keywords)
 	own.format, _ = keywords["format"].(string)
 	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
 		others, _ := keywords[keyword].([]any)
@@ -74,6 +76,7 @@ func (k *ownKeywords) Validate(ctx *jsonschema.ValidatorContext, value any) {
 	if k.format != "" && !compare.FitsFormat(k.format, scalarOf(value)) {
 		ctx.AddError(&kind.Format{Want: k.format})
 	}
+	k.list.validate(ctx, run, value)
 	if k.ref != nil {
 		ctx.AddErr(k.validator.apply(ctx, k.ref, value))
 	}

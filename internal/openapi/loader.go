@@ -120,18 +120,13 @@ func readLimited(r io.Reader, limit int) ([]byte, error) {
 }
 
 func readFile(path string, limit int) ([]byte, os.FileInfo, error) {
-	info, err := os.Stat(path) // first, since opening a pipe would block
+	info, err := os.Stat(path) // first, so that a change during the read is noticed later
 	if err != nil {
 		return nil, nil, textfile.WithoutPath(err)
 	}
-	if !info.Mode().IsRegular() {
-		return nil, nil, errors.New("it is not a regular file")
+	if info.Size() > int64(limit) {
+		return nil, nil, errTooLarge
 	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, nil, textfile.WithoutPath(err)
-	}
-	defer f.Close()
-	data, err := readLimited(f, limit)
-	return data, info, err
+	data, err := textfile.ReadBytes(path)
+	return data, info, textfile.WithoutPath(err)
 }

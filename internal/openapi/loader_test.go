@@ -69,7 +69,7 @@ var broken = []struct{ name, text, says string }{
 	{"api.yaml", answering("3.0.0", `{$ref: "#/s/Nte"}`, "s: {Note: {}}"), `api.yaml:7: $ref "#/s/Nte" leads to nothing; did you mean "Note"?`},
 	{"api.yaml", answering("3.0.0", `{$ref: "#/a"}`, `a: {$ref: "#/b"}`, `b: {$ref: "#/a"}`), "without end"},
 	{"api.yaml", answering("3.0.0", `{$ref: gone.yaml}`), `api.yaml:7: $ref "gone.yaml": `},
-	{"api.yaml", answering("3.0.0", `{$ref: .}`), "not a regular file"},
+	{"api.yaml", answering("3.0.0", `{$ref: .}`), "it is a folder, not a file"},
 	{"api.yaml", "a: &a [*a]", "api.yaml:1: "},
 }
 

@@ -136,8 +136,11 @@ func (f finder) find(keys []string) misfit {
 }
 
 func (f finder) child(parent jsonv.Value, key string) (int, jsonv.Value) {
-	if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(parent.Items()) {
-		return i, parent.Items()[i]
+	if i, err := strconv.Atoi(key); err == nil && i >= 0 && parent.Kind() == jsonv.Array && i < parent.Len() {
+		return i, parent.Item(i)
+	}
+	if parent.IsLarge() {
+		return cmp.Or(parent.Index(key)+1, math.MaxInt), parent.Get(key)
 	}
 	members := parent.Members()
 	if len(members) == 0 {

@@ -11,7 +11,42 @@ import (
 // A flattener makes the plain Go values that the validator takes, and counts them.
 type flattener struct {
 	values  int
+	room    int  // the most values
+	cuts    bool // a long list keeps only its head
 	inexact bool // a number has a stand-in
+
+	cut map[*any]jsonv.Value // the whole of each list that was cut, by its first item
+}
+
+// whole returns the list of which value is the head, if it is one.
+func (f *flattener) whole(value any) (list jsonv.Value, isCut bool) {
+	if items, _ := value.([]any); len(items) > 0 {
+		list, isCut = f.cut[&items[0]]
+	}
+	return list, isCut
+}
+
+func (f *flattener) items(list jsonv.Value) (plain any, err error) {
+	count := list.Len()
+	if f.cuts && list.IsLarge() {
+		count = min(count, headItems)
+	}
+	if f.values+count > f.room {
+		return nil, errTooManyValues
+	}
+	items := make([]any, count)
+	for i := range items {
+		if items[i], err = f.plain(list.Item(i)); err != nil {
+			return nil, err
+		}
+	}
+	if count < list.Len() {
+		if f.cut == nil {
+			f.cut = map[*any]jsonv.Value{}
+		}
+		f.cut[&items[0]] = list
+	}
+	return items, nil
 }
 
 func (f *flattener) plain(v jsonv.Value) (plain any, err error) {
@@ -24,16 +59,13 @@ func (f *flattener) plain(v jsonv.Value) (plain any, err error) {
 	case jsonv.Number:
 		return f.number(v)
 	case jsonv.Array:
-		items := make([]any, len(v.Items()))
-		for i, item := range v.Items() {
-			if items[i], err = f.plain(item); err != nil {
-				return nil, err
-			}
-		}
-		return items, nil
+		return f.items(v)
 	case jsonv.Object:
-		members := make(map[string]any, len(v.Members()))
-		for _, m := range v.Members() {
+		if f.values+v.Len() > f.room {
+			return nil, errTooManyValues
+		}
+		members := make(map[string]any, v.Len())
+		for _, m := range v.EachMember() {
 			if members[m.Key], err = f.plain(m.Value); err != nil {
 				return nil, err
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"sync"
 
@@ -47,6 +48,10 @@ type validation struct {
 	flawsFit  bool
 	firstFlaw *misfit
 	broken    error // why there is no answer
+
+	flat         *flattener // of the value, or of the item of a long list that is being checked
+	misfitValues int        // in the items of long lists that do not fit
+	stoppedEarly bool       // since those were too many
 }
 
 // An application is a def, and how deep in the whole value the one is that it is applied to.
@@ -72,7 +77,7 @@ func (v *validator) compile(d *def) (*jsonschema.Schema, error) {
 	if compiled := v.compiled[d]; compiled != nil {
 		return compiled, nil
 	}
-	var f flattener
+	f := flattener{room: math.MaxInt}
 	plain, err := f.plain(d.value)
 	if f.inexact {
 		err = errHugeNumber
@@ -91,8 +96,16 @@ func (v *validator) compile(d *def) (*jsonschema.Schema, error) {
 }
 
 // misfits lists every way in which a value, which is at path, does not fit. An error means that there is no answer.
-func (s *schema) misfits(value jsonv.Value, path string) ([]misfit, error) {
-	var f flattener
+func (s *schema) misfits(value jsonv.Value, path string) (found []misfit, err error) {
+	for _, f := range []flattener{{room: fewValues}, {room: mostValues, cuts: true}, {room: mostValues}} {
+		if found, err = s.misfitsThrough(&f, value, path); !errors.Is(err, errTooManyValues) {
+			break
+		}
+	}
+	return found, err
+}
+
+func (s *schema) misfitsThrough(f *flattener, value jsonv.Value, path string) ([]misfit, error) {
 	plain, err := f.plain(value)
 	if err != nil {
 		return nil, err
@@ -100,18 +113,26 @@ func (s *schema) misfits(value jsonv.Value, path string) ([]misfit, error) {
 	v := s.validator
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	defer func() { v.current = nil }() // it holds the value
 	root, err := v.compile(s.root)
 	if err != nil {
 		return nil, err
 	}
 	list := func(run *validation) []misfit {
+		run.flat = f
 		run.left = applicationsFor(f.values)
+		if len(f.cut) > 0 {
+			run.left = applicationsFor(math.MaxInt)
+		}
 		run.underWay = map[application]bool{{s.root, 0}: true}
 		run.inexact = f.inexact
 		v.current = run
 		failure, _ := errors.AsType[*jsonschema.ValidationError](root.Validate(plain))
 		if failure == nil || run.broken != nil {
 			return nil
+		}
+		if run.stoppedEarly {
+			run.giveUp(errTooManyMisfits)
 		}
 		return v.misfitsOf(failure, value, path)
 	}

@@ -30,6 +30,7 @@ import (
 //	type:"string,number"   narrows a jsonv.Value
 //	check:"true"           it promises a check, so actions that would ignore it refuse it
 //	literal:"true"         it is never interpolated
+//	large:"true"           it may hold any amount of an app's data, since it is read a little at a time
 //	role:"url"             what it is to the run; see [Role]
 //
 // Fields may be strings, numbers, booleans, slices, maps, structs, pointers to
@@ -56,6 +57,7 @@ type Param struct {
 
 	index []int
 	limit bool
+	large bool
 }
 
 // A Role says what a parameter's value is, to those who do not know its step.
@@ -112,6 +114,7 @@ func readFields(t reflect.Type) []Param {
 		p.Name, p.Doc = name, f.Tag.Get("doc")
 		p.Field, p.index = f.Name, f.Index
 		p.Required, p.Check, p.Literal = f.Tag.Get("required") != "", f.Tag.Get("check") != "", f.Tag.Get("literal") != ""
+		p.large = f.Tag.Get("large") != ""
 		p.Role = Role(f.Tag.Get("role"))
 		if why, ok := f.Tag.Lookup("ignored"); ok {
 			p.Ignored = true

@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -27,7 +26,7 @@ func RunScript(ctx context.Context, h step.Host, source string) (jsonv.Value, er
 
 // ReadScript reads a script from a file of its own, and refuses one that is empty or not JavaScript.
 func ReadScript(path string) (string, error) {
-	data, err := os.ReadFile(path)
+	data, err := textfile.ReadBytes(path)
 	if err != nil {
 		return "", fmt.Errorf("cannot read %s: %w", path, textfile.WithoutPath(err))
 	}

@@ -70,8 +70,11 @@ func (known *captures) walk(variable, path string, value jsonv.Value) {
 	if !common(value) {
 		*known = append(*known, capture{variable, path, value})
 	}
-	if inner, err := jsonv.Parse(value.Str()); err == nil { // a path descends into JSON text
+	if inner, err := value.Parsed(); err == nil { // a path descends into JSON text
 		value = inner
+	}
+	if value.Kind() == jsonv.Array && value.TooLargeToUnfold() || value.Len() > jsonv.MaxUnfolded {
+		return
 	}
 	for i, item := range value.Items() {
 		known.walk(variable, path+"."+strconv.Itoa(i), item)

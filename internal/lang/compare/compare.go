@@ -5,7 +5,6 @@ package compare
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -122,7 +121,7 @@ func Want(op string, right jsonv.Value) string {
 	case op == "matches":
 		return o.want + "/" + right.Text() + "/"
 	}
-	return o.want + right.String()
+	return o.want + right.Abridged().String()
 }
 
 func not(check func(left, right jsonv.Value) (Outcome, error)) func(left, right jsonv.Value) (Outcome, error) {
@@ -148,7 +147,12 @@ func contains(left, right jsonv.Value) (Outcome, error) {
 	case jsonv.String:
 		return Outcome{Holds: strings.Contains(left.Str(), right.Text())}, nil
 	case jsonv.Array:
-		return Outcome{Holds: slices.ContainsFunc(left.Items(), func(item jsonv.Value) bool { return jsonv.Equal(item, right) })}, nil
+		for _, item := range left.EachItem() {
+			if jsonv.Equal(item, right) {
+				return Outcome{Holds: true}, nil
+			}
+		}
+		return Outcome{}, nil
 	}
 	return Outcome{}, leftErrorf("only a string or an array can contain something, not %s", describe(left))
 }
@@ -197,7 +201,7 @@ func hasItem(left, right jsonv.Value) (Outcome, error) {
 	}
 	var nearest diff
 	why := "none of its items is an object"
-	for i, item := range left.Items() {
+	for i, item := range left.EachItem() {
 		item, _ = decoded(item) // other text is no object, and so is passed over
 		if item.Kind() != jsonv.Object {
 			continue
@@ -212,7 +216,7 @@ func hasItem(left, right jsonv.Value) (Outcome, error) {
 			why = fmt.Sprintf("the nearest is item %d: %s\n%s", i, brief(item), d.String())
 		}
 	}
-	if len(left.Items()) == 0 {
+	if left.Len() == 0 {
 		why = "the array is empty"
 	}
 	return Outcome{Why: why}, nil
@@ -223,7 +227,7 @@ func decoded(left jsonv.Value) (jsonv.Value, error) {
 	if left.Kind() != jsonv.String {
 		return left, nil
 	}
-	parsed, err := jsonv.Parse(left.Str())
+	parsed, err := left.Parsed()
 	if err != nil {
 		return parsed, leftErrorf("the value is a string that is not JSON: %s", brief(left))
 	}

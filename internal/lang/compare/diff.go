@@ -42,7 +42,7 @@ func whyUnequal(got, want jsonv.Value) string {
 // whereStringsPart quotes neither string: an excerpt could start within a
 // secret, where masking would not know it.
 func whereStringsPart(got, want string) string {
-	if strings.Join(strings.Fields(got), " ") == strings.Join(strings.Fields(want), " ") {
+	if singleSpaced(got) == singleSpaced(want) {
 		return "the strings differ only in whitespace"
 	}
 	if norm.NFC.String(got) == norm.NFC.String(want) {
@@ -61,6 +61,16 @@ func whereStringsPart(got, want string) string {
 	return fmt.Sprintf("the strings first differ at character %d", at)
 }
 
+func singleSpaced(text string) string {
+	var out strings.Builder
+	out.Grow(len(text) + 1)
+	for word := range strings.FieldsSeq(text) {
+		out.WriteString(word)
+		out.WriteByte(' ')
+	}
+	return out.String()
+}
+
 func (d *diff) walk(path string, got, want jsonv.Value) {
 	switch {
 	case got.IsZero() && want.IsZero():
@@ -73,12 +83,11 @@ func (d *diff) walk(path string, got, want jsonv.Value) {
 	case got.Kind() == jsonv.Object:
 		d.walkObjects(path, got, want)
 	case got.Kind() == jsonv.Array:
-		a, b := got.Items(), want.Items()
-		if len(a) != len(b) {
-			d.add(ChildPath(path, "length"), fmt.Sprintf("got %d, want %d", len(a), len(b)))
+		if got.Len() != want.Len() {
+			d.add(ChildPath(path, "length"), fmt.Sprintf("got %d, want %d", got.Len(), want.Len()))
 		}
-		for i := range min(len(a), len(b)) {
-			d.walk(ChildPath(path, strconv.Itoa(i)), a[i], b[i])
+		for i := range min(got.Len(), want.Len()) {
+			d.walk(ChildPath(path, strconv.Itoa(i)), got.Item(i), want.Item(i))
 		}
 	case !jsonv.Equal(got, want):
 		d.add(path, "got "+brief(got)+", want "+brief(want))
@@ -93,21 +102,37 @@ func (d *diff) nearerThan(other diff) bool {
 }
 
 func (d *diff) walkObjects(path string, got, want jsonv.Value) {
-	unmatched := make(map[string]jsonv.Value, len(got.Members()))
-	for _, m := range got.Members() {
-		unmatched[m.Key] = m.Value
-	}
-	for _, m := range want.Members() {
-		if value := unmatched[m.Key]; !d.extraKeysAllowed || !m.Value.IsZero() {
+	inGot := finderOf(got)
+	for _, m := range want.EachMember() {
+		if !d.extraKeysAllowed || !m.Value.IsZero() {
+			value, _ := inGot(m.Key)
 			d.walk(ChildPath(path, m.Key), value, m.Value)
 		}
-		delete(unmatched, m.Key)
 	}
 	if d.extraKeysAllowed {
 		return
 	}
-	for _, m := range got.Members() {
-		d.walk(ChildPath(path, m.Key), unmatched[m.Key], jsonv.Value{})
+	inWant := finderOf(want)
+	for _, m := range got.EachMember() {
+		if _, wanted := inWant(m.Key); !wanted {
+			d.walk(ChildPath(path, m.Key), m.Value, jsonv.Value{})
+		}
+	}
+}
+
+// finderOf returns an object's Lookup, made quick if that would search many keys.
+func finderOf(object jsonv.Value) func(key string) (jsonv.Value, bool) {
+	const few = 32
+	if object.IsLarge() || object.Len() <= few {
+		return object.Lookup
+	}
+	values := make(map[string]jsonv.Value, object.Len())
+	for _, m := range object.Members() {
+		values[m.Key] = m.Value
+	}
+	return func(key string) (jsonv.Value, bool) {
+		value, has := values[key]
+		return value, has
 	}
 }
 
@@ -136,7 +161,7 @@ func ChildPath(path, key string) string {
 	return path + "." + key
 }
 
-func brief(v jsonv.Value) string { return wording.Clip(v.String(), maxValueBytes) }
+func brief(v jsonv.Value) string { return wording.Clip(v.Head(maxValueBytes), maxValueBytes) }
 
 func describe(v jsonv.Value) string {
 	if v.Kind() == jsonv.Null {

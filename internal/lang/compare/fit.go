@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -21,9 +20,6 @@ type fitting struct {
 	patterns map[string]*regexp.Regexp
 	broken   error // a fault of the schema, which "not" must not turn into a pass
 }
-
-// visited holds the keys, or the indexes, that a schema has evaluated.
-type visited map[string]bool
 
 // misfitAt gives the path of the value, the keyword that it fails, and why.
 func misfitAt(path, keyword, format string, args ...any) error {
@@ -48,26 +44,26 @@ func (f *fitting) fit(n *schemaNode, v jsonv.Value, path string) (visited, error
 		_, err := f.fit(n.ref, v, path)
 		return nil, err // and what it visits does not count as evaluated
 	}
-	seen := visited{}
+	var seen visited
 	err := f.fitAlone(n.value, v, path)
 	if err == nil {
-		err = f.fitInPlace(n, v, path, seen)
+		err = f.fitInPlace(n, v, path, &seen)
 	}
 	if err == nil && v.Kind() == jsonv.Array {
-		err = f.fitItems(n, v.Items(), path, seen)
+		err = f.fitItems(n, v, path, &seen)
 	}
 	if err == nil && v.Kind() == jsonv.Object {
-		err = f.fitMembers(n, v, path, seen)
+		err = f.fitMembers(n, v, path, &seen)
 	}
 	return seen, err
 }
 
 // fitInPlace applies the schemas that look at the same value as n does.
-func (f *fitting) fitInPlace(n *schemaNode, v jsonv.Value, path string, seen visited) error {
+func (f *fitting) fitInPlace(n *schemaNode, v jsonv.Value, path string, seen *visited) error {
 	apply := func(other *schemaNode) error {
 		more, err := f.fit(other, v, path)
-		for key := range more {
-			seen[key] = seen[key] || err == nil && more[key]
+		if err == nil {
+			seen.addAll(more)
 		}
 		return err
 	}
@@ -131,7 +127,7 @@ func (f *fitting) dynamicTarget(n *schemaNode) *schemaNode {
 	return n.dynamicRef
 }
 
-func (f *fitting) fitItems(n *schemaNode, items []jsonv.Value, path string, seen visited) error {
+func (f *fitting) fitItems(n *schemaNode, list jsonv.Value, path string, seen *visited) error {
 	first, rest := n.list("prefixItems"), n.child("items")
 	if f.draft7 {
 		first = n.list("items")
@@ -141,23 +137,25 @@ func (f *fitting) fitItems(n *schemaNode, items []jsonv.Value, path string, seen
 	}
 	wanted := n.child("contains")
 	found := 0
-	for i, item := range items {
-		index := strconv.Itoa(i)
+	for i, item := range list.EachItem() {
 		if _, err := f.fit(wanted, item, path); wanted != nil && err == nil {
 			found++
-			seen[index] = true
+			seen.add(i)
 		}
 		schema := rest
 		if i < len(first) {
 			schema = first[i]
 		}
-		if schema == nil && !seen[index] {
+		if schema == nil && !seen.has(i) {
 			schema = n.child("unevaluatedItems")
 		}
-		if _, err := f.fit(schema, item, ChildPath(path, index)); err != nil {
+		if schema == nil {
+			continue
+		}
+		if _, err := f.fit(schema, item, ChildPath(path, strconv.Itoa(i))); err != nil {
 			return err
 		}
-		seen[index] = seen[index] || schema != nil
+		seen.add(i)
 	}
 	if wanted == nil {
 		return nil
@@ -168,12 +166,15 @@ func (f *fitting) fitItems(n *schemaNode, items []jsonv.Value, path string, seen
 	return fitCount(n.value, "Contains", found, path)
 }
 
-func (f *fitting) fitMembers(n *schemaNode, object jsonv.Value, path string, seen visited) error {
+func (f *fitting) fitMembers(n *schemaNode, object jsonv.Value, path string, seen *visited) error {
+	const mostUnexpected = 200 // more than a message has room for
 	var unexpected []string
-	for _, m := range object.Members() {
+	present := 0
+	for i, m := range object.EachMember() {
 		if m.Value.IsZero() {
 			continue
 		}
+		present++
 		schemas := []*schemaNode{n.child("properties", m.Key)}
 		for _, pattern := range n.value.Get("patternProperties").Members() {
 			if f.matches(pattern.Key, m.Key) {
@@ -183,10 +184,12 @@ func (f *fitting) fitMembers(n *schemaNode, object jsonv.Value, path string, see
 		if cmp.Or(schemas...) == nil {
 			other := n.child("additionalProperties")
 			if other != nil && other.value.Kind() == jsonv.Bool && !other.value.Bool() {
-				unexpected = append(unexpected, m.Key)
+				if len(unexpected) < mostUnexpected {
+					unexpected = append(unexpected, m.Key)
+				}
 				continue
 			}
-			if other == nil && !seen[m.Key] {
+			if other == nil && !seen.has(i) {
 				other = n.child("unevaluatedProperties")
 			}
 			schemas = append(schemas, other)
@@ -195,7 +198,9 @@ func (f *fitting) fitMembers(n *schemaNode, object jsonv.Value, path string, see
 			if _, err := f.fit(schema, m.Value, ChildPath(path, m.Key)); err != nil {
 				return err
 			}
-			seen[m.Key] = seen[m.Key] || schema != nil
+			if schema != nil {
+				seen.add(i)
+			}
 		}
 		if _, err := f.fit(n.child("propertyNames"), jsonv.NewString(m.Key), ""); err != nil {
 			return misfitAt(path, "propertyNames", "%v", err)
@@ -204,7 +209,7 @@ func (f *fitting) fitMembers(n *schemaNode, object jsonv.Value, path string, see
 	if unexpected != nil {
 		return misfitAt(path, "additionalProperties", "unexpected additional properties %q", unexpected)
 	}
-	return f.fitRequired(n.value, object, path)
+	return cmp.Or(f.fitRequired(n.value, object, path), fitCount(n.value, "Properties", present, path))
 }
 
 func (f *fitting) fitRequired(schema, object jsonv.Value, path string) error {
@@ -227,8 +232,7 @@ func (f *fitting) fitRequired(schema, object jsonv.Value, path string) error {
 			err = cmp.Or(err, require(fmt.Sprintf("%s[%q]", keyword, m.Key), m.Value))
 		}
 	}
-	present := slices.DeleteFunc(slices.Clone(object.Members()), func(m jsonv.Member) bool { return m.Value.IsZero() })
-	return cmp.Or(err, fitCount(schema, "Properties", len(present), path))
+	return err
 }
 
 func (f *fitting) matches(pattern, text string) bool {

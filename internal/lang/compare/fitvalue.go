@@ -3,7 +3,6 @@ package compare
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -33,7 +32,7 @@ func (f *fitting) fitAlone(schema, v jsonv.Value, path string) error {
 		}
 		return fitCount(schema, "Length", utf8.RuneCountInString(v.Str()), path)
 	case jsonv.Array:
-		return cmp.Or(fitCount(schema, "Items", len(v.Items()), path), fitUnique(schema, v.Items(), path))
+		return cmp.Or(fitCount(schema, "Items", v.Len(), path), fitUnique(schema, v, path))
 	}
 	return nil
 }
@@ -86,28 +85,14 @@ func fitCount(schema jsonv.Value, of string, count int, path string) error {
 	return nil
 }
 
-func fitUnique(schema jsonv.Value, items []jsonv.Value, path string) error {
+func fitUnique(schema, list jsonv.Value, path string) error {
 	if !schema.Get("uniqueItems").Bool() {
 		return nil
 	}
-	firstAt := map[string]int{}
-	for i, item := range items {
-		key := withSortedKeys(item).String()
-		if first, repeated := firstAt[key]; repeated {
-			return misfitAt(path, "uniqueItems", "items %d and %d are equal", first, i)
-		}
-		firstAt[key] = i
+	if earlier, later, found := list.FirstRepeat(); found {
+		return misfitAt(path, "uniqueItems", "items %d and %d are equal", earlier, later)
 	}
 	return nil
-}
-
-// withSortedKeys gives equal values the same text.
-func withSortedKeys(v jsonv.Value) jsonv.Value {
-	if v = mapChildren(v, withSortedKeys); v.Kind() != jsonv.Object {
-		return v
-	}
-	byKey := func(a, b jsonv.Member) int { return strings.Compare(a.Key, b.Key) }
-	return jsonv.NewObject(slices.SortedFunc(slices.Values(v.Members()), byKey)...)
 }
 
 // mapChildren returns v with each of its items or members changed.

@@ -37,6 +37,9 @@ func compileSchema(v jsonv.Value) (*schemaIndex, error) {
 	if v.Kind() != jsonv.Object && v.Kind() != jsonv.Bool {
 		return nil, fmt.Errorf("it must be an object, not %s", describe(v))
 	}
+	if v.TooLargeToUnfold() {
+		return nil, fmt.Errorf("it holds more than %d values", jsonv.MaxUnfolded)
+	}
 	var schema jsonschema.Schema
 	if err := withinFloats(v).Decode(&schema); err != nil {
 		if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {

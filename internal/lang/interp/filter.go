@@ -74,26 +74,33 @@ func (f *filter) pick(list jsonv.Value, at string) (found jsonv.Value, err error
 		return found, fmt.Errorf("cannot pick the item with %s: %s is not an array, but %s", wanted, at, wording.Clip(list.Describe(), 80))
 	}
 	var places, others []string
-	for i, item := range list.Items() {
+	fitting, unfitting := 0, 0
+	for i, item := range list.EachItem() {
 		switch field := f.field(item); {
 		case f.fits(field):
 			found = item
-			places = append(places, strconv.Itoa(i))
+			fitting++
+			if fitting <= most {
+				places = append(places, strconv.Itoa(i))
+			}
 		case !field.IsZero():
-			others = append(others, wording.Clip(field.String(), 40))
+			unfitting++
+			if unfitting <= most {
+				others = append(others, wording.Clip(field.Head(40), 40))
+			}
 		}
 	}
 	switch {
-	case len(places) == 1:
+	case fitting == 1:
 		return found, nil
-	case len(places) > 1:
-		err = fmt.Errorf("%s has %d items with %s, but exactly one must have it; they are items %s", at, len(places), wanted, wording.List(places, most))
-	case len(list.Items()) == 0:
+	case fitting > 1:
+		err = fmt.Errorf("%s has %d items with %s, but exactly one must have it; they are items %s", at, fitting, wanted, wording.ListOf(places, fitting))
+	case list.Len() == 0:
 		err = fmt.Errorf("%s has no item with %s; it is empty", at, wanted)
 	case len(others) == 0:
-		err = fmt.Errorf("%s has no item with the key %q%s", at, f.key, alternatives(f.key, list.Items()[0], "the first has", "the first has no keys"))
+		err = fmt.Errorf("%s has no item with the key %q%s", at, f.key, alternatives(f.key, list.Item(0), "the first has", "the first has no keys"))
 	default:
-		err = fmt.Errorf("%s has no item with %s; its items have %s", at, wanted, wording.List(others, most))
+		err = fmt.Errorf("%s has no item with %s; its items have %s", at, wanted, wording.ListOf(others, unfitting))
 	}
 	return jsonv.Value{}, err
 }

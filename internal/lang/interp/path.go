@@ -88,7 +88,8 @@ func follow(v jsonv.Value, at string, path []segment) (found jsonv.Value, missin
 			found, err = followEach(v, at, path[i+1:])
 			return found, false, err
 		case next.filter != nil:
-			v, err = next.filter.pick(v, at)
+			list := v
+			v, err = list.Derive(next.text, func() (jsonv.Value, error) { return next.filter.pick(list, at) })
 		default:
 			v, missing, err = descend(v, at, next.key)
 		}
@@ -102,20 +103,22 @@ func follow(v jsonv.Value, at string, path []segment) (found jsonv.Value, missin
 
 // followEach fails if any item lacks the path: to leave that item out would let a check of what is absent pass.
 func followEach(list jsonv.Value, at string, path []segment) (jsonv.Value, error) {
-	found := make([]jsonv.Value, len(list.Items()))
-	for i, item := range list.Items() {
-		var err error
-		if found[i], _, err = follow(item, at+"."+strconv.Itoa(i), path); err != nil {
-			return jsonv.Value{}, err
-		}
+	name := ".*"
+	for _, next := range path {
+		name += next.text
 	}
-	return jsonv.NewArray(found...), nil
+	return list.Derive(name, func() (jsonv.Value, error) {
+		return list.MapItems(func(i int, item jsonv.Value) (jsonv.Value, error) {
+			found, _, err := follow(item, at+"."+strconv.Itoa(i), path)
+			return found, err
+		})
+	})
 }
 
 // parsed returns the JSON in a string, from which key is to be read, and any other value as it is.
 func parsed(v jsonv.Value, at, key string) (jsonv.Value, error) {
 	for v.Kind() == jsonv.String {
-		inner, err := jsonv.Parse(v.Str())
+		inner, err := v.Parsed()
 		if err != nil {
 			return v, fmt.Errorf("cannot read %q: %s is a string that is not JSON: %s", key, at, jsonv.NewString(wording.Clip(v.Str(), 80)))
 		}
@@ -134,21 +137,20 @@ func descend(v jsonv.Value, at, key string) (found jsonv.Value, missing bool, er
 		}
 		return found, false, nil
 	case jsonv.Array:
-		items := v.Items()
 		if key == "length" {
-			return jsonv.NewInt(len(items)), false, nil
+			return jsonv.NewInt(v.Len()), false, nil
 		}
 		i, err := strconv.Atoi(key)
 		if err != nil || strconv.Itoa(i) != key {
 			return found, false, fmt.Errorf("%s is an array, which has .length and items from .0, but no %q", at, key)
 		}
 		if i < 0 {
-			i += len(items)
+			i += v.Len()
 		}
-		if i < 0 || i >= len(items) || items[i].IsZero() {
-			return found, false, fmt.Errorf("%s has no item %s; its length is %d", at, key, len(items))
+		if found = v.Item(i); found.IsZero() {
+			return found, false, fmt.Errorf("%s has no item %s; its length is %d", at, key, v.Len())
 		}
-		return items[i], false, nil
+		return found, false, nil
 	case jsonv.Null:
 		return found, false, fmt.Errorf("cannot read %q: %s is null", key, at)
 	}
@@ -157,15 +159,21 @@ func descend(v jsonv.Value, at, key string) (found jsonv.Value, missing bool, er
 
 // alternatives ends a message about a missing key with those that object has.
 func alternatives(key string, object jsonv.Value, some, none string) string {
-	const most = 20
+	const most, mostSearched = 20, 10_000
 	var keys []string
-	for _, m := range object.Members() {
-		if !m.Value.IsZero() {
+	total := object.Len()
+	for _, m := range object.EachMember() {
+		if len(keys) == mostSearched {
+			break
+		}
+		if m.Value.IsZero() {
+			total--
+		} else {
 			keys = append(keys, m.Key)
 		}
 	}
 	if len(keys) == 0 {
 		return "; " + none
 	}
-	return "; " + some + " " + wording.List(keys, most) + wording.Hint(key, keys)
+	return "; " + some + " " + wording.ListOf(keys[:min(len(keys), most)], total) + wording.Hint(key, keys)
 }

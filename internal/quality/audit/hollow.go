@@ -41,11 +41,16 @@ func hollowValue(x *exchange, key string, v jsonv.Value) jsonv.Value {
 	}
 	switch v.Kind() {
 	case jsonv.Object:
-		for _, m := range v.Members() {
-			v = v.With(m.Key, hollowValue(x, m.Key, m.Value))
+		if v.Len() > jsonv.MaxUnfolded { // its keys are data, as a list's items are
+			return jsonv.NewObject()
 		}
+		var members []jsonv.Member
+		for _, m := range v.EachMember() {
+			members = append(members, jsonv.Member{Key: m.Key, Value: hollowValue(x, m.Key, m.Value)})
+		}
+		return jsonv.NewObject(members...)
 	case jsonv.Array:
-		if len(v.Items()) == 0 {
+		if v.Len() == 0 {
 			return jsonv.NewArray(jsonv.NewString("hollow"))
 		} else if !x.sent(v.String()) {
 			return jsonv.NewArray()

@@ -25,17 +25,17 @@ var (
 )
 
 func parseJSON(text string) jsonv.Value {
-	v, _ := jsonv.Parse(text) // what is not JSON has no members
+	v, _ := jsonv.ParseData(text) // what is not JSON has no members
 	return v
 }
 
 // walk calls visit for v and all that it holds, with the key of the member that each is in.
 func walk(key string, v jsonv.Value, visit func(key string, v jsonv.Value)) {
 	visit(key, v)
-	for _, m := range v.Members() {
+	for _, m := range v.EachMember() {
 		walk(m.Key, m.Value, visit)
 	}
-	for _, item := range v.Items() {
+	for _, item := range v.EachItem() {
 		walk(key, item, visit)
 	}
 }
@@ -224,19 +224,23 @@ func (x *exchange) declaresChange() bool {
 		return true
 	}
 	body := parseJSON(answer.Body)
-	records := []jsonv.Value{body}
-	for _, m := range body.Members() {
-		records = append(records, m.Value)
+	hasID := func(v jsonv.Value) bool { return !v.Get("id").IsZero() }
+	return !hasID(parseJSON(x.Body)) && (hasID(body) || hasMember(body, hasID))
+}
+
+func hasMember(object jsonv.Value, fits func(jsonv.Value) bool) bool {
+	for _, m := range object.EachMember() {
+		if fits(m.Value) {
+			return true
+		}
 	}
-	return parseJSON(x.Body).Get("id").IsZero() && slices.ContainsFunc(records, func(v jsonv.Value) bool { return !v.Get("id").IsZero() })
+	return false
 }
 
 // lists reports whether its answer is a list, or has a list of objects at the top.
 func (x *exchange) lists() bool {
 	body := parseJSON(x.answer.Load().Body)
-	return body.Kind() == jsonv.Array || slices.ContainsFunc(body.Members(), func(m jsonv.Member) bool {
-		return len(m.Value.Items()) > 0 && m.Value.Items()[0].Kind() == jsonv.Object
-	})
+	return body.Kind() == jsonv.Array || hasMember(body, func(v jsonv.Value) bool { return v.Item(0).Kind() == jsonv.Object })
 }
 
 // passesOn reports whether it redirects to an address that holds what it sent, or back to its form with a message.

@@ -120,7 +120,7 @@ func partsOf(whole source) (parts []source) {
 }
 
 func parsed(s source) source {
-	if inner, err := jsonv.Parse(s.value.Str()); err == nil && inner.Kind() >= jsonv.Array {
+	if inner, err := s.value.Parsed(); err == nil && inner.Kind() >= jsonv.Array && !inner.TooLargeToUnfold() {
 		s.code, s.value = "JSON.parse("+s.code+")", inner
 	}
 	return s

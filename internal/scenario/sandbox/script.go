@@ -135,7 +135,7 @@ func (r *run) end(ctx context.Context, m report) (err error) {
 	case m.Kind == kindFailed:
 		err = errors.New(m.Text)
 	case m.Value != "":
-		if r.outcome.Value, err = jsonv.Parse(m.Value); err != nil {
+		if r.outcome.Value, err = jsonv.ParseData(m.Value); err != nil {
 			err = fmt.Errorf("the script's result cannot be kept: %w", err)
 		}
 	}
@@ -166,7 +166,7 @@ func (r *run) store(m report) error {
 			vars = vars.Without(change.Key)
 			continue
 		}
-		value, err := jsonv.Parse(change.JSON)
+		value, err := jsonv.ParseData(change.JSON)
 		if err != nil {
 			return fmt.Errorf("ctx.%s cannot be kept: %w", change.Key, err)
 		}
@@ -183,7 +183,7 @@ func (r *run) call(ctx context.Context, m report) (request, error) {
 	}
 	before := r.Vars.Snapshot()
 	var output jsonv.Value
-	input, err := jsonv.Parse(m.Value)
+	input, err := jsonv.ParseData(m.Value)
 	if err == nil {
 		r.made = append(r.made, len(r.calls)+1)
 		output, err = r.Call(ctx, m.Text, input)
@@ -221,8 +221,8 @@ func callName(tool string, input jsonv.Value) string {
 
 func (r *run) noteAssertion(m report) {
 	err := fault.New("%s", m.Text).OfKind(fault.Assertion).With("got", m.Got).With("want", m.Want)
-	got, gotErr := jsonv.Parse(m.Got)
-	want, wantErr := jsonv.Parse(m.Want)
+	got, gotErr := jsonv.ParseData(m.Got)
+	want, wantErr := jsonv.ParseData(m.Want)
 	if gotErr == nil && wantErr == nil && got.Kind() >= jsonv.Array {
 		outcome, _ := compare.Check(got, "equals", want) // any two values can be compared for equality
 		err = err.With("why", outcome.Why)

@@ -37,9 +37,9 @@ func assertSteps() []step.Def {
 }
 
 type assertParams struct {
-	Left      jsonv.Value      `json:"left" role:"actual" doc:"The value to check, usually a token."`
+	Left      jsonv.Value      `json:"left" role:"actual" large:"true" doc:"The value to check, usually a token."`
 	Operator  string           `json:"operator" enum:"equals,notEquals,exists,notExists,gt,gte,lt,lte,contains,notContains,matches,includes,hasItem,schema" doc:"How to compare; hasItem wants an item that includes right; types are never coerced, but for numeric strings in an ordering."`
-	Right     jsonv.Value      `json:"right" role:"expected" doc:"What to compare with. For schema, a JSON Schema or the name of a file that holds one."`
+	Right     jsonv.Value      `json:"right" role:"expected" large:"true" doc:"What to compare with. For schema, a JSON Schema or the name of a file that holds one."`
 	Selector  browser.Selector `json:"selector" doc:"The element that the condition is about."`
 	Condition string           `json:"condition" enum:"present,absent,visible,hidden,hittable,enabled,disabled,checked,unchecked,focused,text,texts,value,attribute,count,url,title,clipboard,outline" doc:"What must hold. text, texts (of all shown matches), value, attribute, count, url, title and clipboard take an operator; the last three take no selector. outline compares roles, names and states with a baseline."`
 	Attribute string           `json:"attribute" doc:"The attribute's name, for that condition."`
@@ -138,7 +138,7 @@ func (p *assertParams) parseBody(h step.Host) {
 	if key != "body" || answer.Get("statusText").IsZero() || answer.Get("headers").IsZero() {
 		return
 	}
-	if parsed, err := jsonv.Parse(p.Left.Str()); err == nil {
+	if parsed, err := p.Left.Parsed(); err == nil {
 		p.Left = parsed
 	}
 }

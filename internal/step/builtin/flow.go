@@ -50,7 +50,7 @@ func flowSteps() []step.Def {
 // describeBody names what a parameter runs: a sequence, or a list of steps.
 func describeBody(body jsonv.Value) string {
 	if body.Kind() == jsonv.Array {
-		return wording.Count(len(body.Items()), "step")
+		return wording.Count(body.Len(), "step")
 	}
 	return step.Quote(body.Text())
 }
@@ -161,7 +161,7 @@ func checkOpened(h step.Host, page *browser.Page) error {
 }
 
 type forEachParams struct {
-	In         jsonv.Value   `json:"in" required:"true" doc:"An array, usually {{var:PATH}}, or {{selectorAll:CSS}}."`
+	In         jsonv.Value   `json:"in" large:"true" required:"true" doc:"An array, usually {{var:PATH}}, or {{selectorAll:CSS}}."`
 	As         step.Variable `json:"as" required:"true" doc:"The variable for the item; with Index added, for its position."`
 	Do         jsonv.Value   `json:"do" role:"sequence" type:"string,array" required:"true" doc:"A list of steps, or a sequence's name."`
 	Where      *string       `json:"where" doc:"JavaScript over item and index, evaluated in the page; falsy skips the item."`
@@ -183,22 +183,22 @@ func runForEach(ctx context.Context, h step.Host, p forEachParams) (any, error) 
 	if err != nil {
 		return nil, err
 	}
-	if len(items) == 0 && !p.AllowEmpty {
+	if items.Len() == 0 && !p.AllowEmpty {
 		empty := fault.New(`there are no items, so %s never ran; if that is fine, set "allowEmpty": true`, describeBody(p.Do))
 		if err := h.Enforce(h.Rules().WholeLoops, empty.OfKind(fault.Assertion).With("from", h.Origin("in"))); err != nil {
 			return nil, err
 		}
 	}
-	counts := loopCounts{Found: len(items)}
+	counts := loopCounts{Found: items.Len()}
 	defer func() {
 		h.Note("%d found, %d run, %d skipped by where, %d left by maxItems", counts.Found, counts.Run, counts.Skipped, counts.Left)
 	}()
-	for i, item := range items {
+	for i, item := range items.EachItem() {
 		if counts.Run == *cmp.Or(p.MaxItems, new(defaultMaxItems)) {
-			counts.Left = len(items) - i
+			counts.Left = items.Len() - i
 			return counts, p.checkRest(ctx, h, items, i)
 		}
-		label := fmt.Sprintf("item %d/%d", i+1, len(items))
+		label := fmt.Sprintf("item %d/%d", i+1, items.Len())
 		if err := errors.Join(h.Save(string(p.As), item, label), h.Save(string(p.As)+"Index", jsonv.NewInt(i), label)); err != nil {
 			return nil, err
 		}
@@ -221,27 +221,27 @@ func runForEach(ctx context.Context, h step.Host, p forEachParams) (any, error) 
 }
 
 // checkRest refuses to leave a wanted item, from an index on, to a limit that the step did not ask for.
-func (p forEachParams) checkRest(ctx context.Context, h step.Host, items []jsonv.Value, from int) error {
-	for i := from; i < len(items) && p.MaxItems == nil; i++ {
-		if wanted, err := p.wants(ctx, h, items[i], i); wanted || err != nil {
+func (p forEachParams) checkRest(ctx context.Context, h step.Host, items jsonv.Value, from int) error {
+	for i := from; i < items.Len() && p.MaxItems == nil; i++ {
+		if wanted, err := p.wants(ctx, h, items.Item(i), i); wanted || err != nil {
 			return h.Enforce(h.Rules().WholeLoops, fmt.Errorf(
-				`it stopped at item %d of %d, after the default limit of %d bodies; set "maxItems"`, from, len(items), defaultMaxItems))
+				`it stopped at item %d of %d, after the default limit of %d bodies; set "maxItems"`, from, items.Len(), defaultMaxItems))
 		}
 	}
 	return nil
 }
 
-func (p forEachParams) items(ctx context.Context, h step.Host) ([]jsonv.Value, error) {
+func (p forEachParams) items(ctx context.Context, h step.Host) (jsonv.Value, error) {
 	if p.In.Kind() == jsonv.Array {
-		return p.In.Items(), nil
+		return p.In, nil
 	}
 	text, ok := condition.SelectorAll(p.In.Str())
 	if !ok {
-		return nil, fmt.Errorf(`"in" must be an array or {{selectorAll:CSS}}, not %s`, p.In.Describe())
+		return jsonv.Value{}, fmt.Errorf(`"in" must be an array or {{selectorAll:CSS}}, not %s`, p.In.Describe())
 	}
 	sel, err := browser.ParseSelector(text)
 	if err != nil {
-		return nil, err
+		return jsonv.Value{}, err
 	}
 	ctx, cancel := h.Bound(ctx)
 	defer cancel()
@@ -250,9 +250,10 @@ func (p forEachParams) items(ctx context.Context, h step.Host) ([]jsonv.Value, e
 		err = checkOpened(h, page)
 	}
 	if err != nil {
-		return nil, err
+		return jsonv.Value{}, err
 	}
-	return describe.Items(ctx, page, sel)
+	items, err := describe.Items(ctx, page, sel)
+	return jsonv.NewArray(items...), err
 }
 
 func (p forEachParams) wants(ctx context.Context, h step.Host, item jsonv.Value, index int) (bool, error) {
@@ -275,7 +276,7 @@ type replayParams struct {
 	StartURL           string            `json:"startUrl" role:"url" doc:"Replaces its own."`
 	BaseURL            string            `json:"baseUrl" doc:"Retargets its URLs."`
 	Variables          map[string]string `json:"variables" doc:"Replaces its recorded text, or presets variables."`
-	Args               jsonv.Value       `json:"args" type:"object" doc:"Values for its params."`
+	Args               jsonv.Value       `json:"args" large:"true" type:"object" doc:"Values for its params."`
 	Connections        map[string]string `json:"connections" doc:"Maps the connections that it names to live ones."`
 	ConnectionReason   string            `json:"connectionReason" doc:"The connection of its steps that name none."`
 	StepTimeout        step.Millis       `json:"stepTimeout" min:"1" doc:"Counts only if it is tighter than the run's."`

@@ -68,7 +68,7 @@ func runAction(ctx context.Context, h step.Host, p actionParams) (any, error) {
 
 type includeParams struct {
 	Scenario string        `json:"scenario" role:"sequence" required:"true" doc:"The file's name."`
-	Args     jsonv.Value   `json:"args" type:"object" doc:"Values for its params."`
+	Args     jsonv.Value   `json:"args" large:"true" type:"object" doc:"Values for its params."`
 	As       step.Variable `json:"as" doc:"The variable that holds all of its variables; it then sees no others."`
 }
 

@@ -46,6 +46,11 @@ func Read(fsys fs.FS, name string) (string, error) {
 	return Decode(data)
 }
 
+// ReadBytes is [Read] for a path of the system's, but leaves the bytes for [Decode].
+func ReadBytes(path string) ([]byte, error) {
+	return read(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+}
+
 // ReadJSON is [Read] for JSON. An error may also be a [*jsonv.SyntaxError].
 func ReadJSON(fsys fs.FS, name string) (jsonv.Value, error) {
 	return parse(fsys, name, jsonv.ParseStrict)

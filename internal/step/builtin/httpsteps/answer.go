@@ -79,7 +79,7 @@ func Stored(h step.Host, resp network.Response, took time.Duration) jsonv.Value 
 		jsonv.Member{Key: "status", Value: jsonv.NewInt(resp.Status)},
 		jsonv.Member{Key: "statusText", Value: jsonv.NewString(resp.StatusText)},
 		jsonv.Member{Key: "headers", Value: jsonv.NewObject(headers...)},
-		jsonv.Member{Key: "body", Value: jsonv.NewString(resp.Body)},
+		jsonv.Member{Key: "body", Value: jsonv.NewText(resp.Body)},
 		jsonv.Member{Key: "durationMs", Value: jsonv.NewInt(result.MillisOf(took))},
 		jsonv.Member{Key: "url", Value: jsonv.NewString(resp.URL)},
 		jsonv.Member{Key: "redirected", Value: jsonv.NewBool(len(resp.Redirects) > 0)},
@@ -104,17 +104,18 @@ func answerOf(stored jsonv.Value, payload step.Payload) answer {
 
 // CheckBody checks a response, as saveAs keeps it, against a value of expectBody.
 func CheckBody(stored jsonv.Value, payload step.Payload, subset jsonv.Value) error {
-	return answerOf(stored, payload).checkBody(subset)
+	return answerOf(stored, payload).checkBody(stored.Get("body"), subset)
 }
 
-func (a answer) checkBody(subset jsonv.Value) error {
+// checkBody takes the body as it is stored, so that tokens need not parse it again.
+func (a answer) checkBody(body, subset jsonv.Value) error {
 	if subset.IsZero() {
 		return nil
 	}
 	if a.packing != "" {
 		return fault.New("the body cannot be checked, since %s cannot be unpacked", a.packing)
 	}
-	outcome, err := compare.Check(jsonv.NewString(a.Body), "includes", subset)
+	outcome, err := compare.Check(body, "includes", subset)
 	if unfit, ok := errors.AsType[*compare.LeftError](err); ok {
 		outcome.Why = unfit.Cause
 	} else if err != nil || outcome.Holds {

@@ -45,11 +45,11 @@ type requestParams struct {
 	Query       jsonv.Value       `json:"query" type:"object" doc:"Fields to add to the URL's query; a list repeats its field."`
 	Headers     map[string]string `json:"headers" doc:"Request headers."`
 	Body        *string           `json:"body" doc:"A raw body; text/plain unless a header says otherwise."`
-	JSON        jsonv.Value       `json:"json" doc:"Any value, sent as JSON."`
+	JSON        jsonv.Value       `json:"json" large:"true" doc:"Any value, sent as JSON."`
 	Form        jsonv.Value       `json:"form" type:"object" doc:"Fields to send URL-encoded; a list repeats its field."`
 	Multipart   jsonv.Value       `json:"multipart" type:"object" doc:"Fields to send as multipart/form-data: text, a list, or {file or text, filename, contentType} with a file named relative to the sequence."`
 	Expecting
-	ExpectBody jsonv.Value   `json:"expectBody" type:"object" check:"true" doc:"What the JSON body must include, as with that operator."`
+	ExpectBody jsonv.Value   `json:"expectBody" large:"true" type:"object" check:"true" doc:"What the JSON body must include, as with that operator."`
 	Events     int           `json:"events" min:"1" check:"true" doc:"Read this many server-sent events, and end the request. Fewer fail."`
 	Cookies    jsonv.Value   `json:"cookies" type:"boolean,string" doc:"page: share the page's cookies, both ways. true: share a jar with other such requests."`
 	Redirect   string        `json:"redirect" enum:"follow,manual" doc:"manual gives the 3xx itself, as does an expectStatus of only 3xx. Under rule set 2 an expected 2xx may come through a redirect only with follow."`
@@ -129,14 +129,14 @@ func runRequest(ctx context.Context, h step.Host, p requestParams) (any, error) 
 	if err := h.Save(string(p.SaveAs), stored, fmt.Sprintf("%s %s -> %d", p.Method, p.URL, a.Status)); err != nil {
 		return nil, err
 	}
-	return stored, p.check(h, a, wanted)
+	return stored, p.check(h, a, stored.Get("body"), wanted)
 }
 
-func (p requestParams) check(h step.Host, a answer, wanted []int) error {
+func (p requestParams) check(h step.Host, a answer, body jsonv.Value, wanted []int) error {
 	if err := p.CheckStatus(a.Response); err != nil {
 		return err
 	}
-	return cmp.Or(p.checkDetour(h, a, wanted), a.checkBody(p.ExpectBody), p.checkEvents(a))
+	return cmp.Or(p.checkDetour(h, a, wanted), a.checkBody(body, p.ExpectBody), p.checkEvents(a))
 }
 
 func sendFromPage(ctx context.Context, h step.Host, req network.FetchRequest) (answer, error) {
