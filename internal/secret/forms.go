@@ -37,7 +37,7 @@ type literal struct {
 	wholeWord bool
 }
 
-// enough says how many of a form's first characters give it away.
+// enough says how many of a form's first characters give it away. Less than a window is never found.
 type enough struct {
 	atEllipsis int // where the text says that it was cut
 	atWordEnd  int // where it may have been, as by a maxlength

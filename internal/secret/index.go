@@ -1,184 +1,122 @@
 package secret
 
-import (
-	"regexp"
-	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
-// A node is part of a radix tree of folded forms. Unlike an Aho-Corasick automaton it takes
-// one more form without being built again, and it knows how much of a form a text has.
-type node struct {
-	label    string // what follows the parent's
-	enough   enough // the least of all forms that pass through it
-	literals []literal
-	firsts   []rune // of the children's labels
-	children []*node
+// An index holds forms in a tree. Most places in a text start none, which a
+// hash of their first characters tells without a walk.
+type index struct {
+	long   node
+	starts *[1 << 9]uint64 // has the bit of each window that starts a long form
+	short  node            // the forms that do not fill a window
 }
 
-// skipped is what white space folds to.
-const skipped = -1
+// A window holds the low bytes of the latest folded characters.
+type window uint32
 
-func fold(r rune) rune {
-	switch {
-	case 'A' <= r && r <= 'Z':
-		return r + 'a' - 'A'
-	case ' ' < r && r < utf8.RuneSelf:
-		return r
-	case unicode.IsSpace(r):
-		return skipped
-	}
-	return unicode.ToLower(unicode.ToUpper(r))
+const windowLength = 4
+
+func (w window) with(r rune) window { return w<<8 | window(r&0xff) }
+
+func (w window) bit() (word int, bit uint64) {
+	hash := w * 0x9e3779b1 >> 17
+	return int(hash / 64), 1 << (hash % 64)
 }
 
-func folded(text string) string { return strings.Map(fold, text) }
+func (x *index) empty() bool { return x.starts == nil && len(x.short.children) == 0 }
 
-func firstRune(text string) rune {
-	r, _ := utf8.DecodeRuneInString(text)
-	return r
-}
-
-func (n *node) child(first rune) *node {
-	if i := slices.Index(n.firsts, first); i >= 0 {
-		return n.children[i]
-	}
-	return nil
-}
-
-func (n *node) insert(f form) {
-	for rest := folded(f.text); rest != ""; rest = rest[len(n.label):] {
-		child := n.child(firstRune(rest))
-		if child == nil {
-			child = &node{label: rest, enough: f.enough}
-			n.firsts = append(n.firsts, firstRune(rest))
-			n.children = append(n.children, child)
-		}
-		child.splitAt(sharedLength(child.label, rest))
-		child.enough = child.enough.or(f.enough)
-		n = child
-	}
-	if f.literal.text != "" {
-		n.literals = append(n.literals, f.literal)
-	}
-}
-
-func sharedLength(a, b string) int {
-	for i, r := range a {
-		if i >= len(b) || firstRune(b[i:]) != r {
-			return i
-		}
-	}
-	return len(a)
-}
-
-func (n *node) splitAt(at int) {
-	if at == len(n.label) {
+func (x *index) insert(f form) {
+	f.text = folded(f.text)
+	if utf8.RuneCountInString(f.text) < windowLength {
+		x.short.insert(f)
 		return
 	}
-	tail := *n
-	tail.label = n.label[at:]
-	*n = node{label: n.label[:at], enough: n.enough, firsts: []rune{firstRune(tail.label)}, children: []*node{&tail}}
+	x.long.insert(f)
+	var w window
+	rest := f.text
+	for range windowLength {
+		r, size := utf8.DecodeRuneInString(rest)
+		w = w.with(r)
+		rest = rest[size:]
+	}
+	if x.starts == nil {
+		x.starts = new([1 << 9]uint64)
+	}
+	word, bit := w.bit()
+	x.starts[word] |= bit
 }
 
 // search adds the places where text holds enough of a form.
-func (n *node) search(found []Range, text string) []Range {
-	if len(n.children) == 0 {
-		return found
+func (x *index) search(found []Range, text string) []Range {
+	s := scan{text: text, found: found}
+	if len(x.short.children) > 0 {
+		for start := range text {
+			s.try(&x.short, start)
+		}
 	}
-	// Where both a secret and the text repeat themselves, every walk is long. Once
-	// that has cost this much, a walk starts only halfway through the last match.
-	const allowance, allowancePerByte = 1 << 20, 16
-	walked, resume := 0, 0
-	for start, r := range text {
-		first := n.child(fold(r))
-		if first == nil || start < resume {
-			continue
-		}
-		end := first.match(text, start)
-		if end == start {
-			continue
-		}
-		if last := len(found) - 1; last >= 0 && found[last].Start <= start && start < found[last].End {
-			found[last].End = max(found[last].End, end)
+	if x.starts == nil {
+		return s.found
+	}
+	s.resume = 0
+	var w window
+	var offsets [windowLength]int // of the window's characters, in a ring
+	var count uint
+	for at, r := range text {
+		if r < utf8.RuneSelf {
+			r = foldedASCII[r]
 		} else {
-			found = append(found, Range{start, end})
+			r = fold(r)
 		}
-		walked += end - start
-		if walked > allowance+allowancePerByte*start {
-			resume = (start + end) / 2
+		if r == skipped {
+			continue
+		}
+		w = w.with(r)
+		offsets[count%windowLength] = at
+		count++
+		if word, bit := w.bit(); x.starts[word]&bit != 0 && count >= windowLength {
+			s.try(&x.long, offsets[count%windowLength])
 		}
 	}
-	return found
+	return s.found
 }
 
-// match returns the end of the longest secret that text has at start, or else start.
-func (n *node) match(text string, start int) (end int) {
-	end = start
-	at, count := start, 0 // the end of what has matched, and its characters
-	for n != nil {
-		for _, want := range n.label {
-			got, next := nextFolded(text, at)
-			if got != want {
-				return max(end, n.enough.end(text, at, count))
-			}
-			if count >= n.enough.atWordEnd && unicode.IsSpace(firstRune(text[at:])) {
-				end = max(end, at) // the next word may start like the rest by chance
-			}
-			at = next
-			count++
-		}
-		end = max(end, n.enough.end(text, at, count))
-		for _, l := range n.literals {
-			if l.isAt(text, start, at) {
-				end = max(end, at)
-			}
-		}
-		following, _ := nextFolded(text, at)
-		n = n.child(following)
+var foldedASCII = func() (table [utf8.RuneSelf]rune) {
+	for r := range table {
+		table[r] = fold(rune(r))
 	}
-	return end
+	return table
+}()
+
+// A scan is one search of a text.
+type scan struct {
+	text   string
+	found  []Range
+	walked int // the bytes of all matches
+	resume int
 }
 
-// nextFolded returns the first character from an offset on that is not white space, and its end.
-func nextFolded(text string, at int) (r rune, end int) {
-	for at < len(text) {
-		r, size := utf8.DecodeRuneInString(text[at:])
-		at += size
-		if r = fold(r); r != skipped {
-			return r, at
-		}
+// Where both a secret and the text repeat themselves, every match is long. Once they
+// have cost this much, the next is looked for only from halfway through the last.
+const (
+	allowance        = 1 << 20
+	allowancePerByte = 16
+)
+
+func (s *scan) try(root *node, start int) {
+	first := root.child(fold(firstRune(s.text[start:])))
+	if first == nil || start < s.resume {
+		return
 	}
-	return skipped, at
+	end := first.match(s.text, start)
+	if end == start {
+		return
+	}
+	if last := len(s.found) - 1; last >= 0 && s.found[last].Start <= start && start < s.found[last].End {
+		s.found[last].End = max(s.found[last].End, end)
+	} else {
+		s.found = append(s.found, Range{start, end})
+	}
+	s.walked += end - start
+	if s.walked > allowance+allowancePerByte*start {
+		s.resume = (start + end) / 2
+	}
 }
-
-// cutMark is an ellipsis, perhaps after half an escape.
-var cutMark = regexp.MustCompile(`^([%\\&][%\\#\w]{0,16})?(?:…|\.\.\.)`)
-
-// end returns where to stop masking if a match of count characters that ends at an offset is enough, or else 0.
-func (e enough) end(text string, at, count int) int {
-	if count < e.atEllipsis && count < e.anywhere {
-		return 0
-	}
-	rest := text[at:]
-	if strings.ContainsRune(`%\&….`, firstRune(rest)) {
-		if mark := cutMark.FindStringSubmatch(rest[:min(len(rest), 24)]); mark != nil {
-			return at + len(mark[1])
-		}
-	}
-	if count >= e.anywhere || count >= e.atWordEnd && !isWordRune(firstRune(rest)) {
-		return at
-	}
-	return 0
-}
-
-func (l literal) isAt(text string, start, end int) bool {
-	if found := text[start:end]; found != l.text && (!l.anyCase || !strings.EqualFold(found, l.text)) {
-		return false
-	}
-	before, _ := utf8.DecodeLastRuneInString(text[:start])
-	return !l.wholeWord || !isWordRune(before) && !isWordRune(firstRune(text[end:]))
-}
-
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"unicode/utf8"
 )
 
@@ -24,7 +25,8 @@ type Masker struct {
 	mu      sync.RWMutex
 	known   map[entry]bool
 	pending []entry // known, and indexed only once there is text to mask
-	index   node
+	index   index
+	tails   index
 }
 
 // An entry is one secret.
@@ -67,6 +69,15 @@ const minUnused = 4
 func (m *Masker) AddUnused(value string) {
 	if len(strings.TrimSpace(value)) >= minUnused {
 		m.Add(value)
+	}
+}
+
+// AddVariables is [Masker.AddUnused] for the values of environment variables. Unlike os.Getenv it does not
+// tell go test that they were read: a token that changes with each job would keep every result from its cache.
+func (m *Masker) AddVariables(names []string) {
+	for _, name := range names {
+		value, _ := syscall.Getenv(name)
+		m.AddUnused(value)
 	}
 }
 
@@ -119,6 +130,7 @@ func (m *Masker) search(text string) (found []Range) {
 		m.indexPending()
 		m.mu.RLock()
 		found = m.index.search(found, text)
+		found = m.tails.searchTails(found, text)
 		m.mu.RUnlock()
 	}
 	return found
@@ -136,6 +148,9 @@ func (m *Masker) indexPending() {
 	for _, e := range m.pending {
 		for _, f := range e.forms() {
 			m.index.insert(f)
+		}
+		for _, f := range e.tails() {
+			m.tails.insert(f)
 		}
 	}
 	m.pending = nil
@@ -170,6 +185,24 @@ func (m *Masker) Mask(text string) string {
 	}
 	out.WriteString(text[done:])
 	return out.String()
+}
+
+// Shows reports whether saved is text with any of its secrets masked, or none. What
+// was saved earlier may hold a text that was not yet known to be a secret.
+func (m *Masker) Shows(text, saved string) bool {
+	done := 0
+	for _, r := range m.Ranges(text) {
+		rest, ok := strings.CutPrefix(saved, text[done:r.End])
+		if !ok {
+			rest, ok = strings.CutPrefix(saved, text[done:r.Start]+mask)
+		}
+		if !ok {
+			return false
+		}
+		saved = rest
+		done = r.End
+	}
+	return saved == text[done:]
 }
 
 // Contains reports whether text holds anything that Mask would replace.
