@@ -53,6 +53,8 @@ func (s *suiteTest) serve(path string, tags []string) error {
 	out, closeOut := liveOutput()
 	s.t.Cleanup(closeOut)
 	log := served.NewLog(out)
+	_, _ = s.engine.Load() // for its secrets; serving needs no sequence
+	log.Secrets.AddAll(s.engine.NewSession(false).Secrets())
 	env := newEnv(s.t, path, tags)
 	env.Logger = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	defer func() {

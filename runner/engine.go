@@ -79,6 +79,7 @@ func New(options Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{options: options, table: table, secrets: secret.New()}
+	e.learnSettings()
 	if e.documents, err = contract.Open(c.OpenAPI, options.OpenAPI); err != nil {
 		return nil, err
 	}
@@ -112,20 +113,25 @@ func (e *Engine) ProfileDir(name string) string {
 	return filepath.Join(e.options.StateDir, "profiles", name)
 }
 
-// Load reads the tree of sequences.
+// Load reads the tree of sequences. From then on the values of its {{env:}} tokens are masked.
 func (e *Engine) Load() (*suite.Suite, error) {
 	if info, err := os.Stat(e.options.Dir); err != nil {
 		return nil, fmt.Errorf("cannot open the sequences folder %s: %w; name another with --dir, or make one with \"seqtest init\"", e.options.Dir, textfile.WithoutPath(err))
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("the sequences folder %s is a file", e.options.Dir)
 	}
-	return suite.Load(os.DirFS(e.options.Dir), e.table)
+	tree, err := suite.Load(os.DirFS(e.options.Dir), e.table)
+	if err == nil {
+		e.plans(tree)
+	}
+	return tree, err
 }
 
-// plans returns the programs of a tree. Those of the latest are kept, so that selecting and running share them.
+// plans returns the programs of a tree, and learns its secrets. Those of the latest are kept, so that selecting and running share them.
 func (e *Engine) plans(tree *suite.Suite) *plan.Set {
 	plans := e.compiled.Load()
 	if plans == nil || plans.Tree != tree {
+		e.learnTree(tree)
 		plans = plan.New(tree, e.table)
 		e.compiled.Store(plans)
 	}

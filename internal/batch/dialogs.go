@@ -5,11 +5,14 @@ import (
 	"sync"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // A dialogLog accepts dialogs, which arrive on the browser's goroutine, and lists them.
 type dialogLog struct {
+	secrets *secret.Masker
+
 	mu     sync.Mutex
 	step   int
 	listed []Dialog
@@ -26,7 +29,7 @@ func (l *dialogLog) accept(d browser.Dialog) browser.DialogAnswer {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.listed) < maxDialogs {
-		message := wording.Clip(strings.ToValidUTF8(d.Message, "\uFFFD"), maxDialogBytes)
+		message := wording.Clip(strings.ToValidUTF8(l.secrets.Mask(d.Message), "\uFFFD"), maxDialogBytes)
 		l.listed = append(l.listed, Dialog{Step: l.step, Type: d.Type, Message: message, Answer: "accepted"})
 	} else {
 		l.more++

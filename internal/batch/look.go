@@ -46,8 +46,8 @@ func (r *run) read(ctx context.Context, number int, s step, sel browser.Selector
 	case found.Why != "":
 		return errors.New(found.Why)
 	}
-	result := Result{Step: number, Name: s.Name, Value: found.Value}
-	if text := found.Value.Str(); len(text) > maxReadBytes {
+	result := Result{Step: number, Name: r.secrets.Mask(s.Name), Value: r.secrets.Value(found.Value)}
+	if text := result.Value.Str(); len(text) > maxReadBytes {
 		result.Value, result.Truncated = jsonv.NewString(validHead(text, maxReadBytes)), true
 	} else if question == "checked" {
 		result.Value = jsonv.NewBool(found.Holds)

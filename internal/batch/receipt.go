@@ -77,7 +77,7 @@ func (r *Receipt) gather(results []Result, checkpoints []Checkpoint) error {
 	return nil
 }
 
-func (r *Receipt) fail(number int, err error, sent bool) {
+func (r *run) fail(number int, err error, sent bool) {
 	text := err.Error()
 	if f, ok := errors.AsType[*fault.Error](err); ok {
 		for _, detail := range f.Details {
@@ -86,7 +86,8 @@ func (r *Receipt) fail(number int, err error, sent bool) {
 			}
 		}
 	}
-	r.Status, r.Failure = "failed", &Failure{number, validHead(text, maxErrorBytes), sent}
+	r.receipt.Status = "failed"
+	r.receipt.Failure = &Failure{number, validHead(r.secrets.Mask(text), maxErrorBytes), sent}
 }
 
 // validHead is the head of text as JSON will carry it, so that the limit holds there too.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/lang/selector"
+	"github.com/seqtest/seqtest/internal/secret"
 )
 
 const (
@@ -23,14 +24,16 @@ type run struct {
 	start   browser.Mark
 	receipt Receipt
 	dialogs dialogLog
+	secrets *secret.Masker
 }
 
-// Run carries out the steps on a page, all within the timeout.
-func (b Batch) Run(ctx context.Context, page *browser.Page, timeout time.Duration) Receipt {
+// Run carries out the steps on a page, all within the timeout. The receipt has the secrets masked.
+func (b Batch) Run(ctx context.Context, page *browser.Page, timeout time.Duration, secrets *secret.Masker) Receipt {
 	began := time.Now()
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the batch's deadline of %d ms passed", timeout.Milliseconds()))
 	defer cancel()
-	r := run{page: page, start: page.Mark(), receipt: Receipt{Status: "completed", Results: []Result{}, Checkpoints: []Checkpoint{}}}
+	r := run{page: page, secrets: secrets, start: page.Mark(), receipt: Receipt{Status: "completed", Results: []Result{}, Checkpoints: []Checkpoint{}}}
+	r.dialogs.secrets = secrets
 	defer page.AnswerDialogs(r.dialogs.accept)()
 	r.all(ctx, b.steps)
 	r.dialogs.addTo(&r.receipt)
@@ -46,7 +49,7 @@ func (r *run) all(ctx context.Context, steps []step) {
 		}
 		var err error
 		if selectors[i], err = r.preflight(ctx, *s.Selector); err != nil {
-			r.receipt.fail(0, fmt.Errorf("step %d: %w", i+1, err), false)
+			r.fail(0, fmt.Errorf("step %d: %w", i+1, err), false)
 			return
 		}
 	}
@@ -55,9 +58,9 @@ func (r *run) all(ctx context.Context, steps []step) {
 		if sent, err := r.one(ctx, i+1, s, selectors[i]); err != nil {
 			label := s.Action
 			if s.Selector != nil {
-				label += " " + quote(*s.Selector)
+				label += " " + quote(r.secrets.Mask(*s.Selector))
 			}
-			r.receipt.fail(i+1, fmt.Errorf("%s: %w", label, err), sent)
+			r.fail(i+1, fmt.Errorf("%s: %w", label, err), sent)
 			return
 		}
 		r.receipt.CompletedSteps++
@@ -70,7 +73,7 @@ func (r *run) preflight(ctx context.Context, text string) (browser.Selector, err
 		return sel, err
 	}
 	if !selector.IsPlainCSS(text) {
-		return sel, fmt.Errorf("invalid selector %s: a batch takes plain CSS, in the top document", quote(text))
+		return sel, fmt.Errorf("invalid selector %s: a batch takes plain CSS, in the top document", quote(r.secrets.Mask(text)))
 	}
 	return sel, r.page.CheckSelector(ctx, sel)
 }
@@ -99,7 +102,7 @@ func (r *run) one(batch context.Context, number int, s step, sel browser.Selecto
 
 	switch s.Action {
 	case "checkpoint":
-		err = r.receipt.gather(r.receipt.Results, append(r.receipt.Checkpoints, Checkpoint{number, s.Name}))
+		err = r.receipt.gather(r.receipt.Results, append(r.receipt.Checkpoints, Checkpoint{number, r.secrets.Mask(s.Name)}))
 	case "read":
 		err = r.read(ctx, number, s, sel)
 	case "wait":

@@ -16,6 +16,7 @@ import (
 	"github.com/seqtest/seqtest/internal/batch"
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
 )
@@ -70,7 +71,7 @@ func (o outside) eval(t *testing.T, script string) string {
 func (o outside) run(t *testing.T, timeout time.Duration, steps ...string) batch.Receipt {
 	b, err := read(file(steps...))
 	require.NoError(t, err)
-	receipt, err := b.RunAt(t.Context(), o.address, "", cmp.Or(timeout, runtest.Patience))
+	receipt, err := b.RunAt(t.Context(), o.address, "", cmp.Or(timeout, runtest.Patience), nil)
 	require.NoError(t, err)
 	return receipt
 }
@@ -87,6 +88,7 @@ func TestAgainstAnOpenPage(t *testing.T) {
 	}{
 		{"BAT4_BAT10_EveryAction", everyAction}, {"Endings", endings}, {"BAT8_Limits", outputLimits},
 		{"BAT2_HundredSteps", hundredSteps}, {"BAT1_LeftAsFound", leftAsFound}, {"BAT1_Targets", targets},
+		{"MaskedBeforeItIsCut", maskedBeforeItIsCut},
 	} {
 		t.Run(test.name, func(t *testing.T) { o.reset(t); test.run(t, o) })
 	}
@@ -260,12 +262,12 @@ func targets(t *testing.T, o outside) {
 	b, err := read(file(do("read", "#qty", `"property":"value"`)))
 	require.NoError(t, err)
 	for _, target := range []string{id, id[:12], "?second"} {
-		receipt, err := b.RunAt(t.Context(), o.address, target, runtest.Patience)
+		receipt, err := b.RunAt(t.Context(), o.address, target, runtest.Patience, nil)
 		require.NoError(t, err, target)
 		assert.Equal(t, "2", receipt.Results[0].Value.Str())
 	}
 	for target, says := range map[string]string{"": "2 pages are open", "/app": "2 pages fit", "nowhere": "no page fits"} {
-		_, err := b.RunAt(t.Context(), o.address, target, runtest.Patience)
+		_, err := b.RunAt(t.Context(), o.address, target, runtest.Patience, nil)
 		assert.ErrorContains(t, err, says)
 		assert.ErrorContains(t, err, id[:8]+` "`+o.url+`?second"`)
 	}
@@ -276,6 +278,20 @@ func TestBAT13_NotABrowser(t *testing.T) {
 	defer server.Close()
 	b, err := read(file(checkpoint))
 	require.NoError(t, err)
-	_, err = b.RunAt(t.Context(), server.URL, "", time.Second)
+	_, err = b.RunAt(t.Context(), server.URL, "", time.Second, nil)
 	assert.ErrorContains(t, err, "cannot connect to the browser at "+server.URL)
+}
+
+// Each limit falls after the secret's third character, which is too little to know it by.
+func maskedBeforeItIsCut(t *testing.T, o outside) {
+	const key = "Zq7xKp9wMv3Rt8Yb"
+	secrets := secret.New()
+	secrets.Add(key)
+	o.eval(t, fmt.Sprintf(`state.textContent = '.'.repeat(1997) + %[1]q; save.onclick = () => alert('.'.repeat(197) + %[1]q); 0`, key))
+	b, err := read(file(do("read", "#state"), do("click", "#save"), do("click", "#"+strings.Repeat("x", 76)+key)))
+	require.NoError(t, err)
+	receipt, err := b.RunAt(t.Context(), o.address, "", runtest.Patience, secrets)
+	require.NoError(t, err)
+	assert.Equal(t, 3, strings.Count(receipt.JSON(), "***"), receipt.JSON())
+	assert.NotContains(t, receipt.JSON(), key[:3])
 }

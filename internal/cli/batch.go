@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seqtest/seqtest/internal/batch"
+	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/result"
 )
 
@@ -57,7 +58,7 @@ func (b batchCommand) run(cmd *cobra.Command, file string) error {
 	if err != nil {
 		return err
 	}
-	receipt, err := steps.RunAt(cmd.Context(), b.connect, b.target, timeout)
+	receipt, err := steps.RunAt(cmd.Context(), b.connect, b.target, timeout, projectSecrets())
 	if err != nil {
 		return exitWith(result.ExitInfrastructure, err)
 	}
@@ -65,4 +66,15 @@ func (b batchCommand) run(cmd *cobra.Command, file string) error {
 		return exitWith(result.ExitFail, err)
 	}
 	return nil
+}
+
+// projectSecrets returns those that the sequences here name. A batch needs no project, so a broken one has none.
+func projectSecrets() *secret.Masker {
+	_, engine, err := new(optionSet).openToRead()
+	if err != nil {
+		return nil
+	}
+	defer engine.Close()
+	_, _ = engine.Load()
+	return engine.NewSession(false).Secrets()
 }

@@ -236,3 +236,15 @@ func TestStepsThatBeginTogetherKeepTheirOwnEvents(t *testing.T) {
 		assert.Equal(t, fmt.Sprint("INFO ", pass), step.Events[0].Text)
 	}
 }
+
+func TestTheLatestOfManyCookiesIsMasked(t *testing.T) {
+	j := journal.New()
+	var value string
+	for i := range 1000 {
+		value = fmt.Sprintf("%04d-x9-cookie", i)
+		r := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil)
+		r.Header.Set("Cookie", "sid="+value)
+		j.Serve(httptest.NewRecorder(), r).End("")
+	}
+	assert.Equal(t, "***", j.Secrets(nil).Mask(value))
+}

@@ -10,7 +10,7 @@ import (
 )
 
 // maxHeaders bounds the credentials that are remembered, for an app that sets a new cookie with each answer.
-const maxHeaders = 500
+const maxHeaders = 50_000
 
 type header struct{ name, value string }
 

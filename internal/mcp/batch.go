@@ -59,7 +59,7 @@ func (s *Server) runBatch(ctx context.Context, p batchParams) (reply, error) {
 	s.runs.NoteLiveCall()
 	var receipt batch.Receipt
 	if p.Connect != "" {
-		if receipt, err = steps.RunAt(ctx, p.Connect, p.Target, timeout); err != nil {
+		if receipt, err = steps.RunAt(ctx, p.Connect, p.Target, timeout, s.session.Secrets()); err != nil {
 			return reply{}, fault.Coded("CONNECTION_FAILED", "%w", err)
 		}
 	} else {
@@ -67,10 +67,9 @@ func (s *Server) runBatch(ctx context.Context, p batchParams) (reply, error) {
 		if err != nil {
 			return reply{}, fault.Coded("CONNECTION_NOT_FOUND", "%w", err)
 		}
-		receipt = steps.Run(ctx, page, timeout)
+		receipt = steps.Run(ctx, page, timeout, s.session.Secrets())
 		page.TakeRemarks() // they are not the next step's
 	}
-	s.session.Secrets().Scrub(&receipt)
 	switch {
 	case receipt.Failure == nil:
 	case ctx.Err() != nil:

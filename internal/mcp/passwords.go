@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -20,7 +19,10 @@ const secretNameParam = "secretName"
 
 // getenv lets a call use the token that a reply or a sequence has for a secret of this session.
 func (s *Server) getenv(name string) string {
-	return cmp.Or(os.Getenv(name), s.history.Passwords()[name])
+	if value := os.Getenv(name); value != "" {
+		return value
+	}
+	return s.history.Password(name)
 }
 
 // nameSecret gives the text of a typing call the variable that the call asks for.

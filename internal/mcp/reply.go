@@ -32,6 +32,7 @@ func (s *Server) handler(t tool) sdk.ToolHandler {
 		defer context.AfterFunc(s.ctx, func() { cancel(context.Cause(s.ctx)) })()
 		ctx, stop := s.sendProgress(ctx, request)
 		defer stop()
+		s.session.Secrets().AddVariables(s.library.EnvNames())
 		r, err := callSafely(ctx, t, string(request.Params.Arguments))
 		out := s.render(r, err)
 		if r.image != nil && dropsContent(request) {

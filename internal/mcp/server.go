@@ -80,6 +80,7 @@ func New(engine *runner.Engine, options Options) *Server {
 	settings.Isolation = "context"
 	s.issues = issues.NewStore(s.statePath("issues"))
 	s.library = library.New(engine.Table(), library.Roots{Project: engine.Options().Dir, Global: options.GlobalDir, Issues: s.issues.ReproDir()})
+	s.parity.EnvNames = s.library.EnvNames
 	s.runs = runs.NewRegistry(s.parity, s.history.Next)
 	s.ctx, s.cancel = context.WithCancelCause(context.Background())
 	s.watching.Go(func() { _ = s.library.Watch(s.ctx) }) // lookups read the files anyway

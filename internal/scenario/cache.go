@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/sys/atomicfile"
 	"github.com/seqtest/seqtest/internal/sys/textfile"
@@ -45,20 +46,12 @@ func (r Replacement) String() string {
 	return fmt.Sprintf("its script was replaced after an assertion failed (%s): %q", r.Failure, r.Reason)
 }
 
-const (
-	entriesKey  = "byStepName"
-	cacheSuffix = ".cache.json"
-)
+const entriesKey = "byStepName"
 
 // A cacheFile is the path of the file beside a scenario that holds its entries.
 type cacheFile string
 
-func cacheOf(scenarioFile string) cacheFile { return cacheFile(CacheFile(scenarioFile)) }
-
-// CacheFile returns the path of the file that holds the scripts of a scenario's agent steps.
-func CacheFile(scenarioFile string) string {
-	return strings.TrimSuffix(scenarioFile, filepath.Ext(scenarioFile)) + cacheSuffix
-}
+func cacheOf(scenarioFile string) cacheFile { return cacheFile(format.CacheOf(scenarioFile)) }
 
 // read returns undefined if there is no file.
 func (c cacheFile) read() (jsonv.Value, error) {

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/seqtest/seqtest/internal/lang/format"
 )
 
 // A content gives the hash of each file that a script covers, by its path from the repository's root.
@@ -67,7 +69,7 @@ func coverOf(coveredPaths []string) (covers func(file string) bool, err error) {
 		}
 	}
 	return func(file string) bool {
-		if strings.HasSuffix(file, cacheSuffix) || strings.Contains("/"+file, "/.seqtest/") {
+		if strings.HasSuffix(file, format.CacheSuffix) || strings.Contains("/"+file, "/.seqtest/") {
 			return false
 		}
 		return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, file) })

@@ -42,14 +42,32 @@ func (h *History) NamePassword(text, variable string) error {
 func (h *History) Passwords() map[string]string {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for _, e := range h.entries { // a call may hold a spelling of a password that was typed after it
-		h.shown(e)
-	}
+	h.nameSpellings()
 	byVariable := map[string]string{}
 	for _, s := range h.vault.all {
 		byVariable[s.Variable] = s.Text
 	}
 	return byVariable
+}
+
+// Password returns the secret that a variable stands for, or "".
+func (h *History) Password(variable string) string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.nameSpellings()
+	s, _ := h.vault.first(func(s Secret) bool { return s.Variable == variable })
+	return s.Text
+}
+
+// nameSpellings looks through the calls once for each new password, since one may hold a spelling of a password that was typed after it.
+func (h *History) nameSpellings() {
+	if !h.vault.unsought {
+		return
+	}
+	for _, e := range h.entries {
+		h.shown(e)
+	}
+	h.vault.unsought = false
 }
 
 // DoubtfulToken stands for the text of a doubtful entry.

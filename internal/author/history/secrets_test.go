@@ -133,3 +133,14 @@ func TestANameStandsForOneSecret(t *testing.T) {
 	assert.ErrorContains(t, h.NamePassword("second", "a b"), "cannot name an environment variable")
 	assert.Equal(t, map[string]string{"ADMIN": "first one", "SEQTEST_SECRET_PASSWORD": "first one"}, h.Passwords())
 }
+
+func TestLookingUpAPasswordDoesNotHideTheHistoryAnew(t *testing.T) {
+	h := history.New(builtinTable(t), "")
+	for range 50 {
+		record(t, h, "navigate", `{"action":"goto","url":"/?q=p%26ss-word"}`)
+	}
+	variable := h.AddPassword("p&ss-word", "pw")
+	assert.Equal(t, "p%26ss-word", h.Password(variable+"_URLENCODED"), "a spelling from before it was typed")
+	assert.Less(t, testing.AllocsPerRun(5, func() { h.Password(variable) }), 50.0)
+	assert.Empty(t, h.Password("OTHER"))
+}

@@ -27,6 +27,8 @@ type Secret struct {
 type vault struct {
 	all    []Secret       // longest first; of two for one text, the one that is written
 	masker *secret.Masker // for errors
+	// unsought is set from when a secret gets a finder until the earlier calls have been searched for it.
+	unsought bool
 }
 
 func (v *vault) byText(text string) (Secret, bool) {
@@ -47,6 +49,7 @@ func (v *vault) first(fits func(Secret) bool) (Secret, bool) {
 // name returns the variable that s.Text has, or else gives it s.Variable, numbered if that is taken.
 func (v *vault) name(s Secret) string {
 	if i := slices.IndexFunc(v.all, func(known Secret) bool { return known.Text == s.Text }); i >= 0 {
+		v.unsought = v.unsought || v.all[i].finder == nil && s.finder != nil
 		v.all[i].finder = cmp.Or(v.all[i].finder, s.finder)
 		return v.all[i].Variable
 	}
@@ -64,6 +67,7 @@ func (v *vault) name(s Secret) string {
 func (v *vault) add(s Secret) {
 	v.all = slices.Insert(slices.Clone(v.all), 0, s) // a copy, since hiding may add while it reads
 	slices.SortStableFunc(v.all, func(a, b Secret) int { return len(b.Text) - len(a.Text) })
+	v.unsought = v.unsought || s.finder != nil
 	if s.finder != nil && len(s.Text) >= minEmbedded {
 		v.masker = cmp.Or(v.masker, secret.New())
 		v.masker.Add(s.Text)

@@ -11,8 +11,10 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/suite"
 )
@@ -37,6 +39,8 @@ type Library struct {
 	mu     sync.Mutex
 	roots  []*root
 	memory []held
+
+	envNames atomic.Pointer[[]string] // apart from the lock, which is held while the files are read
 }
 
 // A root is a location as it was last read.
@@ -84,11 +88,17 @@ func (l *Library) read() (unlock func()) {
 }
 
 func (l *Library) refresh() {
+	var envNames []string
 	for _, r := range l.roots {
 		r.refresh(l.table)
+		envNames = append(envNames, plan.EnvNamesIn(r.disk, os.DirFS(r.dir))...)
 	}
+	l.envNames.Store(&envNames)
 	l.yieldToFiles()
 }
+
+// EnvNames returns the variables that the files of every location named when they were last read.
+func (l *Library) EnvNames() []string { return *l.envNames.Load() }
 
 func (r *root) refresh(table *step.Table) {
 	r.disk, r.err, r.stale = &suite.Suite{}, nil, map[string]suite.Problem{}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
+	"github.com/seqtest/seqtest/internal/wording"
 )
 
 // A Cookie is one of the browser's cookies.
@@ -54,7 +55,7 @@ func SetCookie(ctx context.Context, p *browser.Page, c Cookie) error {
 			return err
 		}
 		if req.URL = cmp.Or(p.URL(), "about:blank"); !strings.HasPrefix(req.URL, "http") {
-			return fmt.Errorf(`the page at %.80s has no host; load a page of the app first, or give "domain"`, req.URL)
+			return fmt.Errorf(`the page at %s has no host; load a page of the app first, or give "domain"`, wording.Clip(req.URL, 80))
 		}
 	}
 	answer := struct{ Success bool }{true}

@@ -21,7 +21,7 @@ func HasExt(name string) bool { return TrimExt(name) != name }
 // IsFileName reports whether a file of this name, with no folder, is taken for a sequence.
 func IsFileName(name string) bool {
 	name = strings.ToLower(name)
-	return HasExt(name) && TrimExt(name) != "seqtest" && !strings.HasSuffix(name, ".cache.json")
+	return HasExt(name) && TrimExt(name) != "seqtest" && !strings.HasSuffix(name, CacheSuffix)
 }
 
 // FileFor returns the file to write for a path: the one that exists with either
@@ -33,4 +33,12 @@ func FileFor(path string) string {
 		}
 	}
 	return path
+}
+
+// CacheSuffix ends the name of a file of cached scripts.
+const CacheSuffix = ".cache.json"
+
+// CacheOf returns the file that holds a scenario's cached scripts.
+func CacheOf(scenarioFile string) string {
+	return strings.TrimSuffix(scenarioFile, filepath.Ext(scenarioFile)) + CacheSuffix
 }

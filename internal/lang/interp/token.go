@@ -52,6 +52,19 @@ func Tokens(s string) []Token {
 	return tokens
 }
 
+// EnvNames returns the variables that the {{env:}} tokens in s name.
+func EnvNames(s string) (names []string) {
+	if !strings.Contains(s, "env:") {
+		return nil
+	}
+	for _, token := range Tokens(s) {
+		if token.Kind == Env {
+			names = append(names, token.Name)
+		}
+	}
+	return names
+}
+
 // HasToken reports whether s holds a token.
 func HasToken(s string) bool {
 	return isVariableAlone(s) || strings.Contains(s, "{{") && tokenPattern.MatchString(s)

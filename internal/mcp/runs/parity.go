@@ -27,6 +27,7 @@ type Parity struct {
 	Session   *runner.Session
 	App       *app.Background          // nil if there is no webServer
 	Passwords func() map[string]string // those typed in the session, by variable
+	EnvNames  func() []string          // those that the files name
 }
 
 const notCIPrefix = "this is not CI's verdict: "
@@ -59,6 +60,9 @@ func WarningsOf(outcome *result.Sequence) (warnings []fault.Warning) {
 // Prepare gives a run a clean context, the app and the session's passwords.
 func (p *Parity) Prepare(o *runner.RunOptions) *Env {
 	env := &Env{given: o.Variables, typed: p.Passwords(), supplied: map[string]bool{}, shadowed: map[string]bool{}}
+	for _, name := range p.EnvNames() {
+		p.Session.Secrets().AddUnused(o.Variables[name])
+	}
 	o.Isolated = true
 	o.Getenv = env.get
 	if p.UsesApp(*o) {

@@ -18,7 +18,7 @@ func TestBGR6_R8_ResultsExpire(t *testing.T) {
 	const passes = `assert "left": 1, "operator": "exists"`
 	env.Write(t, "x.json", runtest.File("x", "", passes, passes))
 	tree, seq := env.Load(t, "x")
-	g := NewRegistry(&Parity{Engine: env.Engine, Session: env.Engine.NewSession(true), Passwords: func() map[string]string { return nil }}, func() int { return 0 })
+	g := NewRegistry(&Parity{Engine: env.Engine, Session: env.Engine.NewSession(true), Passwords: func() map[string]string { return nil }, EnvNames: func() []string { return nil }}, func() int { return 0 })
 	var seconds atomic.Int64
 	g.now = func() time.Time { return time.Unix(seconds.Load(), 0) }
 

@@ -9,10 +9,10 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/seqtest/seqtest/internal/lang/format"
 	"github.com/seqtest/seqtest/internal/lang/interp"
 	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/plan"
-	"github.com/seqtest/seqtest/internal/scenario"
 	"github.com/seqtest/seqtest/internal/step"
 	"github.com/seqtest/seqtest/internal/step/artifact"
 	"github.com/seqtest/seqtest/internal/sys/realpath"
@@ -112,7 +112,7 @@ func (w *walk) addSequence(program *plan.Program) {
 			w.guessIn[folder] = true
 		}
 		if s.Is(step.Agent) {
-			w.addCode(folder, scenario.CacheFile(seq.Path))
+			w.addCode(folder, format.CacheOf(seq.Path))
 		}
 		if name := s.Text(param.ScriptFile); name != "" {
 			w.addCode(folder, within(folder, name))

@@ -111,7 +111,7 @@ func (c *outlineComparison) look(ctx context.Context, page *browser.Page, q brow
 		seen.whyNot = fault.New("the element has no outline").With("why", probe.Why).With("target", probe.Preview)
 	case c.actual == "":
 		seen.whyNot = fault.New("the element shows a screen reader no role and no text").With("target", probe.Preview)
-	case !q.Negative && c.actual != c.baseline:
+	case !q.Negative && c.actual != c.baseline && !c.h.Secrets().Shows(probe.Value.Str(), c.baseline):
 		seen.whyNot = fault.From(errOutlineDiffers).OfKind(fault.Assertion).With("diff", lineDiff(c.baseline, c.actual))
 	}
 	return seen, nil

@@ -141,3 +141,18 @@ func TestAnOutlineIsComparedWithItsBaseline(t *testing.T) {
 	s.Write(t, "page.json.snapshots/main.txt", "")
 	fails("<main aria-hidden=true>Text</main>", once, "no role and no text")
 }
+
+// LST-4, CK-6.
+func TestABaselineMayHoldWhatAnotherFileMakesASecret(t *testing.T) {
+	s := newOutlineSite(t, false)
+	t.Setenv("OUTLINE_ADA", "ada@example.org")
+	t.Setenv("OUTLINE_BOB", "bob@example.org")
+	s.Helper(t, "users", "", `request "url": "/{{env:OUTLINE_ADA}}/{{env:OUTLINE_BOB}}"`)
+	s.Write(t, "page.json.snapshots/main.txt", "main\n  button \"ada@example.org\"\n  button \"***\"\n")
+	const once = mainOutline + `, "timeoutMs": 0`
+	out := s.run(t, "", "<main><button>ada@example.org</button><button>bob@example.org</button>", once)
+	assert.Equal(t, result.Pass, out.Verdict, out.Error)
+	out = s.run(t, "", "<main><button>bob@example.org</button><button>bob@example.org</button>", once)
+	assert.Equal(t, result.Fail, out.Verdict, "one secret is not another")
+	assert.NotContains(t, out.Error, "example.org")
+}

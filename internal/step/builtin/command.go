@@ -173,7 +173,11 @@ func (s *commandStream) String() string { return strings.ToValidUTF8(string(s.da
 // tail returns the end, where a program says why it failed. It is masked before it is cut.
 func (s *commandStream) tail(h step.Host) string {
 	const limit = 1500
-	text := strings.TrimSpace(h.Secrets().Mask(s.String()))
+	text := s.String()
+	if s.cut {
+		text += "…" // by which the start of a secret is still masked
+	}
+	text = strings.TrimSpace(h.Secrets().Mask(text))
 	if len(text) > limit {
 		return "…" + strings.ToValidUTF8(text[len(text)-limit:], "")
 	}

@@ -63,7 +63,8 @@ func runExtractText(ctx context.Context, h step.Host, page *browser.Page, p extr
 	}
 	var path string
 	if p.Save {
-		if path, err = h.SaveArtifact(result.Text, "page text", numbered(h, "text", "md"), []byte(h.Secrets().Mask(text.Text)+"\n")); err != nil {
+		text.Text = h.Secrets().Mask(text.Text)
+		if path, err = h.SaveArtifact(result.Text, "page text", numbered(h, "text", "md"), []byte(text.Text+"\n")); err != nil {
 			return nil, err
 		}
 		if runes := []rune(text.Text); len(runes) > maxShownText {

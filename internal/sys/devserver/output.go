@@ -55,7 +55,11 @@ func (s *stream) Write(p []byte) (int, error) {
 		s.out.add("seqtest: the log file ends here: " + err.Error())
 	}
 	for piece := range bytes.Lines(p) {
-		s.partial = append(s.partial, piece[:min(len(piece), maxLineBytes-len(s.partial))]...)
+		if room := maxLineBytes - len(s.partial); len(bytes.TrimSuffix(piece, []byte("\n"))) <= room {
+			s.partial = append(s.partial, piece...)
+		} else if room >= 0 {
+			s.partial = append(append(s.partial, piece[:room]...), "…"...) // by which the start of a secret is still masked
+		}
 		text := plain(s.partial)
 		s.notePorts(text)
 		if piece[len(piece)-1] == '\n' {

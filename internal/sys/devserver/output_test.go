@@ -26,6 +26,6 @@ func TestOutputIsBoundedAndSurvivesItsLog(t *testing.T) {
 	_, err := fmt.Fprint(o.newStream(closedLog), strings.Repeat("x", 1<<20)+"\nnext\n")
 	assert.NoError(t, err)
 	assert.Equal(t, []string{
-		"seqtest: the log file ends here: " + io.ErrClosedPipe.Error(), strings.Repeat("x", maxLineBytes), "next",
+		"seqtest: the log file ends here: " + io.ErrClosedPipe.Error(), strings.Repeat("x", maxLineBytes) + "…", "next",
 	}, o.tail(keptLines))
 }
