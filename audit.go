@@ -3,15 +3,12 @@ package seqtest
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"reflect"
 	"strconv"
 	"sync"
 	"testing"
 
 	"github.com/seqtest/seqtest/internal/gobody"
-	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/quality/audit"
 	"github.com/seqtest/seqtest/result"
@@ -20,8 +17,8 @@ import (
 // beginAudit has the sequences audited, if SEQTEST_AUDIT asks for that.
 func (s *suiteTest) beginAudit() {
 	s.t.Helper()
-	mode := os.Getenv("SEQTEST_AUDIT")
-	o := &audit.Options{Timing: mode == "timing", Trial: os.Getenv("SEQTEST_AUDIT_TRIAL"), Guarded: true, Rerun: s.auditCommand}
+	mode := getenv("SEQTEST_AUDIT")
+	o := &audit.Options{Timing: mode == "timing", Trial: getenv("SEQTEST_AUDIT_TRIAL"), Guarded: true, Rerun: s.auditCommand}
 	on, err := strconv.ParseBool(mode)
 	switch {
 	case o.Trial != "" && !o.Timing:
@@ -45,14 +42,14 @@ func (s *suiteTest) beginAudit() {
 }
 
 func (s *suiteTest) auditCommand(seq *result.Sequence, trial string) string {
-	variables := "SEQTEST_AUDIT=1"
+	variables := []string{"SEQTEST_AUDIT=1"}
 	if s.audit.Timing {
-		variables = "SEQTEST_AUDIT=timing"
+		variables[0] = "SEQTEST_AUDIT=timing"
 	}
 	if trial != "" {
-		variables += " SEQTEST_AUDIT_TRIAL=" + gotest.ShellQuote(trial)
+		variables = append(variables, "SEQTEST_AUDIT_TRIAL="+trial)
 	}
-	return fmt.Sprint(variables, " ", s.rerunCommand(seq))
+	return s.rerunWith(seq, variables...)
 }
 
 // runJob runs the sequence, or audits it. One in quarantine can fail nothing, so it only runs.
@@ -99,7 +96,7 @@ var errFailedThroughT = errors.New("a run failed through t, and not through its 
 
 func (a *auditStage) Run(name string, job harness.Job, saboteur harness.Saboteur) (*result.Sequence, error) {
 	parent := a.parent
-	run := &subtest{suiteTest: parent.suiteTest, job: job}
+	run := &subtest{suiteTest: parent.suiteTest, job: parent.job} // a panic that outlasts a run is the sequence's
 	passed := false
 	apart(func() {
 		passed = parent.t.Run(name, func(t *testing.T) {

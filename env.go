@@ -106,7 +106,6 @@ func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 	if err := s.setup(env); err != nil {
 		return given, err
 	}
-	given.MayLeave = func() { preventCaching(s.t) }
 	if s.goTest != nil {
 		env.noFiles = s.goTest.treeErr
 		given.Body = s.goBody(env)
@@ -117,8 +116,12 @@ func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 	if given.Own, err = site.settle(); err != nil {
 		return given, err
 	}
-	if site.server == nil || len(program.Profiles) > 0 || program.MayLeaveApp {
+	if site.server == nil || !program.Confined {
 		preventCaching(s.t)
+	} else if mayBeCached() {
+		guard := newCacheGuard(s.suiteTest.t, site.server.URL)
+		site.server.OnRedirect(guard.Redirected)
+		given.Bounds = guard
 	}
 	if given.Credentials, err = credential.New(env.BaseURL, env.credentials()); err != nil {
 		return given, err
@@ -149,7 +152,7 @@ func (s *subtest) Stop() error {
 		return nil
 	}
 	s.server = nil
-	return server.Close()
+	return s.panics.closeServer(server, s.job)
 }
 
 func (s *subtest) Died(ctx context.Context) error { return s.webServer.Died(ctx) }

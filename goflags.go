@@ -5,13 +5,11 @@ import (
 	"errors"
 	"flag"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/config"
 	"github.com/seqtest/seqtest/internal/gotest"
-	"github.com/seqtest/seqtest/result"
 )
 
 // goFlag returns the value of a flag of go test, or "" if it was not given.
@@ -50,13 +48,4 @@ func beforeTimeout(t *testing.T, teardown time.Duration) (ctx context.Context, t
 	cause := errors.New("go test's -timeout of " + goFlag("timeout") + " was about to run out")
 	ctx, cancel = context.WithDeadlineCause(t.Context(), deadline.Add(-reserve), cause)
 	return ctx, deadline.Add(-reserve / 3), cancel
-}
-
-// rerunCommand returns the command that runs one sequence alone.
-func (s *suiteTest) rerunCommand(seq *result.Sequence) string {
-	name := s.t.Name()
-	if s.goTest == nil {
-		name += "/" + gotest.CaseName(seq.Path, seq.Case)
-	}
-	return strings.TrimSpace("go test -run " + gotest.ShellQuote(gotest.RunPattern(name)) + " " + gotest.Package())
 }

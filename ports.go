@@ -1,18 +1,11 @@
 package seqtest
 
 import (
-	"cmp"
-	"fmt"
 	"log/slog"
-	"net/http"
-	"sync"
-	"testing"
 
 	"github.com/seqtest/seqtest/internal/app"
-	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/journal"
 	"github.com/seqtest/seqtest/internal/secret"
-	"github.com/seqtest/seqtest/result"
 )
 
 // vouchedPorts are those of every call that has [Options.ReusePorts].
@@ -38,8 +31,9 @@ func (s *site) portPool() (pool *app.Pool, why string) {
 func (s *site) handOn(server *app.Server, j *journal.Journal) func(*secret.Masker, bool) string {
 	pool, why := s.portPool()
 	return func(secrets *secret.Masker, quiet bool) string {
-		if s.opts.Setup == nil && s.goTest == nil && !s.opts.ReusePorts { // else there are no strays
-			s.strays.hide(j.Secrets(secrets))
+		mayHaveStrays := s.opts.Setup == nil && s.goTest == nil && !s.opts.ReusePorts
+		if mayHaveStrays || !server.Drained() {
+			s.panics.hide(j.Secrets(secrets))
 		}
 		switch {
 		case !quiet:
@@ -59,54 +53,3 @@ func strayEnv(url string) *Env {
 	env.Logger = slog.New(slog.DiscardHandler)
 	return env
 }
-
-// strayPanics are those of requests that may have been any sequence's. They fail the suite, and no sequence.
-type strayPanics struct {
-	mu      sync.Mutex
-	all     []error
-	secrets []*secret.Masker // of every sequence, since a panic may quote any
-}
-
-func (p *strayPanics) add(err error, header http.Header) {
-	credentials := secret.New()
-	for _, name := range []string{"Authorization", "Cookie"} {
-		for _, value := range header.Values(name) {
-			credentials.AddHeader(name, value)
-		}
-	}
-	p.hide(credentials)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.all = append(p.all, err)
-}
-
-func (p *strayPanics) hide(secrets *secret.Masker) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.secrets = append(p.secrets, secrets)
-}
-
-// report fails the test, and keeps the reports of the outcome from being green.
-func (p *strayPanics) report(t *testing.T, outcome *result.Suite) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if len(p.all) == 0 {
-		return
-	}
-	secrets := secret.New()
-	for _, more := range p.secrets {
-		secrets.AddAll(more)
-	}
-	for _, err := range p.all {
-		text := err.Error()
-		for _, detail := range fault.From(err).Details {
-			text += "\n" + detail.Text
-		}
-		_, _ = fmt.Fprintf(t.Output(), "seqtest: %s\n%s\n", secrets.Mask(text), strayHint)
-	}
-	outcome.Interrupted = cmp.Or(outcome.Interrupted, "in a request of no known sequence, "+secrets.Mask(p.all[0].Error()))
-	t.Fail()
-}
-
-const strayHint = "The request came from neither the browser nor a step, so it is not known which sequence led to it. " +
-	"With SEQTEST_ISOLATION=fresh each has a port of its own."

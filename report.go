@@ -17,7 +17,8 @@ func (s *suiteTest) finish(outcome *result.Suite) {
 	t := s.t
 	t.Helper()
 	if len(outcome.Sequences) == 0 && len(s.chosen.Sequences) > 0 {
-		t.Skipf("seqtest: -run or -skip leaves no sequence to run; their names are like %s/FOLDER/FILE", t.Name())
+		s.nothingToRun(fmt.Sprintf("-run or -skip leaves no sequence to run; their names are like %s/FOLDER/FILE", t.Name()))
+		return
 	}
 	for i := range outcome.Sequences {
 		seq := &outcome.Sequences[i]

@@ -56,7 +56,7 @@ func (r *Response) Status(want int, others ...int) *Response {
 func (r *Response) check(claim string, outcome error) {
 	check := step.Define("assert", "", "", func(context.Context, step.Host, jsonv.Value) (any, error) {
 		return nil, outcome
-	}).With(step.Check | step.Observes).Called("assert " + r.request + " " + claim)
+	}).With(step.Check | step.Observes | step.Confined).Called("assert " + r.request + " " + claim)
 	r.session.code.Do(step.Made{Own: &check})
 }
 

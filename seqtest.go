@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -27,7 +26,8 @@ import (
 // Run runs each selected sequence as a subtest of t, named by its path and its case,
 // and returns when all have ended. They run in parallel, each in a clean browser
 // context. Finding no sequence fails t, unless it is a SEQTEST_* filter that
-// leaves none, which skips t.
+// leaves none, which skips t. A -run pattern that spells out one subtest, as that
+// of a rerun line does, fails t if it runs nothing.
 //
 // SIGINT, SIGTERM and SIGHUP stop the sequences. Once their teardown has run and the reports
 // are written, the signal is raised again, and ends the process unless that has a handler for it.
@@ -39,7 +39,8 @@ func Run(t *testing.T, opts Options) {
 	test.holdSignals()
 	chosen, err := selectSequences(test.config, test.engine)
 	if errors.Is(err, errFilteredOut) {
-		t.Skip("seqtest: ", err)
+		test.nothingToRun(err.Error())
+		return
 	} else if err != nil {
 		t.Fatal("seqtest: ", err)
 	}
@@ -59,7 +60,7 @@ type suiteTest struct {
 	webServer *app.Command
 	host      *app.Host
 	ports     app.Pool
-	strays    strayPanics
+	panics    loosePanics
 	unstarted sync.Map // the names of the subtests that go test -failfast would not start
 	body      reporters.Body
 	chosen    *selection.Selection
@@ -83,7 +84,7 @@ func begin(t *testing.T, opts Options, folder string) *suiteTest {
 		call.End()
 		t.Fatal("seqtest: ", err)
 	}
-	if !cacheable(c) {
+	if mayBeCached() && !cacheable(c) {
 		preventCaching(t)
 	}
 	applyGoFlags(c)
@@ -101,7 +102,7 @@ func (s *suiteTest) run(chosen *selection.Selection) *result.Suite {
 	ctx, stop := s.untilSignal(ctx)
 	defer stop()
 	outcome := chosen.Run(ctx, runner.SuiteOptions{Harness: s, Run: runner.RunOptions{TeardownBy: teardownBy}})
-	s.strays.report(s.t, outcome)
+	s.reportPanics(ctx, outcome)
 	s.showInterrupted(outcome)
 	return outcome
 }
@@ -118,7 +119,7 @@ func open(t *testing.T, opts Options, folder string, call *share.Call) (*config.
 	if opts.Handler != nil && opts.BaseURL != "" {
 		return nil, nil, errors.New("set Options.Handler or Options.BaseURL, not both")
 	}
-	c, err := config.Load(config.Inputs{Getenv: os.Getenv, Options: opts})
+	c, err := config.Load(config.Inputs{Getenv: getenv, Options: opts})
 	if err != nil {
 		return nil, nil, err
 	}

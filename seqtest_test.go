@@ -47,7 +47,7 @@ func TestFromAnotherModule(t *testing.T) {
 			}
 			return os.WriteFile(filepath.Join(env.WorkDir, "go.mod"), []byte(goMod), 0o600)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"age": cmdAge, "readme": cmdReadme},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"age": cmdAge, "readme": cmdReadme, "rerun": cmdRerun},
 	})
 }
 
@@ -55,6 +55,15 @@ func TestFromAnotherModule(t *testing.T) {
 func cmdAge(ts *testscript.TestScript, _ bool, args []string) {
 	old := time.Now().Add(-time.Hour)
 	ts.Check(filepath.WalkDir(ts.MkAbs(args[0]), func(path string, _ fs.DirEntry, _ error) error { return os.Chtimes(path, old, old) }))
+}
+
+// rerun has a shell run the first rerun line of the last output.
+func cmdRerun(ts *testscript.TestScript, fails bool, _ []string) {
+	_, rest, found := strings.Cut(ts.ReadFile("stdout"), "rerun:")
+	line, _, _ := strings.Cut(rest, "\n")
+	if err := ts.Exec("sh", "-c", line); !found || fails != (err != nil) {
+		ts.Fatalf("the rerun line %q ended with: %v", line, err)
+	}
 }
 
 func TestOptionsHasTheFieldsOfTheTable(t *testing.T) {

@@ -28,7 +28,7 @@ var serving atomic.Pointer[string]
 func (s *suiteTest) serveIfAsked(path string, tags []string) {
 	t := s.t
 	t.Helper()
-	text := cmp.Or(os.Getenv("SEQTEST_SERVE"), "false")
+	text := cmp.Or(getenv("SEQTEST_SERVE"), "false")
 	asked, err := strconv.ParseBool(text)
 	switch {
 	case err != nil:

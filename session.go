@@ -81,7 +81,7 @@ func (s *Session) Retry(timeout time.Duration, f func()) {
 	s.millis(timeout)
 	retry := step.Define("retry", "", "", func(ctx context.Context, h step.Host, _ jsonv.Value) (any, error) {
 		return nil, h.Retry(ctx, timeout, s.code.Body("the retried function", f))
-	}).SelfTimed().With(step.Check | step.Observes).Called(fmt.Sprint("retry for ", timeout))
+	}).SelfTimed().With(step.Check | step.Observes | step.Confined).Called(fmt.Sprint("retry for ", timeout))
 	s.code.Do(step.Made{Own: &retry, Params: s.encode(Args{"timeoutMs": timeout.Milliseconds()})})
 }
 

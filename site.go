@@ -48,7 +48,7 @@ func (s *site) listen() (err error) {
 		handler = s.log.Watch(s)
 	}
 	if pool, _ := s.portPool(); pool != nil {
-		s.server, err = pool.Serve(handler, app.Lease{Vouched: s.opts.ReusePorts, OnStrayPanic: s.strays.add})
+		s.server, err = pool.Serve(handler, app.Lease{Vouched: s.opts.ReusePorts, OnStrayPanic: s.panics.addStray})
 	} else {
 		s.server, err = s.host.Serve(handler, dirs)
 	}

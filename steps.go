@@ -37,7 +37,7 @@ func defineSteps(funcs map[string]StepFunc) ([]step.Def, error) {
 		if strings.TrimSpace(name) == "" || funcs[name] == nil {
 			return nil, fmt.Errorf("Options.Steps[%q]: a step needs a name and a function", name)
 		}
-		defs = append(defs, step.Define(name, "", "A step written in Go.", funcs[name].run).With(step.InGo))
+		defs = append(defs, step.Define(name, "", "A step written in Go.", funcs[name].run).With(step.InGo|step.Confined))
 	}
 	return defs, nil
 }

@@ -23,6 +23,7 @@ import (
 type authState struct {
 	used     map[string]*signIn           // by the name that the files give
 	restored map[*browser.Instance]string // which of them each instance has been given
+	ran      bool                         // one of them ran for this run
 
 	// The rest is set in the run of an auth sequence.
 	user *run // the one that it runs for
@@ -185,6 +186,7 @@ func (r *run) runAuth(ctx context.Context, seq *suite.Sequence, ruleSet int) *si
 	defer giveBack()
 	in.journal = auth.journal
 	in.user = r.unique
+	r.auth.ran = true
 	auth.auth.user = r
 	auth.auth.left = in
 	auth.state.Jar = in.jar

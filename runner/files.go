@@ -16,6 +16,12 @@ import (
 )
 
 func (h *host) Path(name string) string {
+	path := h.locate(name)
+	h.run.reads(path)
+	return path
+}
+
+func (h *host) locate(name string) string {
 	seq := h.frame.seq
 	switch {
 	case filepath.IsAbs(name) || seq == nil || h.frame.driven:
@@ -53,6 +59,7 @@ func (h *host) WriteFile(name string, data []byte) (string, error) {
 	if !realpath.Under(path, ".") && !realpath.Under(path, h.run.engine.options.Artifacts) {
 		return "", fmt.Errorf("cannot write %s: steps write only under the working directory or the artifacts folder", path)
 	}
+	h.run.mayLeaveApp()
 	return path, atomicfile.Write(path, data)
 }
 

@@ -21,7 +21,9 @@ func (r *run) RoundTrip(req *http.Request) (*http.Response, error) {
 			r.secrets.AddHeader(name, value)
 		}
 	}
-	r.noteOrigin(req.URL.String())
+	address := req.URL.String()
+	r.noteOrigin(address)
+	r.reaches(address)
 	began := time.Now()
 	resp, err := r.send(req)
 	if r.top.seq != nil {
@@ -86,6 +88,7 @@ func (f *frame) navigate(ctx context.Context, page *browser.Page, address, waitU
 	if err != nil {
 		u = &url.URL{} // the browser is the judge
 	}
+	r.reaches(address)
 	if err := r.checkPort(ctx, u); err != nil {
 		return err
 	}

@@ -45,6 +45,7 @@ func (r *run) use(c *tabs.Connection) *use {
 	}
 	u := &use{Connection: c, since: map[*frame]baseline{}}
 	r.guardPage(c.Page)
+	r.watchReach(c.Page)
 	r.journal.Watch(c.Page)
 	if c.Owner != &r.owner {
 		u.since[r.top] = baselineNow(c)

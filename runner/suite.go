@@ -67,7 +67,7 @@ func (j *jobRunner) Attempt(ctx context.Context, a jobs.Attempt) jobs.Ended {
 	}
 	r := session.newRun(j.plans, a.Sequence, j.optionsOf(a))
 	outcome := r.execute(ctx)
-	return jobs.Ended{Outcome: outcome, Cause: r.cause, AppStopped: func(late error) error {
+	return jobs.Ended{Outcome: outcome, Cause: r.cause, SignedIn: r.auth.ran, AppStopped: func(late error) error {
 		defer r.handOn()
 		return r.explainLate(late)
 	}}
@@ -92,5 +92,9 @@ func (j *jobRunner) optionsOf(a jobs.Attempt) RunOptions {
 	}
 	o.app = a.Env
 	o.Watch = a.App.Err
+	if a.OwnSignIn {
+		o.signIns = nil
+		o.app.Identity = nil
+	}
 	return o
 }

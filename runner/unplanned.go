@@ -2,14 +2,11 @@ package runner
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/param"
 	"github.com/seqtest/seqtest/internal/schedule"
 	"github.com/seqtest/seqtest/internal/step"
-	"github.com/seqtest/seqtest/internal/sys/webclient"
 )
 
 // This file does, step by step, for what Go code reaches what a plan does ahead of the run for a file.
@@ -31,7 +28,7 @@ func (f *frame) admit() error {
 	if f.program.LogsSockets || f.program.LogsNetwork {
 		r.logFromNow()
 	}
-	if f.program.MayLeaveApp || len(f.program.Profiles) > 0 {
+	if !f.program.Confined {
 		r.mayLeaveApp()
 	}
 	if saboteur := r.options.saboteur; saboteur != nil {
@@ -49,13 +46,7 @@ func (h *host) checkUnplanned() error {
 	if (s.Needs.Network || s.Needs.Sockets) && !r.logFromNow() && !s.Is(step.Prepares) {
 		return fault.New("the requests made so far were not logged, so it would miss them").With("hint", "set Sequence.LogNetwork")
 	}
-	elsewhere := func(address string) bool {
-		origin := browser.WebOrigin(address)
-		return origin != h.frame.urls.Base() && (webclient.IsAbsolute(strings.TrimSpace(address)) || strings.HasPrefix(address, "//"))
-	}
-	if (h.frame.driven || h.frame.inline != nil) && (s.Is(step.Scripted|step.Replays) && s.Text(param.Sequence) == "" || s.Text(param.Profile) != "" ||
-		!h.frame.driven && slices.ContainsFunc(s.Texts(param.URL), step.HasToken) ||
-		slices.ContainsFunc(s.Texts(param.URL), elsewhere)) {
+	if !s.Is(step.Confined) || s.Text(param.Profile) != "" { // where its URL leads is seen when it goes there
 		r.mayLeaveApp()
 	}
 	return nil
@@ -65,10 +56,4 @@ func (h *host) checkUnplanned() error {
 func (r *run) logFromNow() bool {
 	r.logsLate = r.logsLate || len(r.used()) == 0
 	return r.logsLate || r.session.lasting || r.top.program.LogsNetwork
-}
-
-func (r *run) mayLeaveApp() {
-	if tell := r.options.app.MayLeave; tell != nil {
-		tell()
-	}
 }

@@ -6,8 +6,10 @@ package app
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -25,8 +27,9 @@ type Server struct {
 	cancel  context.CancelFunc
 	stopped chan struct{} // the port is free
 	release func()
-	lease   *lease // nil unless the port is a pool's
-	drained bool   // every handler had returned when it was closed
+	lease   *lease        // nil unless the port is a pool's
+	drained bool          // every handler had returned when it was closed
+	idle    chan struct{} // closed once, after Close, every handler has returned
 
 	mu       sync.Mutex
 	closed   bool
@@ -35,8 +38,13 @@ type Server struct {
 	requests sync.WaitGroup
 	awaited  map[*http.Request]context.Context // the browser's that are under way; each ends when it hangs up
 	outlived bool                              // a client still wanted an answer when it was closed, and may ask again
+	running  map[*http.Request]string          // the method and path of each request under way
 	panicked error
 	told     bool // Panicked has returned it
+	left     bool // Close has returned
+
+	onPanicAfterClose func(error)
+	onRedirect        func(from *http.Request, location string)
 
 	askedForHints bool // the browser remembers that by origin, and wiping does not clear it
 }
@@ -45,6 +53,8 @@ func serve(listener net.Listener, handler http.Handler, l *lease, release func()
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &Server{URL: "http://" + listener.Addr().String(), handler: handler, cancel: cancel, stopped: make(chan struct{}), release: release, lease: l}
 	s.awaited = map[*http.Request]context.Context{}
+	s.running = map[*http.Request]string{}
+	s.idle = make(chan struct{})
 	s.http = &http.Server{Handler: http.HandlerFunc(s.handle), BaseContext: func(net.Listener) context.Context { return ctx }}
 	go func() {
 		defer close(s.stopped)
@@ -61,7 +71,22 @@ func (s *Server) Observe(j *journal.Journal, extend func(context.Context) contex
 	s.extend = extend
 }
 
+// OnPanicAfterClose has report told of each panic that comes too late even for [Server.Close].
+func (s *Server) OnPanicAfterClose(report func(error)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.onPanicAfterClose = report
+}
+
+// OnRedirect has tell told of each redirect that answers a page's request.
+func (s *Server) OnRedirect(tell func(from *http.Request, location string)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.onRedirect = tell
+}
+
 func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
+	request := r.Method + " " + r.URL.Path // before the handler can change it
 	s.mu.Lock()
 	if s.closed {
 		s.outlived = true
@@ -69,6 +94,7 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 		panic(http.ErrAbortHandler)
 	}
 	s.requests.Add(1)
+	s.running[r] = request
 	if isPages(r) {
 		s.awaited[r] = r.Context()
 	}
@@ -88,7 +114,6 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 		*r = *r.WithContext(extend(r.Context())) // not a copy, whose uploaded files package http would not remove
 	}
 
-	request := r.Method + " " + r.URL.Path // before the handler can change it
 	defer func() {
 		p := recover()
 		if p == nil {
@@ -112,7 +137,11 @@ func (s *Server) finish(w http.ResponseWriter, r *http.Request) {
 	for name := range w.Header() {
 		s.askedForHints = s.askedForHints || strings.EqualFold(name, "Accept-CH")
 	}
+	if location := w.Header().Get("Location"); location != "" && s.onRedirect != nil && s.awaited[r] != nil {
+		s.onRedirect(r, location)
+	}
 	delete(s.awaited, r)
+	delete(s.running, r)
 	s.requests.Done()
 }
 
@@ -122,9 +151,13 @@ func (s *Server) notePanic(err error, r *http.Request, stray bool) {
 		return
 	}
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	if s.panicked == nil {
 		s.panicked = err
+	}
+	left, report := s.left, s.onPanicAfterClose
+	s.mu.Unlock()
+	if left && report != nil {
+		report(err)
 	}
 }
 
@@ -155,20 +188,37 @@ func (s *Server) Close() error {
 	}
 	s.release()
 	s.cancel()
-	done := make(chan struct{})
 	go func() {
 		s.requests.Wait()
-		close(done)
+		close(s.idle)
 	}()
-	select {
-	case <-done:
-		s.drained = true
-	case <-time.After(closeWait):
-	}
+	ctx, cancel := context.WithTimeout(context.Background(), closeWait)
+	defer cancel()
+	s.AwaitHandlers(ctx)
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.drained = len(s.running) == 0
+	s.left = true
 	if s.told {
 		return nil
 	}
 	return s.panicked
+}
+
+// AwaitHandlers follows [Server.Close], and returns when every handler has, or ctx ends.
+func (s *Server) AwaitHandlers(ctx context.Context) {
+	select {
+	case <-s.idle:
+	case <-ctx.Done():
+	}
+}
+
+// Drained reports whether every handler had returned when [Server.Close] did.
+func (s *Server) Drained() bool { return s.drained }
+
+// Running returns the method and path of the requests whose handlers have not returned.
+func (s *Server) Running() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Compact(slices.Sorted(maps.Values(s.running)))
 }

@@ -16,6 +16,7 @@ import (
 // Variables and seqtest.json set every option, whichever flags it has.
 type optionSet struct {
 	given map[string][]string
+	takes map[string]bool // by flag
 }
 
 // addOptions gives cmd --dir, --config and the table's flags with these names.
@@ -36,12 +37,13 @@ func addRunOptions(cmd *cobra.Command, except ...string) *optionSet {
 }
 
 func addMatching(cmd *cobra.Command, wanted func(*config.Option) bool) *optionSet {
-	set := &optionSet{given: map[string][]string{}}
+	set := &optionSet{given: map[string][]string{}, takes: map[string]bool{}}
 	cmd.Flags().SortFlags = false
 	for _, o := range config.Table() {
 		if o.Flag == "" || !wanted(&o) {
 			continue
 		}
+		set.takes[o.Flag] = true
 		flag := cmd.Flags().VarPF(&optionFlag{o, set}, o.Flag, "", flagUsage(&o))
 		switch {
 		case o.Value == "":

@@ -17,6 +17,7 @@ func paths() []string {
 	return []string{
 		"spine/one", "spine/one-more", "one", "x(1)", "a b", "a|b", "it's", "[x]/y",
 		"bell\a", "esc\x1b[31m", "naïve\u3000wide", "zero\u200bwidth", "bad\xff", `back\slash`,
+		"100%PATH%", "$HOME", "a`b", `say"so"`, "“so”", "wow!", "a&b^c", `end\`,
 	}
 }
 
@@ -76,15 +77,44 @@ func TestBadPatternNamesItsLevel(t *testing.T) {
 func TestRunPatternSelectsOneTest(t *testing.T) {
 	for _, path := range paths() {
 		name := "TestSubject/" + gotest.Name(path)
-		assert.Equal(t, []string{name}, startedByGo(t, gotest.RunPattern(name)))
+		pattern := gotest.RunPattern(name)
+		assert.Equal(t, []string{name}, startedByGo(t, pattern))
+		assert.True(t, gotest.Portable(pattern), pattern)
+		assert.True(t, gotest.NamesSubtest(pattern, "TestSubject"), pattern)
 	}
 }
 
 func TestShellQuote(t *testing.T) {
 	assert.Equal(t, "./spine/one", gotest.ShellQuote("./spine/one"))
-	for _, word := range append(paths(), "", "^T$/^a$", "$HOME", "~", "*", "a\nb", "`id`") {
+	for _, word := range append(paths(), "", "^T$/^a$", "$HOME", "~", "*", "a\nb", "`id`", `C:\a\b`, `a\$`, `a\\b`, "a,b", "=a") {
 		out, err := exec.CommandContext(t.Context(), "sh", "-c", "printf '<%s>' "+gotest.ShellQuote(word)).Output()
 		require.NoError(t, err)
 		assert.Equal(t, "<"+word+">", string(out))
 	}
+}
+
+// In cmd.exe single quotes do not quote, and in PowerShell a comma, a leading @ and a dot after a dash are special.
+func TestShellQuoteSuitsTheShellsOfWindows(t *testing.T) {
+	for word, want := range map[string]string{
+		"^T$/^a$": `"^T$/^a$"`, "a b": `"a b"`, "a,b": `"a,b"`, "@a": `"@a"`, "-a.b": `"-a.b"`, "a&b": `"a&b"`, `C:\a`: `"C:\a"`,
+		"A_B=1": "A_B=1", "--base-url": "--base-url", "http://a.test:1/": "http://a.test:1/",
+	} {
+		assert.Equal(t, want, gotest.ShellQuote(word))
+	}
+	for _, word := range []string{"%PATH%", "$a", "a$^", `"`, "!", "`", `a\`} {
+		assert.False(t, gotest.Portable(word), word)
+	}
+}
+
+func TestOnlyAFullNameNamesASubtest(t *testing.T) {
+	for _, pattern := range []string{"", "^T$", "T/a", "^T$/a", "^T$/^a.*$", "^T$/^(a|b)$", "^T$/^a$|^U$"} {
+		assert.False(t, gotest.NamesSubtest(pattern, "T"), pattern)
+	}
+}
+
+func TestSelectsHeedsRunAndSkip(t *testing.T) {
+	assert.True(t, gotest.Selects("", "", "T/a"))
+	assert.True(t, gotest.Selects("T", "T/a/deeper", "T/a"))
+	assert.False(t, gotest.Selects("T/b", "", "T/a"))
+	assert.False(t, gotest.Selects("T", "/b|/a", "T/a"))
 }

@@ -39,22 +39,21 @@ func printable(s string) string {
 }
 
 // RunPattern returns the -run pattern that selects the test with this full
-// name, such as "TestApp/shop/checkout", and no sibling.
+// name, such as "TestApp/shop/checkout", and no sibling. It is [Portable].
 func RunPattern(fullName string) string {
-	levels := strings.Split(fullName, "/")
-	for i, level := range levels {
-		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
+	var b strings.Builder
+	b.WriteByte('^')
+	for _, r := range fullName {
+		switch {
+		case r == '/':
+			b.WriteString("$/^")
+		case r == '$' || !Portable(string(r)):
+			fmt.Fprintf(&b, `\x{%x}`, r)
+		default:
+			b.WriteString(regexp.QuoteMeta(string(r)))
+		}
 	}
-	return strings.Join(levels, "/")
-}
-
-// ShellQuote returns s as one word of a POSIX shell, quoted only if it must be.
-func ShellQuote(s string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@"
-	if s != "" && strings.Trim(s, plain) == "" {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+	return b.String() + "$"
 }
 
 var notInFolder = regexp.MustCompile(`[^\pL\pN_=,#+.-]|^\.|\.$`)

@@ -28,3 +28,9 @@ func Within(t, outer *testing.T) bool {
 	}
 	return true // package testing has changed, so the names decide
 }
+
+// RanSubtest reports whether any subtest of t has run. It is for a clean-up of t, when all have ended.
+func RanSubtest(t *testing.T) bool {
+	ran := reflect.ValueOf(t).Elem().FieldByName("ran")
+	return ran.Kind() != reflect.Bool || ran.Bool() // if package testing has changed, nothing is held against t
+}

@@ -80,8 +80,18 @@ type Env struct {
 	// HandOn is called after Stop, with the run's secrets. If the run is quiet, which is that no page
 	// of it can send anything more, it offers the app's address to a later sequence, or says why not.
 	HandOn func(secrets *secret.Masker, quiet bool) (why string)
-	// MayLeave is called before a step made in Go reaches, or may reach, anything but the base URL. No plan shows those.
-	MayLeave func()
+	// Bounds, if not nil, is told what the run reaches.
+	Bounds Bounds
+}
+
+// Bounds is told, from any goroutine, of what a run rests on that no plan shows.
+type Bounds interface {
+	// Reaches is given the URL of each of the run's own requests, of each document, and of pages' requests to other origins.
+	Reaches(url string)
+	// Reads is given the path of each file that a step names.
+	Reads(path string)
+	// MayLeave says that the run does what cannot be followed, or leaves a file behind.
+	MayLeave()
 }
 
 // A Saboteur watches or spoils one run, for an audit. It is not told of auth sequences.

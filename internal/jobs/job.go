@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/plan"
 	"github.com/seqtest/seqtest/internal/schedule"
@@ -27,6 +28,9 @@ type Job struct {
 	attempts int
 	causes   map[*result.Sequence]error // of the attempts that failed
 	late     error                      // the first fault of the app that came too late for a step to report it
+	// doubtsSignIn is set once the app has shown a defect in an attempt that signed in. The
+	// sign-in may have caused it, so an attempt that reused that would prove nothing.
+	doubtsSignIn bool
 }
 
 // Program implements [harness.Job].
@@ -133,7 +137,7 @@ func (j *Job) retry(app harness.App) *result.Sequence {
 
 func (j *Job) attempt(app harness.App) *result.Sequence {
 	s, seq := j.suite, j.program.Sequence
-	a := Attempt{Sequence: seq, Number: j.firstAttempt + j.attempts, Worker: j.worker, Saboteur: j.saboteur}
+	a := Attempt{Sequence: seq, Number: j.firstAttempt + j.attempts, Worker: j.worker, Saboteur: j.saboteur, OwnSignIn: j.doubtsSignIn}
 	if app == nil || len(seq.Errors) > 0 {
 		return j.noteCause(s.Runner.Attempt(j.ctx, a))
 	}
@@ -154,6 +158,8 @@ func (j *Job) attempt(app harness.App) *result.Sequence {
 			late = ended.AppStopped(late)
 		}
 		j.late = cmp.Or(j.late, late)
+		defect := late != nil || fault.ClassOf(ended.Cause) == fault.Defect
+		j.doubtsSignIn = j.doubtsSignIn || ended.SignedIn && defect
 	}()
 	a.App = app
 	a.Env = env

@@ -40,12 +40,15 @@ type Attempt struct {
 	Env      harness.Env // what App gave
 	Worker   *schedule.Worker
 	Saboteur harness.Saboteur
+	// OwnSignIn has it run its auth sequences itself, and share them with no other.
+	OwnSignIn bool
 }
 
 // Ended is how an attempt went.
 type Ended struct {
-	Outcome *result.Sequence
-	Cause   error // of its failure
+	Outcome  *result.Sequence
+	Cause    error // of its failure
+	SignedIn bool  // an auth sequence ran for it, and not for another
 	// AppStopped is called with what stopping the app gave, and returns that in a form that is fit to show.
 	AppStopped func(late error) error
 }

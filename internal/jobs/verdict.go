@@ -87,6 +87,9 @@ func (j *Job) overturn(outcome *result.Sequence, err error) {
 
 // heedApp takes in what became of the app too late for a step to report it.
 func (j *Job) heedApp(outcome *result.Sequence, app harness.App) {
+	if outcome.Failure != nil && j.late != nil {
+		outcome.Warnings = append(outcome.Warnings, "after the steps, "+j.late.Error())
+	}
 	switch {
 	case app == nil || outcome.Unloadable:
 	case outcome.Verdict == result.Pass && j.late != nil:

@@ -115,16 +115,25 @@ func TestWhatARunNeedsIsKnownBeforeIt(t *testing.T) {
 	}
 }
 
-func TestATokenInAHostOrAScriptMayLeaveTheApp(t *testing.T) {
-	for step, want := range map[string]bool{
-		`request "url": "/orders/{{var:id}}"`:         false,
-		`request "url": "http://a.test/{{var:id}}"`:   false,
-		`request "url": "http://{{var:host}}/"`:       true,
-		`navigate goto "url": "{{var:link}}"`:         true,
-		`script "script": "return 1"`:                 true,
-		`llm-action "name": "a", "intent": "sign in"`: true,
+func TestOnlyWhatCannotLeaveTheAppIsConfined(t *testing.T) {
+	for step, leaves := range map[string]bool{
+		`request "url": "/in?next=ftp://a.test"`:                     false,
+		`request "url": "//a.test/"`:                                 true,
+		`navigate goto "url": "file:///page.html"`:                   true,
+		`replay run "name": "{{var:which}}"`:                         true,
+		`launchChrome "reference": "a"`:                              false,
+		`launchChrome "reference": "a", "profile": "{{var:who}}"`:    true,
+		`launchChrome "reference": "a", "chromeArgs": ["--lang=de"]`: true,
+		`connectDebugger "reference": "a", "port": 9229`:             true,
+		`saveToDisk "url": "/a", "filename": "a"`:                    true,
+		`request "url": "/orders/{{var:id}}"`:                        false,
+		`request "url": "http://a.test/{{var:id}}"`:                  false,
+		`request "url": "http://{{var:host}}/"`:                      true,
+		`navigate goto "url": "{{var:link}}"`:                        true,
+		`script "script": "return 1"`:                                true,
+		`llm-action "name": "a", "intent": "sign in"`:                true,
 	} {
-		assert.Equal(t, want, alone(t, "", step).MayLeaveApp, step)
+		assert.Equal(t, !leaves, alone(t, "", step).Confined, step)
 	}
 }
 

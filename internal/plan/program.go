@@ -48,8 +48,9 @@ type Program struct {
 	MayUseBrowser bool
 	// SharesBrowser says that it is known to use the shared browser. One with a profile may use none but its own.
 	SharesBrowser bool
-	// MayLeaveApp says that a token or a script gives the host of a URL, which the base URL then cannot replace.
-	MayLeaveApp bool
+	// Confined says that nothing in its files leads away from the base URL: every step is known and
+	// is [step.Confined], the base URL replaces the host of every URL, and there is no profile.
+	Confined bool
 }
 
 // Runs reports whether the sequence has loaded, and does not ask to be skipped.
@@ -99,10 +100,9 @@ func (p *Program) readAll() {
 	}
 	for _, s := range p.AllSteps {
 		urls = append(urls, s.Texts(param.URL)...)
-		p.MayLeaveApp = p.MayLeaveApp || s.Is(step.Scripted)
 	}
-	p.MayLeaveApp = p.MayLeaveApp || slices.ContainsFunc(urls, hostHasToken)
 	p.Profiles = profiles(p.AllSequences, p.AllSteps)
+	p.Confined = len(p.Profiles) == 0 && !slices.ContainsFunc(p.AllSteps, mayLeave) && !slices.ContainsFunc(urls, escapesBase)
 	p.UsesBrowser = usesBrowser(p.AllSequences, p.AllSteps)
 	hidesSteps := func(s *Step) bool { return s.HidesCallee || s.Is(step.Scripted|step.InGo) }
 	p.MayUseBrowser = p.UsesBrowser || p.Sequence.GoTest != nil || slices.ContainsFunc(p.AllSteps, hidesSteps)
@@ -125,12 +125,21 @@ func (p *Program) URLs() (urls []string) {
 	return urls
 }
 
-func hostHasToken(url string) bool {
-	if _, rest, absolute := strings.Cut(url, "://"); absolute {
+func mayLeave(s *Step) bool {
+	return !s.Is(step.Confined) || s.HidesCallee || s.Text(param.Profile) != ""
+}
+
+// escapesBase reports whether a URL may lead elsewhere although there is a base URL.
+func escapesBase(url string) bool {
+	url = strings.ToLower(strings.TrimSpace(url))
+	if scheme, rest, absolute := strings.Cut(url, "://"); absolute && !strings.ContainsAny(scheme, "/?#") {
+		if scheme != "http" && scheme != "https" {
+			return true
+		}
 		url = rest
 	}
 	host, _, _ := strings.Cut(url, "/")
-	return strings.Contains(host, "{{")
+	return strings.Contains(host, "{{") || strings.HasPrefix(url, "//")
 }
 
 // opensPage reports whether a file's header calls for a page, whatever its steps are.

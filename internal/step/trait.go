@@ -31,6 +31,7 @@ const (
 	Agent                       // that code is not in the file
 	InGo                        // it is the user's Go code, which may make any steps
 	NamesHost                   // it works only if the app's URL has a host name, and not an IP address
+	Confined                    // it reaches nothing but its pages, the URLs that it is given, and what it asks of its Host
 )
 
 type traitRule struct {

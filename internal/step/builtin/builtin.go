@@ -58,6 +58,7 @@ func steps(settings *config.Config) []step.Def {
 	for i := range defs {
 		defs[i].Flaws = flaws.Of(&defs[i])
 		addExample(&defs[i])
+		defs[i] = withConfinement(defs[i])
 	}
 	return defs
 }
