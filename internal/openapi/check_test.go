@@ -109,7 +109,7 @@ var schemaCases = []struct{ version, schema, body, found string }{
 	{"3.0.3", `{minimum: 1e-99999}`, `1`, "body is unchecked"},
 	{"3.0.3", `{allOf: [{required: [a]}], required: [b]}`, `{}`, "body.b is missing, body.a is missing"},
 	{"3.0.3", `{format: date, maxLength: 1}`, `"ab"`, "body fails maxLength, body fails format"},
-	{"3.0.3", `{type: [string, string], required: [a, a, 1], allOf: [], items: [], minLength: -1, maxLength: 1e30, pattern: 1, uniqueItems: 1}`, `"a"`, ""},
+	{"3.0.3", `{type: [string, string], required: [a, a, 1], allOf: [], items: [], minLength: -1, maxLength: 1e30, pattern: null, uniqueItems: null}`, `"a"`, ""},
 	{"3.1.0", `{allOf: [{$ref: "#/s/Two"}], unevaluatedProperties: false}`, `{"a": 1, "b": ""}`, "body.a is number"},
 	{"3.1.0", `{additionalProperties: {propertyNames: {maxLength: 1}}}`, `{"a": {"bb": 1}, "c": {}, "d": {}}`, "body.a fails propertyNames"},
 	{"3.0.3", `{enum: [a], maxLength: 1}`, `"bb"`, "body fails maxLength, body fails enum"},

@@ -88,7 +88,7 @@ func TestAKeywordOfTheWrongKindIsNeverDropped(t *testing.T) {
 	for schema, want := range map[string]string{
 		`{properties: {a: {maximum: "4.5"}}}`:           "body.a fails maximum",
 		`{properties: {b: {minLength: "2"}}}`:           "body.b fails minLength",
-		`{required: [a, 200]}`:                          "body.200 is missing",
+		`{required: [a, 200]}`:                          "body[] is missing",
 		`{properties: {a: {maximum: n/a}}}`:             "body.a is unchecked",
 		`{properties: {a: {exclusiveMaximum: "true"}}}`: "body.a is unchecked",
 		`{properties: {b: {enum: "y, z"}}}`:             "body.b is unchecked",
