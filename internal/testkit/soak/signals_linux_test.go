@@ -198,6 +198,7 @@ func TestSignalLeavesTheEndToTheUsersHandler(t *testing.T) {
 	run.signalGroup(t, syscall.SIGTERM)
 	assert.Equal(t, 1, run.exitCode(), &run.output)
 	assert.Equal(t, []string{"teardown", "later"}, g.marked())
+	assert.Equal(t, "interrupted by SIGTERM", run.results(t).Interrupted)
 }
 
 func TestSignalWaitsForEveryCall(t *testing.T) {
