@@ -68,8 +68,10 @@ if [ "$distribution" = debian ]; then
 	remedy="sudo sh -c 'apt-get update && apt-get install -y$missing'"
 elif [ "$system" = Darwin ]; then
 	remedy="brew install --cask google-chrome"
-elif has apt-get; then
-	remedy="sudo apt-get install -y chromium-browser xvfb"
+elif has apt-get && [ "$(uname -m)" = x86_64 ]; then
+	# Ubuntu's own Chromium is a snap, which does not run in a container.
+	package=google-chrome-stable_current_amd64.deb
+	remedy="wget https://dl.google.com/linux/direct/$package && sudo apt-get update && sudo apt-get install -y ./$package xvfb"
 elif has dnf; then
 	remedy="sudo dnf install -y chromium xorg-x11-server-Xvfb"
 elif has pacman; then

@@ -17,11 +17,11 @@ jobs:
       image: golang:1.26-bookworm
       options: --init --shm-size=1g
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Trust the checkout, which another user owns
         run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: reports
