@@ -51,7 +51,9 @@ func TestSU6_DetectTerminal(t *testing.T) {
 	}
 	assert.Equal(t, Terminal{}, detect(nil))
 	assert.Equal(t, Terminal{Color: true}, detect(map[string]string{"FORCE_COLOR": "1"}))
-	assert.Equal(t, Terminal{}, detect(map[string]string{"FORCE_COLOR": "0"}))
+	for _, off := range []string{"0", "false", "False", "no", "off"} {
+		assert.Equal(t, Terminal{}, detect(map[string]string{"FORCE_COLOR": off}), off)
+	}
 	assert.Equal(t, Terminal{}, detect(map[string]string{"FORCE_COLOR": "1", "NO_COLOR": "1"}))
 }
 
