@@ -54,7 +54,7 @@ var errPoolClosed = errors.New("seqtest is shutting down")
 
 // NewPool starts nothing yet.
 func NewPool(config Config) *Pool {
-	p := &Pool{config: config, patience: wipePatience, launch: chromium.Start, own: map[*process]bool{}}
+	p := &Pool{config: config, patience: wipePatience, launch: new(chromium.Launcher).Start, own: map[*process]bool{}}
 	p.profiles.Dir = config.ProfileDir
 	p.ctx, p.cancel = context.WithCancelCause(context.Background())
 	return p
@@ -75,6 +75,15 @@ func (p *Pool) Version(ctx context.Context) (string, error) {
 	var version struct{ Product string }
 	err = b.Root.Call(ctx, proto.BrowserGetVersion{}, &version)
 	return version.Product, err
+}
+
+// Shared starts the shared browser and returns it. It stays the pool's to close.
+func (p *Pool) Shared(ctx context.Context) (*chromium.Process, error) {
+	b, err := p.sharedProcess(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return b.Process, nil
 }
 
 // StartError returns why the shared browser did not start, or nil. It starts nothing.

@@ -20,7 +20,7 @@ func newDoctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Say which browser would be used, and whether it starts",
-		Long:  "Say which settings, sequences and browser would be used. The exit code is 3 if the browser cannot open a page.",
+		Long:  "Say which settings, sequences and browser would be used, and whether that has its sandbox. The exit code is 3 if the browser cannot open a page.",
 		Args:  cobra.NoArgs,
 	}
 	options := addOptions(cmd, "browser", "connect", "headed")
@@ -61,16 +61,20 @@ func describeTree(c *config.Config, engine *runner.Engine) string {
 }
 
 func tryBrowser(ctx context.Context, c *config.Config, engine *runner.Engine, say func(label, text string)) error {
-	if c.Connect == "" {
-		path, err := chromium.Find(c.Browser, c.Headed)
-		if err != nil {
-			return err
-		}
-		say("browser", path)
-	} else if address, err := url.Parse(c.Connect); err == nil {
+	if address, err := url.Parse(c.Connect); err == nil && c.Connect != "" {
 		say("browser", "the one at "+address.Host) // the rest may hold a token
 	}
 	began := time.Now()
+	b, err := engine.Browsers().Shared(ctx)
+	if err != nil {
+		return err
+	}
+	for _, failure := range b.Skipped {
+		say("skipped", failure.Summary())
+	}
+	if b.Local() {
+		say("browser", b.Path)
+	}
 	version, err := engine.Browsers().Version(ctx)
 	if err != nil {
 		return err
@@ -82,5 +86,19 @@ func tryBrowser(ctx context.Context, c *config.Config, engine *runner.Engine, sa
 		return fmt.Errorf("%s started, but cannot run a page: %w", version, called.Err)
 	}
 	say("starts", fmt.Sprintf("yes: %s opened a page in %v", version, time.Since(began).Round(10*time.Millisecond)))
+	say("sandbox", describeSandbox(ctx, b))
 	return nil
+}
+
+func describeSandbox(ctx context.Context, b *chromium.Process) string {
+	ctx, cancel := context.WithTimeout(ctx, chromium.OpenTimeout)
+	defer cancel()
+	why, err := b.WhyNoSandbox(ctx)
+	switch {
+	case err != nil:
+		return "unknown: " + err.Error()
+	case why != "":
+		return "off: " + why
+	}
+	return "on"
 }

@@ -5,35 +5,59 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/fault"
 )
 
-// Find returns the browser to start: the one wanted, by name or path, or else
-// the fastest that is installed. It never downloads one.
+// Find returns the first browser that a [Launcher] would try. It never downloads one.
 func Find(wanted string, headed bool) (string, error) {
+	paths, err := programs(wanted, headed)
+	if err != nil {
+		return "", err
+	}
+	return paths[0], nil
+}
+
+// programs returns the browser that is wanted, by name or path, or else those that are
+// installed, fastest first. A headless shell has no window, so it is no choice for one.
+func programs(wanted string, headed bool) ([]string, error) {
 	if wanted != "" {
 		path, err := exec.LookPath(wanted)
 		if err != nil {
-			return "", fault.New("cannot use the browser %q: %w", wanted, unwrapExec(err)).OfKind(fault.Infrastructure).
+			return nil, fault.New("cannot use the browser %q: %w", wanted, unwrapExec(err)).OfKind(fault.Infrastructure).
 				With("hint", "correct --browser or SEQTEST_BROWSER, or "+installHint(headed))
 		}
 		if !headed || !isHeadlessShell(path) {
-			return path, nil
+			return []string{path}, nil
 		}
 	}
+	var paths []string
 	for _, name := range candidates() {
-		if path, err := exec.LookPath(name); err == nil && (!headed || !isHeadlessShell(path)) {
-			return path, nil
+		path, err := exec.LookPath(name)
+		if err != nil || headed && isHeadlessShell(path) {
+			continue
 		}
+		if !slices.ContainsFunc(paths, func(found string) bool { return sameFile(found, path) }) {
+			paths = append(paths, path)
+		}
+	}
+	if len(paths) > 0 {
+		return paths, nil
 	}
 	what := "no browser found"
 	if headed {
 		what = "no browser with a window found"
 	}
-	return "", fault.New("%s: looked for Chromium, Chrome and Edge", what).OfKind(fault.Infrastructure).
+	return nil, fault.New("%s: looked for Chromium, Chrome and Edge", what).OfKind(fault.Infrastructure).
 		With("hint", installHint(headed)+", or name one with --browser or SEQTEST_BROWSER")
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 func unwrapExec(err error) error {
@@ -51,7 +75,8 @@ func isHeadlessShell(path string) bool {
 func candidates() []string {
 	names := []string{
 		"chromium-headless-shell", "chrome-headless-shell", "headless-shell", "headless_shell",
-		"chromium", "google-chrome", "google-chrome-stable", "chromium-browser", "chrome", "microsoft-edge", "msedge",
+		"chromium", "google-chrome", "google-chrome-stable", "chromium-browser", "chrome",
+		"microsoft-edge", "microsoft-edge-stable", "msedge",
 	}
 	switch runtime.GOOS {
 	case "darwin":
@@ -70,18 +95,6 @@ func candidates() []string {
 		}
 	}
 	return names
-}
-
-func installHint(headed bool) string {
-	switch {
-	case runtime.GOOS == "darwin":
-		return "install one with: brew install --cask google-chrome"
-	case runtime.GOOS == "windows":
-		return "install one with: winget install Google.Chrome"
-	case headed:
-		return "install one (Debian: sudo apt-get install chromium)"
-	}
-	return "install one (Debian: sudo apt-get install chromium-headless-shell)"
 }
 
 // HasDisplay reports whether a browser could show a window.

@@ -2,6 +2,7 @@ package chromium
 
 import (
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -22,7 +23,21 @@ var disabledFeatures = []string{
 // V8 multiplies each count by a length of up to 60 KiB in 32 bits, so neither may be much higher.
 var jsFlags = []string{"--invocation-count-for-maglev=20000", "--invocation-count-for-turbofan=30000"}
 
-func (o Options) flags(dataDir string) []string {
+// quietFlags keep bars and prompts off a page that a person sees. A headless browser refuses permissions too.
+var quietFlags = []string{"--test-type", "--disable-infobars", "--deny-permission-prompts", "--hide-crash-restore-bubble"}
+
+// nowhere has a port that Chromium holds unsafe, so it fails a request before it asks a resolver or a proxy.
+const nowhere = "https://nowhere.invalid:1/"
+
+// A machine is what the flags depend on, besides the options and the environment.
+type machine struct {
+	system string // as GOOS
+	root   bool
+}
+
+func thisMachine() machine { return machine{runtime.GOOS, os.Geteuid() == 0} }
+
+func (o Options) flags(m machine, dataDir string) []string {
 	flags := []string{
 		"--user-data-dir=" + dataDir, "--no-startup-window", "--no-first-run", "--no-default-browser-check",
 		"--password-store=basic", "--use-mock-keychain", "--lang=en-US", "--accept-lang=en-US",
@@ -32,6 +47,9 @@ func (o Options) flags(dataDir string) []string {
 		"--disable-breakpad", "--disable-client-side-phishing-detection", "--disable-default-apps",
 		"--disable-extensions", "--disable-component-extensions-with-background-pages",
 		"--disable-field-trial-config", "--metrics-recording-only", "--disable-search-engine-choice-screen",
+		// Accounts, updates and push messages have no switch. Blocking their hosts would block them for pages too.
+		"--gaia-url=" + nowhere, "--component-updater=url-source=" + nowhere,
+		"--gcm-checkin-url=" + nowhere, "--gcm-registration-url=" + nowhere, "--gcm-mcs-endpoint=" + nowhere,
 		// Every tab behaves as the one in front, and takes input at once.
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
 		"--disable-renderer-backgrounding", "--allow-pre-commit-input", "--disable-ipc-flooding-protection",
@@ -48,8 +66,12 @@ func (o Options) flags(dataDir string) []string {
 	if o.AnyCertificate {
 		flags = append(flags, "--ignore-certificate-errors")
 	}
-	if os.Geteuid() == 0 || os.Getenv(noSandboxVariable) != "" {
-		flags = append(flags, "--no-sandbox") // Chromium refuses to run as root with it
+	if m.system == "windows" {
+		// Else Chrome, if it is elevated, and Edge each start a second process, and the one that we watch exits.
+		flags = append(flags, "--do-not-de-elevate", "--edge-skip-compat-layer-relaunch")
+	}
+	if m.whyNoSandbox() != "" {
+		flags = append(flags, noSandboxFlag)
 	}
 	// Only the last of each of these flags counts, so the user's join ours.
 	enabled, disabled, js := []string{"NetworkServiceInProcess2"}, slices.Clone(disabledFeatures), slices.Clone(jsFlags)
@@ -68,8 +90,6 @@ func (o Options) flags(dataDir string) []string {
 	flags = append(flags, "--js-flags="+strings.Join(js, " "))
 	return append(flags, "--enable-features="+strings.Join(enabled, ","), "--disable-features="+strings.Join(disabled, ","))
 }
-
-const noSandboxVariable = "SEQTEST_NO_SANDBOX"
 
 // StartsProgram reports whether a browser argument can make it run or load other code.
 func StartsProgram(arg string) bool {

@@ -10,12 +10,10 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
-	"github.com/seqtest/seqtest/internal/fault"
 	"github.com/seqtest/seqtest/internal/sys/proc"
 )
 
@@ -27,23 +25,6 @@ type Options struct {
 	Profile string // a folder that outlives the process, or "" for a temporary one
 	// AnyCertificate accepts those that are self-signed, expired or for another host.
 	AnyCertificate bool
-}
-
-// Start starts a browser that already watches its targets, and gives its own events to handle.
-func Start(ctx context.Context, o Options, handle cdp.Handler) (*Process, error) {
-	path, err := Find(o.Program, o.Headed)
-	if err != nil {
-		return nil, err
-	}
-	if o.Headed && !HasDisplay() {
-		return nil, fault.New("cannot show a browser: there is no display").OfKind(fault.Infrastructure).
-			With("hint", "run without a window, or under xvfb-run")
-	}
-	b, err := o.start(ctx, path, handle)
-	if crashed(err) { // Chromium now and then does as it starts, when it has run nothing yet
-		return o.start(ctx, path, handle)
-	}
-	return b, err
 }
 
 func crashed(err error) bool {
@@ -58,12 +39,18 @@ func crashed(err error) bool {
 	return ok && status.Signaled() && status.Signal() == syscall.SIGSEGV
 }
 
+// start returns a [StartError] if it is the program that fails.
 func (o Options) start(ctx context.Context, path string, handle cdp.Handler) (*Process, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, OpenTimeout, fmt.Errorf("it did not answer within %v", OpenTimeout))
 	defer cancel()
 	output := &tail{}
 	b := &Process{}
-	err := o.spawn(ctx, b, path, output, handle)
+	dataDir, err := o.makeFolders(b, path)
+	if err != nil {
+		b.Close()
+		return nil, err
+	}
+	err = o.spawn(ctx, b, path, dataDir, output, handle)
 	if err == nil {
 		err = b.WatchTargets(ctx)
 	}
@@ -78,26 +65,23 @@ func (o Options) start(ctx context.Context, path string, handle cdp.Handler) (*P
 		}
 	}
 	b.Close()
-	said := output.String()
-	return nil, fault.New("the browser %s did not start: %w", path, err).OfKind(fault.Infrastructure).
-		With("output", said).With("hint", launchHint(said))
+	return nil, newStartError(path, o.Headed, err, output.String())
 }
 
-func (o Options) spawn(ctx context.Context, b *Process, path string, output *tail, handle cdp.Handler) (err error) {
+func (o Options) makeFolders(b *Process, path string) (dataDir string, err error) {
 	if b.temp, err = NewTempDir(); err != nil {
-		return err
+		return "", err
 	}
-	dataDir := o.Profile
-	if dataDir == "" {
-		dataDir = filepath.Join(b.temp.Path, "data")
+	dataDir = cmp.Or(o.Profile, filepath.Join(b.temp.Path, "data"))
+	if isHeadlessShell(path) { // it has no preferences
+		return dataDir, nil
 	}
-	if o.Headed {
-		if err := silenceBubbles(dataDir); err != nil {
-			return err
-		}
-	}
+	return dataDir, setPreferences(dataDir, o.Headed)
+}
+
+func (o Options) spawn(ctx context.Context, b *Process, path, dataDir string, output *tail, handle cdp.Handler) (err error) {
 	b.durable = o.Profile != ""
-	cmd := exec.Command(path, o.flags(dataDir)...)
+	cmd := exec.Command(path, o.flags(thisMachine(), dataDir)...)
 	cmd.Stdout, cmd.Stderr = output, output
 	// The browser's own temporary files then go with ours, unless its socket's path would grow too long.
 	if len(b.temp.Path) < 50 {
@@ -158,35 +142,4 @@ func startOnPort(ctx context.Context, b *Process, cmd *exec.Cmd, dataDir string)
 			return nil, context.Cause(ctx)
 		}
 	}
-}
-
-func launchHint(output string) string {
-	switch {
-	case strings.Contains(output, "No usable sandbox"), strings.Contains(output, "Failed to move to new namespace"):
-		return "allow the sandbox with: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0\n" +
-			"or, for an app that you trust, set " + noSandboxVariable + "=1"
-	case strings.Contains(output, "error while loading shared libraries"):
-		return "install the missing library; a packaged browser brings its own: " + installHint(false)
-	}
-	return `run "seqtest doctor", or name another browser with --browser or SEQTEST_BROWSER`
-}
-
-// A tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	data []byte
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.data = append(t.data, p...)
-	t.data = t.data[max(0, len(t.data)-2000):]
-	return len(p), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.TrimSpace(string(t.data))
 }

@@ -23,6 +23,9 @@ const (
 type Process struct {
 	Root *cdp.Session // the browser's own
 
+	Path    string        // of the program; empty for a remote browser
+	Skipped []*StartError // the programs that were tried first
+
 	group   *proc.Group // nil for a remote browser
 	temp    *TempDir
 	durable bool // it has a profile, which it must be given time to save
