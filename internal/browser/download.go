@@ -66,7 +66,7 @@ func (p *Page) WatchDownload(ctx context.Context) (*DownloadWatch, error) {
 	}
 	p.instance.usage.Spoil(usage.Download)
 	w := &DownloadWatch{page: p, dir: dir}
-	w.unlisten = p.Listen(w.handle)
+	w.unlisten = p.instance.Listen(w.handle)
 	if err := p.main.Root().Call(ctx, p.instance.downloadsTo(dir.Path), nil); err != nil {
 		w.Stop()
 		return nil, err
@@ -77,18 +77,16 @@ func (p *Page) WatchDownload(ctx context.Context) (*DownloadWatch, error) {
 // Begin says that the next download is the one.
 func (w *DownloadWatch) Begin() { w.page.state.Update(func() { w.armed = true }) }
 
-func (w *DownloadWatch) handle(_ *cdp.Session, e *cdp.Event) {
+func (w *DownloadWatch) handle(_ *Page, _ *cdp.Session, e *cdp.Event) {
 	var d downloadEvent
 	switch e.Method {
-	case "Browser.downloadWillBegin": // of any instance
+	case "Browser.downloadWillBegin":
 		e.Decode(&d)
-		if slices.ContainsFunc(w.page.instance.Pages(), func(p *Page) bool { return p.hasFrame(d.FrameID) }) {
-			w.page.state.Update(func() {
-				if w.armed && w.seen.GUID == "" {
-					w.seen = d
-				}
-			})
-		}
+		w.page.state.Update(func() {
+			if w.armed && w.seen.GUID == "" {
+				w.seen = d
+			}
+		})
 	case "Browser.downloadProgress":
 		e.Decode(&d)
 		w.page.state.Update(func() {
@@ -99,12 +97,25 @@ func (w *DownloadWatch) handle(_ *cdp.Session, e *cdp.Event) {
 	}
 }
 
+// beginDownload gives the event, which the browser sends for all of its contexts, to the page whose frame it names.
+func (b *process) beginDownload(root *cdp.Session, e *cdp.Event) {
+	var d downloadEvent
+	e.Decode(&d)
+	pages := b.pages()
+	if i := slices.IndexFunc(pages, func(p *Page) bool { return p.hasFrame(d.FrameID) }); i >= 0 {
+		pages[i].handle(root, e)
+		return
+	}
+	for _, p := range pages {
+		p.instance.usage.Spoil("a download began that may have been its own")
+	}
+}
+
 func (p *Page) hasFrame(id string) bool {
 	p.state.Lock()
 	defer p.state.Unlock()
 	_, running := p.frames[id]
-	_, loading := p.nav.loading[id]
-	return running || loading || p.nav.downloader == id || id == p.id()
+	return running || p.nav.inner[id] || id == p.id()
 }
 
 // Wait returns the file, or [ErrNotYet] if no download begins within the limit.

@@ -27,8 +27,7 @@ func (f Frame) IsTop() bool { return f.ID == f.page.id() }
 
 func (p *Page) trackFrames(s *cdp.Session, e *cdp.Event) {
 	var at struct {
-		ExecutionContextID int
-		Context            struct {
+		Context struct {
 			ID      int
 			AuxData struct {
 				IsDefault bool
@@ -43,7 +42,7 @@ func (p *Page) trackFrames(s *cdp.Session, e *cdp.Event) {
 	p.state.Update(func() {
 		if e.Method != "Runtime.executionContextCreated" {
 			maps.DeleteFunc(p.frames, func(_ string, f Frame) bool {
-				return f.Session.Err() != nil || f.Session == s && (at.ExecutionContextID == 0 || f.ContextID == at.ExecutionContextID)
+				return f.Session.Err() != nil || f.Session == s && e.EndsContext(f.ContextID)
 			})
 		} else if aux := at.Context.AuxData; aux.IsDefault {
 			p.frames[aux.FrameID] = Frame{page: p, Session: s, ID: aux.FrameID, ContextID: at.Context.ID}

@@ -29,8 +29,8 @@ type navigationState struct {
 	requests       int             // navigations that the page itself has asked for
 	starts         int             // navigations begun in any frame
 	loading        map[string]load // by frame id
+	inner          map[string]bool // the ids of the frames within it, even those that have had no document
 	givenUp        int             // the last of the starts that [Page.Pending] no longer reports
-	downloader     string          // the frame that last began a download
 	unsettled      []string        // the work for which settling last gave up waiting
 	document       document
 }
@@ -91,11 +91,13 @@ func (p *Page) trackNavigation(s *cdp.Session, e *cdp.Event) {
 			if n.loading[at.FrameID].started {
 				delete(n.loading, at.FrameID)
 			}
-		case "Page.downloadWillBegin":
-			n.downloader = at.FrameID
+		case "Browser.downloadWillBegin":
 			delete(n.loading, at.FrameID)
+		case "Page.frameAttached":
+			n.inner[at.FrameID] = true
 		case "Page.frameDetached":
 			if at.Reason != "swap" {
+				delete(n.inner, at.FrameID)
 				delete(n.loading, at.FrameID)
 			}
 		case "Page.navigatedWithinDocument":

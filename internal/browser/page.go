@@ -52,7 +52,7 @@ func blankPage(instance *Instance, root *cdp.Session, a cdp.Attachment) *Page {
 	p := &Page{
 		instance: instance, ready: make(chan struct{}), emulation: instance.options.Emulation,
 		frames: map[string]Frame{}, features: map[string]Feature{}, listeners: map[*cdp.Handler]bool{},
-		nav: navigationState{url: a.TargetInfo.URL, loading: map[string]load{}},
+		nav: navigationState{url: a.TargetInfo.URL, loading: map[string]load{}, inner: map[string]bool{}},
 	}
 	p.main = root.Child(a.SessionID, a.TargetInfo, p.handle)
 	p.main.OnSend = func(method string) {
@@ -164,7 +164,7 @@ func (p *Page) handle(s *cdp.Session, e *cdp.Event) {
 		s.End(cdp.ErrCrashed)
 	case e.Method == "Page.javascriptDialogOpening":
 		p.answerDialog(s, e)
-	case domain == "Page":
+	case domain == "Page" || e.Method == "Browser.downloadWillBegin":
 		p.trackNavigation(s, e)
 	case domain == "Runtime":
 		p.trackFrames(s, e)

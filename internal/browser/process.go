@@ -43,6 +43,10 @@ func connect(ctx context.Context, address string) (b *process, err error) {
 }
 
 func (b *process) handle(root *cdp.Session, e *cdp.Event) {
+	if e.Method == "Browser.downloadWillBegin" {
+		b.beginDownload(root, e)
+		return
+	}
 	if e.Method != "Target.attachedToTarget" {
 		for _, page := range b.pages() {
 			page.notify(root, e)

@@ -29,7 +29,7 @@ type Event struct {
 	Method    string          `json:"method"`
 	Params    json.RawMessage `json:"params"`
 
-	ContextID int // of the document that sent a signal
+	ContextID int // of the document that sent a signal, or of the context that was destroyed
 }
 
 // Decode reads the fields that into has. One whose type has changed stays zero.
@@ -111,6 +111,7 @@ func (c *conn) dispatch(e *Event) {
 			c.forget(gone)
 		}
 	}
+	s.trackContexts(e)
 	s.handle(s, e)
 }
 
@@ -143,6 +144,8 @@ type Session struct {
 	OnSend func(method string) // if set, told of every call
 	ctx    context.Context
 	end    context.CancelCauseFunc
+
+	contexts map[string]int // the number of each JavaScript context, by its unique id; the dispatcher's alone
 }
 
 // Root returns the browser's own session.

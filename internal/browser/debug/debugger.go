@@ -84,9 +84,9 @@ func (d *Debugger) setup(s *cdp.Session) []proto.Request {
 
 func (d *Debugger) track(s *cdp.Session, e *cdp.Event) {
 	var at struct {
-		ScriptID, URL, BreakpointID, Name, Payload string
-		StartLine, ExecutionContextID              int
-		Location                                   scriptLocation
+		ScriptID, URL, Name, Payload  string
+		StartLine, ExecutionContextID int
+		ResolvedBreakpoints           []resolution
 	}
 	switch e.Method {
 	case "Debugger.paused":
@@ -99,21 +99,22 @@ func (d *Debugger) track(s *cdp.Session, e *cdp.Event) {
 				d.scripts = append(d.scripts, &script{s, at.ExecutionContextID, at.ScriptID, at.URL, at.StartLine})
 			})
 		}
+		for _, r := range at.ResolvedBreakpoints {
+			d.resolve(r)
+		}
 	case "Runtime.executionContextDestroyed", "Runtime.executionContextsCleared":
-		e.Decode(&at)
 		d.state.Update(func() {
 			d.scripts = slices.DeleteFunc(d.scripts, func(old *script) bool {
-				return old.session.Err() != nil || old.session == s && (at.ExecutionContextID == 0 || old.context == at.ExecutionContextID)
+				return old.session.Err() != nil || old.session == s && e.EndsContext(old.context)
 			})
-			d.breakpoints = slices.DeleteFunc(d.breakpoints, func(b *Breakpoint) bool { return b.session == s && at.ExecutionContextID == 0 })
-		})
-	case "Debugger.breakpointResolved":
-		e.Decode(&at)
-		d.state.Update(func() {
-			if b := d.marked(at.BreakpointID); b != nil {
-				b.resolve(at.Location)
+			if e.Method == "Runtime.executionContextsCleared" {
+				d.breakpoints = slices.DeleteFunc(d.breakpoints, func(b *Breakpoint) bool { return b.session == s })
 			}
 		})
+	case "Debugger.breakpointResolved": // all that an older browser or Node sends
+		var r resolution
+		e.Decode(&r)
+		d.resolve(r)
 	case "Runtime.bindingCalled":
 		if e.Decode(&at); at.Name == debugBinding {
 			mark, report, _ := strings.Cut(at.Payload, " ")
@@ -124,6 +125,20 @@ func (d *Debugger) track(s *cdp.Session, e *cdp.Event) {
 			})
 		}
 	}
+}
+
+// A resolution is where a breakpoint has found code to stop at.
+type resolution struct {
+	BreakpointID string
+	Location     scriptLocation
+}
+
+func (d *Debugger) resolve(r resolution) {
+	d.state.Update(func() {
+		if b := d.marked(r.BreakpointID); b != nil {
+			b.resolve(r.Location)
+		}
+	})
 }
 
 // describe keeps the app's frames of a pause, and finds who expects it.

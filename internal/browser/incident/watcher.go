@@ -114,7 +114,7 @@ func (w *Watcher) handle(p *browser.Page, s *cdp.Session, e *cdp.Event) {
 		track = w.iconsNamed
 	case "Page.frameNavigated":
 		track = w.navigated
-	case "Page.windowOpen", "Page.downloadWillBegin":
+	case "Page.windowOpen", "Browser.downloadWillBegin":
 		track = w.countPopups
 	case "Page.frameRequestedNavigation", "Page.frameStartedLoading", "Page.frameStoppedLoading", "Page.frameDetached", "Page.navigatedWithinDocument":
 		track = w.trackFrame
@@ -279,7 +279,7 @@ func (w *Watcher) countPopups(p *browser.Page, s *cdp.Session, e *cdp.Event) {
 	var at struct{ URL string }
 	e.Decode(&at)
 	switch {
-	case e.Method == "Page.downloadWillBegin": // a tab that was opened for it never gets a document
+	case e.Method == "Browser.downloadWillBegin": // a tab that was opened for it never gets a document
 		w.opening = max(w.opening-1, len(w.popups))
 	case browser.WebOrigin(at.URL) != "":
 		w.opening = max(w.opening, len(w.popups)) + 1

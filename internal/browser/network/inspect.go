@@ -216,24 +216,30 @@ func (in *interception) offer(r *pausedRequest, req HeldRequest) bool {
 	if i == nil || req.Preflight {
 		return false
 	}
-	sent := SentRequest{HeldRequest: req}
-	sent.Body, sent.BodyLost = r.body()
-	look := i.Sent(sent)
+	look := i.Sent(SentRequest{HeldRequest: req, BodyLost: r.bodyLost()})
 	if look != nil {
 		in.inspected.Store(r.RequestID, inspection{i, look})
 	}
 	return look != nil
 }
 
-// body joins the parts of a request's body, which unlike its text keep their bytes.
-func (r *pausedRequest) body() (body string, lost bool) {
-	var joined []byte
-	lost = r.Request.HasPostData && len(r.Request.PostDataEntries) == 0
+// body joins the parts of a request's body that the browser has shown.
+func (r *pausedRequest) body() string {
+	var joined strings.Builder
 	for _, entry := range r.Request.PostDataEntries {
-		joined = append(joined, entry.Bytes...)
-		lost = lost || entry.Bytes == nil && !strings.HasPrefix(r.header("Content-Type"), "multipart/")
+		joined.Write(entry.Bytes)
 	}
-	return string(joined), lost
+	return joined.String()
+}
+
+// bodyLost reports whether the browser has kept back more of the body than a form's files.
+func (r *pausedRequest) bodyLost() bool {
+	for _, entry := range r.Request.PostDataEntries {
+		if entry.Bytes == nil && !strings.HasPrefix(r.header("Content-Type"), "multipart/") {
+			return true
+		}
+	}
+	return r.Request.HasPostData && len(r.Request.PostDataEntries) == 0
 }
 
 // inspect shows a held response to the inspector that waits for it.

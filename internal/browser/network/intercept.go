@@ -160,10 +160,10 @@ func (in *interception) rule(req HeldRequest) Ruling {
 type pausedRequest struct {
 	RequestID, NetworkID string
 	Request              struct {
-		Method, URL, PostData string
-		Headers               map[string]string
-		HasPostData           bool
-		PostDataEntries       []struct{ Bytes []byte }
+		Method, URL     string
+		Headers         map[string]string
+		HasPostData     bool
+		PostDataEntries []struct{ Bytes []byte }
 	}
 	ResourceType        string
 	ResponseErrorReason string
@@ -194,7 +194,7 @@ func (in *interception) handle(s *cdp.Session, e *cdp.Event) {
 		}()
 		return
 	}
-	req := HeldRequest{Method: paused.Request.Method, URL: paused.Request.URL, Body: paused.Request.PostData, Header: http.Header{}, Kind: paused.ResourceType}
+	req := HeldRequest{Method: paused.Request.Method, URL: paused.Request.URL, Body: paused.body(), Header: http.Header{}, Kind: paused.ResourceType}
 	for name, value := range paused.Request.Headers {
 		req.Header.Set(name, value)
 	}

@@ -84,11 +84,9 @@ func (log *socketLog) track(s *cdp.Session, e *cdp.Event) {
 			log.sockets[at] = now
 		})
 	case "Runtime.executionContextDestroyed", "Runtime.executionContextsCleared":
-		var gone struct{ ExecutionContextID int }
-		e.Decode(&gone)
 		log.state.Update(func() {
 			for _, socket := range log.sockets {
-				if socket.session == s && (gone.ExecutionContextID == 0 || gone.ExecutionContextID == socket.context) {
+				if socket.session == s && e.EndsContext(socket.context) {
 					socket.tearDown()
 				}
 			}

@@ -61,7 +61,8 @@ func (l *Log) Sent(method string) {
 		// and wiping's own
 		"Emulation.setScriptExecutionDisabled", "Page.resetNavigationHistory", "Network.clearBrowserCache",
 		"Network.setCacheDisabled", "Storage.clearDataForOrigin":
-	case "Network.enable", "Network.configureDurableMessages", "Network.getResponseBody", "Network.emulateNetworkConditions",
+	case "Network.enable", "Network.configureDurableMessages", "Network.getResponseBody",
+		"Network.emulateNetworkConditionsByRule", "Network.overrideNetworkState", "Network.emulateNetworkConditions",
 		"Fetch.enable", "Fetch.disable", "Fetch.continueRequest", "Fetch.fulfillRequest", "Fetch.failRequest", "Fetch.getResponseBody",
 		"Emulation.setDeviceMetricsOverride", "Page.captureScreenshot":
 		l.update(func(t *Traces) { t.Settings = true })
@@ -93,7 +94,7 @@ func (l *Log) Heard(e *cdp.Event) {
 		var what string
 		e.Decode(&what)
 		l.Spoil("its page used " + what)
-	case "Page.downloadWillBegin":
+	case "Browser.downloadWillBegin":
 		l.Spoil(Download)
 	case "seqtest.session":
 		l.update(func(t *Traces) { t.Session = true })

@@ -37,7 +37,7 @@ func TestEachDoubtSaysWhy(t *testing.T) {
 		{attached("shared_worker"), ""},
 		{attached("service_worker"), "its page used a service worker"},
 		{attached("iframe"), "its page had a frame of another site, or a sandboxed one"},
-		{heard("Page.downloadWillBegin", `{}`), "it downloaded a file"},
+		{heard("Browser.downloadWillBegin", `{}`), "it downloaded a file"},
 		{heard("seqtest.doubt", `"fetchLater"`), "its page used fetchLater"},
 		{func(l *Log) { l.Mocked("Content-Type") }, ""},
 		{func(l *Log) { l.Mocked("Alt-Svc") }, "a route answered with Alt-Svc, which the browser remembers"},
