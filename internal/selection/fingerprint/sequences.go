@@ -167,7 +167,8 @@ func (w *walk) addRead(name string) {
 		w.add(name)
 		return
 	}
-	folder, _ := path.Split(name[:strings.Index(name, tokens[0].Text)])
+	fixed, _, _ := strings.Cut(name, tokens[0].Text)
+	folder, _ := path.Split(fixed)
 	pattern := name[len(folder):]
 	for _, token := range tokens {
 		pattern = strings.Replace(pattern, token.Text, "*", 1)

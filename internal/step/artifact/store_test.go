@@ -83,8 +83,7 @@ func TestARunSparesOneThatEndedAfterItBegan(t *testing.T) {
 	lease := quick.Lease()
 	fill(t, lease.Claim("a.run"))
 	slow := newStore(t, root).Lease()
-	for !time.Now().After(slow.began) { // a clock may be coarse
-	}
+	require.Eventually(t, func() bool { return time.Now().After(slow.began) }, time.Minute, time.Millisecond, "a clock may be coarse")
 	lease.End()
 	quick.Owner.Close()
 	assert.Equal(t, "a.run-2", fill(t, slow.Claim("a.run")))

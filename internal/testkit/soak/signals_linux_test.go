@@ -273,7 +273,7 @@ func TestSignalStopsTheWebServerLast(t *testing.T) {
 		return
 	}
 	p, g := newGatedProject(t)
-	g.HandleFunc("/ready", func(w http.ResponseWriter, _ *http.Request) {
+	g.HandleFunc("/ready", func(http.ResponseWriter, *http.Request) {
 		if _, err := os.Stat(filepath.Join(p.dir, "started")); err != nil {
 			panic(http.ErrAbortHandler)
 		}
