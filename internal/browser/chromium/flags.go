@@ -59,7 +59,9 @@ func (o Options) flags(m machine, dataDir string) []string {
 	if !o.Headed {
 		flags = append(flags, "--headless", "--hide-scrollbars", "--disable-gpu", "--in-process-gpu", "--enable-unsafe-swiftshader",
 			// Without these a headless page is told that there is no mouse.
-			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"+
+				// On Linux a middle click would paste what any context has selected last. Each run keeps its own selection.
+				",selectionClipboardBufferAvailable=false")
 	} else {
 		flags = append(flags, quietFlags...)
 	}

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
@@ -24,7 +26,10 @@ const plainText = "text/plain"
 var unseen = &content{}
 
 // A Board is one run's clipboard. The zero value is empty, and ready.
-type Board struct{ held atomic.Pointer[content] }
+type Board struct {
+	held     atomic.Pointer[content]
+	selected atomic.Pointer[string] // what a middle click pastes on Linux
+}
 
 func (b *Board) content() content {
 	if held := b.held.Load(); held != nil {
@@ -43,12 +48,19 @@ func (b *Board) Text() (string, error) {
 
 // AfterCopyKey notes a copy that no document could report.
 func (b *Board) AfterCopyKey(ctx context.Context, p *browser.Page) {
+	if _, found := aroundUnseenFocus(ctx, p); found {
+		b.held.Store(unseen)
+	}
+}
+
+// aroundUnseenFocus returns the document around the frame that has the focus, if that may run no scripts.
+func aroundUnseenFocus(ctx context.Context, p *browser.Page) (around browser.Frame, found bool) {
 	for _, f := range p.Frames() {
-		var isUnseen bool
-		if f.Call(ctx, pagejs.FocusIsUnseen, &isUnseen) == nil && isUnseen {
-			b.held.Store(unseen)
+		if f.Call(ctx, pagejs.FocusIsUnseen, &found) == nil && found {
+			return f, true
 		}
 	}
+	return around, false
 }
 
 // Read is Text, once all that the page has reported so far has arrived.
@@ -77,9 +89,35 @@ const turnPatience = time.Second
 // ExpectPaste tells the page's documents what the key that comes next is to paste. Call done after that key.
 // A browser with a window has the system's clipboard, which is left to it until the run has copied something.
 func (b *Board) ExpectPaste(ctx context.Context, p *browser.Page) (done func()) {
-	if own := b.content(); len(own) > 0 || p.Windowless() && b.held.Load() != unseen {
-		tellDocuments(ctx, p, pagejs.ExpectPaste, own)
+	own := b.content()
+	if len(own) == 0 && (!p.Windowless() || b.held.Load() == unseen) {
+		return takeTurn(ctx)
 	}
+	tellDocuments(ctx, p, pagejs.ExpectPaste, own)
+	done = takeTurn(ctx)
+	if f, found := aroundUnseenFocus(ctx, p); found { // no script hears the key there
+		_, _ = f.Session.Evaluate(ctx, proto.RuntimeEvaluate{ // a document that has gone takes its frame with it
+			Expression: pagejs.PutBack.String() + "()", ContextID: proto.RuntimeExecutionContextID(f.ContextID), UserGesture: true,
+		})
+	}
+	return done
+}
+
+// ExpectMiddleClick has the click that comes next paste what the run has selected last, if it
+// pastes at all. Call done after it. A browser with a window is left the system's selection.
+func (b *Board) ExpectMiddleClick(ctx context.Context, p *browser.Page) (done func()) {
+	if !p.Windowless() {
+		return func() {}
+	}
+	own := content{}
+	if text := b.selected.Load(); text != nil {
+		own[plainText] = *text
+	}
+	tellDocuments(ctx, p, pagejs.ExpectPaste, own)
+	return func() { tellDocuments(ctx, p, pagejs.EndPaste) }
+}
+
+func takeTurn(ctx context.Context) (done func()) {
 	select {
 	case pasteTurn <- struct{}{}:
 		return sync.OnceFunc(func() { <-pasteTurn })
@@ -89,11 +127,11 @@ func (b *Board) ExpectPaste(ctx context.Context, p *browser.Page) (done func()) 
 	return func() {}
 }
 
-func tellDocuments(ctx context.Context, p *browser.Page, fn pagejs.Func, own content) {
-	_ = p.Top().Call(ctx, fn, nil, own) // a document that is gone, or runs no scripts, has no use for it
+func tellDocuments(ctx context.Context, p *browser.Page, fn pagejs.Func, args ...any) {
+	_ = p.Top().Call(ctx, fn, nil, args...) // a document that is gone, or runs no scripts, has no use for it
 	for _, f := range p.Frames() {
 		if !f.IsTop() {
-			_ = f.Call(ctx, fn, nil, own)
+			_ = f.Call(ctx, fn, nil, args...)
 		}
 	}
 }
@@ -116,6 +154,10 @@ func (l *Link) handle(p *browser.Page, s *cdp.Session, e *cdp.Event) {
 		copied := content{}
 		e.Decode(&copied)
 		l.board.Load().held.Store(&copied)
+	case "seqtest.selected":
+		var text string
+		e.Decode(&text)
+		l.board.Load().selected.Store(&text)
 	case "seqtest.clipboardWanted":
 		go tellDocuments(s.Context(), p, pagejs.GiveClipboard, l.board.Load().content())
 	}

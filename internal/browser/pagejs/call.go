@@ -18,6 +18,7 @@ var (
 	ArmGesture       = Func{"armGesture"}
 	Changed          = Func{"changed"}
 	Drain            = Func{"drain"}
+	EndPaste         = Func{"endPaste"}
 	FocusIsUnseen    = Func{"focusIsUnseen"}
 	ExpectPaste      = Func{"expectPaste"}
 	Flush            = Func{"flush"}
@@ -29,6 +30,7 @@ var (
 	Pending          = Func{"pending"}
 	PointerAt        = Func{"pointerAt"}
 	Probe            = Func{"probe"}
+	PutBack          = Func{"putBack"}
 	ReadOwnClipboard = Func{"readOwnClipboard"}
 	Ready            = Func{"ready"}
 	Rest             = Func{"rest"}

@@ -175,7 +175,14 @@ func runClick(ctx context.Context, h step.Host, page *browser.Page, p clickParam
 	if err != nil {
 		return nil, err
 	}
-	begin := func() { watch.begin(); caused.begin() }
+	pasted := func() {}
+	begin := func() {
+		if p.Button == "middle" {
+			pasted = h.State().Clipboard.ExpectMiddleClick(ctx, page)
+		}
+		watch.begin()
+		caused.begin()
+	}
 	click := browser.Click{Button: p.Button, Count: p.ClickCount, Modifiers: p.Modifiers}
 	var el *browser.Element
 	if at, ok := p.point(); ok {
@@ -187,6 +194,7 @@ func runClick(ctx context.Context, h step.Host, page *browser.Page, p clickParam
 		target.OnSend = begin
 		el, err = page.Click(ctx, target, click)
 	}
+	pasted()
 	if err != nil {
 		return nil, err
 	}

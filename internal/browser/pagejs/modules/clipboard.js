@@ -3,7 +3,7 @@
 
 import {listen} from './builtins.js';
 import {PLAIN_TEXT, copiedSelection, isOwnContent, textsOfTransfer} from './copied.js';
-import {expectPaste, focusIsUnseen, takesOwnCopy} from './paste.js';
+import {endPaste, expectPaste, focusIsUnseen, putBack, takesOwnCopy} from './paste.js';
 import {followCalls} from './services.js';
 import {afterCalls, keepListening, wrap} from './wrap.js';
 
@@ -17,7 +17,25 @@ import {afterCalls, keepListening, wrap} from './wrap.js';
 export function watchClipboard(tell) {
   watchWrites(tell);
   watchCopyCommands(tell);
-  return {expectPaste, focusIsUnseen, ...answerReads(tell)};
+  watchSelections(tell);
+  return {endPaste, expectPaste, focusIsUnseen, putBack, ...answerReads(tell)};
+}
+
+/**
+ * Follows what is selected with the mouse or with keys, which a middle click pastes on Linux.
+ * @param {ToGo} tell
+ */
+function watchSelections(tell) {
+  /** @param {MouseEvent | KeyboardEvent} event */
+  const report = (event) => {
+    const maySelect = 'button' in event ? event.button === 0 : event.shiftKey || event.ctrlKey || event.metaKey;
+    const text = event.isTrusted && maySelect ? String(getSelection() ?? '') : '';
+    if (text) tell('selected', text);
+  };
+  keepListening(() => {
+    listen(window, 'mouseup', report, true);
+    listen(window, 'keyup', report, true);
+  });
 }
 
 /** @param {ToGo} tell */

@@ -17,7 +17,7 @@ const runCommand = Document.prototype.execCommand;
 let pasting = null;
 
 /**
- * Says that the key which comes next pastes, and what.
+ * Says that the key or the middle click which comes next pastes, and what.
  * @param {Copied} own
  */
 export function expectPaste(own) {
@@ -31,7 +31,7 @@ export function focusIsUnseen() {
 }
 
 keepListening(() => {
-  listen(window, 'keydown', putBack, true);
+  listen(window, 'keydown', putBackAtKey, true);
   listen(window, 'paste', startPaste, true);
   listen(window, 'beforeinput', announcePaste, true);
   listen(window, 'textInput', checkPaste, true);
@@ -52,10 +52,16 @@ function fillTransfer(transfer, copied) {
  * Copies the run's content again, unless the browser may still have more of it. The key is the gesture that allows this.
  * @param {KeyboardEvent} event
  */
-function putBack(event) {
+function putBackAtKey(event) {
   if (!pasting || !event.isTrusted || !['KeyV', 'Insert'].includes(event.code)) return;
   const entries = Object.entries(pasting.own);
   if (!entries.length || entries.some(([type, text]) => !text && type !== PLAIN_TEXT)) return;
+  putBack();
+}
+
+/** Copies the run's content again, as far as it is text, even if there is none. It needs a gesture. */
+export function putBack() {
+  if (!pasting) return;
   pasting.puttingBack = true;
   runCommand.call(document, 'copy');
   pasting.puttingBack = false;
@@ -82,7 +88,9 @@ export function takesOwnCopy(event) {
   if (!pasting?.puttingBack) return false;
   event.stopImmediatePropagation();
   event.preventDefault();
-  if (event.clipboardData) fillTransfer(event.clipboardData, pasting.own);
+  if (!event.clipboardData) return true;
+  if (!Object.values(pasting.own).some(Boolean)) event.clipboardData.setData(PLAIN_TEXT, ''); // a copy of nothing would leave what is there
+  fillTransfer(event.clipboardData, pasting.own);
   return true;
 }
 
@@ -120,7 +128,8 @@ function checkPaste(event) {
   insertOwn(pasting.own);
 }
 
-function endPaste() {
+/** Ends the paste that is under way, if any. */
+export function endPaste() {
   if (pasting?.before?.defaultPrevented === false) insertOwn(pasting.own); // the browser found nothing
   pasting = null;
 }
