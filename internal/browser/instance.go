@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +13,6 @@ import (
 	"github.com/seqtest/seqtest/internal/browser/chromium"
 	"github.com/seqtest/seqtest/internal/browser/emulation"
 	"github.com/seqtest/seqtest/internal/browser/usage"
-	"github.com/seqtest/seqtest/internal/fault"
 )
 
 // InstanceOptions say how an instance and its pages are set up.
@@ -146,12 +144,15 @@ func (i *Instance) NewPage(ctx context.Context) (*Page, error) {
 	if page != nil {
 		return page, nil
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, chromium.OpenTimeout, errStuck)
-	defer cancel()
-	page, err := i.createPage(ctx)
-	if errors.Is(err, errStuck) {
-		i.process.Close() // the pool starts another
+	if i.Borrowed() {
+		ctx, cancel := context.WithTimeoutCause(ctx, chromium.OpenTimeout, errStuck)
+		defer cancel()
+		return i.createPage(ctx)
 	}
+	err := i.pool.limit(ctx, i.process, i.pool.limits.open, func(ctx context.Context) (err error) {
+		page, err = i.createPage(ctx)
+		return err
+	})
 	return page, err
 }
 
@@ -190,8 +191,11 @@ func (i *Instance) Close() {
 		why := "it had a browser of its own"
 		if i.closed != nil {
 			i.closed()
-		} else if why = i.recycle(); why != "" {
-			i.dispose()
+		} else {
+			if why = i.recycle(); why != "" {
+				i.dispose()
+			}
+			i.pool.leave(i.process)
 		}
 		i.state.Update(func() { i.spent = why })
 	})
@@ -205,12 +209,10 @@ func (i *Instance) NotReused() string {
 }
 
 func (i *Instance) dispose() {
-	ctx, cancel := context.WithTimeoutCause(i.pool.ctx, chromium.CloseTimeout, errStuck)
-	defer cancel()
-	err := i.process.Root.Call(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)}, nil)
-	if errors.Is(err, errStuck) {
-		i.process.Close() // the pool starts another
-	}
+	req := proto.TargetDisposeBrowserContext{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)}
+	_ = i.pool.limit(i.pool.ctx, i.process, i.pool.limits.close, func(ctx context.Context) error { // one that stays goes with its browser
+		return i.process.Root.Call(ctx, req, nil)
+	})
 	for _, page := range i.Pages() {
 		page.main.End(cdp.ErrDetached)
 	}
@@ -218,5 +220,3 @@ func (i *Instance) dispose() {
 	defer i.process.mu.Unlock()
 	delete(i.process.instances, i.contextID)
 }
-
-var errStuck = fault.New("the browser does not answer").OfKind(fault.Infrastructure)

@@ -16,6 +16,7 @@ import (
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 	"github.com/seqtest/seqtest/internal/browser/emulation"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
+	"github.com/seqtest/seqtest/internal/browser/usage"
 	"github.com/seqtest/seqtest/internal/lang/rules"
 )
 
@@ -31,6 +32,9 @@ type Page struct {
 
 	scripts cdp.ScriptLog
 	unseen  atomic.Bool // see Unseen
+	// followsNetwork is set once a feature has asked for the network's events. Until then they are
+	// for the usage log alone, so that no step works otherwise where contexts are not reused.
+	followsNetwork atomic.Bool
 
 	state       cdp.State // guards the rest
 	emulation   emulation.Settings
@@ -55,14 +59,22 @@ func blankPage(instance *Instance, root *cdp.Session, a cdp.Attachment) *Page {
 		nav: navigationState{url: a.TargetInfo.URL, loading: map[string]load{}, inner: map[string]bool{}},
 	}
 	p.main = root.Child(a.SessionID, a.TargetInfo, p.handle)
-	p.main.OnSend = func(method string) {
-		select {
-		case <-p.ready:
-			instance.usage.Sent(method)
-		default: // every page is set up alike
-		}
-	}
+	p.main.OnSend = p.sent
 	return p
+}
+
+func (p *Page) sent(req proto.Request) {
+	if _, forUsage := req.(usage.WatchNetwork); forUsage {
+		return
+	}
+	if req.ProtoReq() == "Network.enable" {
+		p.followsNetwork.Store(true)
+	}
+	select {
+	case <-p.ready:
+		p.instance.usage.Sent(req.ProtoReq())
+	default: // every page is set up alike
+	}
 }
 
 func newPage(instance *Instance, root *cdp.Session, a cdp.Attachment) *Page {
@@ -124,6 +136,9 @@ func (p *Page) setUp(s *cdp.Session) error {
 	} else if s.Target.Type == "worker" || s.Target.Type == "shared_worker" {
 		reqs = append(reqs, proto.RuntimeEvaluate{Expression: pagejs.Worker, Silent: true})
 	}
+	if p.instance.mayBeReused() {
+		reqs = append(reqs, usage.Watch)
+	}
 	p.state.Lock()
 	if s.HasDocument() && !p.instance.Borrowed() {
 		reqs = append(reqs, p.emulation.Requests(s == p.main)...)
@@ -177,6 +192,9 @@ func (p *Page) handle(s *cdp.Session, e *cdp.Event) {
 
 func (p *Page) notify(s *cdp.Session, e *cdp.Event) {
 	p.instance.usage.Heard(e)
+	if strings.HasPrefix(e.Method, "Network.") && !p.followsNetwork.Load() {
+		return
+	}
 	if p.unseen.Load() && e.Method != "Fetch.requestPaused" { // a held request needs its listener
 		return
 	}

@@ -26,21 +26,38 @@ type Config struct {
 }
 
 // A Pool hands out instances. It starts one shared browser when the first is
-// asked for, and another if that one dies.
+// asked for, and another if that one dies or is retired.
 type Pool struct {
 	config   Config
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
 	work     sync.WaitGroup // starts and the sweep
 	sweeper  sync.Once
-	patience time.Duration // for wiping
+	limits   limits
 	profiles chromium.Profiles
 	launch   func(context.Context, chromium.Options, cdp.Handler) (*chromium.Process, error) // a test gives a fake browser
 
 	mu     sync.Mutex
 	shared *startup
-	own    map[*process]bool // those of single instances
+	others map[*process]bool // those of single instances, and those that are retired
 	spares []spare
+}
+
+// limits say how long a pool waits.
+type limits struct {
+	wipe   time.Duration // a page that takes longer to stop, or to be wiped, is not worth waiting for
+	grace  time.Duration // of that, for the answers to requests that would outlive the page
+	open   time.Duration // for a context or a tab
+	close  time.Duration // for a context
+	answer time.Duration // for a sign of life from a retired browser
+}
+
+var defaultLimits = limits{
+	wipe:   2 * time.Second,
+	grace:  100 * time.Millisecond, // about what a new context costs
+	open:   chromium.OpenTimeout,
+	close:  chromium.CloseTimeout,
+	answer: chromium.OpenTimeout,
 }
 
 // A startup is a browser that may still be starting.
@@ -54,7 +71,7 @@ var errPoolClosed = errors.New("seqtest is shutting down")
 
 // NewPool starts nothing yet.
 func NewPool(config Config) *Pool {
-	p := &Pool{config: config, patience: wipePatience, launch: new(chromium.Launcher).Start, own: map[*process]bool{}}
+	p := &Pool{config: config, limits: defaultLimits, launch: new(chromium.Launcher).Start, others: map[*process]bool{}}
 	p.profiles.Dir = config.ProfileDir
 	p.ctx, p.cancel = context.WithCancelCause(context.Background())
 	return p
@@ -68,10 +85,11 @@ func (p *Pool) Warm() { p.startShared() }
 
 // Version starts the shared browser and returns its name and version.
 func (p *Pool) Version(ctx context.Context) (string, error) {
-	b, err := p.sharedProcess(ctx)
+	b, err := p.join(ctx)
 	if err != nil {
 		return "", err
 	}
+	defer p.leave(b)
 	var version struct{ Product string }
 	err = b.Root.Call(ctx, proto.BrowserGetVersion{}, &version)
 	return version.Product, err
@@ -188,12 +206,16 @@ func (p *Pool) NewInstance(ctx context.Context, options InstanceOptions) (*Insta
 	if spare := p.takeSpare(ctx, options); spare != nil {
 		return spare, nil
 	}
-	b, err := p.sharedProcess(ctx)
+	b, err := p.join(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var created struct{ BrowserContextID string }
-	if err := b.Root.Call(ctx, proto.TargetCreateBrowserContext{DisposeOnDetach: true}, &created); err != nil {
+	err = p.limit(ctx, b, p.limits.open, func(ctx context.Context) error {
+		return b.Root.Call(ctx, proto.TargetCreateBrowserContext{DisposeOnDetach: true}, &created)
+	})
+	if err != nil {
+		p.leave(b)
 		return nil, err
 	}
 	return newInstance(p, b, created.BrowserContextID, options).setUp(), nil
@@ -218,14 +240,11 @@ func (p *Pool) newProcessInstance(ctx context.Context, options InstanceOptions) 
 	}
 	instance := newInstance(p, b, "", options).setUp()
 	instance.closed = func() {
-		b.Close()
+		p.end(b)
 		release()
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		delete(p.own, b)
 	}
 	p.mu.Lock()
-	p.own[b] = true
+	p.others[b] = true
 	p.mu.Unlock()
 	if p.ctx.Err() != nil {
 		instance.Close()
@@ -241,7 +260,7 @@ func (p *Pool) Close() {
 	p.mu.Unlock()
 	p.work.Wait()
 	p.mu.Lock()
-	all := slices.Collect(maps.Keys(p.own))
+	all := slices.Collect(maps.Keys(p.others))
 	if p.shared != nil && p.shared.process != nil {
 		all = append(all, p.shared.process)
 	}

@@ -16,6 +16,10 @@ type process struct {
 	*chromium.Process
 	system keyboard.System
 
+	// The pool's lock guards these.
+	users   int  // open instances, and those being made
+	retired bool // see [Pool.retire]
+
 	mu        sync.Mutex
 	instances map[string]*Instance // by context id; "" is the default context
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -21,8 +20,6 @@ import (
 const (
 	maxUses   = 30 // bounds what a renderer can accumulate
 	maxSpares = 32
-	// A page that takes longer than this to stop, or to be wiped, is not worth waiting for.
-	wipePatience = 2 * time.Second
 )
 
 // A spare is a wiped instance.
@@ -43,7 +40,7 @@ func (i *Instance) recycle() (why string) {
 	case i.uses >= maxUses:
 		return fmt.Sprintf("it has served %d sequences, which is the limit", maxUses+1)
 	}
-	ctx, cancel := context.WithTimeoutCause(i.pool.ctx, i.pool.patience, errors.New("the page did not answer in time"))
+	ctx, cancel := context.WithTimeoutCause(i.pool.ctx, i.pool.limits.wipe, errors.New("the page did not answer in time"))
 	defer cancel()
 	next, err := i.wipe(ctx, pages[0])
 	traces := i.usage.Traces()
@@ -52,11 +49,12 @@ func (i *Instance) recycle() (why string) {
 		return traces.Doubt
 	case err != nil:
 		return "it could not be wiped: " + err.Error()
-	case !i.pool.addSpare(spare{next, cmp.Or(traces.Origin, i.options.Origin)}):
-		return "there are enough spare ones"
 	}
-	return ""
+	return i.pool.addSpare(spare{next, cmp.Or(traces.Origin, i.options.Origin)})
 }
+
+// mayBeReused is false for an instance whose usage does not matter.
+func (i *Instance) mayBeReused() bool { return i.contextID != "" && i.pool.whyNoReuse() == "" }
 
 func (p *Pool) whyNoReuse() string {
 	switch {
@@ -94,6 +92,7 @@ func (i *Instance) wipe(ctx context.Context, page *Page) (*Instance, error) {
 	if page.busy() {
 		i.usage.Spoil("a page was still loading, or had failed to")
 	}
+	i.usage.AwaitAnswers(ctx, i.pool.limits.grace)
 	traces := i.usage.Traces()
 	if traces.Doubt != "" {
 		return nil, errors.New(traces.Doubt)
@@ -113,6 +112,7 @@ func (i *Instance) wipe(ctx context.Context, page *Page) (*Instance, error) {
 	if now := i.usage.Traces(); now.Session != traces.Session || now.Workers != traces.Workers {
 		return nil, errors.New("the page went on working after it was stopped")
 	}
+	i.usage.AwaitAnswers(ctx, i.pool.limits.grace) // the browser may ask for an icon up to the last moment
 	cookies := s.Root().Start(proto.StorageClearCookies{BrowserContextID: proto.BrowserBrowserContextID(i.contextID)})
 	err := s.CallAll(ctx,
 		proto.StorageClearDataForOrigin{Origin: traces.Origin, StorageTypes: "all"}, proto.PageResetNavigationHistory{},
@@ -132,7 +132,7 @@ func (p *Page) stopWorkers(ctx context.Context) error {
 	for _, w := range workers {
 		w.Start(proto.RuntimeEvaluate{Expression: pagejs.CloseWorker, Silent: true})
 	}
-	ctx, cancel := context.WithTimeout(ctx, p.instance.pool.patience/4)
+	ctx, cancel := context.WithTimeout(ctx, p.instance.pool.limits.wipe/4)
 	defer cancel()
 	for _, w := range workers {
 		select {
@@ -191,15 +191,18 @@ func (i *Instance) successor(ctx context.Context, old *Page) (*Instance, error) 
 	return next, err
 }
 
-// addSpare reports false if there are enough.
-func (p *Pool) addSpare(s spare) bool {
+// addSpare keeps a wiped instance, or says why not.
+func (p *Pool) addSpare(s spare) (why string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(p.spares) >= maxSpares {
-		return false
+	switch {
+	case s.process.retired:
+		return "its browser was retired, since a context there was stuck"
+	case len(p.spares) >= maxSpares:
+		return "there are enough spare ones"
 	}
 	p.spares = append(p.spares, s)
-	return true
+	return ""
 }
 
 // takeSpare returns a wiped instance that fits, or nil.
@@ -216,16 +219,22 @@ func (p *Pool) takeSpare(ctx context.Context, options InstanceOptions) *Instance
 	}
 	i := p.spares[at].Instance
 	p.spares = slices.Delete(p.spares, at, at+1)
+	i.process.users++
 	p.mu.Unlock()
 
 	i.options = options
 	late := i.usage.Traces() // of what the last use started as it ended
-	usable := i.spare.Err() == nil && late.Doubt == "" && late.Workers == 0
+	usable := i.spare.Err() == nil && late.Doubt == "" && late.Workers == 0 && !i.usage.Requested()
+	ctx, cancel := context.WithTimeout(ctx, p.limits.wipe)
+	defer cancel()
 	for _, feature := range options.Features {
 		usable = usable && i.spare.Enable(ctx, feature(i.spare)) == nil
 	}
 	if !usable {
-		i.dispose()
+		p.background(func() { // the caller has no reason to wait for it
+			i.dispose()
+			p.leave(i.process)
+		})
 		return nil
 	}
 	return i

@@ -122,7 +122,8 @@ func eachBrowser(t *testing.T, test func(*testing.T, *Pool)) {
 			path, err := chromium.Find("", headed)
 			require.NoError(t, err)
 			pool := NewPool(Config{Path: path})
-			pool.patience = time.Minute
+			pool.limits.wipe = time.Minute
+			pool.limits.grace = 30 * time.Second
 			t.Cleanup(pool.Close)
 			test(t, pool)
 		})
@@ -269,7 +270,7 @@ func TestNotReusedSaysWhatKeptAContextFromBeingWiped(t *testing.T) {
 		assert.Equal(t, "there are enough spare ones", why(func(*Page) { pool.spares = make([]spare, maxSpares) }))
 		pool.spares = nil
 
-		pool.patience = 200 * time.Millisecond
+		pool.limits.wipe = 200 * time.Millisecond
 		assert.Contains(t, why(func(p *Page) {
 			evaluate(t, p, `new Promise((done) => { new Worker(URL.createObjectURL(new Blob(['postMessage(1); for (;;);']))).onmessage = () => done(); })`)
 		}), "it could not be wiped: ")

@@ -141,7 +141,7 @@ type Session struct {
 	ID     string
 	Target TargetInfo
 	handle Handler
-	OnSend func(method string) // if set, told of every call
+	OnSend func(proto.Request) // if set, told of every call
 	ctx    context.Context
 	end    context.CancelCauseFunc
 
@@ -211,7 +211,7 @@ func (s *Session) Start(req proto.Request) *Reply {
 		select {
 		case s.conn.turn <- struct{}{}:
 			if s.OnSend != nil {
-				s.OnSend(r.method)
+				s.OnSend(req)
 			}
 			go func() {
 				data, err := s.conn.client.Call(ctx, s.ID, r.method, json.RawMessage(encoded))

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
-	"sync"
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
@@ -25,21 +24,20 @@ type Traces struct {
 
 // A Log gathers the traces of one use. The zero value is ready.
 type Log struct {
-	mu     sync.Mutex
-	traces Traces
+	state    cdp.State // guards the rest
+	traces   Traces
+	requests requests
 }
 
 // Traces returns those so far.
 func (l *Log) Traces() Traces {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	l.state.Lock()
+	defer l.state.Unlock()
 	return l.traces
 }
 
 func (l *Log) update(change func(*Traces)) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	change(&l.traces)
+	l.state.Update(func() { change(&l.traces) })
 }
 
 // Spoil notes a doubt. The first is kept.
@@ -98,6 +96,8 @@ func (l *Log) Heard(e *cdp.Event) {
 		l.Spoil(Download)
 	case "seqtest.session":
 		l.update(func(t *Traces) { t.Session = true })
+	default:
+		l.heardNetwork(e)
 	}
 }
 
@@ -133,7 +133,7 @@ func (l *Log) Visited(address string) {
 	case parsed.Scheme != "http" && parsed.Scheme != "https":
 		l.Spoil(fmt.Sprintf("it had a %s: document", parsed.Scheme))
 	case parsed.User != nil:
-		l.Spoil("it had credentials in a URL")
+		l.Spoil(credentialsInURL)
 	default:
 		l.update(func(t *Traces) {
 			origin := parsed.Scheme + "://" + parsed.Host

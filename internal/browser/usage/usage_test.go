@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,6 +15,16 @@ func TestEachDoubtSaysWhy(t *testing.T) {
 	attached := func(kind string) func(*Log) { return func(l *Log) { l.Attached(cdp.TargetInfo{Type: kind}) } }
 	heard := func(method, params string) func(*Log) {
 		return func(l *Log) { l.Heard(&cdp.Event{Method: method, Params: []byte(params)}) }
+	}
+	answer := func(kind, url, name, value string) func(*Log) {
+		return heard("Network.responseReceived", fmt.Sprintf(`{"type":%q,"response":{"url":%q,"headers":{%q:%q}}}`, kind, url, name, value))
+	}
+	const unanswered = "a request that the browser itself sent was still unanswered"
+	leftOpen := func(kind, method, document string) func(*Log) {
+		return func(l *Log) {
+			heard("Network.requestWillBeSent", fmt.Sprintf(`{"requestId":"1","type":%q,"request":{"method":%q},"documentURL":%q}`, kind, method, document))(l)
+			l.AwaitAnswers(t.Context(), 0)
+		}
 	}
 	for _, c := range []struct {
 		use func(*Log)
@@ -39,6 +50,18 @@ func TestEachDoubtSaysWhy(t *testing.T) {
 		{attached("iframe"), "its page had a frame of another site, or a sandboxed one"},
 		{heard("Browser.downloadWillBegin", `{}`), "it downloaded a file"},
 		{heard("seqtest.doubt", `"fetchLater"`), "its page used fetchLater"},
+		{heard("Network.webSocketCreated", `{"url":"ws://u:p@app.test/"}`), "it had credentials in a URL"},
+		{heard("Network.requestWillBeSent", `{"request":{"url":"http://app.test/@vite/client?to=a@b"}}`), ""},
+		{answer("Document", "http://app.test/", "accept-ch", "DPR"), "a server answered with Accept-CH, which the browser remembers"},
+		{answer("Document", "http://app.test/", "Origin-Agent-Cluster", "?1"), ""},
+		{answer("Fetch", "http://app.test/api", "nel", "{}"), "a server answered with NEL, which the browser remembers"},
+		{answer("Script", "http://cdn.test/a.js", "nel", "{}"), ""},
+		{leftOpen("Fetch", "POST", "http://app.test/"), ""},
+		{leftOpen("Other", "GET", "http://app.test/"), ""},
+		{leftOpen("Other", "POST", "http://app.test/"), unanswered},
+		{leftOpen("Other", "GET", "about:blank"), unanswered},
+		{leftOpen("Ping", "POST", "http://app.test/"), unanswered},
+		{leftOpen("NewKind", "GET", "http://app.test/"), unanswered},
 		{func(l *Log) { l.Mocked("Content-Type") }, ""},
 		{func(l *Log) { l.Mocked("Alt-Svc") }, "a route answered with Alt-Svc, which the browser remembers"},
 		{func(l *Log) { l.Held("Fetch") }, ""},

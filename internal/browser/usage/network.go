@@ -1,0 +1,181 @@
+package usage
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/seqtest/seqtest/internal/browser/cdp"
+)
+
+// WatchNetwork has a target announce its requests for the log's sake alone, and so keep none of their bodies.
+// No script sees a redirect, a document's headers or what the browser sends by itself.
+type WatchNetwork struct {
+	MaxTotalBufferSize    int `json:"maxTotalBufferSize"`
+	MaxResourceBufferSize int `json:"maxResourceBufferSize"`
+	MaxPostDataSize       int `json:"maxPostDataSize"`
+}
+
+// Watch is the request to send. A limit of 0 on what is posted would be none.
+var Watch = WatchNetwork{MaxPostDataSize: 1}
+
+// ProtoReq names the call.
+func (WatchNetwork) ProtoReq() string { return "Network.enable" }
+
+const credentialsInURL = "it had credentials in a URL"
+
+// A message is one side of an exchange, as the browser announces it.
+type message struct {
+	URL     string
+	Headers map[string]string
+}
+
+// An exchange is what the log reads of an event of the network.
+type exchange struct {
+	RequestID, Type  string
+	DocumentURL      string
+	URL              string            // of a WebSocket
+	Headers          map[string]string // as they came over the wire
+	Request          struct{ Method, URL string }
+	Response         message
+	RedirectResponse message
+}
+
+// requests are those of one use whose answers matter.
+type requests struct {
+	count     int
+	documents map[string]bool // by id
+	lasting   map[string]bool // those that are unanswered, and may outlive their page
+}
+
+func (l *Log) heardNetwork(e *cdp.Event) {
+	var x exchange
+	switch e.Method {
+	case "Network.webSocketCreated":
+		e.Decode(&x)
+		l.requested(x.URL)
+	case "Network.requestWillBeSent":
+		e.Decode(&x)
+		l.requested(x.Request.URL)
+		l.answered(x.Type, x.RedirectResponse)
+		l.begin(x)
+	case "Network.responseReceived":
+		e.Decode(&x)
+		l.answered(x.Type, x.Response)
+		l.end(x.RequestID)
+	case "Network.responseReceivedExtraInfo", "Network.responseReceivedEarlyHints":
+		e.Decode(&x)
+		if l.isDocument(x.RequestID) { // an answer after which the browser asks again is announced in no other way
+			l.answered("Document", message{Headers: x.Headers})
+		}
+	case "Network.loadingFinished", "Network.loadingFailed":
+		e.Decode(&x)
+		l.end(x.RequestID)
+	}
+}
+
+// requested notes credentials, which the browser sends from then on without being asked.
+func (l *Log) requested(address string) {
+	_, rest, _ := strings.Cut(address, "://")
+	authority, _, _ := strings.Cut(rest, "/") // the browser's own URLs always have a path
+	if strings.Contains(authority, "@") && !strings.HasPrefix(address, "data:") {
+		l.Spoil(credentialsInURL)
+	}
+}
+
+// remembered are the headers whose effect wiping does not undo, and whether any answer of the app can have it or only a document.
+// What Strict-Transport-Security, Alt-Svc, a permanent redirect or a preflight leaves goes with the HTTP cache.
+var remembered = []struct {
+	name      string
+	anyAnswer bool
+}{
+	{"Accept-CH", false},
+	{"Origin-Agent-Cluster", false},
+	{"Reporting-Endpoints", true},
+	{"Report-To", true},
+	{"NEL", true},
+	{"Set-Login", true},
+	{"Use-As-Dictionary", true},
+	{"Secure-Session-Registration", true},
+}
+
+// answered notes the headers that the browser remembers. What another site's script or picture
+// asks it to remember bears on that site alone.
+func (l *Log) answered(kind string, answer message) {
+	for _, header := range remembered {
+		value := answer.header(header.name)
+		if value == "" || header.name == "Origin-Agent-Cluster" && value == "?1" { // which is the default
+			continue
+		}
+		if kind == "Document" || header.anyAnswer && l.isOwn(answer.URL) {
+			l.Spoil("a server answered with " + header.name + ", which the browser remembers")
+		}
+	}
+}
+
+func (m message) header(name string) string {
+	for key, value := range m.Headers {
+		if strings.EqualFold(key, name) {
+			return value
+		}
+	}
+	return ""
+}
+
+func (l *Log) isOwn(address string) bool {
+	parsed, err := url.Parse(address)
+	return err != nil || parsed.Scheme+"://"+parsed.Host == l.Traces().Origin
+}
+
+func (l *Log) isDocument(id string) bool {
+	l.state.Lock()
+	defer l.state.Unlock()
+	return l.requests.documents[id]
+}
+
+func (l *Log) begin(x exchange) {
+	l.state.Lock()
+	defer l.state.Unlock()
+	r := &l.requests
+	if r.count == 0 {
+		r.documents = map[string]bool{}
+		r.lasting = map[string]bool{}
+	}
+	r.count++
+	switch x.Type {
+	case "Document":
+		r.documents[x.RequestID] = true
+	case "Stylesheet", "Image", "Media", "Font", "Script", "TextTrack", "XHR", "Fetch", "EventSource", "Preflight":
+		// These end with their page. The page script reports a fetch that does not.
+	case "Other":
+		// So does an icon or a link's prefetch, but not a report. And an icon that is asked for late falls to the wipe's blank page.
+		if x.Request.Method != http.MethodGet || strings.HasPrefix(x.DocumentURL, "about:") {
+			r.lasting[x.RequestID] = true
+		}
+	default:
+		r.lasting[x.RequestID] = true
+	}
+}
+
+func (l *Log) end(id string) {
+	l.state.Update(func() { delete(l.requests.lasting, id) })
+}
+
+// Requested reports whether any request has been made.
+func (l *Log) Requested() bool {
+	l.state.Lock()
+	defer l.state.Unlock()
+	return l.requests.count > 0
+}
+
+// AwaitAnswers waits for the answers to requests that may outlive their page, such as a report or
+// a ping. One that is still to come after that long is a doubt: it could set a cookie after the wipe.
+func (l *Log) AwaitAnswers(ctx context.Context, limit time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	if l.state.Until(ctx, ctx, func() bool { return len(l.requests.lasting) == 0 || l.traces.Doubt != "" }) != nil {
+		l.Spoil("a request that the browser itself sent was still unanswered")
+	}
+}
