@@ -87,8 +87,8 @@ func TestAgainstAnOpenPage(t *testing.T) {
 		run  func(*testing.T, outside)
 	}{
 		{"BAT4_BAT10_EveryAction", everyAction}, {"Endings", endings}, {"BAT8_Limits", outputLimits},
-		{"BAT2_HundredSteps", hundredSteps}, {"BAT1_LeftAsFound", leftAsFound}, {"BAT1_Targets", targets},
 		{"MaskedBeforeItIsCut", maskedBeforeItIsCut},
+		{"BAT2_HundredSteps", hundredSteps}, {"BAT1_LeftAsFound", leftAsFound}, {"BAT1_Targets", targets},
 	} {
 		t.Run(test.name, func(t *testing.T) { o.reset(t); test.run(t, o) })
 	}

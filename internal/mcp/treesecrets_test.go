@@ -20,8 +20,8 @@ func TestSecretsThatFilesNameAreMaskedBeforeAnyRuns(t *testing.T) {
 	env.Mux.HandleFunc("/keys", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, "Zq7xKp9wMv3Rt8Yb Hn4Lc2Vd8sGiven")
 	})
-	env.Write(t, "other.json", runtest.File("other", `"locks": ["in turn"]`, `request "url": "$URL/?a={{env:TREE_KEY}}&b={{env:TREE_GIVEN}}"`))
-	env.Write(t, "keys.json", runtest.File("keys", `"locks": ["in turn"]`, `request "url": "$URL/keys", "expectStatus": 201`))
+	env.Write(t, "other.json", runtest.File("other", "", `request "url": "$URL/?a={{env:TREE_KEY}}&b={{env:TREE_GIVEN}}"`))
+	env.Write(t, "keys.json", runtest.File("keys", "", `request "url": "$URL/keys", "expectStatus": 201`))
 	c := mcptest.Start(t, env, mcp.Options{})
 
 	assert.Equal(t, "*** Hn4Lc2Vd8sGiven", c.OK(`request "url": "$URL/keys"`).At("output.body"))

@@ -44,6 +44,14 @@ func New() *Masker { return &Masker{} }
 // is added to the child is not added to m.
 func (m *Masker) Child() *Masker { return &Masker{parent: m} }
 
+// Root returns the Masker that m descends from, whose secrets all its children mask.
+func (m *Masker) Root() *Masker {
+	for m.parent != nil {
+		m = m.parent
+	}
+	return m
+}
+
 // Add makes value a secret, and those of its parts that are shown alone: the fields of JSON, long
 // lines and the password of a URL. One under 6 bytes is masked only as a whole word. A single
 // character, such as one box of a code holds, gives nothing away and is ignored, as is a word like true.

@@ -60,8 +60,10 @@ func WarningsOf(outcome *result.Sequence) (warnings []fault.Warning) {
 // Prepare gives a run a clean context, the app and the session's passwords.
 func (p *Parity) Prepare(o *runner.RunOptions) *Env {
 	env := &Env{given: o.Variables, typed: p.Passwords(), supplied: map[string]bool{}, shadowed: map[string]bool{}}
+	secrets := p.Session.Secrets().Root() // the engine's, since each run of a suite has a session of its own
 	for _, name := range p.EnvNames() {
-		p.Session.Secrets().AddUnused(o.Variables[name])
+		secrets.AddUnused(env.given[name])
+		secrets.AddUnused(env.typed[name])
 	}
 	o.Isolated = true
 	o.Getenv = env.get
