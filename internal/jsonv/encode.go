@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // String returns v as compact JSON, or "undefined".
@@ -14,7 +15,8 @@ func (v Value) String() string {
 	if v.kind == Undefined {
 		return "undefined"
 	}
-	return string(v.encoded())
+	data := v.encoded()
+	return unsafe.String(unsafe.SliceData(data), len(data)) // nothing else has data, and a copy may be of 100 MB
 }
 
 // Head returns the start of [Value.String]: all of it, or else more than limit bytes. It costs no more than that.
@@ -39,7 +41,7 @@ func (v Value) Describe() string {
 	if v.kind == Undefined || v.kind == Null {
 		return v.String()
 	}
-	return fmt.Sprintf("%s (%s)", v.Abridged(), v.kind)
+	return v.Abridged().String() + " (" + v.kind.String() + ")"
 }
 
 // Indent returns v as JSON indented by two spaces, with a final newline.

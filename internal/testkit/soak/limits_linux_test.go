@@ -88,6 +88,7 @@ func TestScaleJSON(t *testing.T) {
 					p := newProject(t)
 					require.NoError(t, os.WriteFile(filepath.Join(p.dir, "api.yaml"), []byte(anyData), 0o644))
 					get := fmt.Sprintf(`request "url": "/json/%s?%d", "saveAs": "r", "expectBody": {"ok": true}, "timeoutMs": 600000`, shape, size)
+					get += `, "headers": {"Authorization": "Bearer something-to-mask"}`
 					p.write(t, "a", "", append([]string{get}, use.steps...)...)
 					run := p.run(t, a, append(use.flags, "--html", "report.html", "--step-timeout", "10m", "--total-timeout", "20m")...)
 					require.Equal(t, 1, run.exitCode(), &run.output)

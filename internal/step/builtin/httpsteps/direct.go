@@ -31,21 +31,22 @@ func (p requestParams) sendDirect(ctx context.Context, h step.Host, f network.Fe
 	}
 	defer resp.Body.Close()
 	a := answer{Response: headOf(resp, hops), packing: webclient.Packing(resp)}
-	var data bytes.Buffer
-	body := io.TeeReader(io.LimitReader(resp.Body, browser.MaxBody+1), &data)
+	body := io.LimitReader(resp.Body, browser.MaxBody+1)
+	var data []byte
 	if p.Events > 0 && a.packing == "" && isEventStream(resp.Header) {
-		a.stream = readEvents(ctx, body, p.Events)
-		data.Truncate(a.stream.size) // what came after the last event depends on timing
-	} else if _, err := io.Copy(io.Discard, body); err != nil {
+		var read bytes.Buffer
+		a.stream = readEvents(ctx, io.TeeReader(body, &read), p.Events)
+		data = read.Bytes()[:a.stream.size] // what came after the last event depends on timing
+	} else if data, err = io.ReadAll(body); err != nil {
 		return answer{}, fmt.Errorf("cannot read the response: %w", webclient.Cause(ctx, err))
 	}
-	if data.Len() > browser.MaxBody {
+	if len(data) > browser.MaxBody {
 		return answer{}, fmt.Errorf("cannot read the response: %w", browser.ErrBodyTooLarge)
 	}
-	if data.Len() == 0 {
+	if len(data) == 0 {
 		a.packing = ""
 	}
-	a.SetBody(data.Bytes(), resp.Header.Get("Content-Type"))
+	a.SetBody(data, resp.Header.Get("Content-Type"))
 	return a, nil
 }
 
