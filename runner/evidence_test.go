@@ -242,3 +242,20 @@ func TestEV4_NearMisses(t *testing.T) {
 	missing.FailsAt, missing.Says = 1, []string{"served with status 404"}
 	e.Run(t, missing)
 }
+
+func TestASecretWhereALongBodyIsCutIsNotInTheEvidence(t *testing.T) {
+	const token = "zq81-secret-token-value"
+	env := runtest.New(t, runner.Options{})
+	env.Page("/long", strings.Repeat(token+strings.Repeat(" ", 1000), 6<<10))
+	out := env.Run(t, runtest.Case{FailsAt: 2, Says: []string{"the start of "}, Steps: []string{
+		`request "url": "/long", "saveAs": "r", "headers": {"Authorization": "Bearer ` + token + `"}`,
+		`assert "left": "{{var:r.body}}", "operator": "equals", "right": "short"`,
+	}})
+	require.NotEmpty(t, out.Artifacts)
+	for _, artifact := range out.Artifacts {
+		data, err := os.ReadFile(artifact.Path)
+		require.NoError(t, err)
+		assert.False(t, strings.Contains(string(data), token[:2]), artifact.Label)
+		assert.False(t, strings.Contains(string(data), " more bytes"), "the cut is out of sight")
+	}
+}

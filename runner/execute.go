@@ -41,7 +41,7 @@ func (h *host) execute(ctx context.Context) error {
 	h.run.session.learnCredentials()
 	h.learnShownCookies(ctx)
 	if !h.output.IsZero() {
-		out.Output = redact.EarlyOutput(h.run.secrets, h.output.String())
+		out.Output = redact.EarlyOutput(h.run.secrets, h.output.Abridged().String())
 	}
 	if h.page != nil {
 		out.Notes = append(out.Notes, h.page.TakeRemarks()...)

@@ -180,7 +180,7 @@ func (h *host) Pause(ctx context.Context, pause step.Pause) (step.Resume, error)
 	pause.Message = r.secrets.Mask(pause.Message)
 	pause.Connection = r.session.tabs.SessionName(h.frame.connection)
 	pause.Aliases = r.aliases()
-	pause.Path, pause.Vars, pause.Root = h.Place().Path, r.secrets.Value(h.frame.vars.Snapshot().Abridged()), h.frame.vars.Root()
+	pause.Path, pause.Vars, pause.Root = h.Place().Path, r.secrets.Value(h.frame.vars.Snapshot()), h.frame.vars.Root()
 	defer r.clock.Stop()()
 	resume, err := r.options.Pause(ctx, pause)
 	r.options.StepTo = resume.StepTo

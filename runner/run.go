@@ -163,7 +163,7 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 	r.clearSharedTab()
 	r.release()
 	if r.options.Ended != nil {
-		r.options.Ended(r.secrets.Value(r.top.vars.Snapshot().Abridged()))
+		r.options.Ended(r.secrets.Value(r.top.vars.Snapshot()))
 	}
 	if err == nil { // teardown's failures never count, but a cancelled run never passes
 		err = context.Cause(ctx)

@@ -1,18 +1,27 @@
 package jsonv
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
-// maxShown is how many values [Value.Abridged] keeps of one that is large.
-const maxShown = 10_000
+const (
+	// maxShown is how many values [Value.Abridged] keeps of one that is large.
+	maxShown = 10_000
+	// maxShownText is how many bytes it keeps of a string. Whoever shows it masks that and then
+	// clips it at least a megabyte shorter, so a secret that lies across this cut is not seen.
+	maxShownText = 5 << 20
+)
 
-// Abridged returns v as a message or a piece of evidence shows it: a large array or object has only
-// its first values, and then says how many entries it lacks. No string is cut, so secrets can still be masked.
+// Abridged returns as much of v as a message or a piece of evidence could show. A large array or
+// object has only its first values and a very long string its start, and each then says what it lacks.
 func (v Value) Abridged() Value {
-	if v.large != nil {
-		return v.first(new(maxShown))
-	}
-	if v.kind < Array {
+	switch {
+	case !v.mayAbridge():
 		return v
+	case v.large != nil || v.kind == String:
+		return v.first(new(maxShown))
 	}
 	out := Value{kind: v.kind}
 	for _, item := range v.items {
@@ -24,9 +33,31 @@ func (v Value) Abridged() Value {
 	return out
 }
 
+func (v Value) mayAbridge() bool {
+	return v.large != nil || v.isLongText() || slices.ContainsFunc(v.items, Value.mayAbridge) ||
+		slices.ContainsFunc(v.members, func(m Member) bool { return m.Value.mayAbridge() })
+}
+
+func (v Value) isLongText() bool { return v.kind == String && len(v.text) > maxShownText }
+
+// lead says how large a value is whose abridged form ends out of sight, and is otherwise empty.
+func (v Value) lead() string {
+	switch {
+	case v.isLongText():
+		return fmt.Sprintf("the start of %d bytes: ", len(v.text))
+	case v.large != nil && v.Len() > maxShown:
+		return fmt.Sprintf("the start of %d entries: ", v.Len())
+	}
+	return ""
+}
+
 // first returns as many of v's values as there is room for, and takes that room.
 func (v Value) first(room *int) Value {
 	*room--
+	if v.isLongText() {
+		head := strings.ToValidUTF8(v.text[:maxShownText], "")
+		return NewString(fmt.Sprintf("%s… %d more bytes", head, len(v.text)-len(head)))
+	}
 	if v.kind < Array {
 		return v
 	}

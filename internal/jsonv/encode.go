@@ -15,7 +15,7 @@ func (v Value) String() string {
 	if v.kind == Undefined {
 		return "undefined"
 	}
-	data := v.encoded()
+	data := v.Bytes()
 	return unsafe.String(unsafe.SliceData(data), len(data)) // nothing else has data, and a copy may be of 100 MB
 }
 
@@ -41,19 +41,19 @@ func (v Value) Describe() string {
 	if v.kind == Undefined || v.kind == Null {
 		return v.String()
 	}
-	return v.Abridged().String() + " (" + v.kind.String() + ")"
+	return v.lead() + v.Abridged().String() + " (" + v.kind.String() + ")"
 }
 
 // Indent returns v as JSON indented by two spaces, with a final newline.
 func (v Value) Indent() []byte {
 	var out bytes.Buffer
-	_ = json.Indent(&out, v.encoded(), "", "  ") // the input is valid by construction
+	_ = json.Indent(&out, v.Bytes(), "", "  ") // the input is valid by construction
 	out.WriteByte('\n')
 	return out.Bytes()
 }
 
 // MarshalJSON writes undefined as null and leaves undefined members out, as JavaScript does.
-func (v Value) MarshalJSON() ([]byte, error) { return v.encoded(), nil }
+func (v Value) MarshalJSON() ([]byte, error) { return v.Bytes(), nil }
 
 // UnmarshalJSON parses data into v.
 func (v *Value) UnmarshalJSON(data []byte) (err error) {
@@ -62,9 +62,10 @@ func (v *Value) UnmarshalJSON(data []byte) (err error) {
 }
 
 // Decode stores v in the Go value that into points to, by the rules of encoding/json.
-func (v Value) Decode(into any) error { return json.Unmarshal(v.encoded(), into) }
+func (v Value) Decode(into any) error { return json.Unmarshal(v.Bytes(), into) }
 
-func (v Value) encoded() []byte { return v.appendTo(make([]byte, 0, v.size()), math.MaxInt) }
+// Bytes returns v as compact JSON, in which undefined is null.
+func (v Value) Bytes() []byte { return v.appendTo(make([]byte, 0, v.size()), math.MaxInt) }
 
 // size returns about how long v is as JSON. Without it a large buffer would grow many times, and leave each copy behind.
 func (v Value) size() int {

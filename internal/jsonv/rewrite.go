@@ -150,7 +150,7 @@ func oneLine(v Value) string {
 	case Object:
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
-	return string(v.encoded())
+	return string(v.Bytes())
 }
 
 // origins returns for each entry the index of the old one that it stands for, or -1. A member

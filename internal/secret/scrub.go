@@ -17,14 +17,10 @@ func (m *Masker) Value(v jsonv.Value) jsonv.Value {
 			return jsonv.NewString(masked)
 		}
 	case jsonv.Array:
-		items := make([]jsonv.Value, len(v.Items()))
-		for i, item := range v.Items() {
-			items[i] = m.Value(item)
-		}
-		return jsonv.NewArray(items...)
+		v, _ = v.MapItems(func(_ int, item jsonv.Value) (jsonv.Value, error) { return m.Value(item), nil }) // masking cannot fail
 	case jsonv.Object:
-		members := make([]jsonv.Member, len(v.Members()))
-		for i, member := range v.Members() {
+		members := make([]jsonv.Member, v.Len())
+		for i, member := range v.EachMember() {
 			members[i] = jsonv.Member{Key: m.Mask(member.Key), Value: m.Value(member.Value)}
 		}
 		return jsonv.NewObject(members...)

@@ -168,6 +168,9 @@ func matches(left, right jsonv.Value) (Outcome, error) {
 	if left.Kind() == jsonv.Null {
 		return Outcome{}, leftErrorf("there is no value to match: it is null or missing")
 	}
+	if left.TooLargeToUnfold() {
+		return Outcome{}, leftErrorf("a value that holds more than %d others is too large to match as text; match a part of it, or the body itself", jsonv.MaxUnfolded)
+	}
 	holds, err := re.Match(left.Text())
 	return Outcome{Holds: holds}, err
 }

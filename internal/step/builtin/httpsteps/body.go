@@ -15,7 +15,7 @@ func (p requestParams) payload(files step.Files, given string) (body []byte, con
 	case !p.Multipart.IsZero():
 		return encodeMultipart(files, p.Multipart, given)
 	case !p.JSON.IsZero():
-		return []byte(p.JSON.String()), "application/json", nil
+		return p.JSON.Bytes(), "application/json", nil
 	case !p.Form.IsZero():
 		return []byte(encodeFields(p.Form)), "application/x-www-form-urlencoded", nil
 	case p.Body != nil:

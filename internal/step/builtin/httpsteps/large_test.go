@@ -39,6 +39,7 @@ func TestALargeAnswerIsNeverMadeIntoATree(t *testing.T) {
 		`request "url": "/list", "expectBody": {"list": [1]}`:                       "list.length: got 500000, want 1",
 		`request "url": "/list", "query": {"id": "{{var:r.body.list}}"}`:            "is too large: it holds more than 200000 values",
 		list + `"equals", "right": [0]`:                                             "length: got 500000, want 1",
+		list + `"matches", "right": "1"`:                                            "too large to match as text",
 		list + `"contains", "right": 1`:                                             "got",
 		list + `"hasItem", "right": {"id": 1}`:                                      "none of its items is an object",
 		list + `"schema", "right": {"uniqueItems": true}`:                           "items 0 and 1 are equal",
