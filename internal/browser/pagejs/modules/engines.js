@@ -134,14 +134,32 @@ export const scoped = (css) => /^\s*[>+~]/.test(css) ? ':scope ' + css : css;
 export const namesItsRoot = ({engine, value = ''}) => engine === 'css' && /:scope|:host|&/.test(value.replace(/"[^"]*"|'[^']*'|\\./g, ''));
 
 /**
+ * Whether a part of CSS is matched in the tree of root alone.
+ * @param {Root} root
+ * @param {Part} part
+ */
+const staysInTree = (root, part) => namesItsRoot(part) || !crossesShadows(root);
+
+/**
  * @param {Root} root
  * @param {Part} part
  */
 function searchCSS(root, part) {
   const {value = '', list, deep = list} = part;
-  if (namesItsRoot(part) || !crossesShadows(root)) return list ? searchList(root, list, false) : [...root.querySelectorAll(scoped(value))];
-  if (deep) return searchList(root, deep, false);
+  if (staysInTree(root, part)) return list ? searchList([root], () => list) : [...root.querySelectorAll(scoped(value))];
+  if (deep) return searchList([root], () => deep);
   return deepElements(root).filter((el) => el.matches(value));
+}
+
+/**
+ * The matches below each root in turn. One may be there twice.
+ * @param {Root[]} roots
+ * @param {Part} part
+ */
+export function searchEach(roots, part) {
+  const {engine, list, deep = list} = part;
+  if (engine === 'css' && list && deep) return searchList(roots, (root) => staysInTree(root, part) ? list : deep);
+  return roots.flatMap((root) => searchPart(root, part));
 }
 
 const LABELLED = 'input, select, textarea, button, meter, output, progress, [aria-label], [aria-labelledby]';

@@ -1,12 +1,13 @@
 // The tests that a selector makes of one element, and CSS that the browser cannot match by itself.
 
+import {UNRANKED, anchorsOf, isSideways, ranker, scopeOf} from './combinators.js';
 import {fail} from './fail.js';
 import {mayShow} from './mayshow.js';
 import {memoized} from './memo.js';
 import {NO_TEXT} from './rendered.js';
 import {rules} from './rules.js';
 import {foldText, markupText, ownTexts, shownText} from './text.js';
-import {childrenOf, deepElements, holderOf, isElement, parentOf} from './tree.js';
+import {childrenOf, deepElements, isElement} from './tree.js';
 
 /**
  * These are the types of package selector in Go.
@@ -61,41 +62,45 @@ function hasText(el, {kind, text = ''}, css) {
 export function passesFilters(el, filters = [], css = '') {
   return filters.every((filter) => {
     if (!filter.list) return hasText(el, filter, css);
-    if (filter.kind === 'has') return searchList(el, filter.list, true).length > 0;
-    return filter.list.some((complex) => fitsComplex(el, complex, complex.length - 1, null)) === (filter.kind === 'is');
+    if (filter.kind === 'has') return holdersOf(filter.list)(scopeOf(el, filter.list)).has(el);
+    return filter.list.some((complex) => freeRanker(complex)(el) === 0) === (filter.kind === 'is');
   });
 }
 
 /**
- * The next node that a combinator may lead back to.
- * @param {Element} el
- * @param {string} combinator
- * @returns {Node | null}
+ * Returns the test for the CSS of a compound. Where that counts or searches other elements,
+ * the browser does so again for each element that it is asked about, but only once for a whole tree.
+ * @type {(css: string) => (el: Element) => boolean}
  */
-function stepBack(el, combinator) {
-  if (combinator === '+' || combinator === '~') return el.previousElementSibling;
-  if (!rules.pierceShadows) return el.parentNode;
-  return combinator === '>' ? holderOf(el) : parentOf(el);
-}
+const cssTest = memoized((css) => {
+  if (!/:nth-|:has\(|~[^=]/i.test(css) || /:scope|:host|&/i.test(css)) return (el) => el.matches(css);
+  const matchesIn = memoized((/** @type {Node} */ tree) => new Set(/** @type {Root} */ (tree).querySelectorAll(css)));
+  return (el) => el.isConnected ? matchesIn(el.getRootNode()).has(el) : el.matches(css);
+});
 
 /**
- * Whether el matches complex[0..at], and its first compound stands to the anchor as its combinator says.
- * @param {Element} el
- * @param {Compound[]} complex
- * @param {number} at
- * @param {Root | null} anchor
- * @returns {boolean}
+ * Returns the test for a compound. An ancestor's filters are worked out once, however many descendants ask.
+ * @type {(compound: Compound) => (el: Element) => boolean}
  */
-function fitsComplex(el, complex, at, anchor) {
-  const {css, filters, combinator} = complex[at];
-  if (!el.matches(css) || !passesFilters(el, filters, css)) return false;
-  if (at === 0 && !anchor) return true;
-  for (let other = stepBack(el, combinator); other; other = isElement(other) ? stepBack(other, combinator) : null) {
-    if (at === 0 ? other === anchor : isElement(other) && fitsComplex(other, complex, at - 1, anchor)) return true;
-    if (combinator === '>' || combinator === '+') break;
-  }
-  return false;
-}
+const compoundTest = memoized(({css, filters}) => {
+  const fitsCSS = cssTest(css);
+  return filters?.length ? memoized((el) => fitsCSS(el) && passesFilters(el, filters, css)) : fitsCSS;
+});
+
+/**
+ * Ranks by a complex selector that may start anywhere.
+ * @type {(complex: Compound[]) => (el: Element) => number}
+ */
+const freeRanker = memoized((complex) => ranker(complex, compoundTest, null));
+
+/**
+ * The nodes, of a scope and its children, that have a match of the list in :has().
+ * @type {(list: Compound[][]) => (scope: Root) => Set<Node>}
+ */
+const holdersOf = memoized((list) => memoized((scope) => {
+  const candidates = candidatesOf(scope, list);
+  return new Set(list.flatMap((complex) => anchorsOf(candidates, complex, compoundTest, scope)));
+}));
 
 /**
  * Every element below root, through shadow roots and slots, in the order of their drawing. Those in no slot come last.
@@ -127,18 +132,37 @@ export const crossesShadows = memoized((root) => !!rules.pierceShadows &&
  * @param {Root} root
  * @param {string} css
  */
-export const elementsBelow = (root, css) => crossesShadows(root) ? drawnBelow(root).filter((el) => el.matches(css)) : [...root.querySelectorAll(css)];
+export const elementsBelow = (root, css) => crossesShadows(root) ? drawnBelow(root).filter(cssTest(css)) : [...root.querySelectorAll(css)];
 
 /**
- * The matches below root of CSS that has been taken apart.
- * @param {Root} root
+ * @param {Root} scope
  * @param {Compound[][]} list
- * @param {boolean} relative whether each starts at root, as in :has()
  */
-export function searchList(root, list, relative) {
-  const sideways = list.some(([first]) => first.combinator === '+' || first.combinator === '~');
-  const scope = sideways && /** @type {Root | null} */ (root.parentNode) || root;
-  const candidates = elementsBelow(scope, list.map((complex) => complex[complex.length - 1].css).join(','));
-  return candidates.filter((el) => list.some((complex) =>
-    fitsComplex(el, complex, complex.length - 1, relative || sideways || complex[0].combinator ? root : null)));
+const candidatesOf = (scope, list) => elementsBelow(scope, list.map((complex) => complex[complex.length - 1].css).join(','));
+
+/**
+ * The matches of CSS that has been taken apart: those of the first root, then those of the next, and so on.
+ * Roots whose siblings are searched share one search of their parent.
+ * @param {Root[]} roots
+ * @param {(root: Root) => Compound[][]} listFor
+ */
+export function searchList(roots, listFor) {
+  /** @type {{el: Element, rank: number}[]} */
+  const found = [];
+  const ranked = roots.map((root, rank) => /** @type {[Root, number]} */ ([root, rank]));
+  for (const [list, users] of Map.groupBy(ranked, ([root]) => listFor(root))) {
+    for (const [scope, sharers] of Map.groupBy(users, ([root]) => scopeOf(root, list))) {
+      const anchors = {scope, ranks: new Map(sharers.toReversed())}; // a root that is there twice keeps its first rank
+      const rankers = list.map((complex) => {
+        if (isSideways(list) || complex[0].combinator) return ranker(complex, compoundTest, anchors);
+        const rankOf = freeRanker(complex);
+        return (/** @type {Element} */ el) => rankOf(el) + sharers[0][1];
+      });
+      for (const el of candidatesOf(scope, list)) {
+        const rank = Math.min(...rankers.map((rankOf) => rankOf(el)));
+        if (rank !== UNRANKED) found.push({el, rank});
+      }
+    }
+  }
+  return found.sort((a, b) => a.rank - b.rank).map(({el}) => el);
 }

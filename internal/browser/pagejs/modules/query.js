@@ -1,6 +1,6 @@
 // Resolves parsed selectors. Matching never alters the DOM.
 
-import {namesItsRoot, scoped, searchPart} from './engines.js';
+import {namesItsRoot, scoped, searchEach, searchPart} from './engines.js';
 import {fail} from './fail.js';
 import {isFrame, isUnloadedFrame, mayNameFrame, noteContainer} from './frames.js';
 import {textTest} from './match.js';
@@ -89,7 +89,7 @@ export function search(parts) {
 export function searchWithin(containers, part) {
   const entersByItself = rules.pierceShadows && !namesItsRoot(part);
   const roots = containers.flatMap((el) => el.shadowRoot && !entersByItself ? [el.shadowRoot, el] : [el]);
-  return [...new Set(roots.flatMap((root) => searchPart(root, part)))];
+  return [...new Set(searchEach(roots, part))];
 }
 
 /**
