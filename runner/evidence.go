@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,7 +71,7 @@ func (r *run) collectEvidence(ctx context.Context) {
 		}
 		all.Go(func() { r.learnCookies(ctx, u.Page) })
 		all.Go(func() {
-			found[i] = capture.Gather(ctx, u.Page)
+			found[i] = capture.Gather(ctx, u.Page, r.secrets)
 			for _, password := range found[i].Passwords {
 				r.secrets.Add(password)
 			}
@@ -87,7 +88,9 @@ func (r *run) collectEvidence(ctx context.Context) {
 			}
 			taken[r.artifactPath(suffix)] = true
 		}
-		r.saveEvidence(result.Screenshot, "screenshot"+of, "page"+suffix+".png", string(found[i].Picture))
+		if err := r.saveScreenshot("screenshot"+of, "page"+suffix+".png", found[i].Picture); err != nil {
+			found[i].Missing = append(found[i].Missing, "screenshot: "+err.Error())
+		}
 		r.saveEvidence(result.DOM, "DOM"+of, "dom"+suffix+".txt", found[i].HTML)
 		r.saveEvidence(result.Text, "console"+of, "console"+suffix+".txt", capture.ConsoleText(u.Page.Console(), maxEvidenceText))
 		r.saveEvidence(result.Text, "requests"+of, "requests"+suffix+".txt", capture.RequestsText(slices.Concat(found[i].Requests, sent)))
@@ -132,12 +135,27 @@ func (r *run) saveEvidence(kind result.ArtifactKind, label, name, content string
 	if content == "" {
 		return
 	}
-	if kind != result.Screenshot {
-		content = redact.Text(r.secrets, content, maxEvidenceText)
-	}
+	content = redact.Text(r.secrets, content, maxEvidenceText)
 	if _, err := r.saveArtifact(kind, label, name, []byte(content)); err != nil {
 		r.outcome.Warnings = append(r.outcome.Warnings, fmt.Sprintf("cannot save the %s: %v", label, err))
 	}
+}
+
+// saveScreenshot saves a picture, if there is one, with its secrets painted over. An error says why they could not be.
+func (r *run) saveScreenshot(label, name string, picture *capture.Picture) error {
+	if picture == nil {
+		return nil
+	}
+	painted, err := picture.Paint()
+	if err = cmp.Or(err, painted.Blank); err != nil {
+		return err
+	}
+	if path, err := r.saveArtifact(result.Screenshot, label, name, painted.Data); err != nil {
+		r.outcome.Warnings = append(r.outcome.Warnings, fmt.Sprintf("cannot save the %s: %v", label, err))
+	} else {
+		r.state.Pictures.Add(path, painted)
+	}
+	return nil
 }
 
 // trace takes a picture of the step's page, if tracing is on.
@@ -154,14 +172,24 @@ func (h *host) trace(ctx context.Context) {
 	defer r.clock.Stop()() // tracing must not make a run late
 	ctx, cancel := context.WithTimeoutCause(ctx, evidenceTimeout, errEvidenceTime)
 	defer cancel()
-	picture, err := capture.Snapshot(ctx, h.page)
+	picture, err := capture.Snapshot(ctx, h.page, capture.Secrecy{Secrets: r.secrets, Late: r.state.Pictures.Late()})
 	if err == nil && picture != nil {
-		path := r.artifactPath(fmt.Sprintf("trace-%04d.jpg", number))
-		if err = atomicfile.Write(path, picture); err == nil {
-			h.outcome.Picture = filepath.ToSlash(path)
-		}
+		err = h.saveTrace(r.artifactPath(fmt.Sprintf("trace-%04d.jpg", number)), picture)
 	}
 	if err != nil {
 		h.Note("no picture: %v", err)
 	}
+}
+
+func (h *host) saveTrace(path string, picture *capture.Picture) error {
+	painted, err := picture.Paint()
+	if err = cmp.Or(err, painted.Blank); err != nil {
+		return err
+	}
+	if err := atomicfile.Write(path, painted.Data); err != nil {
+		return err
+	}
+	h.run.state.Pictures.Add(path, painted)
+	h.outcome.Picture = filepath.ToSlash(path)
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/seqtest/seqtest/internal/browser"
+	"github.com/seqtest/seqtest/internal/browser/capture"
 	"github.com/seqtest/seqtest/internal/browser/credential"
 	"github.com/seqtest/seqtest/internal/browser/emulation"
 	"github.com/seqtest/seqtest/internal/browser/network"
@@ -175,6 +176,7 @@ func (r *run) execute(ctx context.Context) *result.Sequence {
 func (r *run) runMain(ctx context.Context) (started bool, err error) {
 	f, o := r.top, r.options
 	f.program = r.plans.Program(f.seq)
+	r.state.Pictures = capture.NewAlbum(f.program.MayLearnSecrets())
 	endOpening := sync.OnceFunc(func() { r.endOpening(err) })
 	defer endOpening()
 	given, err := resolve(f.program, &o, r.settings)

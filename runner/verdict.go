@@ -25,6 +25,7 @@ func (r *run) conclude(err error) *result.Sequence {
 	out.WaitingMs = min(out.DurationMs, result.MillisOf(time.Duration(r.waiting.Load())))
 	out.OwnMs = out.DurationMs - out.WaitingMs
 	r.finishSteps(err != nil)
+	out.Warnings = append(out.Warnings, r.state.Pictures.Finish()...)
 	out.Notes, out.Warnings = redact.Texts(r.secrets, out.Notes), redact.Texts(r.secrets, out.Warnings)
 	if out.OpenAPI != nil {
 		r.secrets.Scrub(out.OpenAPI)

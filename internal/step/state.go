@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/seqtest/seqtest/internal/browser/capture"
 	"github.com/seqtest/seqtest/internal/browser/clipboard"
 	"github.com/seqtest/seqtest/internal/browser/debug"
 	"github.com/seqtest/seqtest/internal/sys/devserver"
@@ -21,6 +22,8 @@ type State struct {
 	Debugger debug.Owner        // stands for the run, in the pauses that it asks for
 	Files    atomic.Int64       // how many files have been given a number; live calls overlap
 	Scenario *Scenario
+	// Pictures are those that the run has saved. Live calls have none, since each hands its picture over at once.
+	Pictures *capture.Album
 	// Clipboard is the one that the run's pages share.
 	Clipboard clipboard.Board
 	// Baselines gives, for each outline's file that the run has brought up to date, the path of the step that did.

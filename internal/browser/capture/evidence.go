@@ -7,32 +7,31 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/network"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
+	"github.com/seqtest/seqtest/internal/secret"
 )
 
 const (
 	maxEvidenceHTML   = 2 << 20 // characters, of the top document; a frame gets an eighth
 	maxEvidenceFrames = 10
-	pictureInterval   = 30 * time.Millisecond
 )
 
 // Evidence is what a page holds at one moment. Nothing in it is masked.
 type Evidence struct {
-	Picture   []byte // a PNG of the viewport
-	HTML      string // the top document, and then its frames
+	Picture   *Picture // a PNG of the viewport, or nil
+	HTML      string   // the top document, and then its frames
 	Passwords []string
 	Requests  []network.Request
 	Missing   []string // what could not be had, and why
 }
 
 // Gather takes what it can within ctx, from a page that may be paused, hung or crashed.
-func Gather(ctx context.Context, p *browser.Page) (e Evidence) {
+func Gather(ctx context.Context, p *browser.Page, secrets *secret.Masker) (e Evidence) {
 	var logged bool
 	if e.Requests, logged = network.Requests(p); !p.Session().HasDocument() {
 		return e
@@ -44,7 +43,8 @@ func Gather(ctx context.Context, p *browser.Page) (e Evidence) {
 	pictured := make(chan error, 1)
 	go func() {
 		var err error
-		e.Picture, err = picture(ctx, p, proto.PageCaptureScreenshot{OptimizeForSpeed: true})
+		// The fields of this page or another may hold passwords that are not known yet.
+		e.Picture, err = take(ctx, p, proto.PageCaptureScreenshot{OptimizeForSpeed: true}, Secrecy{Secrets: secrets, Late: true})
 		pictured <- err
 	}()
 	for i, f := range documents(p) {
@@ -90,29 +90,12 @@ func documents(p *browser.Page) []browser.Frame {
 }
 
 // Snapshot returns a JPEG of the viewport, or nil if the target has nothing to show.
-func Snapshot(ctx context.Context, p *browser.Page) ([]byte, error) {
+func Snapshot(ctx context.Context, p *browser.Page, secrecy Secrecy) (*Picture, error) {
 	if !p.Session().HasDocument() {
 		return nil, nil
 	}
 	if err := p.Ping(ctx); err != nil {
 		return nil, err
 	}
-	return picture(ctx, p, proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatJpeg, Quality: new(60)})
-}
-
-// picture tries again while the tab has drawn nothing yet, as just after a navigation.
-func picture(ctx context.Context, p *browser.Page, req proto.PageCaptureScreenshot) (data []byte, err error) {
-	if p.Paused() { // it can be pictured only if it has nothing left to draw
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, time.Second, browser.ErrPaused)
-		defer cancel()
-	}
-	var shot struct{ Data []byte }
-	p.Session().Tell(proto.PageBringToFront{}) // full Chromium may never draw a tab that is behind another
-	for range 10 {
-		if err = p.Session().Call(ctx, req, &shot); err == nil || p.Err() != nil || browser.Sleep(ctx, pictureInterval) != nil {
-			break
-		}
-	}
-	return shot.Data, err
+	return take(ctx, p, proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatJpeg, Quality: new(60)}, secrecy)
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/seqtest/seqtest/internal/browser"
 	"github.com/seqtest/seqtest/internal/browser/pagejs"
+	"github.com/seqtest/seqtest/internal/browser/textmap"
+	"github.com/seqtest/seqtest/internal/secret"
 )
 
 // A Shot says what to take a picture of. The zero Shot is a PNG of the viewport.
@@ -17,13 +19,14 @@ type Shot struct {
 	Quality  int // of a JPEG, from 0 to 100
 	FullPage bool
 	Clip     *browser.Box // from the corner of the viewport or, with FullPage, of the page
+	Secrecy  Secrecy
 }
 
 // maxShotSide is the longest side of a picture, in CSS pixels.
 const maxShotSide = 16384
 
-// Screenshot brings the tab to the front and takes a picture. One of the viewport runs no script in the page.
-func Screenshot(ctx context.Context, p *browser.Page, shot Shot) ([]byte, error) {
+// Screenshot brings the tab to the front and takes a picture.
+func Screenshot(ctx context.Context, p *browser.Page, shot Shot) (*Picture, error) {
 	req := proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatPng, OptimizeForSpeed: true}
 	if shot.JPEG {
 		req.Format, req.Quality = proto.PageCaptureScreenshotFormatJpeg, &shot.Quality
@@ -40,25 +43,35 @@ func Screenshot(ctx context.Context, p *browser.Page, shot Shot) ([]byte, error)
 	if err := p.BringToFront(ctx); err != nil {
 		return nil, err
 	}
-	data, err := picture(ctx, p, req)
+	taken, err := take(ctx, p, req, shot.Secrecy)
 	if err != nil {
 		return nil, fmt.Errorf("cannot take a screenshot: %w", err)
 	}
-	return data, nil
+	return taken, nil
 }
 
-type layout struct {
+type metrics struct {
 	CSSContentSize    struct{ Width, Height float64 }
-	CSSVisualViewport struct{ PageX, PageY, ClientWidth, ClientHeight float64 }
+	CSSVisualViewport struct{ PageX, PageY, ClientWidth, ClientHeight, Scale float64 }
+	CSSLayoutViewport struct{ ClientWidth, ClientHeight float64 }
+	VisualViewport    struct{ ClientWidth float64 } // in the layout's pixels
+}
+
+// zoom returns how many of the layout's pixels make a CSS pixel: more than one on a dense screen or in a zoomed tab.
+func (m metrics) zoom() float64 {
+	if m.VisualViewport.ClientWidth == 0 || m.CSSVisualViewport.ClientWidth == 0 {
+		return 1
+	}
+	return m.VisualViewport.ClientWidth / m.CSSVisualViewport.ClientWidth
 }
 
 // shotArea returns the part of the page to capture, and whether it reaches beyond the viewport.
 func shotArea(ctx context.Context, p *browser.Page, shot Shot) (area browser.Box, beyond bool, err error) {
-	var l layout
-	if err := p.Session().Call(ctx, proto.PageGetLayoutMetrics{}, &l); err != nil {
+	var m metrics
+	if err := p.Session().Call(ctx, proto.PageGetLayoutMetrics{}, &m); err != nil {
 		return area, false, err
 	}
-	size, view := l.CSSContentSize, l.CSSVisualViewport
+	size, view := m.CSSContentSize, m.CSSVisualViewport
 	switch {
 	case shot.Clip == nil:
 		area = browser.Box{Width: min(size.Width, maxShotSide), Height: min(size.Height, maxShotSide)}
@@ -125,4 +138,13 @@ func PDF(ctx context.Context, p *browser.Page, paper Paper) ([]byte, error) {
 		return nil, fmt.Errorf("cannot print the page: %w", err)
 	}
 	return printed.Data, nil
+}
+
+// MayShowSecret reports whether a secret is anywhere in the page's text, or that cannot be told.
+func MayShowSecret(ctx context.Context, p *browser.Page, secrets *secret.Masker) bool {
+	if secrets = withCookies(ctx, p, secrets); secrets.Empty() {
+		return false
+	}
+	text, err := textmap.NewReader(p).Read(ctx, 1)
+	return err != nil || len(text.Places(secrets)) > 0
 }

@@ -49,6 +49,7 @@ func (l *Log) Spoil(why string) {
 func (l *Log) Sent(method string) {
 	switch method {
 	case "Runtime.evaluate", "Runtime.callFunctionOn", "Runtime.releaseObject", "Runtime.getProperties", "DOM.describeNode",
+		"DOMSnapshot.captureSnapshot", "DOM.getBoxModel", "DOM.resolveNode",
 		"Input.dispatchMouseEvent", "Input.dispatchKeyEvent", "Input.insertText",
 		"Page.getResourceTree", "Page.getLayoutMetrics", "Page.handleJavaScriptDialog",
 		"Page.bringToFront", // a second tab is a doubt by itself

@@ -32,7 +32,7 @@ type shotFile struct {
 	SaveToDisk string `json:"saveToDisk" doc:"Where to write it, relative to the sequence's file; by default among the run's artifacts."`
 }
 
-func (f shotFile) save(h step.Host, kind result.ArtifactKind, extension, mimeType string, data []byte) (_ any, err error) {
+func (f shotFile) save(h step.Host, kind result.ArtifactKind, extension, mimeType string, data []byte) (_ savedFile, err error) {
 	var path string
 	if f.SaveToDisk != "" {
 		path, err = h.WriteFile(f.SaveToDisk, data)
@@ -41,7 +41,7 @@ func (f shotFile) save(h step.Host, kind result.ArtifactKind, extension, mimeTyp
 		path, err = h.SaveArtifact(kind, name, name, data)
 	}
 	if err != nil {
-		return nil, err
+		return savedFile{}, err
 	}
 	return savedFile{path, mimeType, len(data)}, nil
 }
@@ -63,14 +63,32 @@ func (p pictureParams) take(ctx context.Context, h step.Host, page *browser.Page
 	default:
 		shot.Quality = 30
 	}
-	data, err := capture.Screenshot(ctx, page, shot)
+	shot.Secrecy = secrecyOf(h)
+	picture, err := capture.Screenshot(ctx, page, shot)
 	if err != nil {
 		return nil, err
 	}
-	if shot.JPEG {
-		return p.save(h, result.Image, "jpg", "image/jpeg", data)
+	painted, err := picture.Paint()
+	if err != nil {
+		return nil, err
 	}
-	return p.save(h, result.Image, "png", "image/png", data)
+	extension, mimeType := "png", "image/png"
+	if shot.JPEG {
+		extension, mimeType = "jpg", "image/jpeg"
+	}
+	saved, err := p.save(h, result.Image, extension, mimeType, painted.Data)
+	if err != nil {
+		return nil, err
+	}
+	h.State().Pictures.Add(saved.Path, painted)
+	if painted.Blank != nil { // the step checks nothing, so it does not fail the app for that
+		h.Warn("%s is blank: %v", saved.Path, painted.Blank)
+	}
+	return saved, nil
+}
+
+func secrecyOf(h step.Host) capture.Secrecy {
+	return capture.Secrecy{Secrets: h.Secrets(), Late: h.State().Pictures.Late()}
 }
 
 type viewportShotParams struct {
@@ -131,5 +149,12 @@ func runPDF(ctx context.Context, h step.Host, page *browser.Page, p pdfParams) (
 	if err != nil {
 		return nil, err
 	}
-	return p.save(h, result.Other, "pdf", "application/pdf", data)
+	saved, err := p.save(h, result.Other, "pdf", "application/pdf", data)
+	if err != nil {
+		return nil, err
+	}
+	if capture.MayShowSecret(ctx, page, h.Secrets()) {
+		h.Warn("%s may show a secret, since nothing in a PDF is painted over", saved.Path)
+	}
+	return saved, nil
 }

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -109,17 +108,17 @@ func (c shotComparison) readBaseline() (*image.NRGBA, error) {
 
 // steadyFrame returns the first frame that equals the one before it and fits the
 // baseline or, once the time is up, the last that equalled the one before.
-func (c shotComparison) steadyFrame(ctx context.Context, baseline *image.NRGBA) (*image.NRGBA, error) {
+func (c shotComparison) steadyFrame(ctx context.Context, baseline *image.NRGBA) (*shotFrame, error) {
 	deadline := time.Now().Add(c.TimeoutMs.Duration())
-	var previous, steady *image.NRGBA
+	var previous, steady *shotFrame
 	for frames := 1; ; frames++ {
 		frame, err := c.capture(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if sameFrame(frame, previous) && !sameFrame(frame, steady) {
+		if frame.same(previous) && !frame.same(steady) {
 			steady = frame
-			if baseline == nil || c.h.Settings().UpdateSnapshots || c.allows(imagediff.Compare(baseline, frame)) {
+			if baseline == nil || c.h.Settings().UpdateSnapshots || c.allows(frame.compare(baseline)) {
 				return frame, nil
 			}
 		}
@@ -128,8 +127,8 @@ func (c shotComparison) steadyFrame(ctx context.Context, baseline *image.NRGBA) 
 				return steady, nil
 			}
 			failure := fault.New("the page does not hold still: no two frames in a row were equal within %v", c.TimeoutMs.Duration())
-			c.attach(failure, "actual", frame)
-			c.attach(failure, "diff", imagediff.Compare(previous, frame).Picture())
+			c.attach(failure, "actual", capture.PrintOf(frame.pixels, frame.layout))
+			c.attach(failure, "diff", capture.PrintOf(imagediff.Compare(previous.pixels, frame.pixels).Picture(), previous.layout, frame.layout))
 			return nil, failure.With("hint", `put what keeps changing in "mask"`)
 		}
 		if previous = frame; frames > 1 {
@@ -140,17 +139,13 @@ func (c shotComparison) steadyFrame(ctx context.Context, baseline *image.NRGBA) 
 	}
 }
 
-func sameFrame(a, b *image.NRGBA) bool {
-	return b != nil && a.Rect == b.Rect && bytes.Equal(a.Pix, b.Pix)
-}
-
 func (c shotComparison) allows(d imagediff.Difference) bool {
 	return d.SameSize && d.Ratio() <= c.MaxDiffRatio
 }
 
 // capture takes one frame and paints the masks on it.
-func (c shotComparison) capture(ctx context.Context) (*image.NRGBA, error) {
-	var shot capture.Shot
+func (c shotComparison) capture(ctx context.Context) (*shotFrame, error) {
+	shot := capture.Shot{Secrecy: secrecyOf(c.h)}
 	var area browser.Box
 	err := capture.HoldStill(ctx, c.page, true)
 	if err == nil && c.Selector.IsZero() {
@@ -162,22 +157,22 @@ func (c shotComparison) capture(ctx context.Context) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := capture.Screenshot(ctx, c.page, shot)
+	picture, err := capture.Screenshot(ctx, c.page, shot)
 	if err == nil {
 		err = c.page.ErrorPage()
 	}
 	if err != nil {
 		return nil, err
 	}
-	frame, err := imagediff.Decode(data)
-	if err != nil {
+	frame := &shotFrame{layout: picture.Layout}
+	if frame.pixels, err = imagediff.Decode(picture.Unpainted); err != nil {
 		return nil, err
 	}
 	return frame, c.paintMasks(ctx, frame, area)
 }
 
-func (c shotComparison) paintMasks(ctx context.Context, frame *image.NRGBA, area browser.Box) error {
-	scale := float64(frame.Rect.Dx()) / max(1, math.Round(area.X+area.Width)-math.Round(area.X))
+func (c shotComparison) paintMasks(ctx context.Context, frame *shotFrame, area browser.Box) error {
+	scale := float64(frame.pixels.Rect.Dx()) / max(1, math.Round(area.X+area.Width)-math.Round(area.X))
 	for _, v := range step.ListOf(c.Mask) {
 		mask, err := parseMask(v)
 		if err != nil {
@@ -189,33 +184,44 @@ func (c shotComparison) paintMasks(ctx context.Context, frame *image.NRGBA, area
 		}
 		for _, b := range boxes {
 			x, y := b.X-math.Round(area.X), b.Y-math.Round(area.Y)
-			imagediff.Mask(frame, image.Rect(int(math.Floor(x*scale)), int(math.Floor(y*scale)),
+			frame.mask(image.Rect(int(math.Floor(x*scale)), int(math.Floor(y*scale)),
 				int(math.Ceil((x+b.Width)*scale)), int(math.Ceil((y+b.Height)*scale))))
 		}
 	}
 	return nil
 }
 
-func (c shotComparison) judge(baseline, actual *image.NRGBA) (any, error) {
+func (c shotComparison) judge(baseline *image.NRGBA, actual *shotFrame) (any, error) {
 	out := comparedShot{Baseline: c.h.Path(c.file)}
 	var diff imagediff.Difference
 	if baseline != nil {
-		diff = imagediff.Compare(baseline, actual)
-		if out.DifferentPixels = diff.Pixels; c.allows(diff) {
+		diff = actual.compare(baseline)
+		out.DifferentPixels = diff.Pixels
+		if c.allows(diff) && !actual.showsSecretOf(baseline) {
+			return out, nil
+		}
+		if c.allows(diff) && !c.h.Settings().UpdateSnapshots {
+			c.h.Note("the baseline %s shows a secret; update the snapshots to paint over it", out.Baseline)
 			return out, nil
 		}
 	}
+	painted := capture.PrintOf(actual.pixels, actual.layout)
 	if c.h.Settings().UpdateSnapshots {
-		if _, err := c.h.WriteFile(c.file, imagediff.Encode(actual)); err != nil {
+		if painted.Blank != nil {
+			return nil, fault.New("cannot write the baseline %s: %w", out.Baseline, painted.Blank)
+		}
+		path, err := c.h.WriteFile(c.file, painted.Data)
+		if err != nil {
 			return nil, err
 		}
+		c.h.State().Pictures.AddBaseline(path, painted)
 		c.h.Warn("wrote the baseline %s; look at it before you commit it", out.Baseline)
 		out.Updated = true
 		return out, nil
 	}
 	if baseline == nil {
 		failure := fault.New("there is no baseline at %s", out.Baseline)
-		c.attach(failure, "actual", actual)
+		c.attach(failure, "actual", painted)
 		return nil, failure.WithHint("run with --update-snapshots to write it", "run with SEQTEST_UPDATE_SNAPSHOTS=1 to write it")
 	}
 	failure := fault.New("the screenshot differs from its baseline").OfKind(fault.Assertion)
@@ -223,21 +229,31 @@ func (c shotComparison) judge(baseline, actual *image.NRGBA) (any, error) {
 		failure = failure.With("got", fmt.Sprintf("%d pixels differ, a ratio of %.3g", diff.Pixels, diff.Ratio())).
 			With("want", fmt.Sprintf("a ratio of at most %v", c.MaxDiffRatio))
 	} else {
-		failure = failure.With("got", fmt.Sprintf("%dx%d pixels", actual.Rect.Dx(), actual.Rect.Dy())).
+		failure = failure.With("got", fmt.Sprintf("%dx%d pixels", actual.pixels.Rect.Dx(), actual.pixels.Rect.Dy())).
 			With("want", fmt.Sprintf("%dx%d pixels", baseline.Rect.Dx(), baseline.Rect.Dy()))
 	}
 	failure = failure.With("baseline", out.Baseline)
-	c.attach(failure, "expected", baseline)
-	c.attach(failure, "actual", actual)
-	c.attach(failure, "diff", diff.Picture())
+	if actual.mayMissSecretOf(baseline) {
+		c.attach(failure, "actual", painted)
+		failure = failure.With("diff", "not saved: the page shows a secret, which the baseline may show in another place")
+	} else {
+		c.attach(failure, "expected", capture.PrintOf(baseline, actual.layout))
+		c.attach(failure, "actual", painted)
+		c.attach(failure, "diff", capture.PrintOf(diff.Picture(), actual.layout))
+	}
 	return out, failure.WithHint("if the change is meant, run with --update-snapshots", "if the change is meant, run with SEQTEST_UPDATE_SNAPSHOTS=1")
 }
 
 // attach saves a picture and names it in the failure.
-func (c shotComparison) attach(failure *fault.Error, role string, picture *image.NRGBA) {
-	saved, err := c.h.SaveArtifact(result.Image, c.Name+": "+role, c.Name+"-"+role+".png", imagediff.Encode(picture))
+func (c shotComparison) attach(failure *fault.Error, role string, picture capture.Print) {
+	saved, err := "", picture.Blank
+	if err == nil {
+		saved, err = c.h.SaveArtifact(result.Image, c.Name+": "+role, c.Name+"-"+role+".png", picture.Data)
+	}
 	if err != nil {
 		saved = "not saved: " + err.Error()
+	} else {
+		c.h.State().Pictures.Add(saved, picture)
 	}
 	failure.Details = append(failure.Details, result.Detail{Label: role, Text: saved})
 }

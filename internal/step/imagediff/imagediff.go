@@ -23,7 +23,7 @@ type Difference struct {
 // Compare counts the pixels that differ.
 func Compare(expected, actual *image.NRGBA) Difference {
 	d := Difference{SameSize: expected.Rect == actual.Rect, expected: expected, actual: actual}
-	for at := range points(d.bounds()) {
+	for at := range Points(d.bounds()) {
 		if d.judge(at) == changed {
 			d.Pixels++
 		}
@@ -39,7 +39,7 @@ func (d Difference) Ratio() float64 {
 // Picture shows the expected picture faded, with differences in red and ignored anti-aliasing in yellow.
 func (d Difference) Picture() *image.NRGBA {
 	picture := image.NewNRGBA(d.bounds())
-	for at := range points(picture.Rect) {
+	for at := range Points(picture.Rect) {
 		c := color.NRGBA{255, 0, 0, 255}
 		switch d.judge(at) {
 		case same:
@@ -81,7 +81,7 @@ func (d Difference) judge(at image.Point) verdict {
 func onSlope(picture *image.NRGBA, at image.Point) bool {
 	own := brightness(picture.NRGBAAt(at.X, at.Y))
 	var darker, brighter bool
-	for near := range points(around(picture, at)) {
+	for near := range Points(around(picture, at)) {
 		other := brightness(picture.NRGBAAt(near.X, near.Y))
 		darker, brighter = darker || other < own-tolerance, brighter || other > own+tolerance
 	}
@@ -91,7 +91,7 @@ func onSlope(picture *image.NRGBA, at image.Point) bool {
 // blends reports whether c could be mixed from the colours at and around a place.
 func blends(c color.NRGBA, picture *image.NRGBA, at image.Point) bool {
 	low, high := color.NRGBA{255, 255, 255, 255}, color.NRGBA{}
-	for near := range points(around(picture, at)) {
+	for near := range Points(around(picture, at)) {
 		n := picture.NRGBAAt(near.X, near.Y)
 		low = color.NRGBA{min(low.R, n.R), min(low.G, n.G), min(low.B, n.B), min(low.A, n.A)}
 		high = color.NRGBA{max(high.R, n.R), max(high.G, n.G), max(high.B, n.B), max(high.A, n.A)}
@@ -110,7 +110,8 @@ func around(picture *image.NRGBA, at image.Point) image.Rectangle {
 	return image.Rect(at.X-1, at.Y-1, at.X+2, at.Y+2).Intersect(picture.Rect)
 }
 
-func points(r image.Rectangle) iter.Seq[image.Point] {
+// Points gives each pixel of r, row by row.
+func Points(r image.Rectangle) iter.Seq[image.Point] {
 	return func(yield func(image.Point) bool) {
 		for y := r.Min.Y; y < r.Max.Y; y++ {
 			for x := r.Min.X; x < r.Max.X; x++ {

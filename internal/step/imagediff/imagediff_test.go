@@ -1,8 +1,10 @@
 package imagediff_test
 
 import (
+	"bytes"
 	"image"
 	"image/color"
+	"image/png"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -57,7 +59,9 @@ func TestPNG(t *testing.T) {
 	imagediff.Mask(picture, image.Rect(2, -5, 9, 9))
 	assert.Equal(t, 4, imagediff.Compare(stripes(1, 2, 3), picture).Pixels)
 
-	data := imagediff.Encode(picture)
+	var encoded bytes.Buffer
+	require.NoError(t, png.Encode(&encoded, picture))
+	data := encoded.Bytes()
 	decoded, err := imagediff.Decode(data)
 	require.NoError(t, err)
 	assert.Equal(t, picture, decoded)

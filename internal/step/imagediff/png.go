@@ -36,13 +36,6 @@ func Decode(data []byte) (*image.NRGBA, error) {
 	return picture, nil
 }
 
-// Encode writes a picture, which must not be empty, as a PNG.
-func Encode(picture *image.NRGBA) []byte {
-	var b bytes.Buffer
-	_ = png.Encode(&b, picture) // a buffer takes everything
-	return b.Bytes()
-}
-
 // Mask paints over part of a picture.
 func Mask(picture *image.NRGBA, area image.Rectangle) {
 	draw.Draw(picture, area, image.NewUniform(color.NRGBA{255, 0, 255, 255}), image.Point{}, draw.Src)

@@ -1,5 +1,6 @@
 // What is rendered: what the browser lays out and paints, whether or not a person can then see it.
 
+import {liveGlobals} from './builtins.js';
 import {memoized} from './memo.js';
 import {childrenOf, isElement, isText, parentOf} from './tree.js';
 
@@ -58,6 +59,33 @@ export function boxesOf(node) {
   if (!isElement(node)) return [];
   const own = filled(node.getClientRects());
   return own.length ? own : childrenOf(node).flatMap(boxesOf);
+}
+
+/**
+ * A node's text, and the box of each part of it.
+ * @param {Text} node
+ * @param {[number, number][]} parts the start and the end of each
+ */
+export function measureText(node, parts) {
+  const boxes = parts.map(([start, end]) => {
+    textRange.setStart(node, start);
+    textRange.setEnd(node, end);
+    const {left, top, right, bottom} = textRange.getBoundingClientRect();
+    return {left, top, right, bottom};
+  });
+  return {text: node.data, boxes};
+}
+
+/** The pixels of the screen to a CSS pixel, and whether the document overflows to the left and to the top. */
+export function screenOf() {
+  const root = document.body ?? document.documentElement;
+  const {direction, writingMode} = root ? styleOf(root) : {direction: 'ltr', writingMode: 'horizontal-tb'};
+  const horizontal = writingMode === 'horizontal-tb';
+  return {
+    pixelRatio: liveGlobals.devicePixelRatio,
+    growsLeft: horizontal ? direction === 'rtl' : writingMode.endsWith('-rl'),
+    growsUp: !horizontal && (direction === 'rtl') !== (writingMode === 'sideways-lr'),
+  };
 }
 
 /**
