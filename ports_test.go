@@ -157,8 +157,8 @@ func TestAPingFromAClosedShadowTreeKeepsThePort(t *testing.T) {
 	const link = `<a href="#" ping="/late/held"><div>Go</div></a>`
 	for html, want := range map[string]string{
 		`<div id="host"></div><script>host.attachShadow({mode: 'closed'}).innerHTML = '` + link + `'</script>`: "its browser context, since its page used a link with a ping",
-		// No script can see into this one, so only the server knows.
-		`<div id="host"><template shadowrootmode="closed">` + link + `</template></div>`: "its port, since a request had outlived its page",
+		// No script can see into this one, so only the network tells.
+		`<div id="host"><template shadowrootmode="closed">` + link + `</template></div>`: "its browser context, since a request that the browser itself sent was still unanswered",
 	} {
 		app, notReused := inTurn(t, html, map[string]string{"a": visit("first", "", `input click "selector": "#host"`, awaitLate)}, nil)
 		assert.Equal(t, want, notReused)
