@@ -69,7 +69,7 @@ func explain(failures []*StartError) error {
 	} else {
 		e = fault.New("the %d browsers that are installed did not start", len(failures))
 		for _, f := range failures {
-			e.With("browser", fmt.Sprintf("%s: %v", f.Path, f.err)).With("output", f.said)
+			e = e.With("browser", fmt.Sprintf("%s: %v", f.Path, f.err)).With("output", f.said)
 		}
 	}
 	var remedies []string

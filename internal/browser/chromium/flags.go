@@ -26,7 +26,7 @@ var jsFlags = []string{"--invocation-count-for-maglev=20000", "--invocation-coun
 // quietFlags keep bars and prompts off a page that a person sees. A headless browser refuses permissions too.
 var quietFlags = []string{"--test-type", "--disable-infobars", "--deny-permission-prompts", "--hide-crash-restore-bubble"}
 
-// nowhere has a port that Chromium holds unsafe, so it fails a request before it asks a resolver or a proxy.
+// nowhere has a port that Chromium holds unsafe, so it fails a request before it asks a name server or a proxy.
 const nowhere = "https://nowhere.invalid:1/"
 
 // A machine is what the flags depend on, besides the options and the environment.

@@ -22,8 +22,9 @@ func TestOnWindowsTheBrowserIsToldNotToStartItselfAgain(t *testing.T) {
 }
 
 func TestTheSandboxIsOffOnlyForRootOrWhenAsked(t *testing.T) {
+	const padded = "0 " // as cmd.exe sets it before &&
 	for value, off := range map[string]bool{
-		"": false, "0": false, "0 ": false, "false": false, "FALSE": false, "no": false, "Off": false,
+		"": false, "0": false, padded: false, "false": false, "FALSE": false, "no": false, "Off": false,
 		"1": true, "true": true, "yes": true, "on": true, "please": true,
 	} {
 		t.Setenv(noSandboxVariable, value)
