@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/seqtest/seqtest/internal/sys/toggle"
+	variable "github.com/seqtest/seqtest/internal/sys/toggle"
 )
 
 const (
@@ -33,9 +33,9 @@ type Terminal struct {
 func DetectTerminal(w io.Writer, getenv func(string) string) Terminal {
 	f, ok := w.(*os.File)
 	interactive := ok && term.IsTerminal(int(f.Fd())) && getenv("TERM") != "dumb" && enableEscapes(f)
-	t := Terminal{Color: interactive, Live: interactive && !toggle.On(getenv("CI"))}
+	t := Terminal{Color: interactive, Live: interactive && !variable.On(getenv("CI"))}
 	if force := getenv("FORCE_COLOR"); force != "" {
-		t.Color = toggle.On(force)
+		t.Color = variable.On(force)
 	}
 	if getenv("NO_COLOR") != "" {
 		t.Color = false
