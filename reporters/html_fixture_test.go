@@ -139,7 +139,7 @@ func quoted(text string) string    { return jsonv.NewString(text).String() }
 func row(path string) string       { return fmt.Sprintf("[data-path=%q] ", path) }
 func visit(path string) string     { return `navigate goto "url": ` + quoted("$URL"+path) }
 func click(selector string) string { return `input click "selector": ` + quoted(selector) }
-func toggle(path string) string    { return click(row(path) + "> summary") }
+func clickRow(path string) string  { return click(row(path) + "> summary") }
 func press(key string) string      { return `input press "key": ` + quoted(key) }
 func search(text string) string    { return `input type "selector": "#search", "text": ` + quoted(text) }
 func holds(expression string) string {
