@@ -22,28 +22,43 @@ func checkFingerprints(parts []part) error {
 	latest := map[string]taken{}
 	var errs []error
 	for _, p := range latestFirst {
-		var stale error
+		var than *part
+		var found []string
 		for _, own := range p.Fingerprints {
 			other, known := latest[own.Of]
 			if !known {
 				latest[own.Of] = taken{p, own}
-			} else if own.Digest != other.Digest && stale == nil {
-				stale = fmt.Errorf("%s (%s) ran with other files or filters than %s (%s)%s; run every shard on the same checkout, with the same filters",
-					p.file, describeShard(p.Shard), other.by.file, describeShard(other.by.Shard), differences(own, other.Fingerprint))
+			} else if own.Digest != other.Digest && (than == nil || than.Suite == other.by.Suite) {
+				than = &other.by
+				for _, difference := range differences(own, other.Fingerprint) {
+					if !slices.Contains(found, difference) { // two fingerprints may hold one file
+						found = append(found, difference)
+					}
+				}
 			}
 		}
-		errs = append(errs, stale)
+		if than != nil {
+			errs = append(errs, staleShard(p, *than, found))
+		}
 	}
 	return errors.Join(errs...)
 }
 
-// differences may find none, since the mark of a part is short.
-func differences(own, other result.Fingerprint) string {
+func staleShard(p, than part, differences []string) error {
 	const most = 10
+	listed := ""
+	if len(differences) > 0 {
+		listed = ": " + wording.List(differences, most)
+	}
+	return fmt.Errorf("%s (%s) ran with other files or filters than %s (%s)%s; run every shard on the same checkout, with the same filters",
+		p.file, describeShard(p.Shard), than.file, describeShard(than.Shard), listed)
+}
+
+// differences may find none, since the mark of a part is short.
+func differences(own, other result.Fingerprint) (found []string) {
 	all := map[string]string{}
 	maps.Copy(all, own.Parts)
 	maps.Copy(all, other.Parts)
-	var found []string
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		switch mine, theirs := own.Parts[name], other.Parts[name]; {
 		case mine == theirs:
@@ -55,8 +70,5 @@ func differences(own, other result.Fingerprint) string {
 			found = append(found, oneLine(name)+" differs")
 		}
 	}
-	if len(found) == 0 {
-		return ""
-	}
-	return ": " + wording.List(found, most)
+	return found
 }

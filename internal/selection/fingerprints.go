@@ -27,7 +27,16 @@ func (s *Selection) Fingerprints() []result.Fingerprint {
 	set.AddSettings(s.Engine)
 	set.AddText("the filter -run", belowTop(s.Patterns.Run))
 	set.AddText("the filter -skip", belowTop(s.Patterns.Skip))
-	return []result.Fingerprint{set.Sum("sequences")}
+	all := []result.Fingerprint{set.Sum("sequences")}
+	if s.Engine.Options().Shared != nil {
+		all = append(all, s.ofTestFiles())
+	}
+	return all
+}
+
+// ofTestFiles is for any call under go test. They hold its options and its steps in Go, and say which other tests there are.
+func (s *Selection) ofTestFiles() result.Fingerprint {
+	return s.once("test files", fingerprint.Set.AddTestFiles)
 }
 
 // belowTop returns "" for a pattern that only chooses top-level tests, and so no sequences.
@@ -38,12 +47,12 @@ func belowTop(pattern string) string {
 	return pattern
 }
 
-// goFingerprints has one for the package and one for the folder of sequences, since
+// goFingerprints has those for the package apart from that for the folder of sequences, since
 // a shard may not come to every call, and each call has options of its own.
 func (s *Selection) goFingerprints() []result.Fingerprint {
 	c := s.Config
 	ofPackage := s.once("Go tests", func(set fingerprint.Set) {
-		set.AddGoTests(c.UpdateSnapshots)
+		set.AddTestData(c.UpdateSnapshots)
 		set.AddText("the filter -run", s.Patterns.Run)
 		set.AddText("the filter -skip", s.Patterns.Skip)
 		for key, values := range map[string][]string{"folders": c.Folders, "tags": c.Tags, "excludeTags": c.ExcludeTags} {
@@ -56,11 +65,14 @@ func (s *Selection) goFingerprints() []result.Fingerprint {
 	if _, err := os.Stat(c.OpenAPI); err == nil { // and not an address, which may hold a secret
 		of += " and " + fingerprint.NameIn(".", c.OpenAPI)
 	}
+	for _, def := range s.Engine.Options().Steps { // they decide how the sequences are read
+		of += ", step " + def.Tool
+	}
 	ofFolder := s.once(of, func(set fingerprint.Set) {
 		set.AddSequences(s.Engine, s.Tree, s.Tree.Sequences)
 		set.AddSettings(s.Engine)
 	})
-	return []result.Fingerprint{ofPackage, ofFolder}
+	return []result.Fingerprint{s.ofTestFiles(), ofPackage, ofFolder}
 }
 
 // once takes a fingerprint for all the Go tests of the process.

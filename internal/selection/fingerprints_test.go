@@ -155,6 +155,32 @@ func TestOneCheckoutHasOneFingerprint(t *testing.T) {
 	}
 }
 
+func TestFingerprintLeavesOutWhatIsNotOfTheCheckout(t *testing.T) {
+	elsewhere := filepath.ToSlash(t.TempDir())
+	fresh := checkout{
+		"sequences/a.json": runtest.File("a", `"description": "one"`,
+			`command "command": "date > sequences/made.csv"`,
+			`command "argv": ["cp", "fixture.csv", "copy-{{var:n}}.csv"], "cwd": "."`,
+			`input upload "selector": "#f", "files": ["made.csv", "copy-{{var:n}}.csv", "unmade.csv", "../{{var:file}}"]`,
+			`assert "left": "{{var:file}}", "operator": "equals", "right": "logo.svg"`,
+			`input upload "selector": "#f", "files": ["`+elsewhere+`/one.csv", "`+elsewhere+`/{{var:file}}"]`),
+		"sequences/unmade.csv": "one",
+		"logo.svg":             "one",
+	}
+	before := fresh.fingerprints(t, firstShard())
+
+	used := maps.Clone(fresh)
+	for _, file := range []string{"sequences/made.csv", "sequences/copy-1.csv", "shard-1.json"} {
+		used[file] = "left by a run"
+	}
+	require.NoError(t, atomicfile.Write(filepath.Join(elsewhere, "one.csv"), []byte("this machine's")))
+	assert.Equal(t, before, used.fingerprints(t, firstShard()))
+
+	for _, file := range []string{"sequences/unmade.csv", "logo.svg"} {
+		assert.NotEqual(t, before, fresh.with(file, "one", "two").fingerprints(t, firstShard()), file)
+	}
+}
+
 func TestFingerprintLeavesOutBaselinesThatAreBeingWritten(t *testing.T) {
 	updating := flags{"shard": {"1/2"}, "update-snapshots": {"true"}}
 	assert.Equal(t, shop().fingerprints(t, updating), shop().with("sequences/a.json.snapshots/page.txt", "one", "two").fingerprints(t, updating))

@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -63,25 +64,42 @@ type walk struct {
 
 	read    []string        // they may hold tokens
 	written map[string]bool // by steps, so that each shard finds them otherwise
+	made    []string        // patterns for the last part of each name that a command has, and may write
 	texts   map[string]bool // whatever in a sequence or a script looks like a file's name
 	guessIn map[string]bool // the folders of the sequences in which a token or code names files
 }
 
 func (w *walk) path(name string) string {
-	if filepath.IsAbs(name) {
+	if isRooted(name) {
 		return name
 	}
 	return filepath.Join(w.dir, name)
 }
 
 func (w *walk) add(name string) {
-	if !w.written[name] {
+	if !w.written[name] && !w.isElsewhere(name) {
 		w.set.AddFile(name, w.path(name))
 	}
 }
 
+// addData is add for a file that a command may have made.
+func (w *walk) addData(name string) {
+	isMade := func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path.Base(name)) }
+	if !slices.ContainsFunc(w.made, isMade) {
+		w.add(name)
+	}
+}
+
+// isElsewhere reports whether a name is that of a place on the machine, and not in the checkout.
+func (w *walk) isElsewhere(name string) bool {
+	return isRooted(name) && !realpath.Under(name, ".") && !realpath.Under(name, w.dir)
+}
+
+// isRooted holds for /tmp on Windows too.
+func isRooted(name string) bool { return path.IsAbs(name) || filepath.IsAbs(name) }
+
 func within(folder, name string) string {
-	if filepath.IsAbs(name) {
+	if isRooted(name) {
 		return name
 	}
 	return path.Join(folder, strings.ReplaceAll(name, `\`, "/"))
@@ -99,7 +117,9 @@ func (w *walk) addSequence(program *plan.Program) {
 	w.noteWritten(folder, text)
 	seq.Document.EachString(func(text string) { w.noteTexts(folder, text) })
 	if !w.writesBaselines {
-		w.addMatches(seq.Path+artifact.BaselinesSuffix, "**")
+		for _, name := range w.matches(seq.Path+artifact.BaselinesSuffix, "**") {
+			w.add(name)
+		}
 	}
 	for _, s := range program.Written {
 		for _, name := range s.Files() {
@@ -110,6 +130,9 @@ func (w *walk) addSequence(program *plan.Program) {
 		}
 		if s.Is(step.Scripted | step.InGo) {
 			w.guessIn[folder] = true
+		}
+		if s.Needs.Command {
+			s.Params.EachString(w.noteMade)
 		}
 		if s.Is(step.Agent) {
 			w.addCode(folder, format.CacheOf(seq.Path))
@@ -134,6 +157,9 @@ var (
 	quotedName = regexp.MustCompile("[\"'`]([^\"'`\\\\\r\n]+\\.\\w+)\\\\?[\"'`]")
 	savedName  = regexp.MustCompile("saveToDisk[\\\\\"']*\\s*:\\s*\\\\?[\"'`]([^\"'`\\\\\r\n]+)")
 )
+
+// bareName is the last part of a file's name in a command. It may hold stars, but not only those.
+var bareName = regexp.MustCompile(`[\pL\pN_*.-]*[\pL\pN][\pL\pN_*.-]*\.\w+`)
 
 // quotedNames returns the strings in code that look like the names of files.
 func quotedNames(code string) (names []string) {
@@ -160,44 +186,65 @@ func (w *walk) noteWritten(folder, text string) {
 	}
 }
 
+func (w *walk) noteMade(text string) {
+	w.made = append(w.made, bareName.FindAllString(starred(text), -1)...)
+}
+
+// starred puts a star for each token.
+func starred(text string) string {
+	for _, token := range interp.Tokens(text) {
+		text = strings.Replace(text, token.Text, "*", 1)
+	}
+	return text
+}
+
 // addRead adds a file or, if tokens are a part of its name, all that it may stand for.
 func (w *walk) addRead(name string) {
 	tokens := interp.Tokens(name)
 	if len(tokens) == 0 || w.written[name] {
-		w.add(name)
+		w.addData(name)
 		return
 	}
 	fixed, _, _ := strings.Cut(name, tokens[0].Text)
 	folder, _ := path.Split(fixed)
-	pattern := name[len(folder):]
-	for _, token := range tokens {
-		pattern = strings.Replace(pattern, token.Text, "*", 1)
-	}
-	if folder != "" && !w.guessIn[path.Clean(folder)] || strings.Trim(pattern, "*/") != "" { // not all that lies beside a sequence
-		w.addMatches(folder, pattern)
+	pattern := starred(name[len(folder):])
+	switch {
+	case w.isElsewhere(folder):
+	case strings.Trim(pattern, "*/") == "" && w.holdsMore(folder):
+		w.guessIn[path.Clean(folder)] = true
+	default:
+		for _, match := range w.matches(folder, pattern) {
+			w.addData(match)
+		}
 	}
 }
 
-// addMatches leaves out hidden files, which systems and editors leave.
-func (w *walk) addMatches(folder, pattern string) {
-	matches, _ := doublestar.Glob(os.DirFS(w.path(folder)), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
-	for _, match := range matches {
+// holdsMore reports whether a folder is a sequence's own or lies above them all, and so has more than what steps read.
+func (w *walk) holdsMore(folder string) bool {
+	return w.guessIn[path.Clean(folder)] || realpath.Under(w.dir, w.path(folder))
+}
+
+// matches leaves out hidden files, which systems and editors leave.
+func (w *walk) matches(folder, pattern string) (names []string) {
+	found, _ := doublestar.Glob(os.DirFS(w.path(folder)), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	for _, match := range found {
 		if !strings.Contains("/"+match, "/.") {
-			w.add(path.Join(folder, match))
+			names = append(names, path.Join(folder, match))
 		}
 	}
+	return names
 }
 
 // addGuesses adds the project's files whose names are written anywhere, since a token or code may hand one to a step.
 func (w *walk) addGuesses() {
 	for folder := range w.guessIn {
 		for text := range w.texts {
-			if path.IsAbs(text) || filepath.IsAbs(text) {
+			if isRooted(text) {
 				continue
 			}
 			name := within(folder, text)
 			if _, err := os.Stat(w.path(name)); err == nil && (realpath.Under(w.path(name), ".") || filepath.IsLocal(name)) {
-				w.add(name)
+				w.addData(name)
 			}
 		}
 	}
