@@ -53,11 +53,14 @@ func (s *suiteTest) reportGoTest(outcome *result.Suite, unsaved error) {
 // ledger holds what the tests of this process have reported.
 var ledger = report.NewLedger()
 
+func (s *suiteTest) reportFiles() *report.Files {
+	return report.New(s.config, gotest.Package(), s.t.Name(), s.body.Rerun)
+}
+
 // saveReports adds an outcome to the report files. That of a test written in Go replaces its earlier pass.
 func (s *suiteTest) saveReports(outcome *result.Suite) error {
 	t := s.t
-	files := report.New(s.config, gotest.Package(), t.Name(), s.body.Rerun)
-	notes, err := ledger.Add(report.Entry{Test: t.Name(), InGo: s.goTest != nil, Pattern: goFlag("run"), Files: files, Outcome: outcome})
+	notes, err := ledger.Add(report.Entry{Test: t.Name(), InGo: s.goTest != nil, Pattern: goFlag("run"), Files: s.reportFiles(), Outcome: outcome})
 	for _, note := range notes {
 		_, _ = fmt.Fprintln(t.Output(), note)
 	}

@@ -97,6 +97,7 @@ func begin(t *testing.T, opts Options, folder string) *suiteTest {
 
 func (s *suiteTest) run(chosen *selection.Selection) *result.Suite {
 	s.chosen = chosen
+	chosen.Config.Rerun = s.reportFiles().KeepsFull(goFlag("run"), s.t.Name(), s.goTest != nil)
 	ctx, teardownBy, cancel := beforeTimeout(s.t, s.config.TeardownTimeout)
 	defer cancel()
 	ctx, stop := s.untilSignal(ctx)

@@ -29,7 +29,9 @@ func (e *Engine) RunSuite(ctx context.Context, tree *suite.Suite, selected []*su
 	}
 	e.pool.Retry()
 	o.Run.signIns = &signIns{}
-	o.Run.evidence = e.evidence.Lease()
+	store := e.evidence
+	store.Rerun = settings.Rerun
+	o.Run.evidence = store.Lease()
 	defer o.Run.evidence.End()
 	s := e.newJobs(tree, o.Session, o.Run, settings)
 	s.Observer = o.Observer

@@ -76,11 +76,12 @@ func (r *runCommand) run(c *config.Config, names []string) error {
 	if r.watching {
 		return r.watch(choose, chosen, webServer)
 	}
+	reports := r.reports(chosen)
+	chosen.Config.Rerun = reports.KeepsFull(r.pattern, reporters.Parent, false)
 	outcome, reporter, err := r.runSelection(chosen, webServer)
 	if err != nil {
 		return err
 	}
-	reports := r.reports(chosen)
 	for _, note := range reports.SpareFull(r.pattern, reporters.Parent, outcome) {
 		warnf(r.cmd, "%s", note)
 	}

@@ -81,6 +81,8 @@ type Config struct {
 
 	// ReplayNotes is no option. It is the folder in which replays of cached scripts are noted, if any.
 	ReplayNotes string
+	// Rerun is no option. It says that this run keeps the reports of a fuller one, and so its evidence too.
+	Rerun bool
 
 	sources map[string]Source // by key
 	flags   jsonv.Value

@@ -79,7 +79,7 @@ func (l *Ledger) open(e Entry) (b *book, notes []string) {
 	b.files.Rerun = func(seq *result.Sequence) string { return b.reruns[gotest.ID(seq.Path, seq.Case)] }
 	if !e.InGo {
 		notes = b.files.SpareFull(e.Pattern, e.Test, e.Outcome)
-	} else if e.Pattern == gotest.RunPattern(e.Test) {
+	} else if isRerun(e.Pattern, e.Test, true) {
 		notes = b.files.Spare("rerun-"+e.Test, func(os.FileInfo) bool { return true })
 	}
 	return b, append(notes, b.files.Spare(e.Test, func(file os.FileInfo) bool { return file.ModTime().After(l.began) })...)

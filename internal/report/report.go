@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/config"
@@ -49,7 +50,7 @@ func (r *Files) Spare(label string, worthKeeping func(os.FileInfo) bool) (notes 
 // SpareFull keeps a run that a -run pattern narrowed to some of a test's subtests, as a
 // rerun of a failure is, from replacing the reports of a full one.
 func (r *Files) SpareFull(pattern, test string, outcome *result.Suite) (notes []string) {
-	if strings.Count(pattern, "/") <= strings.Count(test, "/") {
+	if !isRerun(pattern, test, false) {
 		return nil
 	}
 	label := "rerun"
@@ -57,4 +58,20 @@ func (r *Files) SpareFull(pattern, test string, outcome *result.Suite) (notes []
 		label += "-" + gotest.CaseStem(outcome.Sequences[0].Path, outcome.Sequences[0].Case)
 	}
 	return r.Spare(label, func(os.FileInfo) bool { return true })
+}
+
+// KeepsFull reports whether a run with this -run pattern will leave a fuller run's report in place.
+func (r *Files) KeepsFull(pattern, test string, inGo bool) bool {
+	return isRerun(pattern, test, inGo) && slices.ContainsFunc([]string{r.JUnit, r.Results, r.HTML}, func(path string) bool {
+		info, err := os.Lstat(path)
+		return err == nil && info.Mode().IsRegular()
+	})
+}
+
+// isRerun reports whether a pattern names some of a test's subtests, or just the test if that is written in Go.
+func isRerun(pattern, test string, inGo bool) bool {
+	if inGo {
+		return pattern == gotest.RunPattern(test)
+	}
+	return strings.Count(pattern, "/") > strings.Count(test, "/")
 }

@@ -29,6 +29,7 @@ type entry struct {
 	Replaces string    `json:"replaces,omitempty"` // the folder that an extra one stands in for
 	Owner    string    `json:"owner"`
 	Package  string    `json:"package,omitempty"`
+	Rerun    bool      `json:"rerun,omitempty"`
 	Claimed  time.Time `json:"claimed"`
 
 	used time.Time // when its run was last known to be under way: the file's time

@@ -22,6 +22,8 @@ type Store struct {
 	Package string
 	// Keep says that the owner's later runs replace none of its folders, since they share its reports.
 	Keep bool
+	// Rerun says that the reports of a fuller run stay, so that only the folders of other reruns are replaced.
+	Rerun bool
 }
 
 // An Owner is who has claimed folders under one root, for as long as it lasts. The zero value is ready.
@@ -93,7 +95,7 @@ func (l *Lease) claim(name string, holder *Lease, choose func(book) string) stri
 			kept = append(kept, extra)
 		}
 	}
-	entry := entry{Folder: folder, Owner: o.id, Package: l.store.Package, Claimed: time.Now()}
+	entry := entry{Folder: folder, Owner: o.id, Package: l.store.Package, Rerun: l.store.Rerun, Claimed: time.Now()}
 	if folder != name {
 		entry.Replaces = name
 		kept = append(kept, folder)
@@ -130,6 +132,9 @@ func (l *Lease) mayReplace(book book, folder string) bool {
 	}
 	if !known {
 		return true
+	}
+	if l.store.Rerun && !entry.Rerun {
+		return false
 	}
 	otherPackage := entry.Package != "" && l.store.Package != "" && entry.Package != l.store.Package
 	return !otherPackage && !entry.used.After(l.began) && !isPresent(book.presenceOf(entry.Owner))
