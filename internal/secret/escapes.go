@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -128,7 +129,7 @@ func backslashEscape(s string) (meaning string, size int) {
 }
 
 func hexAt(s string, at, digits int) (r rune, ok bool) {
-	if digits == 0 || len(s) < at+digits || !strings.Contains("0123456789abcdefABCDEF", s[at:at+1]) {
+	if digits == 0 || len(s) < at+digits || !unicode.Is(unicode.ASCII_Hex_Digit, rune(s[at])) {
 		return 0, false
 	}
 	n, err := strconv.ParseInt(s[at:at+digits], 16, 32)
