@@ -109,9 +109,9 @@ func (s *suiteTest) run(chosen *selection.Selection) *result.Suite {
 }
 
 func (s *suiteTest) end() {
+	defer s.engine.Options().Shared.End() // last, so that an outer call which waits for it is the one to raise a signal
 	s.releaseWebServer()
 	s.engine.Close()
-	s.engine.Options().Shared.End()
 	s.letSignalsPass()
 }
 

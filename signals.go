@@ -54,12 +54,15 @@ func (s *suiteTest) showInterrupted(outcome *result.Suite) {
 
 // letSignalsPass ends the hold. An interrupted Go test ends first, since its clean-ups and its report are still to come.
 func (s *suiteTest) letSignalsPass() {
-	switch {
-	case s.signalled == nil:
-	case s.goTest != nil && s.signalled.Err() != nil:
-		callsOf(s.t).atEnd(s.releaseSignals)
-		s.t.Fatal("seqtest: ", context.Cause(s.signalled))
-	default:
-		s.releaseSignals()
+	if s.signalled == nil {
+		return
 	}
+	if cause := context.Cause(s.signalled); cause != nil {
+		s.engine.Options().Shared.AwaitInner() // or the tests would go on, and end the process under their teardown
+		if s.goTest != nil {
+			callsOf(s.t).atEnd(s.releaseSignals)
+			s.t.Fatalf("seqtest: %v", cause)
+		}
+	}
+	s.releaseSignals()
 }

@@ -31,7 +31,8 @@ type Call struct {
 	process *Process
 	t       *testing.T
 	turns   *schedule.Caller
-	inner   bool
+	outer   *Call // the one that has made it, if any
+	ended   chan struct{}
 }
 
 // Begin notes a call, which must be ended. One that is made on the test of another,
@@ -39,13 +40,15 @@ type Call struct {
 func (p *Process) Begin(t *testing.T) *Call {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	var outer *schedule.Caller
+	c := &Call{process: p, t: t, ended: make(chan struct{})}
+	var outerTurns *schedule.Caller
 	for _, other := range p.calls {
 		if gotest.Within(t, other.t) {
-			outer = other.turns
+			c.outer = other
+			outerTurns = other.turns
 		}
 	}
-	c := &Call{process: p, t: t, turns: p.locks.Caller(outer), inner: outer != nil}
+	c.turns = p.locks.Caller(outerTurns)
 	p.calls = append(p.calls, c)
 	return c
 }
@@ -56,6 +59,19 @@ func (c *Call) End() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.calls = slices.DeleteFunc(p.calls, func(other *Call) bool { return other == c })
+	close(c.ended)
+}
+
+// AwaitInner waits for the calls that this one has made, which go on if it has left its code behind.
+func (c *Call) AwaitInner() {
+	c.process.mu.Lock()
+	calls := slices.Clone(c.process.calls)
+	c.process.mu.Unlock()
+	for _, other := range calls {
+		if other.outer == c {
+			<-other.ended
+		}
+	}
 }
 
 // Turns returns what runs the call's sequences.
@@ -67,7 +83,7 @@ func (c *Call) Turns() *schedule.Caller {
 }
 
 // Inner reports whether another call has made this one.
-func (c *Call) Inner() bool { return c.inner }
+func (c *Call) Inner() bool { return c.outer != nil }
 
 // nextCall is how long a browser that nobody uses waits for the next call. It is
 // well below the time that a check for leaked goroutines gives them to end.

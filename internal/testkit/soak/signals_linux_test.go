@@ -232,6 +232,32 @@ func TestSignalWaitsForEveryCall(t *testing.T) {
 	assert.Len(t, run.results(t).Sequences, 3)
 }
 
+func TestSignalWaitsForACallWithinATest(t *testing.T) {
+	if opts, ok := asUser(); ok {
+		t.Cleanup(func() { post(opts.BaseURL + "/mark/went-on") })
+		t.Run("outer", func(t *testing.T) {
+			seqtest.Test(t, opts, func(s *seqtest.Session) {
+				s.Cleanup(func() { call(s, "/mark/outer") })
+				t.Run("inner", func(t *testing.T) { seqtest.Run(t, opts) })
+			})
+		})
+		return
+	}
+	p, g := newGatedProject(t)
+	run := p.launch(t, g.app, userTest(t, t.Name()))
+	g.await(t, "step")
+	run.signalGroup(t, syscall.SIGTERM)
+	g.await(t, "teardown")
+	require.Eventually(t, func() bool { // the outer call has left its body behind, and reported
+		_, err := os.Stat(filepath.Join(p.dir, "results.json"))
+		return err == nil
+	}, time.Minute, time.Millisecond)
+	close(g.open["teardown"])
+	run.assertDiedOf(t, syscall.SIGTERM)
+	assert.Equal(t, []string{"outer", "teardown"}, g.marked())
+	assert.Len(t, run.results(t).Sequences, 2)
+}
+
 func TestSignalBetweenCalls(t *testing.T) {
 	if opts, ok := asUser(); ok {
 		seqtest.Test(t, opts, func(s *seqtest.Session) { call(s, "/mark/first") })
