@@ -34,8 +34,16 @@ func TestCombinatorsKeepTheirMatchesInOrder(t *testing.T) {
 		`li:nth-child(even):has-text("o")`:              "b f",
 		`li:text-is("one") >> ~ li:not(:has-text("z"))`: "b e f d",
 		`li:text-is("one") >> + li:has-text("o")`:       "b f",
-		`#v >> ul:has-text("four") li`:                  "c d",
-		`#v >> > li:has-text("one"), li:has(~ li)`:      "c",
+		`#a >> + li`:                               "b",
+		`#c >> ~ li`:                               "d",
+		`li >> + li`:                               "b e d f",
+		`#a >> + li li`:                            "c d",
+		`#b >> + li, ul`:                           "v e",
+		`#b >> :scope ~ li`:                        "e f",
+		`#a >> :scope + li:has-text("o")`:          "b",
+		`#u >> :scope > li:has-text("one")`:        "a b e",
+		`#v >> ul:has-text("four") li`:             "c d",
+		`#v >> > li:has-text("one"), li:has(~ li)`: "c",
 	} {
 		var ids []string
 		page.ask(queryOf(t, text)+".map((el) => el.id)", &ids)

@@ -23,18 +23,36 @@ func parseCSS(s string, relative bool) (part Part, rest string, err error) {
 	if css == "" {
 		return part, "", errors.New("one of its parts is empty")
 	}
+	if relative {
+		css = withoutScope(css)
+	}
 	list, err := reader{}.list(css, relative)
 	if err != nil {
 		return part, "", err
 	}
 	part = Part{Engine: EngineCSS, Value: css}
-	if hasTextFilter(css) {
+	if hasTextFilter(css) || slices.ContainsFunc(list, startsAtSibling) {
 		part = Part{Engine: EngineCSS, List: list}
 	}
 	if part.Deep, err = (reader{deep: true}).list(css, relative); err != nil {
 		part.Deep = list // the browser forgives more within :is() than the reader does
 	}
 	return part, s[i:], nil
+}
+
+// startsAtSibling reports whether a chain leads away from its root. The browser searches only below one, and would find nothing.
+func startsAtSibling(chain []Compound) bool {
+	return chain[0].Combinator == "+" || chain[0].Combinator == "~"
+}
+
+// withoutScope returns ":scope + a" as "+ a" if it will be taken apart, since every element is its own :scope when asked alone.
+func withoutScope(css string) string {
+	rest, scoped := strings.CutPrefix(css, ":scope")
+	rest = skipBlank(rest)
+	if scoped && (strings.IndexAny(rest, "+~") == 0 || strings.HasPrefix(rest, ">") && hasTextFilter(rest)) {
+		return rest
+	}
+	return css
 }
 
 // A reader takes CSS apart as far as its text filters need or, if deep, into every selector that it nests.
