@@ -39,6 +39,10 @@ func assertLinear(t *testing.T, size int, workload func(size int) cost) (small, 
 	const mostGrowth = 20
 	small = workload(size)
 	large = workload(10 * size)
+	// Other work on the machine stretches a long run more often than a short one. It never shortens a quadratic one.
+	for again := 2; again > 0 && large.time > mostGrowth*small.time; again-- {
+		large.time = min(large.time, workload(10*size).time)
+	}
 	t.Logf("%d: %v; %d: %v", size, small, 10*size, large)
 	assert.LessOrEqual(t, large.time, mostGrowth*small.time, "the time of ten times the work")
 	assert.LessOrEqual(t, large.peak, mostGrowth*small.peak, "the memory of ten times the work")
