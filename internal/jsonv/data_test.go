@@ -97,7 +97,7 @@ func TestALargeValueIsShownInPart(t *testing.T) {
 	assert.True(t, strings.HasPrefix(v.Get("list").Describe(), "the start of 524289 entries: [0,0"))
 	long := NewString(strings.Repeat("é", maxShownText)).Describe()
 	assert.True(t, strings.HasPrefix(long, `the start of 10485760 bytes: "é`) && strings.HasSuffix(long, `é… 5242880 more bytes" (string)`))
-	assert.True(t, NewArray(v).TooLargeToUnfold())
+	assert.True(t, NewArray(v).HoldsOver(MaxUnfolded))
 	assert.Equal(t, "2", v.With("next", NewInt(2)).Get("next").String())
 	assert.Equal(t, `{"next":1}`, v.Without("list").String())
 }

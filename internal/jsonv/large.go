@@ -153,11 +153,16 @@ func (v Value) Derive(name string, search func() (Value, error)) (Value, error) 
 	return found, nil
 }
 
-// MaxUnfolded is how many values of an app's data may be made into a tree at once.
-const MaxUnfolded = 200_000
+// These are how many values of an app's data may be made into a tree at once.
+const (
+	// MaxUnfolded is for work that can be left undone, such as a suggestion.
+	MaxUnfolded = 200_000
+	// MaxTree is for work that a verdict hangs on. No text of under 10 MB has as many.
+	MaxTree = 5_000_000
+)
 
-// TooLargeToUnfold reports whether the large parts of v hold more than [MaxUnfolded] values.
-func (v Value) TooLargeToUnfold() bool { return v.roomAfter(MaxUnfolded, false) < 0 }
+// HoldsOver reports whether the large parts of v hold more than so many values.
+func (v Value) HoldsOver(count int) bool { return v.roomAfter(count, false) < 0 }
 
 func (v Value) roomAfter(room int, inLarge bool) int {
 	if inLarge = inLarge || v.large != nil; inLarge {

@@ -36,7 +36,7 @@ type ownKeywords struct {
 
 func (v *validator) ownKeywords(ctx *jsonschema.CompilerContext, keywords map[string]any) (jsonschema.SchemaExt, error) {
 	own := &ownKeywords{validator: v, ref: v.defOf(keywords[refKey]), names: v.defOf(keywords[namesKey]), cost: 1}
-	own.list = listKeywordsOf(ctx, keywords)
+	own.list = v.listKeywordsOf(ctx, keywords)
 	own.format, _ = keywords["format"].(string)
 	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
 		others, _ := keywords[keyword].([]any)

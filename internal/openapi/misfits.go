@@ -27,10 +27,10 @@ type misfit struct {
 	order []int // of the value in the whole, since the library's errors come in none
 }
 
-// misfitsOf reads the library's tree of errors about a value, which is at path.
-func (v *validator) misfitsOf(failure *jsonschema.ValidationError, whole jsonv.Value, path string) (found []misfit) {
+// misfitsOf reads the library's errors about a value, which is at path.
+func (v *validator) misfitsOf(causes []*jsonschema.ValidationError, whole jsonv.Value, path string) (found []misfit) {
 	values := finder{whole: whole, path: path, indexes: map[*jsonv.Member]map[string]int{}}
-	for _, e := range causesOf(failure) {
+	for _, e := range causes {
 		in, rules := v.schemaAt(e.SchemaURL)
 		add := func(keyword string, line int, keys ...string) *misfit {
 			m := values.find(slices.Concat(e.InstanceLocation, keys))

@@ -38,6 +38,8 @@ type validator struct {
 	compiler *jsonschema.Compiler
 	compiled map[*def]*jsonschema.Schema
 	current  *validation
+	// longConstant says that a const or enum has a list longer than a head. The library refuses a head by it and asks no further.
+	longConstant bool
 }
 
 // A validation is the check of one value.
@@ -128,13 +130,17 @@ func (s *schema) misfitsThrough(f *flattener, value jsonv.Value, path string) ([
 		run.inexact = f.inexact
 		v.current = run
 		failure, _ := errors.AsType[*jsonschema.ValidationError](root.Validate(plain))
+		if v.longConstant && len(f.cut) > 0 {
+			run.giveUp(errTooManyValues)
+		}
 		if failure == nil || run.broken != nil {
 			return nil
 		}
-		if run.stoppedEarly {
+		causes := causesOf(failure)
+		if run.stoppedEarly || len(causes) > mostMisfits {
 			run.giveUp(errTooManyMisfits)
 		}
-		return v.misfitsOf(failure, value, path)
+		return v.misfitsOf(causes[:min(len(causes), mostMisfits)], value, path)
 	}
 	strict := &validation{}
 	found := list(strict)

@@ -196,8 +196,8 @@ func (p *Param) accepts(name string, v jsonv.Value) error {
 			article = "an"
 		}
 		return unfit(name, "must be %s %s, not %s", article, p.TypeName(), v.Describe())
-	case !p.large && v.TooLargeToUnfold():
-		return unfit(name, "is too large: it holds more than %d values", jsonv.MaxUnfolded)
+	case !p.large && v.HoldsOver(jsonv.MaxTree):
+		return unfit(name, "is too large: it holds more than %d values", jsonv.MaxTree)
 	case p.Enum != nil && !slices.Contains(p.Enum, v.Str()):
 		return unfit(name, "must be one of %s, not %s%s", strings.Join(p.Enum, ", "), v, wording.Hint(v.Str(), p.Enum))
 	case p.Min != nil && n < *p.Min:

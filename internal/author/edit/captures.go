@@ -73,7 +73,7 @@ func (known *captures) walk(variable, path string, value jsonv.Value) {
 	if inner, err := value.Parsed(); err == nil { // a path descends into JSON text
 		value = inner
 	}
-	if value.Kind() == jsonv.Array && value.TooLargeToUnfold() || value.Len() > jsonv.MaxUnfolded {
+	if value.Kind() == jsonv.Array && value.HoldsOver(jsonv.MaxUnfolded) || value.Len() > jsonv.MaxUnfolded {
 		return
 	}
 	for i, item := range value.Items() {

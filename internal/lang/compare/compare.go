@@ -168,8 +168,8 @@ func matches(left, right jsonv.Value) (Outcome, error) {
 	if left.Kind() == jsonv.Null {
 		return Outcome{}, leftErrorf("there is no value to match: it is null or missing")
 	}
-	if left.TooLargeToUnfold() {
-		return Outcome{}, leftErrorf("a value that holds more than %d others is too large to match as text; match a part of it, or the body itself", jsonv.MaxUnfolded)
+	if left.HoldsOver(jsonv.MaxTree) {
+		return Outcome{}, leftErrorf("a value that holds more than %d others is too large to match as text; match a part of it, or the body itself", jsonv.MaxTree)
 	}
 	holds, err := re.Match(left.Text())
 	return Outcome{Holds: holds}, err

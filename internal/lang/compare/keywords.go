@@ -39,7 +39,7 @@ func respelled(schema jsonv.Value) jsonv.Value {
 // Unchecked returns an error for each keyword of a schema that would check nothing.
 // It leaves an invalid schema, and what pending says is yet to be replaced, for [Check].
 func Unchecked(schema jsonv.Value, pending func(text string) bool) (problems []error) {
-	if schema.TooLargeToUnfold() {
+	if schema.HoldsOver(jsonv.MaxTree) {
 		return nil
 	}
 	index := newSchemaIndex(schema, strings.Contains(schema.Get("$schema").Str(), "draft-07"))

@@ -37,8 +37,8 @@ func compileSchema(v jsonv.Value) (*schemaIndex, error) {
 	if v.Kind() != jsonv.Object && v.Kind() != jsonv.Bool {
 		return nil, fmt.Errorf("it must be an object, not %s", describe(v))
 	}
-	if v.TooLargeToUnfold() {
-		return nil, fmt.Errorf("it holds more than %d values", jsonv.MaxUnfolded)
+	if v.HoldsOver(jsonv.MaxTree) {
+		return nil, fmt.Errorf("it holds more than %d values", jsonv.MaxTree)
 	}
 	var schema jsonschema.Schema
 	if err := withinFloats(v).Decode(&schema); err != nil {

@@ -120,7 +120,7 @@ func partsOf(whole source) (parts []source) {
 }
 
 func parsed(s source) source {
-	if inner, err := s.value.Parsed(); err == nil && inner.Kind() >= jsonv.Array && !inner.TooLargeToUnfold() {
+	if inner, err := s.value.Parsed(); err == nil && inner.Kind() >= jsonv.Array && !inner.HoldsOver(jsonv.MaxUnfolded) {
 		s.code, s.value = "JSON.parse("+s.code+")", inner
 	}
 	return s

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/seqtest/seqtest/internal/jsonv"
 	"github.com/seqtest/seqtest/internal/testkit/runtest"
 	"github.com/seqtest/seqtest/runner"
 )
@@ -37,9 +38,7 @@ func TestALargeAnswerIsNeverMadeIntoATree(t *testing.T) {
 		`assert "left": "{{var:r.body.list[id=1]}}", "operator": "exists"`:          "has no item with the key",
 		`request "url": "/list", "expectBody": {"ok": true}`:                        "",
 		`request "url": "/list", "expectBody": {"list": [1]}`:                       "list.length: got 500000, want 1",
-		`request "url": "/list", "query": {"id": "{{var:r.body.list}}"}`:            "is too large: it holds more than 200000 values",
 		list + `"equals", "right": [0]`:                                             "length: got 500000, want 1",
-		list + `"matches", "right": "1"`:                                            "too large to match as text",
 		list + `"contains", "right": 1`:                                             "got",
 		list + `"hasItem", "right": {"id": 1}`:                                      "none of its items is an object",
 		list + `"schema", "right": {"uniqueItems": true}`:                           "items 0 and 1 are equal",
@@ -52,6 +51,19 @@ func TestALargeAnswerIsNeverMadeIntoATree(t *testing.T) {
 		}
 		// A tree would take about a hundred bytes for each item, and five times that as it grew.
 		assert.Less(t, bytesAllocatedBy(func() { env.Run(t, c) }), 90*count, step)
+	}
+}
+
+func TestOnlyAHugeAnswerIsRefusedWhereItMustBeWhole(t *testing.T) {
+	env := runtest.New(t, runner.Options{})
+	serveList(env, "/large", "0", jsonv.MaxUnfolded+1)
+	serveList(env, "/huge", "0", jsonv.MaxTree+1)
+	for step, says := range map[string]string{
+		`request "url": "/large", "method": "POST", "form": {"id": "{{var:r.body.list}}"}`: "is too large: it holds more than 5000000 values",
+		`assert "left": "{{var:r.body.list}}", "operator": "matches", "right": "0,0"`:      "too large to match as text",
+	} {
+		env.Run(t, runtest.Case{Steps: []string{`request "url": "/large", "saveAs": "r"`, step}})
+		env.Run(t, runtest.Case{Steps: []string{`request "url": "/huge", "saveAs": "r"`, step}, FailsAt: 2, Says: []string{says}})
 	}
 }
 

@@ -35,7 +35,7 @@ type routeParams struct {
 	Status   int               `json:"status" default:"200" min:"200" max:"599" doc:"The answer's status."`
 	Headers  map[string]string `json:"headers" doc:"The answer's headers."`
 	Body     *string           `json:"body" doc:"The answer, as text."`
-	JSON     jsonv.Value       `json:"json" doc:"The answer, as any JSON value."`
+	JSON     jsonv.Value       `json:"json" large:"true" doc:"The answer, as any JSON value."`
 	File     string            `json:"file" doc:"The answer, from a file named relative to the sequence. Keep JSON in a folder that starts with _."`
 	Abort    bool              `json:"abort" doc:"Fail the request as a network error would."`
 	DelayMs  step.Millis       `json:"delayMs" min:"0" doc:"Keep each request waiting this long for its answer."`
