@@ -3,7 +3,6 @@ package seqtest
 import (
 	"errors"
 	"io/fs"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -110,15 +109,5 @@ func (g *cacheGuard) Reaches(address string) {
 func (g *cacheGuard) Reads(path string) {
 	if !cachingPrevented.Load() && !inModule(path) {
 		g.MayLeave()
-	}
-}
-
-// Redirected is told where the handler sends a page's request, which the page itself may never learn.
-func (g *cacheGuard) Redirected(from *http.Request, location string) {
-	base := url.URL{Scheme: "http", Host: from.Host}
-	if to, err := base.Parse(strings.ReplaceAll(location, `\`, "/")); err != nil {
-		g.MayLeave()
-	} else {
-		g.Reaches(to.String())
 	}
 }

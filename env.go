@@ -119,9 +119,7 @@ func (s *subtest) Start(ctx context.Context) (given harness.Env, err error) {
 	if site.server == nil || !program.Confined {
 		preventCaching(s.t)
 	} else if mayBeCached() {
-		guard := newCacheGuard(s.suiteTest.t, site.server.URL)
-		site.server.OnRedirect(guard.Redirected)
-		given.Bounds = guard
+		given.Bounds = newCacheGuard(s.suiteTest.t, site.server.URL)
 	}
 	if given.Credentials, err = credential.New(env.BaseURL, env.credentials()); err != nil {
 		return given, err

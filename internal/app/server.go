@@ -44,7 +44,6 @@ type Server struct {
 	left     bool // Close has returned
 
 	onPanicAfterClose func(error)
-	onRedirect        func(from *http.Request, location string)
 
 	askedForHints bool // the browser remembers that by origin, and wiping does not clear it
 }
@@ -76,13 +75,6 @@ func (s *Server) OnPanicAfterClose(report func(error)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.onPanicAfterClose = report
-}
-
-// OnRedirect has tell told of each redirect that answers a page's request.
-func (s *Server) OnRedirect(tell func(from *http.Request, location string)) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.onRedirect = tell
 }
 
 func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
@@ -136,9 +128,6 @@ func (s *Server) finish(w http.ResponseWriter, r *http.Request) {
 	defer s.mu.Unlock()
 	for name := range w.Header() {
 		s.askedForHints = s.askedForHints || strings.EqualFold(name, "Accept-CH")
-	}
-	if location := w.Header().Get("Location"); location != "" && s.onRedirect != nil && s.awaited[r] != nil {
-		s.onRedirect(r, location)
 	}
 	delete(s.awaited, r)
 	delete(s.running, r)

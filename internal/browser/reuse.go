@@ -56,6 +56,9 @@ func (i *Instance) recycle() (why string) {
 // mayBeReused is false for an instance whose usage does not matter.
 func (i *Instance) mayBeReused() bool { return i.contextID != "" && i.pool.whyNoReuse() == "" }
 
+// LogsRequests reports whether [Instance.Usage] hears of every request of its pages.
+func (i *Instance) LogsRequests() bool { return i.mayBeReused() }
+
 func (p *Pool) whyNoReuse() string {
 	switch {
 	case p.config.NoReuse:

@@ -86,7 +86,7 @@ type Env struct {
 
 // Bounds is told, from any goroutine, of what a run rests on that no plan shows.
 type Bounds interface {
-	// Reaches is given the URL of each of the run's own requests, of each document, and of pages' requests to other origins.
+	// Reaches is given the URL of each document, and of each request of the run or its pages.
 	Reaches(url string)
 	// Reads is given the path of each file that a step names.
 	Reads(path string)

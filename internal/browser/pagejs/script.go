@@ -22,7 +22,7 @@ const scriptURL = "seqtest://page.js"
 var Script = sync.OnceValue(func() string {
 	return "(() => { 'use strict'; if ({}.hasOwnProperty.call(window, '__seqtest')) return; const api = {};\n" +
 		linkModules() + source("settle.js", "element.js", "action.js", "doubt.js", "credentials.js") +
-		"watchScripts(signal); watchElsewhere(signal); tellOfLoads(signal); api.timers = pageTimers; Object.assign(api, watchClipboard(signal));\n" +
+		"watchScripts(signal); tellOfLoads(signal); api.timers = pageTimers; Object.assign(api, watchClipboard(signal));\n" +
 		"Object.assign(api, {measureText, screenOf});\n" +
 		"api.lent = () => ({" + lentNames() + "});\n" +
 		"shareBuiltins({" + builtinNames() + "}); api.builtins = () => builtins;\n" +

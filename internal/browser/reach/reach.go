@@ -1,5 +1,5 @@
-// Package reach tells where the pages of an instance go, and which other origins they ask for anything.
-// It only listens, so it costs no round trip and leaves a context fit for reuse.
+// Package reach tells where the pages of an instance go, and what they ask for. It only listens to what
+// the browser announces anyway, so no page can tell, and a context stays fit for reuse.
 package reach
 
 import (
@@ -11,15 +11,19 @@ import (
 
 // A Listener is told from the browser's dispatcher, so it must not block.
 type Listener interface {
-	// Reaches is given the URL of a document, or of a request to another origin than its document's.
+	// Reaches is given the URL of a document, a request or a socket.
 	Reaches(url string)
-	// MayLeave says that there is a worker, whose requests are not seen.
+	// MayLeave says that some requests may not be seen, as those of a worker.
 	MayLeave()
 }
 
 // Watch follows an instance's pages until stop is called.
 func Watch(instance *browser.Instance, l Listener) (stop func()) {
-	return instance.Listen(func(_ *browser.Page, s *cdp.Session, e *cdp.Event) {
+	if !instance.LogsRequests() {
+		l.MayLeave()
+	}
+	stopRequests := instance.Usage().Follow(l.Reaches)
+	stopEvents := instance.Listen(func(_ *browser.Page, s *cdp.Session, e *cdp.Event) {
 		if s != nil && !s.HasDocument() {
 			l.MayLeave()
 		}
@@ -27,11 +31,15 @@ func Watch(instance *browser.Instance, l Listener) (stop func()) {
 			l.Reaches(url)
 		}
 	})
+	return func() {
+		stopRequests()
+		stopEvents()
+	}
 }
 
 func urlOf(e *cdp.Event) string {
 	switch e.Method {
-	case "seqtest.elsewhere", "Page.frameRequestedNavigation", "Page.windowOpen", "Page.frameNavigated":
+	case "Page.frameRequestedNavigation", "Page.windowOpen", "Page.frameNavigated":
 		var at struct {
 			URL   string
 			Frame struct{ URL, UnreachableURL string }

@@ -53,7 +53,7 @@ type requests struct {
 func (l *Log) heardNetwork(e *cdp.Event) {
 	var x exchange
 	switch e.Method {
-	case "Network.webSocketCreated":
+	case "Network.webSocketCreated", "Network.webTransportCreated":
 		e.Decode(&x)
 		l.requested(x.URL)
 	case "Network.requestWillBeSent":
@@ -76,8 +76,17 @@ func (l *Log) heardNetwork(e *cdp.Event) {
 	}
 }
 
-// requested notes credentials, which the browser sends from then on without being asked.
+// Follow gives tell the URL of each request and socket until stop is called. It must not block.
+func (l *Log) Follow(tell func(url string)) (stop func()) {
+	l.followers.Store(&tell, true)
+	return func() { l.followers.Delete(&tell) }
+}
+
+// requested tells the followers, and notes credentials, which the browser sends from then on without being asked.
 func (l *Log) requested(address string) {
+	for tell := range l.followers.Range {
+		(*tell.(*func(string)))(address)
+	}
 	_, rest, _ := strings.Cut(address, "://")
 	authority, _, _ := strings.Cut(rest, "/") // the browser's own URLs always have a path
 	if strings.Contains(authority, "@") && !strings.HasPrefix(address, "data:") {

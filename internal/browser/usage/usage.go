@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"sync"
 
 	"github.com/seqtest/seqtest/internal/browser/cdp"
 )
@@ -24,6 +25,8 @@ type Traces struct {
 
 // A Log gathers the traces of one use. The zero value is ready.
 type Log struct {
+	followers sync.Map // of *func(string)
+
 	state    cdp.State // guards the rest
 	traces   Traces
 	requests requests

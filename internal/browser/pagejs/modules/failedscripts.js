@@ -2,7 +2,6 @@
 // does not say which failed loads were scripts, and leaves some out.
 
 import {Proxy, Reflect, Set} from './builtins.js';
-import {noteLoaded} from './elsewhere.js';
 import {keepListening} from './wrap.js';
 
 let reportUnseen = () => {};
@@ -55,7 +54,6 @@ export function watchScripts(tell) {
   /** @param {PerformanceEntryList} entries */
   function onLoads(entries) {
     for (const entry of /** @type {PerformanceResourceTiming[]} */ (entries)) {
-      noteLoaded(entry.name);
       if (entry.initiatorType !== 'script') continue;
       if (entry.responseStatus >= 400) report({url: entry.name});
       else if (entry.responseStatus === 0 && !told.has(keyOf({url: entry.name}))) tell('failedScript', {url: entry.name, unsure: true});
