@@ -13,6 +13,7 @@ import (
 
 	"github.com/seqtest/seqtest/internal/app"
 	"github.com/seqtest/seqtest/internal/fault"
+	"github.com/seqtest/seqtest/internal/gotest"
 	"github.com/seqtest/seqtest/internal/harness"
 	"github.com/seqtest/seqtest/internal/secret"
 	"github.com/seqtest/seqtest/result"
@@ -143,6 +144,7 @@ func (s *suiteTest) reportPanic(err *fault.Error, job harness.Job, outcome *resu
 		_, _ = fmt.Fprintf(out, "seqtest: %s\n%s\n", describePanic(err), strayHint)
 		outcome.Interrupted = cmp.Or(outcome.Interrupted, "in a request of no known sequence, "+err.Error())
 		s.t.Fail()
+		gotest.PrintPanic(goFlag("v"), err.Error())
 	case seq.Failed() || seq.Quarantined:
 		s.warn(seq, "after the sequence had ended, "+describePanic(err))
 	case s.goTest != nil:

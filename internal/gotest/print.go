@@ -23,3 +23,11 @@ func PrintFailure(t *testing.T, verbosity, fullName, body string) {
 	lines := mark + "=== RUN   " + fullName + "\n" + indented + mark + verdict + mark + "=== NAME  " + t.Name() + "\n"
 	_, _ = io.WriteString(os.Stdout, lines)
 }
+
+// PrintPanic prints, for test2json, the line by which tools know of a panic. One that reruns
+// failures then stops. It would otherwise rerun only the failed subtests, and forget the failure of their parent.
+func PrintPanic(verbosity, message string) {
+	if verbosity == "test2json" {
+		_, _ = io.WriteString(os.Stdout, "panic: "+message+"\n")
+	}
+}
