@@ -32,7 +32,7 @@ func (s *suiteTest) finish(outcome *result.Suite) {
 	}
 	s.announce(outcome, s.saveReports(outcome))
 	if len(outcome.Sequences) == 0 {
-		t.Skip("seqtest: this shard has no sequences")
+		s.nothingToRun("this shard has no sequences")
 	}
 }
 

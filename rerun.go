@@ -23,13 +23,18 @@ func getenv(name string) string {
 	return os.Getenv(name)
 }
 
+// rerunMark tells a rerun line from the same pattern in anybody else's command, which may be meant for another package.
+const rerunMark = "SEQTEST_RERUN=1"
+
 // rerunCommand returns the command that runs one sequence alone.
 func (s *suiteTest) rerunCommand(seq *result.Sequence) string { return s.rerunWith(seq) }
 
 // rerunWith is rerunCommand with more variables, each written NAME=VALUE.
 func (s *suiteTest) rerunWith(seq *result.Sequence, variables ...string) string {
 	name := s.t.Name()
+	var mark []string
 	if s.goTest == nil {
+		mark = []string{rerunMark}
 		name += "/" + gotest.CaseName(seq.Path, seq.Case)
 	}
 	words := append([]string{"go", "test"}, gotest.BuildFlags()...)
@@ -40,7 +45,7 @@ func (s *suiteTest) rerunWith(seq *result.Sequence, variables ...string) string 
 	if pkg := gotest.Package(); pkg != "" {
 		words = append(words, pkg)
 	}
-	if args := slices.Concat(gotest.OwnFlags(flag.CommandLine), optionVariables(), variables); len(args) > 0 {
+	if args := slices.Concat(gotest.OwnFlags(flag.CommandLine), mark, optionVariables(), variables); len(args) > 0 {
 		words = append(append(words, "-args"), args...)
 	}
 	return gotest.CommandLine(words...)
@@ -55,18 +60,21 @@ func optionVariables() (variables []string) {
 	return variables
 }
 
-// nothingToRun skips the test, unless -run names one of its subtests in full, as a rerun line does.
-// That must not pass by running nothing. But the test may yet come to the subtest, or another shard have it.
+// nothingToRun lets the test go on, since a later call may have something to run. If by its end
+// nothing has run, it is skipped; but it fails under a rerun line, which must not pass by running nothing.
 func (s *suiteTest) nothingToRun(why string) {
 	t := s.t
 	t.Helper()
-	pattern := goFlag("run")
-	if !gotest.NamesSubtest(pattern, t.Name()) || goFlag("skip") != "" || s.config.Shard.Count > 0 {
-		t.Skip("seqtest: ", why)
-	}
+	t.Log("seqtest:", why)
+	calls := callsOf(t)
 	t.Cleanup(func() {
-		if !gotest.RanSubtest(t) {
-			t.Errorf("seqtest: -run %s ran nothing: %s", gotest.ShellQuote(pattern), why)
+		t.Helper()
+		switch {
+		case gotest.RanSubtest(t):
+		case slices.Contains(flag.Args(), rerunMark):
+			t.Errorf("seqtest: -run %s ran nothing: %s", gotest.ShellQuote(goFlag("run")), why)
+		case !calls.any():
+			apart(t.SkipNow) // to end this goroutine would swallow a panic of the test
 		}
 	})
 }

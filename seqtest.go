@@ -26,8 +26,8 @@ import (
 // Run runs each selected sequence as a subtest of t, named by its path and its case,
 // and returns when all have ended. They run in parallel, each in a clean browser
 // context. Finding no sequence fails t, unless it is a SEQTEST_* filter that
-// leaves none, which skips t. A -run pattern that spells out one subtest, as that
-// of a rerun line does, fails t if it runs nothing.
+// leaves none. Run then returns, as it does when -run or a shard leaves none, and
+// t ends as skipped unless it runs something else. A rerun line that runs nothing fails t.
 //
 // SIGINT, SIGTERM and SIGHUP stop the sequences. Once their teardown has run and the reports
 // are written, the signal is raised again, and ends the process unless that has a handler for it.
@@ -36,6 +36,10 @@ func Run(t *testing.T, opts Options) {
 	test := begin(t, opts, "{test}")
 	defer test.end()
 	test.serveIfAsked("", nil)
+	if test.config.Shard.Count > 1 && callsOf(t).any() && !test.engine.Options().Shared.Inner() {
+		t.Fatal("seqtest: the other shards skip this test at an earlier call of Test, and so would miss their part of this call; " +
+			"put each in a subtest, with t.Run")
+	}
 	test.holdSignals()
 	chosen, err := selectSequences(test.config, test.engine)
 	if errors.Is(err, errFilteredOut) {

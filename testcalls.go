@@ -47,6 +47,13 @@ func (c *testCalls) add(t *testing.T, seq Sequence) string {
 	return fmt.Sprintf("%s (%d)", t.Name(), len(c.made))
 }
 
+// any reports whether the test has made a call.
+func (c *testCalls) any() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.made) > 0
+}
+
 // note takes in whether a call has failed, and reports whether any has.
 func (c *testCalls) note(failed bool) bool {
 	c.mu.Lock()

@@ -80,7 +80,6 @@ func TestRunPatternSelectsOneTest(t *testing.T) {
 		pattern := gotest.RunPattern(name)
 		assert.Equal(t, []string{name}, startedByGo(t, pattern))
 		assert.True(t, gotest.Portable(pattern), pattern)
-		assert.True(t, gotest.NamesSubtest(pattern, "TestSubject"), pattern)
 	}
 }
 
@@ -103,12 +102,6 @@ func TestShellQuoteSuitsTheShellsOfWindows(t *testing.T) {
 	}
 	for _, word := range []string{"%PATH%", "$a", "a$^", `"`, "!", "`", `a\`} {
 		assert.False(t, gotest.Portable(word), word)
-	}
-}
-
-func TestOnlyAFullNameNamesASubtest(t *testing.T) {
-	for _, pattern := range []string{"", "^T$", "T/a", "^T$/a", "^T$/^a.*$", "^T$/^(a|b)$", "^T$/^a$|^U$"} {
-		assert.False(t, gotest.NamesSubtest(pattern, "T"), pattern)
 	}
 }
 

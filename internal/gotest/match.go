@@ -3,7 +3,6 @@ package gotest
 import (
 	"fmt"
 	"regexp"
-	"regexp/syntax"
 	"strings"
 )
 
@@ -56,23 +55,6 @@ func Selects(run, skip, fullName string) bool {
 	for _, levels := range unwanted.alternatives {
 		if matchLevels(levels, name) {
 			return len(levels) > len(name) // it then skips only tests below this one
-		}
-	}
-	return true
-}
-
-// NamesSubtest reports whether a -run pattern spells out the name of one test below this one, as [RunPattern] does.
-func NamesSubtest(pattern, fullName string) bool {
-	alternatives := split(pattern)
-	if len(alternatives) > 1 || len(alternatives[0]) <= strings.Count(fullName, "/")+1 {
-		return false
-	}
-	for _, level := range alternatives[0] {
-		name, starts := strings.CutPrefix(level, "^")
-		name, ends := strings.CutSuffix(name, "$")
-		parsed, err := syntax.Parse(name, syntax.Perl)
-		if err != nil || !starts || !ends || parsed.Op != syntax.OpLiteral {
-			return false
 		}
 	}
 	return true
