@@ -83,7 +83,18 @@ func (j *Journal) match(run *result.Sequence) map[*Span]*result.Step {
 	return found
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+// oneLine makes no list of the words, which for a failure about a large answer would take many times its size.
+func oneLine(text string) string {
+	var out strings.Builder
+	out.Grow(len(text))
+	for word := range strings.FieldsSeq(text) {
+		if out.Len() > 0 {
+			out.WriteByte(' ')
+		}
+		out.WriteString(word)
+	}
+	return out.String()
+}
 
 // ForgetConnections leaves out which one each step used, for a run that had no choice.
 func ForgetConnections(lists ...[]result.Step) {

@@ -31,6 +31,7 @@ var shapes = map[string]shape{
 	"records":   {"[", `{"id":#,"name":"an item","tags":["a","b"]},`, `{"id":-1}]`},
 	"deep":      {"[", strings.Repeat("[", 190) + strings.Repeat("]", 190) + ",", "[]]"},
 	"keys":      {"{", `"#":0,`, `"":0}`},
+	"words":     {`"`, "a ", `"`},
 	"string":    {`"`, `\"`, `"`},
 }
 

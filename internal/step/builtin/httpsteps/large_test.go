@@ -67,6 +67,21 @@ func TestOnlyAHugeAnswerIsRefusedWhereItMustBeWhole(t *testing.T) {
 	}
 }
 
+func TestAFailureAboutALongTextMakesNoListOfItsWords(t *testing.T) {
+	const size = 2 << 20
+	env := runtest.New(t, runner.Options{})
+	cost := func(path, piece string) int {
+		env.Page(path, strings.Repeat(piece, size/len(piece))+"é")
+		return bytesAllocatedBy(func() {
+			env.Run(t, runtest.Case{FailsAt: 2, Steps: []string{
+				`request "url": "` + path + `", "saveAs": "r"`,
+				`assert "left": "{{var:r.body}}", "operator": "equals", "right": "short"`,
+			}})
+		})
+	}
+	assert.Less(t, cost("/words", "a "), cost("/word", "aa")+8*size)
+}
+
 func TestALoopParsesItsAnswerOnce(t *testing.T) {
 	env := runtest.New(t, runner.Options{})
 	cost := func(count int) int {
