@@ -206,7 +206,7 @@ func holdsSecret(script string, fields []string, secrets *secret.Masker) bool {
 			script = strings.ReplaceAll(script, literal, " ")
 		}
 	}
-	return secrets.Contains(script)
+	return len(secrets.Copies(script)) > 0
 }
 
 // envOf returns the environment variables that a script reads.

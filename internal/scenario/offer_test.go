@@ -370,3 +370,14 @@ func TestAScriptReadsTheTokenThatItsSignInGives(t *testing.T) {
 	a.run("", `{"verdict": "pass", "completedSteps": [{"source": "cache"}]}`)
 	assert.EqualValues(t, 2, signIns.Load())
 }
+
+func TestAScriptMayHoldWhatIsOnlyLikeASecret(t *testing.T) {
+	t.Setenv("SHOP_EMAIL", "e2e-user@example.com")
+	a := newAgent(t)
+	a.Page("/", "<p>Shop")
+	a.Write(t, "shop.json", shopFile)
+	a.Helper(t, "other", "", `request "url": "/{{env:SHOP_EMAIL}}"`)
+	a.run("", paused)
+	a.refuses(caching(`ctx.user = "e2e-user@example.com"`), "holds a secret's value")
+	a.run(caching(`ctx.user = "e2e-user"`), `{"verdict": "pass"}`)
+}

@@ -27,7 +27,7 @@ const (
 type form struct {
 	text    string
 	enough  enough
-	literal literal // of a form that is too short to be known once folded
+	literal literal // of a form that is too short or too common to be known once folded
 }
 
 // A literal is a form that must be in the text as it is.
@@ -91,6 +91,12 @@ var plainWord = regexp.MustCompile(`^(?:[A-Za-z][a-z]*|[A-Z]+)$`)
 func isShortWord(text string) bool { return len(text) <= maxWord && plainWord.MatchString(text) }
 
 func (e entry) forms() (forms []form) {
+	if e.verbatim {
+		for _, b := range base64Forms(e.text) {
+			forms = append(forms, form{text: b.text, enough: enough{never, never, b.certain}})
+		}
+		return append(forms, form{text: e.text, enough: noPart, literal: literal{text: e.text}})
+	}
 	for _, text := range spellings(e.text) {
 		f := form{text: text, enough: noPart}
 		if !e.compound {

@@ -173,3 +173,37 @@ func BenchmarkMask(b *testing.B) {
 		})
 	}
 }
+
+func TestACookieThatIsNoCredentialIsMaskedOnlyAsItIsSent(t *testing.T) {
+	for value, text := range map[string]string{
+		"http%3A%2F%2Flocalhost%3A3000":        "http://localhost:3000/login",
+		"https%3A%2F%2Fapp1.test%2Forders%2F7": "https://app1.test/orders/7",
+		"%2Faccount%2Fsettings":                "got /account/settings",
+		"/account/settings":                    "/account/set… /Account/Settings",
+		"Your+order+was+placed.":               "Your order was placed.",
+		"Europe%2FBerlin":                      "Europe/Berlin",
+		"ada1%40example.com":                   "Signed in as ada1@example.com",
+		"administrator":                        "Administrator",
+	} {
+		m := New()
+		m.AddHeader("Set-Cookie", "name="+value+"; Path=/")
+		assert.Equal(t, text, m.Mask(text))
+		assert.Equal(t, "is ***", m.Mask("is "+value))
+		assert.Equal(t, "***", m.Mask(base64.StdEncoding.EncodeToString([]byte(value))))
+	}
+	m := New()
+	m.AddCookieValue(`{"allowed":["necessary"],"id":"` + key + `"}`)
+	assert.Equal(t, "necessary ***", m.Mask("necessary "+key))
+
+	for value, text := range map[string]string{
+		"s%3A" + key:                      "s:" + key,
+		"%2Freset%2F" + key:               "/reset/" + key,
+		"%2Freset%3Fcode%3Dabc":           "/reset?code=abc",
+		"ftp%3A%2F%2Fada%3Aword%40a.test": "ftp://ada:word@a.test",
+		"my-session-value":                "MY-SESSION-VALUE",
+	} {
+		m := New()
+		m.AddCookieValue(value)
+		assert.Equal(t, "***", m.Mask(text))
+	}
+}

@@ -3,6 +3,8 @@ package secret
 import (
 	"cmp"
 	"encoding/base64"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -57,7 +59,40 @@ func (m *Masker) addCookie(pair string) {
 
 // AddCookieValue adds a cookie's value, if it is long enough to be a credential.
 func (m *Masker) AddCookieValue(value string) {
-	if value = strings.Trim(value, ` "`); len(value) >= minCookieValue {
-		m.Add(value)
+	if value = strings.Trim(value, ` "`); len(value) < minCookieValue {
+		return
 	}
+	if isOrdinary(value) {
+		m.learn(entry{text: value, verbatim: true})
+		return
+	}
+	parts, compound := partsOf(value)
+	if m.learn(entry{text: value, compound: compound}) {
+		for _, part := range parts {
+			if !compound || !isOrdinary(part) {
+				m.Add(part)
+			}
+		}
+	}
+}
+
+var (
+	email     = regexp.MustCompile(`^[\w.+-]+@[\w-]+(?:\.[\w-]+)+$`)
+	webOrigin = regexp.MustCompile(`^https?://[\w.:-]+`)
+	// wordOrCount is too short or too plain to be a token.
+	wordOrCount = regexp.MustCompile(`^(?:\p{L}\p{Ll}{0,13}|\d{1,5})$`)
+)
+
+// isOrdinary reports whether a cookie holds what pages show for other reasons: a word, a message, an email or a page's address.
+func isOrdinary(value string) bool {
+	text := unescape(value)
+	if email.MatchString(text) {
+		return true
+	}
+	text = webOrigin.ReplaceAllString(text, "/")
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" +/-_.,!'", r) })
+	if len(words) > 1 && !strings.ContainsAny(text, " +/") {
+		return false
+	}
+	return !slices.ContainsFunc(words, func(word string) bool { return !wordOrCount.MatchString(word) })
 }

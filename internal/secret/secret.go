@@ -35,6 +35,8 @@ type entry struct {
 	// compound is set if it has public parts, such as keys, and secret ones that are
 	// entries too. It is then masked only where it is whole.
 	compound bool
+	// verbatim is set if it is ordinary text once decoded or in another case. It is then masked only as it is.
+	verbatim bool
 }
 
 // New returns a Masker with no secrets.
@@ -61,7 +63,7 @@ func (m *Masker) Add(value string) {
 		return
 	}
 	parts, compound := partsOf(value)
-	if m.learn(entry{value, compound}) {
+	if m.learn(entry{text: value, compound: compound}) {
 		for _, part := range parts {
 			m.Add(part)
 		}
@@ -131,6 +133,27 @@ func (m *Masker) Ranges(text string) []Range {
 		return nil
 	}
 	return behindEscapes(text, maxEscapings, m.search)
+}
+
+// Copies is [Masker.Ranges] without what is only like a secret, as a user's name may be like its
+// password: a text in another case or spacing, or a start that no ellipsis follows.
+func (m *Masker) Copies(text string) []Range {
+	ranges := m.Ranges(text)
+	if len(ranges) == 0 {
+		return nil
+	}
+	all := New()
+	all.AddAll(m)
+	var finders []*Finder
+	for e := range all.known {
+		finders = append(finders, NewFinder(e.text))
+	}
+	return slices.DeleteFunc(ranges, func(r Range) bool {
+		found := text[r.Start:r.End]
+		spells := func(f *Finder) bool { return len(f.All(found)) > 0 || len(f.All(unescape(found))) > 0 }
+		isCut := strings.HasPrefix(text[r.End:], "…") || strings.HasSuffix(text[:r.Start], "…")
+		return !isCut && !slices.ContainsFunc(finders, spells)
+	})
 }
 
 func (m *Masker) search(text string) (found []Range) {

@@ -16,7 +16,7 @@ const maxTail = 8 << 10
 
 // tails returns the reversed forms of a secret.
 func (e entry) tails() (forms []form) {
-	if e.compound {
+	if e.compound || e.verbatim {
 		return nil
 	}
 	for _, text := range spellings(e.text) {

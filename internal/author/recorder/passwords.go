@@ -100,12 +100,14 @@ func (p *passwords) scrub(texts ...*string) {
 // without replaces the longest password first, and never looks inside a token that it has put in.
 func without(text string, hidden []hiddenText) string {
 	for i, h := range hidden {
-		if h.masker.Contains(text) {
-			pieces := strings.Split(h.masker.Mask(text), "***")
-			for n, piece := range pieces {
-				pieces[n] = without(piece, hidden[i+1:])
+		if copies := h.masker.Copies(text); len(copies) > 0 {
+			var pieces []string
+			done := 0
+			for _, r := range copies {
+				pieces = append(pieces, without(text[done:r.Start], hidden[i+1:]))
+				done = r.End
 			}
-			return strings.Join(pieces, h.token)
+			return strings.Join(append(pieces, without(text[done:], hidden[i+1:])), h.token)
 		}
 	}
 	return text

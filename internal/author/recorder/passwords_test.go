@@ -36,3 +36,11 @@ func TestTheEventsDoNotSpellOutAPasswordInAnOrdinaryField(t *testing.T) {
 	p.scrubEvents(events)
 	assert.Equal(t, []string{"hunt", "***", "TOKEN"}, []string{events[0].Text, events[1].Text, events[2].Text})
 }
+
+func TestATextThatIsOnlyLikeAPasswordIsRecordedAsItIs(t *testing.T) {
+	for password, text := range map[string]string{"admin123!": "admin123", "Testuser1": "testuser1", "testpassword": "Test password"} {
+		p := newPasswords(nil)
+		p.hide(password, "TOKEN")
+		assert.Equal(t, text+", TOKEN, TOKEN…, ***", without(text+", "+password+", "+password[:5]+"…, ***", p.hidden))
+	}
+}
