@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,10 +38,18 @@ var (
 	errOutlineDiffers = errors.New("the outline differs from its baseline")
 )
 
-// baselineName is "name", or else the words of the selector.
+// baselineName is "name", or else the words of the selector. A secret is left out of those, unless
+// a baseline has it in its name: which values are secrets depends on the other files and on the machine.
 func (p assertParams) baselineName(h step.Host) string {
-	words := notInFileName.ReplaceAllString(wording.Clip(h.Secrets().Mask(p.Selector.Text), 80), "-")
-	return cmp.Or(strings.TrimSuffix(p.Name, ".txt"), strings.ToLower(strings.Trim(words, "-")), "outline")
+	nameOf := func(selector string) string {
+		words := notInFileName.ReplaceAllString(wording.Clip(selector, 80), "-")
+		return cmp.Or(strings.TrimSuffix(p.Name, ".txt"), strings.ToLower(strings.Trim(words, "-")), "outline")
+	}
+	whole := nameOf(p.Selector.Text)
+	if _, err := os.Stat(h.Path(h.Baselines() + "/" + whole + ".txt")); err == nil {
+		return whole
+	}
+	return nameOf(h.Secrets().Mask(p.Selector.Text))
 }
 
 func (p assertParams) assertOutline(ctx context.Context, h step.Host, page *browser.Page) error {

@@ -156,3 +156,12 @@ func TestABaselineMayHoldWhatAnotherFileMakesASecret(t *testing.T) {
 	assert.Equal(t, result.Fail, out.Verdict, "one secret is not another")
 	assert.NotContains(t, out.Error, "example.org")
 }
+
+func TestABaselineKeepsItsNameWhenAnotherFileMakesASecretOfIt(t *testing.T) {
+	s := newOutlineSite(t, false)
+	t.Setenv("OUTLINE_USER", "admin")
+	s.Helper(t, "users", "", `request "url": "/{{env:OUTLINE_USER}}"`)
+	s.Write(t, "page.json.snapshots/admin-panel.txt", "main\n  button \"Save\"\n")
+	out := s.run(t, "", "<main id=admin-panel><button>Save</button>", `assert "selector": "#admin-panel", "condition": "outline"`)
+	assert.Equal(t, result.Pass, out.Verdict, out.Error)
+}
