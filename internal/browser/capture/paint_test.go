@@ -88,7 +88,8 @@ func assertNoRed(t *testing.T, path string) {
 }
 
 func gallery(t *testing.T, env *runtest.Env, secret string) string {
-	env.Page("/frame", showing(red+`framed SECRET`, secret))
+	// A frame in another process may not be drawn yet, so it has no ink but its secret's.
+	env.Page("/frame", showing(red+`<span style="color: transparent">framed</span> SECRET`, secret))
 	env.Page("/scrolled", showing(red+`<p style="margin: 300px 0">framed SECRET</p><script>scrollTo(0, 290)</script>`, secret))
 	env.Page("/outer", `<body style="margin: 5px 20px"><iframe src="$URL/frame" style="border: 0; width: 210px; height: 36px"></iframe>`)
 	html, err := os.ReadFile("testdata/gallery.html")

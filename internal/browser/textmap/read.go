@@ -139,6 +139,10 @@ func captionOf(n *node) string {
 		}
 	case "img":
 		return n.attributes["alt"] // which is drawn while there is no image
+	case "use":
+		if n.original != nil {
+			return n.original.markupText()
+		}
 	case "optgroup":
 		return n.attributes["label"]
 	}

@@ -1,6 +1,7 @@
 package textmap
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -72,6 +73,7 @@ type node struct {
 	attributes map[string]string // those in shownAttributes
 	children   []*node
 	content    *document // a frame's, if it is in the same process
+	original   *node     // of which an SVG use draws a copy that no snapshot has
 
 	styles []string // nil unless it is laid out
 	box    Rect
@@ -159,13 +161,20 @@ func (s *snapshot) build(documents []document, index int) {
 func (s *snapshot) nodes(documents []document, index int) []node {
 	from := &s.Documents[index].Nodes
 	nodes := make([]node, len(from.ParentIndex))
+	byID := map[string]*node{}
+	copies := map[*node]string{} // the id of each one's original
 	for i, parent := range from.ParentIndex {
 		n := &nodes[i]
 		n.id = from.BackendNodeID[i]
 		n.name = strings.ToLower(s.text(from.NodeName[i]))
 		n.data = s.text(from.NodeValue[i])
 		for pair := range slices.Chunk(from.Attributes[i], 2) {
-			if name := s.text(pair[0]); shownAttributes[name] {
+			switch name := s.text(pair[0]); {
+			case name == "id":
+				byID[s.text(pair[1])] = cmp.Or(byID[s.text(pair[1])], n)
+			case n.name == "use" && (name == "href" || name == "xlink:href"):
+				_, copies[n], _ = strings.Cut(s.text(pair[1]), "#")
+			case shownAttributes[name]:
 				if n.attributes == nil {
 					n.attributes = map[string]string{}
 				}
@@ -175,6 +184,9 @@ func (s *snapshot) nodes(documents []document, index int) []node {
 		if parent >= 0 {
 			nodes[parent].children = append(nodes[parent].children, n)
 		}
+	}
+	for n, id := range copies {
+		n.original = byID[id]
 	}
 	for _, values := range []column{from.InputValue, from.TextValue} {
 		for i, at := range values.Index {
