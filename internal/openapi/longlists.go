@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 
@@ -15,6 +16,7 @@ import (
 
 // The library takes plain Go values, which need up to a hundred times the memory of their text.
 // So it is given only the head of each long list in a large value, and then the other items one at a time.
+// An object with very many keys is given empty, and then its members likewise.
 const (
 	headItems = 32
 	// fewValues is how many are given to the library at once if lists can be cut, and mostValues if they cannot.
@@ -27,12 +29,20 @@ const (
 
 var (
 	errTooManyValues = fmt.Errorf("it has over %d values that must be checked together; "+
-		"only a list whose schema has no more than items, maxItems and uniqueItems may have more", mostValues)
+		"a list may have more if its schema has only items, maxItems and uniqueItems, and an object if only additionalProperties", mostValues)
 	errTooManyMisfits = errors.New("so many items do not fit that the rest were not looked at")
 )
 
-// listKeywords are what a schema says of a list.
+// keyKeywords are those that cannot judge an object's members one at a time.
+var keyKeywords = []string{
+	"properties", "patternProperties", "required", "minProperties", "maxProperties", "propertyNames", namesKey,
+	"dependencies", "dependentRequired", "dependentSchemas", "unevaluatedProperties",
+}
+
+// listKeywords are what a schema says of a list's items or an object's members.
 type listKeywords struct {
+	members    *jsonschema.Schema
+	needsKeys  bool // it has one of keyKeywords
 	items      *jsonschema.Schema
 	maxItems   int  // or -1
 	needsItems bool // it cannot judge a list by its head
@@ -56,12 +66,13 @@ func (v *validator) listKeywordsOf(ctx *jsonschema.CompilerContext, keywords map
 	k := listKeywords{
 		maxItems:   count("maxItems"),
 		needsItems: has("contains") || has("prefixItems") || has("unevaluatedItems") || count("minItems") > headItems,
+		needsKeys:  slices.ContainsFunc(keyKeywords, has),
 		unique:     keywords["uniqueItems"] == true,
 		constant:   has("enum") || has("const"),
 	}
 	choices, _ := keywords["enum"].([]any)
-	v.longConstant = v.longConstant || holdsLongList(keywords["const"]) || slices.ContainsFunc(choices, holdsLongList)
-	if k.needsItems || k.unique || k.constant {
+	v.longConstant = v.longConstant || holdsLong(keywords["const"]) || slices.ContainsFunc(choices, holdsLong)
+	if k.needsItems || k.needsKeys || k.unique || k.constant {
 		// Under not, if and oneOf the library skips our keywords once the head has failed one of its own. It tries a format first.
 		ctx.Enqueue(nil).Format = &jsonschema.Format{Validate: func(value any) error {
 			if k.misjudges(v.current.flat, value) {
@@ -73,42 +84,72 @@ func (v *validator) listKeywordsOf(ctx *jsonschema.CompilerContext, keywords map
 	if has("items") {
 		k.items = ctx.Enqueue([]string{"items"})
 	}
+	if has("additionalProperties") {
+		k.members = ctx.Enqueue([]string{"additionalProperties"})
+	}
 	return k
 }
 
 // misjudges reports whether what has been cut from a value could change what the library says of it.
 func (k listKeywords) misjudges(flat *flattener, value any) bool {
-	_, isCut := flat.whole(value)
+	whole, _ := flat.whole(value)
 	items, _ := value.([]any)
-	return k.needsItems && isCut || k.constant && flat.holdsCut(value) || k.unique && slices.ContainsFunc(items, flat.holdsCut)
+	return k.needsItems && whole.Kind() == jsonv.Array || k.needsKeys && whole.Kind() == jsonv.Object ||
+		k.constant && flat.holdsCut(value) || k.unique && slices.ContainsFunc(items, flat.holdsCut)
 }
 
-// validate finishes what the library has begun on a list that was cut.
+// validate finishes what the library has begun on a list or object that was cut.
 func (k listKeywords) validate(ctx *jsonschema.ValidatorContext, run *validation, value any) {
-	around := run.flat
-	list, isCut := around.whole(value)
+	whole, isCut := run.flat.whole(value)
 	if !isCut || run.broken != nil {
 		return
 	}
+	if whole.Kind() == jsonv.Object {
+		run.validateEach(ctx, k.members, func(yield func(string, jsonv.Value) bool) {
+			for _, m := range whole.EachMember() {
+				if !yield(m.Key, m.Value) {
+					return
+				}
+			}
+		})
+		return
+	}
 	if k.unique {
-		if earlier, later, found := list.FirstRepeat(); found && later >= headItems {
+		if earlier, later, found := whole.FirstRepeat(); found && later >= headItems {
 			ctx.AddError(&kind.UniqueItems{Duplicates: [2]int{earlier, later}})
 		}
 	}
-	if k.maxItems >= headItems && list.Len() > k.maxItems {
-		ctx.AddError(&kind.MaxItems{Got: list.Len(), Want: k.maxItems})
+	if k.maxItems >= headItems && whole.Len() > k.maxItems {
+		ctx.AddError(&kind.MaxItems{Got: whole.Len(), Want: k.maxItems})
 	}
+	run.validateEach(ctx, k.items, func(yield func(string, jsonv.Value) bool) {
+		for i := headItems; i < whole.Len(); i++ {
+			if !yield(strconv.Itoa(i), whole.Item(i)) {
+				return
+			}
+		}
+	})
+}
+
+// validateEach applies a schema, if there is one, to the entries that were cut.
+func (run *validation) validateEach(ctx *jsonschema.ValidatorContext, schema *jsonschema.Schema, entries iter.Seq2[string, jsonv.Value]) {
+	if schema == nil {
+		return
+	}
+	around := run.flat
 	defer func() { run.flat = around }()
 	misfitValues := 0
-	for i := headItems; i < list.Len() && k.items != nil && run.broken == nil; i++ {
+	for key, entry := range entries {
 		run.flat = &flattener{room: around.room - around.values, cuts: true}
-		item, err := run.flat.plain(list.Item(i))
+		plain, err := run.flat.plain(entry)
 		if err != nil {
 			run.giveUp(err)
+		}
+		if run.broken != nil {
 			return
 		}
 		run.inexact = run.inexact || run.flat.inexact
-		if err := ctx.Validate(k.items, item, []string{strconv.Itoa(i)}); err != nil {
+		if err := ctx.Validate(schema, plain, []string{key}); err != nil {
 			ctx.AddErr(err)
 			misfitValues += run.flat.values
 			run.misfitValues += run.flat.values
@@ -121,25 +162,32 @@ func (k listKeywords) validate(ctx *jsonschema.ValidatorContext, run *validation
 }
 
 func (f *flattener) holdsCut(value any) bool {
-	return len(f.cut) > 0 && holdsList(value, func(items []any) bool {
-		_, isCut := f.whole(items)
+	return len(f.cut) > 0 && holds(value, func(part any) bool {
+		_, isCut := f.whole(part)
 		return isCut
 	})
 }
 
-func holdsLongList(value any) bool {
-	return holdsList(value, func(items []any) bool { return len(items) > headItems })
+// holdsLong reports whether a value has a list or object of a length that may be cut.
+func holdsLong(value any) bool {
+	return holds(value, func(part any) bool {
+		items, _ := part.([]any)
+		members, _ := part.(map[string]any)
+		return len(items) > headItems || len(members) > fewValues
+	})
 }
 
-// holdsList reports whether a value is a list that fits, or has one anywhere in it.
-func holdsList(value any, fits func(items []any) bool) bool {
-	holds := func(part any) bool { return holdsList(part, fits) }
+// holds reports whether a value fits, or any part of it.
+func holds(value any, fits func(part any) bool) bool {
+	if fits(value) {
+		return true
+	}
 	switch value := value.(type) {
 	case []any:
-		return fits(value) || slices.ContainsFunc(value, holds)
+		return slices.ContainsFunc(value, func(item any) bool { return holds(item, fits) })
 	case map[string]any:
 		for _, member := range value {
-			if holds(member) {
+			if holds(member, fits) {
 				return true
 			}
 		}

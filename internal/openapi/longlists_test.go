@@ -11,10 +11,12 @@ import (
 func TestALongListIsCheckedAnItemAtATime(t *testing.T) {
 	list := func(count int, last string) string { return "[" + strings.Repeat("0,", count) + last + "]" }
 	const many, tooMany = 500_001, 5_000_001
-	var distinct strings.Builder
+	var distinct, keys strings.Builder
 	for i := range 60_000 {
 		fmt.Fprint(&distinct, i, ",")
+		fmt.Fprintf(&keys, `"k%d": 0,`, i)
 	}
+	object := func(last string) string { return "{" + keys.String() + `"z": ` + last + "}" }
 	for _, c := range []struct{ schema, body, says string }{
 		{`{items: {type: integer}, minItems: 1}`, list(many, "1"), ""},
 		{`{items: {type: integer}}`, list(60_000, `"a"`), "body.60000 is string"},
@@ -31,6 +33,17 @@ func TestALongListIsCheckedAnItemAtATime(t *testing.T) {
 		{`{properties: {a: {const: ` + list(9_000, "1") + `}}}`, `{"a": ` + list(9_000, "1") + `, "b": ` + list(60_000, "2") + "}", ""},
 		{`{uniqueItems: true}`, "[" + distinct.String() + "-1]", ""},
 		{`{uniqueItems: true}`, "[" + distinct.String() + "7.0]", "body fails uniqueItems"},
+		{`{type: object, additionalProperties: {type: integer}}`, object("1"), ""},
+		{`{additionalProperties: {type: integer}}`, object(`"a"`), "body.z is string"},
+		{`{additionalProperties: {items: {type: integer}}}`, object(list(60_000, `"a"`)), "body.z.60000 is string"},
+		{`{additionalProperties: false}`, object("1"), "body.k0"},
+		{`{not: {additionalProperties: false}}`, object("1"), ""},
+		{`{required: [z], properties: {z: {type: string}}, additionalProperties: {type: integer}}`, object(`"a"`), ""},
+		{`{not: {required: [z]}}`, object("1"), "body fails not"},
+		{`{maxProperties: 5}`, object("1"), "body fails maxProperties"},
+		{`{propertyNames: {pattern: ^k}}`, object("1"), "propertyNames"},
+		{`{const: {}}`, object("1"), "body fails const"},
+		{`{uniqueItems: true}`, "[" + object("1") + "," + object("2") + "]", ""},
 		{`{contains: {const: 1}}`, list(many, "1"), ""},
 		{`{contains: {const: 1}}`, list(tooMany, "1"), "it has over 5000000 values that must be checked together"},
 	} {

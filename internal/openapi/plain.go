@@ -3,6 +3,7 @@ package openapi
 import (
 	"encoding/json"
 	"errors"
+	"reflect"
 	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
@@ -12,18 +13,36 @@ import (
 type flattener struct {
 	values  int
 	room    int  // the most values
-	cuts    bool // a long list keeps only its head
+	cuts    bool // a long list keeps only its head, and an object with very many keys none
 	inexact bool // a number has a stand-in
 
-	cut map[*any]jsonv.Value // the whole of each list that was cut, by its first item
+	cut map[any]jsonv.Value // the whole of each list or object that was cut, by the identity of what is left
 }
 
-// whole returns the list of which value is the head, if it is one.
-func (f *flattener) whole(value any) (list jsonv.Value, isCut bool) {
-	if items, _ := value.([]any); len(items) > 0 {
-		list, isCut = f.cut[&items[0]]
+// identityOf returns what tells a list or object from every other, and nil for any other value.
+func identityOf(value any) any {
+	switch value.(type) {
+	case []any, map[string]any:
+		return reflect.ValueOf(value).UnsafePointer()
 	}
-	return list, isCut
+	return nil
+}
+
+// whole returns the list or object of which value is what is left, if it was cut.
+func (f *flattener) whole(value any) (whole jsonv.Value, isCut bool) {
+	if len(f.cut) > 0 {
+		whole, isCut = f.cut[identityOf(value)]
+	}
+	return whole, isCut
+}
+
+// cutTo notes that left stands for whole, and returns it.
+func (f *flattener) cutTo(left any, whole jsonv.Value) any {
+	if f.cut == nil {
+		f.cut = map[any]jsonv.Value{}
+	}
+	f.cut[identityOf(left)] = whole
+	return left
 }
 
 func (f *flattener) items(list jsonv.Value) (plain any, err error) {
@@ -41,10 +60,7 @@ func (f *flattener) items(list jsonv.Value) (plain any, err error) {
 		}
 	}
 	if count < list.Len() {
-		if f.cut == nil {
-			f.cut = map[*any]jsonv.Value{}
-		}
-		f.cut[&items[0]] = list
+		return f.cutTo(items, list), nil
 	}
 	return items, nil
 }
@@ -61,6 +77,9 @@ func (f *flattener) plain(v jsonv.Value) (plain any, err error) {
 	case jsonv.Array:
 		return f.items(v)
 	case jsonv.Object:
+		if f.cuts && v.Len() > fewValues {
+			return f.cutTo(map[string]any{}, v), nil
+		}
 		if f.values+v.Len() > f.room {
 			return nil, errTooManyValues
 		}
