@@ -107,7 +107,7 @@ func gist(body string) string {
 	if htmlStart.MatchString(body) {
 		body = markup.ReplaceAllString(body, " ")
 	}
-	return oneLine(body)
+	return wording.OneLine(body)
 }
 
 // said is the text of a failure, with single spaces around each word.
@@ -120,10 +120,10 @@ func saidIn(failure *result.Failure) said {
 			texts = append(texts, d.Text)
 		}
 	}
-	return said(" " + oneLine(strings.Join(texts, " ")) + " ")
+	return said(" " + wording.OneLine(strings.Join(texts, " ")) + " ")
 }
 
-func (s said) has(text string) bool { return strings.Contains(string(s), oneLine(text)) }
+func (s said) has(text string) bool { return strings.Contains(string(s), wording.OneLine(text)) }
 
 func (s said) hasWord(word string) bool {
 	return slices.ContainsFunc([]string{" ", ":", ","}, func(end string) bool { return strings.Contains(string(s), " "+word+end) })

@@ -2,7 +2,6 @@ package journal
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/seqtest/seqtest/internal/secret"
@@ -81,19 +80,6 @@ func (j *Journal) match(run *result.Sequence) map[*Span]*result.Step {
 	walk(run.Steps)
 	walk(run.Teardown)
 	return found
-}
-
-// oneLine makes no list of the words, which for a failure about a large answer would take many times its size.
-func oneLine(text string) string {
-	var out strings.Builder
-	out.Grow(len(text))
-	for word := range strings.FieldsSeq(text) {
-		if out.Len() > 0 {
-			out.WriteByte(' ')
-		}
-		out.WriteString(word)
-	}
-	return out.String()
 }
 
 // ForgetConnections leaves out which one each step used, for a run that had no choice.

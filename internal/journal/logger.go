@@ -147,7 +147,7 @@ func (r *record) weight() weight {
 
 func (r *record) event(secrets *secret.Masker) result.Event {
 	levels := map[weight]string{trivial: levelDebug, routine: levelInfo, suspect: levelWarning, grave: levelError}
-	words := []string{r.level.String(), oneLine(secrets.Mask(r.message))}
+	words := []string{r.level.String(), wording.OneLine(secrets.Mask(r.message))}
 	for _, a := range r.attrs {
 		words = append(words, quote(secrets.Mask(a.key))+"="+quote(secrets.Mask(a.value)))
 	}

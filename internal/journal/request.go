@@ -183,7 +183,7 @@ func (r *request) event(secrets *secret.Masker, origin string) result.Event {
 	} else if r.weight() == notable {
 		e.Level = levelWarning
 	}
-	e.Text = oneLine(secrets.Mask(strings.TrimSpace(r.method+" "+r.address(origin)) + " -> " + r.outcome()))
+	e.Text = wording.OneLine(secrets.Mask(strings.TrimSpace(r.method+" "+r.address(origin)) + " -> " + r.outcome()))
 	e.More = strings.TrimSpace(secrets.Mask(r.bodyText()) + "\n" + stackText(r.stack))
 	return e
 }

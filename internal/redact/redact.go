@@ -39,7 +39,7 @@ func oneLine(text string) string {
 	if !strings.ContainsAny(text, "\r\n") {
 		return text
 	}
-	return strings.Join(strings.Fields(text), " ")
+	return wording.OneLine(text)
 }
 
 // Failure masks and clips a failure in place, and returns it.

@@ -24,3 +24,17 @@ func Clip(text string, limit int) string {
 	}
 	return strings.ToValidUTF8(Head(text, limit), "") + "…"
 }
+
+// OneLine returns the words of text with one space between each two. Unlike
+// strings.Fields it makes no list of them, which is many times the size of a long text.
+func OneLine(text string) string {
+	var out strings.Builder
+	out.Grow(len(text))
+	for word := range strings.FieldsSeq(text) {
+		if out.Len() > 0 {
+			out.WriteByte(' ')
+		}
+		out.WriteString(word)
+	}
+	return out.String()
+}

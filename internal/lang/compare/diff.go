@@ -42,7 +42,7 @@ func whyUnequal(got, want jsonv.Value) string {
 // whereStringsPart quotes neither string: an excerpt could start within a
 // secret, where masking would not know it.
 func whereStringsPart(got, want string) string {
-	if singleSpaced(got) == singleSpaced(want) {
+	if wording.OneLine(got) == wording.OneLine(want) {
 		return "the strings differ only in whitespace"
 	}
 	if norm.NFC.String(got) == norm.NFC.String(want) {
@@ -59,16 +59,6 @@ func whereStringsPart(got, want string) string {
 		at++
 	}
 	return fmt.Sprintf("the strings first differ at character %d", at)
-}
-
-func singleSpaced(text string) string {
-	var out strings.Builder
-	out.Grow(len(text) + 1)
-	for word := range strings.FieldsSeq(text) {
-		out.WriteString(word)
-		out.WriteByte(' ')
-	}
-	return out.String()
 }
 
 func (d *diff) walk(path string, got, want jsonv.Value) {
