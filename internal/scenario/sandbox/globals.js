@@ -72,18 +72,33 @@
 
   const ctx = {};
   const shared = new Map(); // each key's JSON as the run has it
-  const receive = (text) => {
-    const vars = parse(text);
-    for (const [key, value] of Object.entries(vars)) {
-      Object.defineProperty(ctx, key, {value, writable: true, enumerable: true, configurable: true});
-      shared.set(key, stringify(value));
+  const unreadGetters = new Map();
+  const receive = (names) => {
+    for (const key of parse(names)) {
+      let value;
+      const get = () => {
+        if (unreadGetters.delete(key)) {
+          value = parse(host.Variable(key));
+          shared.set(key, stringify(value));
+          watchVariables({[key]: value});
+        }
+        return value;
+      };
+      const set = (next) => {
+        unreadGetters.delete(key);
+        value = next;
+      };
+      Object.defineProperty(ctx, key, {get, set, enumerable: true, configurable: true});
+      unreadGetters.set(key, get);
+      shared.set(key, 'unread');
     }
-    watchVariables(vars);
   };
+  const isUnread = (key) => unreadGetters.has(key) && Object.getOwnPropertyDescriptor(ctx, key)?.get === unreadGetters.get(key);
   // changes goes on past a bad key, since teardown may need the others.
   const changes = (refuse) => {
     const list = [];
     for (const Key of new Set([...Object.keys(ctx), ...shared.keys()])) {
+      if (isUnread(Key)) continue;
       try {
         const own = Object.hasOwn(ctx, Key) ? ctx[Key] : undefined;
         const same = own !== undefined && shared.get(Key)?.length > host.MaxData() && copy(own) === shared.get(Key);

@@ -7,13 +7,13 @@ const (
 	mark       = "\x1eseqtest "
 )
 
-// A request starts a script, answers its call or stops it. Args, Vars and Output are JSON.
+// A request starts a script, answers its call or its read of a variable, or stops it. Args, Vars and Output are JSON.
 type request struct {
 	Source      string `json:",omitempty"`
 	CompileOnly bool   `json:",omitempty"`
 	KeepGoing   bool   `json:",omitempty"` // past a failed assertion
 	Args        string `json:",omitempty"`
-	Vars        string `json:",omitempty"` // at first all; then those that the call saved
+	Vars        string `json:",omitempty"` // only their names: at first all, then those that the call saved
 	Output      string `json:",omitempty"`
 	Error       string `json:",omitempty"`
 	Stop        bool   `json:",omitempty"`
@@ -24,6 +24,7 @@ const (
 	kindLog       = "log"
 	kindAssertion = "assertion"
 	kindCall      = "call"
+	kindVariable  = "variable"
 	kindDone      = "done"
 	kindFailed    = "failed"
 	kindStopped   = "stopped"
@@ -33,7 +34,7 @@ const (
 type report struct {
 	Kind      string
 	Line      int      `json:",omitempty"`
-	Text      string   `json:",omitempty"` // the message, or the tool
+	Text      string   `json:",omitempty"` // the message, the tool or the variable's name
 	Value     string   `json:",omitempty"` // JSON: the call's input, or the script's result
 	Changes   []change `json:",omitempty"`
 	Call      int      `json:",omitempty"` // the call, from 1, whose error ended the script

@@ -159,6 +159,12 @@ func (b *sandbox) Call(m report) request {
 	return <-b.requests
 }
 
+// Variable returns a variable as JSON. One may hold a large answer, so a script is sent only those that it reads.
+func (b *sandbox) Variable(name string) string {
+	b.send(report{Kind: kindVariable, Text: name})
+	return (<-b.requests).Output
+}
+
 // Log passes on a line of console.log.
 func (b *sandbox) Log(text string) {
 	if b.logs++; b.logs <= maxReports {

@@ -50,7 +50,7 @@ type Outcome struct {
 // is of kind [fault.Assertion]; that of a tool is wrapped.
 func Run(ctx context.Context, s Script) (Outcome, error) {
 	r := &run{Script: s, written: map[string]int{}}
-	err := r.converse(ctx, request{Source: s.Source, Args: jsonv.NewObject(s.Args.Members()...).String(), Vars: s.Vars.Snapshot().String(), KeepGoing: s.Failed != nil})
+	err := r.converse(ctx, request{Source: s.Source, Args: jsonv.NewObject(s.Args.Members()...).String(), Vars: namesOf(s.Vars.Snapshot().Members()), KeepGoing: s.Failed != nil})
 	if r.broken != nil { // whatever followed it, even a catch
 		err = r.broken
 	}
@@ -100,6 +100,9 @@ func (r *run) converse(ctx context.Context, first request) error {
 			r.Log(m.Text)
 		case kindAssertion:
 			r.noteAssertion(m)
+		case kindVariable:
+			value, _ := r.Vars.Get(m.Text)
+			w.send(request{Output: value.String()})
 		case kindCall:
 			answer, err := r.call(ctx, m)
 			if err != nil {
@@ -205,8 +208,17 @@ func (r *run) call(ctx context.Context, m report) (request, error) {
 			saved = append(saved, v)
 		}
 	}
-	answer.Vars = jsonv.NewObject(saved...).String()
+	answer.Vars = namesOf(saved)
 	return answer, nil
+}
+
+// namesOf returns the names of some variables as a JSON list.
+func namesOf(vars []jsonv.Member) string {
+	names := make([]jsonv.Value, len(vars))
+	for i, v := range vars {
+		names[i] = jsonv.NewString(v.Key)
+	}
+	return jsonv.NewArray(names...).String()
 }
 
 func callName(tool string, input jsonv.Value) string {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -86,6 +87,32 @@ func TestSCN4_CtxIsKeptEvenAfterAFailure(t *testing.T) {
 	require.ErrorContains(t, p.err, "the script threw 1")
 	assert.Equal(t, `{"order":{"id":7}}`, p.vars.Snapshot().String())
 	assert.Equal(t, []string{`id {"id":7}`}, p.logs)
+}
+
+func TestAVariableThatWasNotReadCanBeKeptSetOrDeleted(t *testing.T) {
+	for source, want := range map[string]string{
+		`ctx.a = Object.keys(ctx)`:    `{"old":1,"a":["old"]}`,
+		`ctx.a = {...ctx}`:            `{"old":1,"a":{"old":1}}`,
+		`ctx.old = 2`:                 `{"old":2}`,
+		`ctx.old = undefined`:         `{}`,
+		`delete ctx.old`:              `{}`,
+		`delete ctx.old; ctx.old = 3`: `{"old":3}`,
+		`await callTool("save", {value: {n: 1}}); ctx.old.n++`: `{"old":{"n":2}}`,
+	} {
+		p := play(t.Context(), source)
+		require.NoError(t, p.err, source)
+		assert.Equal(t, want, p.vars.Snapshot().String(), source)
+	}
+}
+
+func TestAScriptIsNotSentTheVariablesThatItDoesNotRead(t *testing.T) {
+	vars := interp.NewStore()
+	vars.Set("small", jsonv.NewInt(1))
+	megabyte := jsonv.NewString(strings.Repeat("x", 1<<20))
+	vars.Set("tooLarge", jsonv.NewArray(slices.Repeat([]jsonv.Value{megabyte}, 600)...))
+	outcome, err := sandbox.Run(t.Context(), sandbox.Script{Source: "return ctx.small", Vars: vars})
+	require.NoError(t, err)
+	assert.Equal(t, "1", outcome.Value.String())
 }
 
 func TestSCR2_Failures(t *testing.T) {

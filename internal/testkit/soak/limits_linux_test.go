@@ -79,6 +79,7 @@ func TestScaleJSON(t *testing.T) {
 			`forEach "in": ["{{var:r.body.data}}"], "as": "x", "do": ` + runtest.Steps(passes),
 			`assert "left": "{{var:r.body.data.*}}", "operator": "equals", "right": [1]`,
 		}},
+		"script":  {size: 6 << 20, steps: []string{`script "script": "assert.fail()"`}},
 		"text":    {size: 6 << 20, steps: []string{`assert "left": "{{var:r.body}}", "operator": "equals", "right": "other text"`}},
 		"schema":  {size: 6 << 20, steps: []string{data + `"schema", "right": {"items": {}, "unevaluatedProperties": {}, "not": {}}`}},
 		"openapi": {size: 3 << 20, steps: []string{data + `"notExists"`}, flags: []string{"--openapi", "api.yaml"}},
