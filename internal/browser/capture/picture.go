@@ -54,8 +54,9 @@ func take(ctx context.Context, p *browser.Page, req proto.PageCaptureScreenshot,
 		if err != nil {
 			return nil, err
 		}
-		_, err = s.layout.Places()
-		if err == nil || takes >= minTakes && time.Now().After(deadline) || browser.Sleep(ctx, pictureInterval) != nil {
+		_, unplaced := s.layout.Places() // painting reports it, if it lasts
+		patient := takes < minTakes || time.Now().Before(deadline)
+		if again := unplaced != nil && patient && browser.Sleep(ctx, pictureInterval) == nil; !again {
 			return &Picture{data, s.layout, asked}, nil
 		}
 	}
