@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -27,6 +28,8 @@ const (
 
 func writeProgram(t *testing.T, path, script string) string {
 	t.Helper()
+	syscall.ForkLock.RLock() // a child that another test starts meanwhile would hold the file open, and so keep it from running
+	defer syscall.ForkLock.RUnlock()
 	require.NoError(t, os.WriteFile(path, []byte("#!/bin/sh\n"+script+"\n"), 0o700))
 	return path
 }
