@@ -87,8 +87,8 @@ func (c *conn) Read() ([]byte, error) {
 		if bytes.HasPrefix(data, []byte(`{"id":`)) && json.Valid(data) {
 			return data, nil
 		}
-		var e Event
-		if json.Unmarshal(data, &e) != nil {
+		e, split := splitNetworkEvent(data)
+		if !split && json.Unmarshal(data, &e) != nil {
 			continue
 		}
 		if e.ID != 0 {
@@ -96,6 +96,28 @@ func (c *conn) Read() ([]byte, error) {
 		}
 		c.dispatch(&e)
 	}
+}
+
+// splitNetworkEvent takes an event of the network apart without reading its parameters, if it is laid out
+// as Chromium does it. There are six or more for each request, and nobody decodes most of them.
+func splitNetworkEvent(data []byte) (e Event, ok bool) {
+	const sessionKey = `,"sessionId":"`
+	rest, ok := bytes.CutPrefix(data, []byte(`{"method":"Network.`))
+	if !ok {
+		return Event{}, false
+	}
+	name, rest, _ := bytes.Cut(rest, []byte(`"`))
+	rest, hasParams := bytes.CutPrefix(rest, []byte(`,"params":`))
+	rest, endsInText := bytes.CutSuffix(rest, []byte(`"}`))
+	at := bytes.LastIndex(rest, []byte(sessionKey))
+	if !hasParams || !endsInText || at < 0 {
+		return Event{}, false
+	}
+	params, session := rest[:at], rest[at+len(sessionKey):]
+	if !bytes.HasSuffix(params, []byte("}")) || bytes.ContainsAny(session, `"\`) {
+		return Event{}, false
+	}
+	return Event{Method: "Network." + string(name), Params: params, SessionID: string(session)}, true
 }
 
 func (c *conn) dispatch(e *Event) {

@@ -66,6 +66,27 @@ func TestAReplyIsNeverSeenAheadOfTheEventsBeforeIt(t *testing.T) {
 	})
 }
 
+func TestAnEventOfTheNetworkIsSplitAsItWouldBeDecoded(t *testing.T) {
+	for message, splits := range map[string]bool{
+		`{"method":"Network.a","params":{},"sessionId":"AB"}`:                             true,
+		`{"method":"Network.a","params":{"h":{"a":{},"sessionId":"x"}},"sessionId":"AB"}`: true,
+		`{"method":"Network.a","params":{"a":{},"sessionId":"x"}}`:                        false,
+		`{"method":"Network.a","params":{"a":{},"sessionId":"x"},"more":"y"}`:             false,
+		`{"method":"Network.a","params":{},"sessionId":"AB","more":"y"}`:                  false,
+		`{"method":"Network.a","params":{},"more":1,"sessionId":"AB"}`:                    false,
+		`{"method":"Network.a","sessionId":"AB","params":{}}`:                             false,
+		`{"method":"Page.a","params":{},"sessionId":"AB"}`:                                false,
+	} {
+		var decoded Event
+		require.NoError(t, json.Unmarshal([]byte(message), &decoded))
+		e, split := splitNetworkEvent([]byte(message))
+		require.Equal(t, splits, split, message)
+		if split {
+			assert.Equal(t, decoded, e)
+		}
+	}
+}
+
 func TestRequestsAreSentInTheOrderOfStarting(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w, root := openFake(t, ignore)
