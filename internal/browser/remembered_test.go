@@ -205,33 +205,38 @@ func TestALateAnswerSetsNoCookieForTheNextSequence(t *testing.T) {
 	add := func(tag, properties string) string {
 		return fmt.Sprintf(`void document.head.append(Object.assign(document.createElement('%s'), %s))`, tag, properties)
 	}
+	const unheardPing = `document.open(); document.write('<label for=b></label><a href=#a ping=/late><button id=b>'); document.close(); document.querySelector('label').click()`
+	const unheardReport = `document.open(); document.write('` + blocked + `'); document.close()`
+	reporting := echo("", "Content-Security-Policy", "img-src 'none'; report-uri /late")
 	senders := map[string]struct {
 		path, script string
 		fullOnly     bool // the headless shell sends no such request
+		leaves       bool // the sequence goes to another page before it ends
 	}{
-		"an icon":                {path: echo(`<link rel="icon" href="/late">`), fullOnly: true},
-		"a prefetch":             {script: add("link", `{rel: 'prefetch', href: '/late'}`)},
-		"a prefetch by header":   {path: echo("", "Link", "</late>; rel=prefetch")},
-		"a speculation":          {script: add("script", `{type: 'speculationrules', text: '{"prefetch": [{"urls": ["/late"]}]}'}`), fullOnly: true},
-		"a prerender":            {script: add("script", `{type: 'speculationrules', text: '{"prerender": [{"urls": ["/late"]}]}'}`), fullOnly: true},
-		"a dictionary":           {script: add("link", `{rel: 'compression-dictionary', href: '/late'}`), fullOnly: true},
-		"a preload":              {script: add("link", `{rel: 'preload', as: 'fetch', href: '/late'}`)},
-		"an image":               {script: `void (new Image().src = '/late')`},
-		"a fetch":                {script: `void fetch('/late')`},
-		"a keepalive fetch":      {script: `void fetch('/late', {keepalive: true})`},
-		"a beacon":               {script: `navigator.sendBeacon('/late')`},
-		"a ping":                 {script: `Object.assign(document.createElement('a'), {href: '#a', ping: '/late'}).click()`},
-		"a download":             {script: `Object.assign(document.createElement('a'), {href: '/late', download: ''}).click()`},
-		"a WebSocket":            {script: `void new WebSocket('/late')`},
-		"a policy's report":      {path: echo(blocked, "Content-Security-Policy", "img-src 'none'; report-uri /late")},
-		"a framed page's report": {path: echo(`<iframe src="` + echo("", "Content-Security-Policy", "frame-ancestors 'none'; report-uri /late") + `"></iframe>`)},
-		"a report that no script hears of": {
-			path:   echo("", "Content-Security-Policy", "img-src 'none'; report-uri /late"),
-			script: `document.open(); document.write('` + blocked + `'); document.close()`,
-		},
-		"a ping that no script hears of": {script: `document.open(); document.write('<label for=b></label><a href=#a ping=/late><button id=b>'); document.close(); document.querySelector('label').click()`},
-		"a prefetch of a page":           {script: add("link", `{rel: 'prefetch', as: 'document', href: '/late'}`)},
-		"a worker's report":              {script: `void new Worker('/reporting.js')`},
+		"an icon":                              {path: echo(`<link rel="icon" href="/late">`), fullOnly: true},
+		"a prefetch":                           {script: add("link", `{rel: 'prefetch', href: '/late'}`)},
+		"a prefetch by header":                 {path: echo("", "Link", "</late>; rel=prefetch")},
+		"a speculation":                        {script: add("script", `{type: 'speculationrules', text: '{"prefetch": [{"urls": ["/late"]}]}'}`), fullOnly: true},
+		"a prerender":                          {script: add("script", `{type: 'speculationrules', text: '{"prerender": [{"urls": ["/late"]}]}'}`), fullOnly: true},
+		"a dictionary":                         {script: add("link", `{rel: 'compression-dictionary', href: '/late'}`), fullOnly: true},
+		"a preload":                            {script: add("link", `{rel: 'preload', as: 'fetch', href: '/late'}`)},
+		"an image":                             {script: `void (new Image().src = '/late')`},
+		"a fetch":                              {script: `void fetch('/late')`},
+		"a keepalive fetch":                    {script: `void fetch('/late', {keepalive: true})`},
+		"a beacon":                             {script: `navigator.sendBeacon('/late')`},
+		"a ping":                               {script: `Object.assign(document.createElement('a'), {href: '#a', ping: '/late'}).click()`},
+		"a download":                           {script: `Object.assign(document.createElement('a'), {href: '/late', download: ''}).click()`},
+		"a WebSocket":                          {script: `void new WebSocket('/late')`},
+		"a policy's report":                    {path: echo(blocked, "Content-Security-Policy", "img-src 'none'; report-uri /late")},
+		"a framed page's report":               {path: echo(`<iframe src="` + echo("", "Content-Security-Policy", "frame-ancestors 'none'; report-uri /late") + `"></iframe>`)},
+		"a report that no script hears of":     {path: reporting, script: unheardReport},
+		"a ping that no script hears of":       {script: unheardPing},
+		"a report from a page that is left":    {path: reporting, script: unheardReport, leaves: true},
+		"a ping from a page that is left":      {script: unheardPing, leaves: true},
+		"an icon of a page that is left":       {path: echo(`<link rel="icon" href="/late">`), fullOnly: true, leaves: true},
+		"a speculation of a page that is left": {script: add("script", `{type: 'speculationrules', text: '{"prefetch": [{"urls": ["/late"]}]}'}`), fullOnly: true, leaves: true},
+		"a prefetch of a page":                 {script: add("link", `{rel: 'prefetch', as: 'document', href: '/late'}`)},
+		"a worker's report":                    {script: `void new Worker('/reporting.js')`},
 	}
 	browser.EachBrowser(t, func(t *testing.T, pool *browser.Pool) {
 		pool.SetGrace(0)
@@ -258,6 +263,9 @@ func TestALateAnswerSetsNoCookieForTheNextSequence(t *testing.T) {
 				case <-time.After(30 * time.Second):
 					page.Instance().Close()
 					t.Fatal("nothing was sent")
+				}
+				if sender.leaves {
+					open(t, page, s.url+"/?next")
 				}
 				page.Instance().Close()
 				next := newTab(t, pool, browser.InstanceOptions{})

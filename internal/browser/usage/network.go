@@ -1,9 +1,12 @@
 package usage
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,7 +27,10 @@ var Watch = WatchNetwork{MaxPostDataSize: 1}
 // ProtoReq names the call.
 func (WatchNetwork) ProtoReq() string { return "Network.enable" }
 
-const credentialsInURL = "it had credentials in a URL"
+const (
+	credentialsInURL = "it had credentials in a URL"
+	stillUnanswered  = "a request that the browser itself sent was still unanswered"
+)
 
 // A message is one side of an exchange, as the browser announces it.
 type message struct {
@@ -41,6 +47,7 @@ type exchange struct {
 	Request          struct{ Method, URL string }
 	Response         message
 	RedirectResponse message
+	Canceled         bool
 }
 
 // requests are those of one use whose answers matter.
@@ -50,7 +57,11 @@ type requests struct {
 	lasting   map[string]bool // those that are unanswered, and may outlive their page
 }
 
+// heardNetwork decodes only the events that can change the verdict, since a page may make hundreds of requests.
 func (l *Log) heardNetwork(e *cdp.Event) {
+	if !strings.HasPrefix(e.Method, "Network.") || l.Traces().Doubt != "" {
+		return
+	}
 	var x exchange
 	switch e.Method {
 	case "Network.webSocketCreated", "Network.webTransportCreated":
@@ -62,17 +73,23 @@ func (l *Log) heardNetwork(e *cdp.Event) {
 		l.answered(x.Type, x.RedirectResponse)
 		l.begin(x)
 	case "Network.responseReceived":
-		e.Decode(&x)
-		l.answered(x.Type, x.Response)
-		l.end(x.RequestID)
+		if l.awaitsAnswer() || namesRemembered(e) {
+			e.Decode(&x)
+			l.answered(x.Type, x.Response)
+			l.end(x)
+		}
 	case "Network.responseReceivedExtraInfo", "Network.responseReceivedEarlyHints":
-		e.Decode(&x)
-		if l.isDocument(x.RequestID) { // an answer after which the browser asks again is announced in no other way
-			l.answered("Document", message{Headers: x.Headers})
+		if namesRemembered(e) {
+			e.Decode(&x)
+			if l.isDocument(x.RequestID) { // an answer after which the browser asks again is announced in no other way
+				l.answered("Document", message{Headers: x.Headers})
+			}
 		}
 	case "Network.loadingFinished", "Network.loadingFailed":
-		e.Decode(&x)
-		l.end(x.RequestID)
+		if l.awaitsAnswer() {
+			e.Decode(&x)
+			l.end(x)
+		}
 	}
 }
 
@@ -96,10 +113,7 @@ func (l *Log) requested(address string) {
 
 // remembered are the headers whose effect wiping does not undo, and whether any answer of the app can have it or only a document.
 // What Strict-Transport-Security, Alt-Svc, a permanent redirect or a preflight leaves goes with the HTTP cache.
-var remembered = []struct {
-	name      string
-	anyAnswer bool
-}{
+var remembered = []rememberedHeader{
 	{"Accept-CH", false},
 	{"Origin-Agent-Cluster", false},
 	{"Reporting-Endpoints", true},
@@ -108,6 +122,19 @@ var remembered = []struct {
 	{"Set-Login", true},
 	{"Use-As-Dictionary", true},
 	{"Secure-Session-Registration", true},
+}
+
+type rememberedHeader struct {
+	name      string
+	anyAnswer bool
+}
+
+// namesRemembered is false for an event that cannot have such a header.
+func namesRemembered(e *cdp.Event) bool {
+	text := bytes.ToLower(e.Params)
+	return slices.ContainsFunc(remembered, func(header rememberedHeader) bool {
+		return bytes.Contains(text, []byte(strings.ToLower(header.name)+`"`))
+	})
 }
 
 // answered notes the headers that the browser remembers. What another site's script or picture
@@ -168,8 +195,22 @@ func (l *Log) begin(x exchange) {
 	}
 }
 
-func (l *Log) end(id string) {
-	l.state.Update(func() { delete(l.requests.lasting, id) })
+func (l *Log) awaitsAnswer() bool {
+	l.state.Lock()
+	defer l.state.Unlock()
+	return len(l.requests.lasting) > 0
+}
+
+// end notes an answer or a failure. A report or a ping is announced as canceled when its
+// document goes, yet the browser goes on with it, and says no more of it.
+func (l *Log) end(x exchange) {
+	goesOn := x.Canceled && x.Type != "Manifest" && x.Type != "Prefetch"
+	l.update(func(t *Traces) {
+		if goesOn && l.requests.lasting[x.RequestID] {
+			t.Doubt = cmp.Or(t.Doubt, stillUnanswered)
+		}
+		delete(l.requests.lasting, x.RequestID)
+	})
 }
 
 // Requested reports whether any request has been made.
@@ -185,6 +226,6 @@ func (l *Log) AwaitAnswers(ctx context.Context, limit time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	if l.state.Until(ctx, ctx, func() bool { return len(l.requests.lasting) == 0 || l.traces.Doubt != "" }) != nil {
-		l.Spoil("a request that the browser itself sent was still unanswered")
+		l.Spoil(stillUnanswered)
 	}
 }

@@ -26,6 +26,13 @@ func TestEachDoubtSaysWhy(t *testing.T) {
 			l.AwaitAnswers(t.Context(), 0)
 		}
 	}
+	failed := func(kind string, canceled bool) func(*Log) {
+		return func(l *Log) {
+			heard("Network.requestWillBeSent", fmt.Sprintf(`{"requestId":"1","type":%q}`, kind))(l)
+			heard("Network.loadingFailed", fmt.Sprintf(`{"requestId":"1","type":%q,"canceled":%t}`, kind, canceled))(l)
+			l.AwaitAnswers(t.Context(), 0)
+		}
+	}
 	for _, c := range []struct {
 		use func(*Log)
 		why string
@@ -62,6 +69,10 @@ func TestEachDoubtSaysWhy(t *testing.T) {
 		{leftOpen("Other", "GET", "about:blank"), unanswered},
 		{leftOpen("Ping", "POST", "http://app.test/"), unanswered},
 		{leftOpen("NewKind", "GET", "http://app.test/"), unanswered},
+		{failed("Ping", true), unanswered},
+		{failed("Ping", false), ""},
+		{failed("Fetch", true), ""},
+		{failed("Manifest", true), ""},
 		{func(l *Log) { l.Mocked("Content-Type") }, ""},
 		{func(l *Log) { l.Mocked("Alt-Svc") }, "a route answered with Alt-Svc, which the browser remembers"},
 		{func(l *Log) { l.Held("Fetch") }, ""},
