@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
@@ -60,12 +61,18 @@ func TestCredentialsInAnyURLDoNotSignTheNextSequenceIn(t *testing.T) {
 			return
 		}
 		signedIn.Store(true)
-		http.Redirect(w, r, s.url+"/", http.StatusFound)
+		http.Redirect(w, r, s.url+cmp.Or(r.URL.Query().Get("then"), "/"), http.StatusFound)
 	})
 	guarded := strings.Replace(s.url, "//", "//u:p@", 1) + "/guarded"
 	redirect := s.url + echo("", "Location", guarded)
 	socket := fmt.Sprintf(`new Promise((done) => { new WebSocket(%q).onclose = () => done(); })`, strings.Replace(guarded, "http", "ws", 1))
+	s.HandleFunc("/missing", http.NotFound)
+	redirected := func(worker string) string {
+		return fmt.Sprintf(`new Promise((done) => { new %s(%q).onerror = () => done(); })`, worker, echo("", "Location", guarded+"?then=/missing"))
+	}
 	uses := map[string]struct{ path, script string }{
+		"a worker's redirect":         {"/", redirected("Worker")},
+		"a shared worker's redirect":  {"/", redirected("SharedWorker")},
 		"a page's redirect":           {echo("", "Location", guarded), "1"},
 		"a frame's redirect":          {echo(`<iframe src="` + redirect + `"></iframe>`), "1"},
 		"an image's redirect":         {echo(`<img src="` + redirect + `">`), "1"},

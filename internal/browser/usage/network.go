@@ -79,8 +79,9 @@ func (l *Log) heardNetwork(e *cdp.Event) {
 			l.end(x)
 		}
 	case "Network.responseReceivedExtraInfo", "Network.responseReceivedEarlyHints":
-		if namesRemembered(e) {
+		if namesRemembered(e) || bytes.ContainsRune(e.Params, '@') {
 			e.Decode(&x)
+			l.redirected(message{Headers: x.Headers})
 			if l.isDocument(x.RequestID) { // an answer after which the browser asks again is announced in no other way
 				l.answered("Document", message{Headers: x.Headers})
 			}
@@ -107,6 +108,13 @@ func (l *Log) requested(address string) {
 	_, rest, _ := strings.Cut(address, "://")
 	authority, _, _ := strings.Cut(rest, "/") // the browser's own URLs always have a path
 	if strings.Contains(authority, "@") && !strings.HasPrefix(address, "data:") {
+		l.Spoil(credentialsInURL)
+	}
+}
+
+// redirected notes credentials in a redirect's own header. That of a worker's script is announced in no other way.
+func (l *Log) redirected(answer message) {
+	if to, err := url.Parse(answer.header("Location")); err == nil && to.User != nil {
 		l.Spoil(credentialsInURL)
 	}
 }

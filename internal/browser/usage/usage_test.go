@@ -59,6 +59,8 @@ func TestEachDoubtSaysWhy(t *testing.T) {
 		{heard("seqtest.doubt", `"fetchLater"`), "its page used fetchLater"},
 		{heard("Network.webSocketCreated", `{"url":"ws://u:p@app.test/"}`), "it had credentials in a URL"},
 		{heard("Network.requestWillBeSent", `{"request":{"url":"http://app.test/@vite/client?to=a@b"}}`), ""},
+		{heard("Network.responseReceivedExtraInfo", `{"headers":{"location":"//u:p@app.test/"}}`), "it had credentials in a URL"},
+		{heard("Network.responseReceivedExtraInfo", `{"headers":{"location":"/in?next=http://a@b/"}}`), ""},
 		{answer("Document", "http://app.test/", "accept-ch", "DPR"), "a server answered with Accept-CH, which the browser remembers"},
 		{answer("Document", "http://app.test/", "Origin-Agent-Cluster", "?1"), ""},
 		{answer("Fetch", "http://app.test/api", "nel", "{}"), "a server answered with NEL, which the browser remembers"},
