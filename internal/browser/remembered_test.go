@@ -244,6 +244,7 @@ func TestALateAnswerSetsNoCookieForTheNextSequence(t *testing.T) {
 		"a speculation of a page that is left": {script: add("script", `{type: 'speculationrules', text: '{"prefetch": [{"urls": ["/late"]}]}'}`), fullOnly: true, leaves: true},
 		"a prefetch of a page":                 {script: add("link", `{rel: 'prefetch', as: 'document', href: '/late'}`)},
 		"a worker's report":                    {script: `void new Worker('/reporting.js')`},
+		"a worker's script":                    {script: `void new Worker('/late')`},
 	}
 	browser.EachBrowser(t, func(t *testing.T, pool *browser.Pool) {
 		pool.SetGrace(0)

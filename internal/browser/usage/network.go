@@ -41,6 +41,7 @@ type message struct {
 // An exchange is what the log reads of an event of the network.
 type exchange struct {
 	RequestID, Type  string
+	LoaderID         string // empty for a worker's request
 	DocumentURL      string
 	URL              string            // of a WebSocket
 	Headers          map[string]string // as they came over the wire
@@ -55,6 +56,7 @@ type requests struct {
 	count     int
 	documents map[string]bool // by id
 	lasting   map[string]bool // those that are unanswered, and may outlive their page
+	workers   []string        // the ids of those that have started, which are also those of the requests for their scripts
 }
 
 // heardNetwork decodes only the events that can change the verdict, since a page may make hundreds of requests.
@@ -191,7 +193,12 @@ func (l *Log) begin(x exchange) {
 	switch x.Type {
 	case "Document":
 		r.documents[x.RequestID] = true
-	case "Stylesheet", "Image", "Media", "Font", "Script", "TextTrack", "XHR", "Fetch", "EventSource", "Preflight":
+	case "Script":
+		// The browser fetches a worker's own, and goes on with that when the page has gone.
+		if x.LoaderID == "" && x.DocumentURL == x.Request.URL && !slices.Contains(r.workers, x.RequestID) {
+			r.lasting[x.RequestID] = true
+		}
+	case "Stylesheet", "Image", "Media", "Font", "TextTrack", "XHR", "Fetch", "EventSource", "Preflight":
 		// These end with their page. The page script reports a fetch that does not.
 	case "Other":
 		// So does an icon or a link's prefetch, but not a report. And an icon that is asked for late falls to the wipe's blank page.
@@ -201,6 +208,15 @@ func (l *Log) begin(x exchange) {
 	default:
 		r.lasting[x.RequestID] = true
 	}
+}
+
+// workerStarted stands for the answer to the request for its script, which may never be announced.
+func (l *Log) workerStarted(id string) {
+	l.update(func(t *Traces) {
+		t.Workers++
+		l.requests.workers = append(l.requests.workers, id)
+		delete(l.requests.lasting, id)
+	})
 }
 
 func (l *Log) awaitsAnswer() bool {

@@ -153,7 +153,7 @@ func (l *Log) Visited(address string) {
 func (l *Log) Attached(target cdp.TargetInfo) {
 	switch target.Type {
 	case "worker", "shared_worker":
-		l.update(func(t *Traces) { t.Workers++ })
+		l.workerStarted(target.ID)
 	case "iframe":
 		l.Spoil("its page had a frame of another site, or a sandboxed one")
 	default:

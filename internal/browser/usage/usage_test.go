@@ -26,6 +26,16 @@ func TestEachDoubtSaysWhy(t *testing.T) {
 			l.AwaitAnswers(t.Context(), 0)
 		}
 	}
+	workerScript := heard("Network.requestWillBeSent", `{"requestId":"w","type":"Script","documentURL":"/w.js","request":{"url":"/w.js"}}`)
+	workerStarts := func(l *Log) { l.Attached(cdp.TargetInfo{ID: "w", Type: "worker"}) }
+	inTurn := func(uses ...func(*Log)) func(*Log) {
+		return func(l *Log) {
+			for _, use := range uses {
+				use(l)
+			}
+			l.AwaitAnswers(t.Context(), 0)
+		}
+	}
 	failed := func(kind string, canceled bool) func(*Log) {
 		return func(l *Log) {
 			heard("Network.requestWillBeSent", fmt.Sprintf(`{"requestId":"1","type":%q}`, kind))(l)
@@ -71,6 +81,9 @@ func TestEachDoubtSaysWhy(t *testing.T) {
 		{leftOpen("Other", "GET", "about:blank"), unanswered},
 		{leftOpen("Ping", "POST", "http://app.test/"), unanswered},
 		{leftOpen("NewKind", "GET", "http://app.test/"), unanswered},
+		{inTurn(workerScript), unanswered},
+		{inTurn(workerScript, workerStarts), ""},
+		{inTurn(workerStarts, workerScript), ""},
 		{failed("Ping", true), unanswered},
 		{failed("Ping", false), ""},
 		{failed("Fetch", true), ""},
