@@ -8,9 +8,10 @@ import (
 	"syscall"
 )
 
-// A Guard catches SIGINT, SIGTERM and SIGHUP while it is held, in a process that is somebody
+// A Guard catches SIGINT and SIGTERM while it is held, in a process that is somebody
 // else's. The first signal tells every holder to stop, and is raised again when the last
 // has let go. While nobody holds it, it has no handler and no goroutine.
+// It leaves SIGHUP alone, with which a test may have the app in its process reload.
 type Guard struct {
 	onSignal  func(os.Signal)
 	beforeEnd func()
@@ -54,7 +55,6 @@ func (g *Guard) release() {
 	defer w.unmufflePipes()
 	if caught := w.stop(); caught != nil {
 		g.beforeEnd()
-		w.unmuffleHangups()
 		Raise(caught)
 	}
 }
@@ -66,9 +66,8 @@ type watch struct {
 	quit    chan struct{}
 	ended   chan struct{}
 
-	caught          os.Signal // read once it has ended
-	unmufflePipes   func()
-	unmuffleHangups func() // set with caught
+	caught        os.Signal // read once it has ended
+	unmufflePipes func()
 }
 
 func startWatch(onSignal func(os.Signal)) *watch {
@@ -76,16 +75,14 @@ func startWatch(onSignal func(os.Signal)) *watch {
 	w := &watch{ctx: ctx, signals: make(chan os.Signal, 1), quit: make(chan struct{}), ended: make(chan struct{})}
 	// A signal to the process group may end the reader of our output before we hear of it.
 	w.unmufflePipes = Muffle(syscall.SIGPIPE)
-	Notify(w.signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	Notify(w.signals, os.Interrupt, syscall.SIGTERM)
 	go func() {
 		defer close(w.ended)
 		w.caught = w.await()
 		if w.caught == nil {
 			return
 		}
-		// A terminal that closes sends SIGHUP twice. Any other second signal takes its course at once.
-		w.unmuffleHangups = Muffle(syscall.SIGHUP)
-		signal.Stop(w.signals)
+		signal.Stop(w.signals) // so that a second signal takes its course at once
 		cancel(Cause(w.caught))
 		onSignal(w.caught)
 	}()

@@ -136,7 +136,7 @@ func TestSignalUnderRun(t *testing.T) {
 		return
 	}
 	const self = "TestSignalUnderRun"
-	for _, sig := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+	for _, sig := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		t.Run(sig.String(), func(t *testing.T) {
 			p, g := newGatedProject(t)
 			close(g.open["teardown"])
@@ -199,6 +199,24 @@ func TestSignalLeavesTheEndToTheUsersHandler(t *testing.T) {
 	assert.Equal(t, 1, run.exitCode(), &run.output)
 	assert.Equal(t, []string{"teardown", "later"}, g.marked())
 	assert.Equal(t, "interrupted by SIGTERM", run.results(t).Interrupted)
+}
+
+func TestAnAppInTheTestsProcessMayReloadOnHangup(t *testing.T) {
+	if opts, ok := asUser(); ok {
+		reload := make(chan os.Signal, 1)
+		signal.Notify(reload, syscall.SIGHUP)
+		seqtest.Test(t, opts, func(s *seqtest.Session) {
+			require.NoError(s, syscall.Kill(os.Getpid(), syscall.SIGHUP))
+			<-reload
+			call(s, "/mark/reloaded")
+		})
+		return
+	}
+	a := newApp(t)
+	run := newProject(t).launch(t, a, userTest(t, t.Name()))
+	assert.Zero(t, run.exitCode(), &run.output)
+	assert.NotContains(t, run.output.String(), "interrupted")
+	assert.Equal(t, []string{"reloaded"}, a.marked())
 }
 
 func TestSignalWaitsForEveryCall(t *testing.T) {
