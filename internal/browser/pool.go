@@ -176,15 +176,13 @@ func (p *Pool) start(ctx context.Context, how chromium.Options) (b *process, err
 	return b, nil
 }
 
-// background runs work that Close waits for, and reports false if the pool is closed.
-func (p *Pool) background(work func()) bool {
+// background runs work that Close waits for, unless the pool is closed.
+func (p *Pool) background(work func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.ctx.Err() != nil {
-		return false
+	if p.ctx.Err() == nil {
+		p.work.Go(work)
 	}
-	p.work.Go(work)
-	return true
 }
 
 func (p *Pool) sharedProcess(ctx context.Context) (*process, error) {

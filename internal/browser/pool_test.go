@@ -147,7 +147,7 @@ func TestAWipeWaitsBrieflyForWhatTheBrowserItselfAsked(t *testing.T) {
 			if answered {
 				b.emit("tab1", "Network.responseReceived", ping)
 			}
-			<-closing
+			require.NoError(t, <-closing)
 			assert.Equal(t, why, page.Instance().NotReused())
 		})
 	}
