@@ -54,12 +54,18 @@ func take(ctx context.Context, p *browser.Page, req proto.PageCaptureScreenshot,
 		if err != nil {
 			return nil, err
 		}
-		_, unplaced := s.layout.Places() // painting reports it, if it lasts
 		patient := takes < minTakes || time.Now().Before(deadline)
-		if again := unplaced != nil && patient && browser.Sleep(ctx, pictureInterval) == nil; !again {
+		again := !s.layout.placed() && patient && browser.Sleep(ctx, pictureInterval) == nil
+		if !again {
 			return &Picture{data, s.layout, asked}, nil
 		}
 	}
+}
+
+// placed reports whether the secrets' places are known. Painting says why not, if that lasts.
+func (l *Layout) placed() bool {
+	_, err := l.Places()
+	return err == nil
 }
 
 // withCookies returns a masker that has the page's cookies too. Taking a picture teaches the run's own nothing.

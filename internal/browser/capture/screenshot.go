@@ -43,6 +43,10 @@ func Screenshot(ctx context.Context, p *browser.Page, shot Shot) (*Picture, erro
 	if err := p.BringToFront(ctx); err != nil {
 		return nil, err
 	}
+	if req.CaptureBeyondViewport {
+		// On a busy machine the first picture of what lies far out of view may be taken before that is drawn.
+		_, _ = shoot(ctx, p, req) // what fails it fails the next too
+	}
 	taken, err := take(ctx, p, req, shot.Secrecy)
 	if err != nil {
 		return nil, fmt.Errorf("cannot take a screenshot: %w", err)

@@ -34,11 +34,12 @@ func (c *child) cost() cost {
 // assertLinear runs a workload at a size and at ten times that, and fails if its
 // cost grows much more than tenfold. A quadratic one grows up to a hundredfold.
 // The size should be large enough that starting the process is not most of the cost.
-func assertLinear(t *testing.T, size int, workload func(size int) cost) (small, large cost) {
+// It returns the cost of the larger.
+func assertLinear(t *testing.T, size int, workload func(size int) cost) cost {
 	t.Helper()
 	const mostGrowth = 20
-	small = workload(size)
-	large = workload(10 * size)
+	small := workload(size)
+	large := workload(10 * size)
 	// Other work on the machine stretches a long run more often than a short one. It never shortens a quadratic one.
 	for again := 2; again > 0 && large.time > mostGrowth*small.time; again-- {
 		large.time = min(large.time, workload(10*size).time)
@@ -46,5 +47,5 @@ func assertLinear(t *testing.T, size int, workload func(size int) cost) (small, 
 	t.Logf("%d: %v; %d: %v", size, small, 10*size, large)
 	assert.LessOrEqual(t, large.time, mostGrowth*small.time, "the time of ten times the work")
 	assert.LessOrEqual(t, large.peak, mostGrowth*small.peak, "the memory of ten times the work")
-	return small, large
+	return large
 }

@@ -86,7 +86,7 @@ func TestScaleJSON(t *testing.T) {
 	} {
 		for shape := range shapes {
 			t.Run(name+"/"+shape, func(t *testing.T) {
-				_, large := assertLinear(t, use.size, func(size int) cost {
+				large := assertLinear(t, use.size, func(size int) cost {
 					p := newProject(t)
 					require.NoError(t, os.WriteFile(filepath.Join(p.dir, "api.yaml"), []byte(anyData), 0o644))
 					get := fmt.Sprintf(`request "url": "/json/%s?%d", "saveAs": "r", "expectBody": {"ok": true}, "timeoutMs": 600000`, shape, size)
