@@ -372,6 +372,7 @@ func TestAScriptReadsTheTokenThatItsSignInGives(t *testing.T) {
 }
 
 func TestAScriptMayHoldWhatIsOnlyLikeASecret(t *testing.T) {
+	runtest.NeedsBrowser(t)
 	t.Setenv("SHOP_EMAIL", "e2e-user@example.com")
 	a := newAgent(t)
 	a.Page("/", "<p>Shop")
