@@ -167,6 +167,20 @@ func TestSecretIsPaintedOverWhereverThePageIsDrawn(t *testing.T) {
 	}
 }
 
+func TestSecretIsPaintedOverOnADenseScreen(t *testing.T) {
+	env := newEnv(t, runner.Options{})
+	env.Page("/dense", showing(red+`<p style="margin: 200px"><span style="color: blue">Your token is</span> SECRET</p><p style="width: 1500px">`, token))
+	out := env.Run(t, runtest.Case{Options: withToken(token), Steps: []string{
+		knowToken,
+		`launchChrome "reference": "dense", "url": "$URL/dense", "chromeArgs": ["--force-device-scale-factor=1.5"]`,
+		shootPNG + `, "connectionReason": "dense"`,
+	}})
+	assert.Empty(t, out.Warnings)
+	require.Len(t, pictures(out), 1)
+	assertNoRed(t, pictures(out)[0])
+	assert.NotEmpty(t, extent(open(t, pictures(out)[0]), isBlue))
+}
+
 func TestOnlyTheSecretIsPaintedOver(t *testing.T) {
 	env := newEnv(t, runner.Options{})
 	page := showing(red+`<p>Your token is SECRET, so keep it</p>

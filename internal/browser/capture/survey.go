@@ -95,7 +95,7 @@ func (s *survey) read(ctx context.Context) {
 		return
 	}
 	now := reading{area: s.area(m), scale: m.CSSVisualViewport.Scale * s.screen.PixelRatio}
-	if now.text, l.unread = s.reader.Read(ctx, m.zoom()); l.unread != nil {
+	if now.text, l.unread = s.reader.Read(ctx, m.CSSContentSize.Width); l.unread != nil {
 		return
 	}
 	now.text.Crop(now.area)
