@@ -136,7 +136,7 @@ func (p *Page) setUp(s *cdp.Session) error {
 	} else if s.Target.Type == "worker" || s.Target.Type == "shared_worker" {
 		reqs = append(reqs, proto.RuntimeEvaluate{Expression: pagejs.Worker, Silent: true})
 	}
-	if p.instance.mayBeReused() {
+	if p.instance.LogsRequests() {
 		reqs = append(reqs, usage.Watch)
 	}
 	p.state.Lock()

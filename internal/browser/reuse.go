@@ -53,13 +53,11 @@ func (i *Instance) recycle() (why string) {
 	return i.pool.addSpare(spare{next, cmp.Or(traces.Origin, i.options.Origin)})
 }
 
-// mayBeReused is false for an instance whose further usage does not matter.
-func (i *Instance) mayBeReused() bool {
-	return i.contextID != "" && i.pool.whyNoReuse() == "" && i.usage.Traces().Doubt == ""
-}
-
 // LogsRequests reports whether [Instance.Usage] hears of every request of its pages.
-func (i *Instance) LogsRequests() bool { return i.mayBeReused() }
+// It stops once the instance cannot be reused, unless its requests are followed.
+func (i *Instance) LogsRequests() bool {
+	return i.contextID != "" && i.pool.whyNoReuse() == "" && i.usage.Listens()
+}
 
 func (p *Pool) whyNoReuse() string {
 	switch {

@@ -61,7 +61,7 @@ type requests struct {
 
 // heardNetwork decodes only the events that can change the verdict, since a page may make hundreds of requests.
 func (l *Log) heardNetwork(e *cdp.Event) {
-	if !strings.HasPrefix(e.Method, "Network.") || l.Traces().Doubt != "" {
+	if !strings.HasPrefix(e.Method, "Network.") || !l.Listens() {
 		return
 	}
 	var x exchange
@@ -100,6 +100,14 @@ func (l *Log) heardNetwork(e *cdp.Event) {
 func (l *Log) Follow(tell func(url string)) (stop func()) {
 	l.followers.Store(&tell, true)
 	return func() { l.followers.Delete(&tell) }
+}
+
+// Listens reports whether requests still matter: to the verdict, or to a follower.
+func (l *Log) Listens() bool {
+	for range l.followers.Range {
+		return true
+	}
+	return l.Traces().Doubt == ""
 }
 
 // requested tells the followers, and notes credentials, which the browser sends from then on without being asked.
