@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -84,10 +85,23 @@ func (r *reader) fail(err error) { r.err = cmp.Or(r.err, err) }
 func (r *reader) object(n node, what string) node {
 	n, err := r.files.deref(n)
 	r.fail(err)
-	if n.Kind() > jsonv.Null && n.Kind() != jsonv.Object {
-		r.fail(n.errorf("%s must be an object, not %s", what, kindOf(n.Value)))
+	return r.expect(n, what, jsonv.Object)
+}
+
+func (r *reader) expect(n node, what string, kind jsonv.Kind) node {
+	if !saysNothing(n.Value) && n.Kind() != kind {
+		r.fail(n.errorf("%s must be %s, not %s", what, withArticle(kind), kindOf(n.Value)))
 	}
 	return n
+}
+
+// flag reads a key that is true or false, and false if it is left out.
+func (r *reader) flag(holder node, key string) bool {
+	on, ok := truth(holder.Get(key))
+	if !ok {
+		r.expect(holder.get(key), strconv.Quote(key), jsonv.Bool)
+	}
+	return on
 }
 
 func readDocument(files *files, root *file, address *url.URL) (*document, error) {
@@ -170,9 +184,10 @@ func (r *reader) readResponses(top, op node, o *operation) {
 		if r.version == version20 && !n.Get("schema").IsZero() {
 			read.media = mediaOf(inherited("produces", top, op), r.schema(n.get("schema"), inResponse))
 		}
-		for _, header := range n.Get("headers").Members() {
+		headers := r.object(n.get("headers"), `"headers"`)
+		for _, header := range headers.Members() {
 			if !strings.EqualFold(header.Key, "Content-Type") {
-				read.headers = append(read.headers, r.readParameter(header.Key, "header", r.object(n.of(header.Value), "a header"), inResponse))
+				read.headers = append(read.headers, r.readParameter(header.Key, "header", r.object(headers.of(header.Value), "a header"), inResponse))
 			}
 		}
 		o.responses = append(o.responses, read)
@@ -225,13 +240,13 @@ func mediaOf(types node, s *schema) (media []medium) {
 func (r *reader) readRequest(top, item, op node, o *operation) {
 	var form []*parameter
 	for _, holder := range []node{item, op} { // the operation's replace the path's
-		for _, v := range holder.Get("parameters").Items() {
+		for _, v := range r.expect(holder.get("parameters"), `"parameters"`, jsonv.Array).Items() {
 			n := r.object(holder.of(v), "a parameter")
 			name, in := n.Get("name").Str(), n.Get("in").Str()
 			same := func(p *parameter) bool { return p.name == name && p.in == in }
 			switch {
 			case in == "body":
-				o.body = &payload{at: n, required: n.Get("required").Bool()}
+				o.body = &payload{at: n, required: r.flag(n, "required")}
 				o.body.media = mediaOf(inherited("consumes", top, op), r.schema(n.get("schema"), inRequest))
 			case in == "formData":
 				form = append(slices.DeleteFunc(form, same), r.readParameter(name, in, n, inRequest))
@@ -243,7 +258,7 @@ func (r *reader) readRequest(top, item, op node, o *operation) {
 	}
 	o.parameters = append(o.parameters, form...)
 	if body := r.object(op.get("requestBody"), `"requestBody"`); body.Kind() == jsonv.Object {
-		o.body = &payload{at: body, required: body.Get("required").Bool(), media: r.readContent(body, inRequest)}
+		o.body = &payload{at: body, required: r.flag(body, "required"), media: r.readContent(body, inRequest)}
 	}
 }
 

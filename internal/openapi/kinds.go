@@ -3,6 +3,7 @@ package openapi
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/seqtest/seqtest/internal/jsonv"
 )
@@ -16,11 +17,11 @@ func kindsTaken(keyword string) []jsonv.Kind {
 		return []jsonv.Kind{jsonv.Number}
 	case "exclusiveMinimum", "exclusiveMaximum":
 		return []jsonv.Kind{jsonv.Number, jsonv.Bool}
-	case "format", "pattern":
+	case "format", "pattern", "$ref":
 		return []jsonv.Kind{jsonv.String}
 	case "uniqueItems", "nullable", "x-nullable", "readOnly", "writeOnly":
 		return []jsonv.Kind{jsonv.Bool}
-	case "required": // a parameter of 2.0 is its own schema, and its "required" is about itself
+	case "required": // that of a property, or of a parameter of 2.0, may be about itself
 		return []jsonv.Kind{jsonv.Array, jsonv.Bool}
 	case "enum", "allOf", "anyOf", "oneOf", "prefixItems":
 		return []jsonv.Kind{jsonv.Array}
@@ -30,24 +31,63 @@ func kindsTaken(keyword string) []jsonv.Kind {
 	return nil
 }
 
-// keywordValue returns m's value, with a number in quotes read as that number where the keyword takes one.
+// keywordValue returns m's value, with a number or a boolean in quotes read as that where the keyword takes one.
 func keywordValue(m jsonv.Member) jsonv.Value {
-	if m.Value.Kind() != jsonv.String || !slices.Contains(kindsTaken(m.Key), jsonv.Number) {
+	if m.Value.Kind() != jsonv.String {
 		return m.Value
 	}
-	number, err := jsonv.Parse(m.Value.Str())
-	if err != nil || number.Kind() != jsonv.Number {
-		return m.Value
+	taken := kindsTaken(m.Key)
+	if on, ok := truth(m.Value); ok && slices.Contains(taken, jsonv.Bool) {
+		return jsonv.NewBool(on)
 	}
-	return number
+	if number, err := jsonv.Parse(m.Value.Str()); err == nil && number.Kind() == jsonv.Number && slices.Contains(taken, jsonv.Number) {
+		return number
+	}
+	return m.Value
 }
 
-// wrongKind says why a keyword cannot be applied, or returns "". Generators write null for one that is not set.
+// truth reads a boolean, which may be in quotes, or one of YAML 1.1's words.
+func truth(v jsonv.Value) (on, ok bool) {
+	if v.Kind() != jsonv.Bool && v.Kind() != jsonv.String {
+		return false, false
+	}
+	switch strings.ToLower(v.Text()) {
+	case "true", "yes", "on":
+		return true, true
+	case "false", "no", "off":
+		return false, true
+	}
+	return false, false
+}
+
+func isTrue(v jsonv.Value) bool {
+	on, _ := truth(v)
+	return on
+}
+
+// saysNothing reports whether v is left out or empty. Generators write null for what is not set, and PHP [] for {}.
+func saysNothing(v jsonv.Value) bool {
+	return v.Kind() <= jsonv.Null || (v.Kind() == jsonv.Array || v.Kind() == jsonv.Object) && v.Len() == 0
+}
+
+// wrongKind says why a keyword cannot be applied, or returns "".
 func wrongKind(m jsonv.Member) string {
 	taken := kindsTaken(m.Key)
-	v := keywordValue(m)
-	if taken == nil || v.Kind() == jsonv.Null || slices.Contains(taken, v.Kind()) {
-		return ""
+	switch v := keywordValue(m); {
+	case taken == nil || saysNothing(v):
+	case !slices.Contains(taken, v.Kind()):
+		return fmt.Sprintf("%q must be %s, not %s", m.Key, withArticle(taken[0]), kindOf(v))
+	case m.Key == "required" && v.Kind() == jsonv.Array && !listsNames(v):
+		return `"required" must be a list of names`
+	case m.Key == "dependentRequired" && slices.ContainsFunc(v.Members(), func(m jsonv.Member) bool { return !listsNames(m.Value) }):
+		return `"dependentRequired" must give a list of names for each property`
+	case v.Get("$ref").Kind() == jsonv.String:
+		return fmt.Sprintf("%q cannot be a reference", m.Key)
 	}
-	return fmt.Sprintf("%q must be %s, not %s", m.Key, withArticle(taken[0]), kindOf(v))
+	return ""
+}
+
+func listsNames(v jsonv.Value) bool {
+	nested := func(item jsonv.Value) bool { return item.Kind() == jsonv.Array || item.Kind() == jsonv.Object }
+	return saysNothing(v) || v.Kind() == jsonv.Array && !slices.ContainsFunc(v.Items(), nested)
 }

@@ -66,6 +66,9 @@ var broken = []struct{ name, text, says string }{
 	{"api.yaml", "swagger: 1.2", `"swagger" is 1.2, but only`},
 	{"api.yaml", "openapi: 3.1.0\npaths: {}", "api.yaml:2: it has no operations"},
 	{"api.yaml", "openapi: 3.1.0\npaths:\n /a:\n  get: [1]", "api.yaml:4: an operation must be an object, not an array"},
+	{"api.yaml", "openapi: 3.1.0\npaths:\n /a:\n  get: {parameters: {name: n}}", `api.yaml:4: "parameters" must be an array, not an object`},
+	{"api.yaml", "openapi: 3.1.0\npaths:\n /a:\n  get: {responses: {200: {headers: [a]}}}", `api.yaml:4: "headers" must be an object, not an array`},
+	{"api.yaml", "openapi: 3.1.0\npaths:\n /a:\n  put: {requestBody: {required: [a]}}", `api.yaml:4: "required" must be a boolean, not an array`},
 	{"api.yaml", answering("3.0.0", `{$ref: "#/s/Nte"}`, "s: {Note: {}}"), `api.yaml:7: $ref "#/s/Nte" leads to nothing; did you mean "Note"?`},
 	{"api.yaml", answering("3.0.0", `{$ref: "#/a"}`, `a: {$ref: "#/b"}`, `b: {$ref: "#/a"}`), "without end"},
 	{"api.yaml", answering("3.0.0", `{$ref: gone.yaml}`), `api.yaml:7: $ref "gone.yaml": `},
@@ -86,20 +89,52 @@ func TestABrokenDocumentIsRefusedWithItsPlace(t *testing.T) {
 
 func TestAKeywordOfTheWrongKindIsNeverDropped(t *testing.T) {
 	for schema, want := range map[string]string{
-		`{properties: {a: {maximum: "4.5"}}}`:           "body.a fails maximum",
-		`{properties: {b: {minLength: "2"}}}`:           "body.b fails minLength",
-		`{required: [a, 200]}`:                          "body[] is missing",
-		`{properties: {a: {maximum: n/a}}}`:             "body.a is unchecked",
-		`{properties: {a: {exclusiveMaximum: "true"}}}`: "body.a is unchecked",
-		`{properties: {b: {enum: "y, z"}}}`:             "body.b is unchecked",
-		`{properties: {b: {pattern: 12}}}`:              "body.b is unchecked",
-		`{required: c}`:                                 "body is unchecked",
-		`{properties: [{a: {type: string}}]}`:           "body is unchecked",
-		`{allOf: {properties: {a: {type: string}}}}`:    "body is unchecked",
+		`{properties: {a: {maximum: "4.5"}}}`:                       "body.a fails maximum",
+		`{properties: {b: {minLength: "2"}}}`:                       "body.b fails minLength",
+		`{required: [a, 200]}`:                                      "body[] is missing",
+		`{properties: {a: {maximum: n/a}}}`:                         "body.a is unchecked",
+		`{properties: {a: {maximum: 5, exclusiveMaximum: "true"}}}`: "body.a fails exclusiveMaximum",
+		`{properties: {a: {exclusiveMaximum: maybe}}}`:              "body.a is unchecked",
+		`{properties: {a: {writeOnly: yes}}}`:                       "body.a is unexpected",
+		`{properties: {a: {}}, additionalProperties: "false"}`:      "body.b is unexpected",
+		`{properties: {c: {required: true}}}`:                       "body.c is missing",
+		`{properties: {a: {$ref: 5}}}`:                              "body.a is unchecked",
+		`{properties: {$ref: "#/paths"}}`:                           "body is unchecked",
+		`{dependentRequired: {a: c}}`:                               "body is unchecked",
+		`{required: [[a, c]]}`:                                      "body is unchecked",
+		`{properties: {b: {enum: "y, z"}}}`:                         "body.b is unchecked",
+		`{properties: {b: {pattern: 12}}}`:                          "body.b is unchecked",
+		`{required: c}`:                                             "body is unchecked",
+		`{properties: [{a: {type: string}}]}`:                       "body is unchecked",
+		`{allOf: {properties: {a: {type: string}}}}`:                "body is unchecked",
 	} {
 		d := mustRead(t, "openapi: 3.0\npaths: {/a: {get: {responses: {200: {content: {application/json: {schema: "+schema+"}}}}}}}")
 		assert.Equal(t, []string{want}, names(d, exchange{url: "/a", body: `{"a": 5, "b": "x"}`}), schema)
 	}
+}
+
+func TestWhatGeneratorsWriteForNothingSaysNothing(t *testing.T) {
+	for _, schema := range []string{
+		`[]`, `{properties: []}`, `{required: {}}`, `{enum: {}}`, `{required: [a, null]}`, `{additionalProperties: []}`,
+		`{properties: {a: {nullable: "true", type: string}, c: {required: no}}}`,
+	} {
+		assert.Empty(t, names(mustRead(t, answering("3.0.0", schema)), exchange{body: `{"a": null}`}), schema)
+	}
+}
+
+func TestABooleanMayBeInQuotesOutsideASchemaToo(t *testing.T) {
+	d := mustRead(t, `openapi: 3.0
+paths:
+  /a:
+    parameters: {}
+    post:
+      parameters: [{name: n, in: query, required: yes}, {name: m, in: query, required: "false"}]
+      requestBody: {required: "true", content: {application/json: []}}
+      responses: {200: {content: [], headers: {X-Id: {required: "True"}}}}`)
+	assert.ElementsMatch(t, []string{"request.query.n is missing", "request.body is missing", "header.X-Id is missing"}, names(d, exchange{method: "POST"}))
+
+	d = mustRead(t, `{swagger: 2.0, paths: {/a: {get: {parameters: [{name: n, in: query, type: integer, required: no}], responses: {200: {}}}}}}`)
+	assert.Empty(t, names(d, exchange{url: "/a?n=1"}))
 }
 
 func TestFlawsThatNoExchangeMeetsAreLetBe(t *testing.T) {
@@ -122,7 +157,7 @@ paths:
                 required: true
                 properties:
                   a: {type: string, format: own, default: 5, minLength: null, enum: []}
-                  a: {type: integer, required: true}
+                  a: {type: integer}
                   b: {pattern: "("}
                   $ref: {type: string}
     put: {operationId: twice}

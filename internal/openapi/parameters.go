@@ -19,7 +19,7 @@ type parameter struct {
 }
 
 func (r *reader) readParameter(name, in string, n node, d direction) *parameter {
-	p := &parameter{name: name, in: in, at: n, required: n.Get("required").Bool(), allowEmpty: n.Get("allowEmptyValue").Bool()}
+	p := &parameter{name: name, in: in, at: n, required: r.flag(n, "required"), allowEmpty: r.flag(n, "allowEmptyValue")}
 	switch content := r.readContent(n, d); {
 	case len(content) > 0:
 		p.schema = content[0].schema

@@ -56,7 +56,7 @@ func (r *reader) reach(n node, keywords ...string) []node {
 }
 
 func (s *shape) flag(keyword string) bool {
-	return s != nil && slices.ContainsFunc(s.always, func(n node) bool { return n.Get(keyword).Bool() })
+	return s != nil && slices.ContainsFunc(s.always, func(n node) bool { return isTrue(n.Get(keyword)) })
 }
 
 // find returns the first value that any of the schemas has under the keys.

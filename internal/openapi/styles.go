@@ -9,8 +9,6 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
-
-	"github.com/seqtest/seqtest/internal/jsonv"
 )
 
 // A style is how a value is written as text. kin-openapi takes the text apart.
@@ -27,8 +25,8 @@ func styleOf(n node, in string) style {
 		openapi3.SerializationSpaceDelimited, openapi3.SerializationPipeDelimited, openapi3.SerializationDeepObject:
 		p.Style = name
 	}
-	if explode := n.Get("explode"); explode.Kind() == jsonv.Bool {
-		p.Explode = new(explode.Bool())
+	if explode, given := truth(n.Get("explode")); given {
+		p.Explode = &explode
 	}
 	method, err := p.SerializationMethod()
 	if err != nil { // formData, left over from version 2.0

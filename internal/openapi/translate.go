@@ -64,11 +64,11 @@ func object(key string, value jsonv.Value) jsonv.Value {
 
 // schema translates n. whole is the schema that has it under allOf, or nil.
 func (t translator) schema(n node, whole *shape) jsonv.Value {
-	switch n.Kind() {
-	case jsonv.Bool:
-		return n.Value
-	case jsonv.Object:
-	case jsonv.Null:
+	switch on, isBool := truth(n.Value); {
+	case isBool:
+		return jsonv.NewBool(on).At(n.Line(), n.Column())
+	case n.Kind() == jsonv.Object:
+	case saysNothing(n.Value):
 		return jsonv.NewBool(true)
 	default:
 		return flawed(n, "a schema must be an object, not "+kindOf(n.Value))
@@ -96,11 +96,12 @@ func (t translator) schema(n node, whole *shape) jsonv.Value {
 			}
 			out = t.keyword(out, n, m, whole)
 		}
+		out = t.require(out, n, whole)
 		out = setConstantsApart(out)
 		out = t.declareInherited(out, n)
 		out = t.discriminate(out, n)
 	}
-	if t.version != version31 && (n.Get("nullable").Bool() || n.Get("x-nullable").Bool()) {
+	if t.version != version31 && (isTrue(n.Get("nullable")) || isTrue(n.Get("x-nullable"))) {
 		return object("if", object("type", jsonv.NewString("null"))).With("else", out)
 	}
 	return out
@@ -162,7 +163,7 @@ func (t translator) keyword(out jsonv.Value, n node, m jsonv.Member, whole *shap
 		}
 		v = jsonv.NewObject(members...)
 	case "minimum", "maximum":
-		if exclusive := "exclusiveM" + m.Key[1:]; n.Get(exclusive).Bool() {
+		if exclusive := "exclusiveM" + m.Key[1:]; isTrue(n.Get(exclusive)) {
 			m.Key = exclusive
 		}
 		fallthrough
@@ -180,11 +181,6 @@ func (t translator) keyword(out jsonv.Value, n node, m jsonv.Member, whole *shap
 			return out
 		}
 		v = count(v.Num())
-	case "required":
-		present := slices.DeleteFunc(slices.Clone(v.Items()), func(name jsonv.Value) bool {
-			return t.leftOut(whole.property(name.Text()))
-		})
-		v = distinctNames(present)
 	case "properties", "patternProperties", "dependentSchemas":
 		var members []jsonv.Member
 		for _, p := range v.Members() {
@@ -218,6 +214,27 @@ func (t translator) keyword(out jsonv.Value, n node, m jsonv.Member, whole *shap
 		return out
 	}
 	return out.With(m.Key, v.At(m.Value.Line(), m.Value.Column()))
+}
+
+// require adds the names that n lists as required, and those of its properties that say so themselves, as older drafts did.
+func (t translator) require(out jsonv.Value, n node, whole *shape) jsonv.Value {
+	at := n.Get("required")
+	names := slices.Clone(at.Items())
+	for _, p := range n.Get("properties").Members() {
+		if own := p.Value.Get("required"); isTrue(own) {
+			if len(names) == 0 {
+				at = own
+			}
+			names = append(names, jsonv.NewString(p.Key).At(own.Line(), own.Column()))
+		}
+	}
+	names = slices.DeleteFunc(names, func(name jsonv.Value) bool {
+		return name.Kind() == jsonv.Null || t.leftOut(whole.property(name.Text()))
+	})
+	if len(names) == 0 {
+		return out
+	}
+	return out.With("required", distinctNames(names).At(at.Line(), at.Column()))
 }
 
 // count rounds down to one that the validator can hold.
