@@ -73,24 +73,28 @@
   const ctx = {};
   const shared = new Map(); // each key's JSON as the run has it
   const unreadGetters = new Map();
-  const receive = (names) => {
-    for (const key of parse(names)) {
-      let value;
-      const get = () => {
-        if (unreadGetters.delete(key)) {
-          value = parse(host.Variable(key));
-          shared.set(key, stringify(value));
-          watchVariables({[key]: value});
-        }
-        return value;
-      };
-      const set = (next) => {
-        unreadGetters.delete(key);
-        value = next;
-      };
-      Object.defineProperty(ctx, key, {get, set, enumerable: true, configurable: true});
-      unreadGetters.set(key, get);
-      shared.set(key, 'unread');
+  const define = (owner, key, value) => Reflect.defineProperty(owner, key, {value, writable: true, enumerable: true, configurable: true});
+  const accept = (key, value) => {
+    unreadGetters.delete(key);
+    shared.set(key, stringify(value));
+    watchVariables({[key]: value});
+    define(ctx, key, value);
+  };
+  const receiveWhenRead = (key) => {
+    let value;
+    const get = () => {
+      if (value === undefined) value = parse(host.Variable(key));
+      if (unreadGetters.get(key) === get && isUnread(key)) accept(key, value);
+      return value;
+    };
+    Object.defineProperty(ctx, key, {get, set(next) { define(this, key, next); }, enumerable: true, configurable: true});
+    unreadGetters.set(key, get);
+    shared.set(key, 'unread');
+  };
+  const receive = (offered) => {
+    for (const [key, value] of parse(offered)) {
+      if (value === undefined) receiveWhenRead(key);
+      else accept(key, value);
     }
   };
   const isUnread = (key) => unreadGetters.has(key) && Object.getOwnPropertyDescriptor(ctx, key)?.get === unreadGetters.get(key);

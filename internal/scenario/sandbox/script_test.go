@@ -89,7 +89,7 @@ func TestSCN4_CtxIsKeptEvenAfterAFailure(t *testing.T) {
 	assert.Equal(t, []string{`id {"id":7}`}, p.logs)
 }
 
-func TestAVariableThatWasNotReadCanBeKeptSetOrDeleted(t *testing.T) {
+func TestAVariableCanBeKeptSetOrDeleted(t *testing.T) {
 	for source, want := range map[string]string{
 		`ctx.a = Object.keys(ctx)`:    `{"old":1,"a":["old"]}`,
 		`ctx.a = {...ctx}`:            `{"old":1,"a":{"old":1}}`,
@@ -102,6 +102,36 @@ func TestAVariableThatWasNotReadCanBeKeptSetOrDeleted(t *testing.T) {
 		p := play(t.Context(), source)
 		require.NoError(t, p.err, source)
 		assert.Equal(t, want, p.vars.Snapshot().String(), source)
+	}
+}
+
+func TestAVariableIsAnOrdinaryPropertyWhateverItsSize(t *testing.T) {
+	for _, size := range []int{1, 1 << 20} {
+		for _, source := range []string{
+			`const heir = Object.create(ctx); heir.a = 2; assert.equal(heir.a, 2); return ctx.a.n`,
+			`Object.freeze(ctx); try { ctx.a = 2 } catch {} return ctx.a.n`,
+			`ctx.a.n; return Object.getOwnPropertyDescriptor(ctx, 'a').value.n`,
+			`const kept = ctx.a; ctx.a = 2; ctx.a = kept; return {...ctx}.a.n`,
+			`ctx.a.n = 0; ctx.a.n++; return ctx.a.n`,
+		} {
+			vars := interp.NewStore()
+			vars.Set("a", jsonv.NewObject().With("n", jsonv.NewInt(1)).With("text", jsonv.NewString(strings.Repeat("x", size))))
+			outcome, err := sandbox.Run(t.Context(), sandbox.Script{Source: source, Vars: vars})
+			require.NoError(t, err, source)
+			assert.Equal(t, "1", outcome.Value.String(), source)
+			after, _ := vars.Get("a")
+			assert.Equal(t, "1", after.Get("n").String(), source)
+		}
+	}
+}
+
+func TestALargeVariableThatWasNotReadCanBeSetOrDeleted(t *testing.T) {
+	for source, want := range map[string]string{`ctx.a = 2`: `{"a":2}`, `delete ctx.a`: `{}`, `ctx.a = ctx.a.length`: `{"a":1048576}`} {
+		vars := interp.NewStore()
+		vars.Set("a", jsonv.NewString(strings.Repeat("x", 1<<20)))
+		_, err := sandbox.Run(t.Context(), sandbox.Script{Source: source, Vars: vars})
+		require.NoError(t, err, source)
+		assert.Equal(t, want, vars.Snapshot().Head(100), source)
 	}
 }
 
