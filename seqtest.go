@@ -29,7 +29,7 @@ import (
 // leaves none. Run then returns, as it does when -run or a shard leaves none, and
 // t ends as skipped unless it runs something else. A rerun line that runs nothing fails t.
 //
-// SIGINT, SIGTERM and SIGHUP stop the sequences. Once their teardown has run and the reports
+// SIGINT and SIGTERM stop the sequences. Once their teardown has run and the reports
 // are written, the signal is raised again, and ends the process unless that has a handler for it.
 func Run(t *testing.T, opts Options) {
 	t.Helper()
