@@ -169,7 +169,8 @@ func TestSecretIsPaintedOverWhereverThePageIsDrawn(t *testing.T) {
 
 func TestSecretIsPaintedOverOnADenseScreen(t *testing.T) {
 	env := newEnv(t, runner.Options{})
-	env.Page("/dense", showing(red+`<p style="margin: 200px"><span style="color: blue">Your token is</span> SECRET</p><p style="width: 1500px">`, token))
+	env.Page("/dense", showing(red+`<div style="width: 1500.67px; height: 60000px"></div>
+		<p style="margin: 200px"><span style="color: blue">Your token is</span> SECRET</p><script>scrollTo(0, 1e6)</script>`, token))
 	out := env.Run(t, runtest.Case{Options: withToken(token), Steps: []string{
 		knowToken,
 		`launchChrome "reference": "dense", "url": "$URL/dense", "chromeArgs": ["--force-device-scale-factor=1.5"]`,

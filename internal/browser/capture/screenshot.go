@@ -58,6 +58,15 @@ type metrics struct {
 	CSSContentSize    struct{ Width, Height float64 }
 	CSSVisualViewport struct{ PageX, PageY, ClientWidth, ClientHeight, Scale float64 }
 	CSSLayoutViewport struct{ ClientWidth, ClientHeight float64 }
+	VisualViewport    struct{ ClientWidth float64 } // in the layout's pixels
+}
+
+// zoom returns how many of the layout's pixels make a CSS pixel: more than one on a dense screen or in a zoomed tab.
+func (m metrics) zoom() float64 {
+	if m.VisualViewport.ClientWidth == 0 || m.CSSVisualViewport.ClientWidth == 0 {
+		return 1
+	}
+	return m.VisualViewport.ClientWidth / m.CSSVisualViewport.ClientWidth
 }
 
 // shotArea returns the part of the page to capture, and whether it reaches beyond the viewport.
@@ -140,6 +149,6 @@ func MayShowSecret(ctx context.Context, p *browser.Page, secrets *secret.Masker)
 	if secrets = withCookies(ctx, p, secrets); secrets.Empty() {
 		return false
 	}
-	text, err := textmap.NewReader(p).Read(ctx, 0)
+	text, err := textmap.NewReader(p).Read(ctx, 1)
 	return err != nil || len(text.Places(secrets)) > 0
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -94,8 +95,12 @@ func (s *survey) read(ctx context.Context) {
 	if l.unread = s.page.Session().Call(ctx, proto.PageGetLayoutMetrics{}, &m); l.unread != nil {
 		return
 	}
+	if m.VisualViewport.ClientWidth == 0 && s.screen.PixelRatio != 1 {
+		l.unread = errors.New("the browser does not say how far the page is zoomed")
+		return
+	}
 	now := reading{area: s.area(m), scale: m.CSSVisualViewport.Scale * s.screen.PixelRatio}
-	if now.text, l.unread = s.reader.Read(ctx, m.CSSContentSize.Width); l.unread != nil {
+	if now.text, l.unread = s.reader.Read(ctx, m.zoom()); l.unread != nil {
 		return
 	}
 	now.text.Crop(now.area)

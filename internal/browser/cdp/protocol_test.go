@@ -28,6 +28,7 @@ var stillUsed = map[string]string{
 	"debug/debugger.go: Runtime.addBinding.executionContextId":                "likewise",
 	"network/throttle.go: Network.emulateNetworkConditionsByRule.offline":     "not a use: the field is that of a rule",
 	"storage/cookies.go: Network.setCookie.success":                           "taken as true where it is missing",
+	"capture/screenshot.go: Page.getLayoutMetrics.visualViewport":             "nothing else gives the layout's exact zoom; where it is missing, a dense screen's picture is withheld",
 	"emulation/hints.go: Emulation.UserAgentMetadata.fullVersion":             "nothing else sets a page's uaFullVersion",
 }
 

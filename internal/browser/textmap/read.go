@@ -25,18 +25,14 @@ func NewReader(page *browser.Page) *Reader {
 	return &Reader{page, map[*cdp.Session]bool{}, map[excerpt]Rect{}}
 }
 
-// Read returns the page's text, placed in CSS pixels if it is given the content's width in them. It runs no script.
-func (r *Reader) Read(ctx context.Context, cssWidth float64) (*Map, error) {
+// Read returns the page's text, given how many of the layout's pixels make a CSS pixel. It runs no script.
+func (r *Reader) Read(ctx context.Context, zoom float64) (*Map, error) {
 	s := r.page.Session()
 	top, err := readDocument(ctx, s)
 	if err != nil {
 		return nil, err
 	}
 	w := walk{Reader: r, found: &Map{narrowed: r.narrowed}}
-	zoom := 1.0 // how many of the layout's pixels make a CSS pixel: more on a dense screen or in a zoomed tab
-	if cssWidth > 0 && top.width > 0 {
-		zoom = top.width / cssWidth
-	}
 	toCSS := func(box Rect) Rect { return Rect{box.Left / zoom, box.Top / zoom, box.Right / zoom, box.Bottom / zoom} }
 	w.visit(ctx, top.root, setting{view: &view{session: s, place: toCSS, clip: everywhere}, clip: everywhere})
 	return w.found, context.Cause(ctx)

@@ -37,7 +37,7 @@ type column struct{ Index, Value []int }
 type snapshot struct {
 	Strings   []string
 	Documents []struct {
-		ScrollOffsetX, ScrollOffsetY, ContentWidth float64
+		ScrollOffsetX, ScrollOffsetY float64
 
 		Nodes struct {
 			ParentIndex, NodeName, NodeValue, BackendNodeID []int
@@ -60,8 +60,7 @@ type snapshot struct {
 // A document is one of a snapshot, as a tree.
 type document struct {
 	root     *node
-	viewport Rect    // the part that is scrolled to
-	width    float64 // of all its content
+	viewport Rect // the part that is scrolled to
 }
 
 // A node is one of the tree as it is drawn. Its boxes are in its own document, in the layout's pixels.
@@ -155,8 +154,7 @@ func (s *snapshot) build(documents []document, index int) {
 		texts[at].lines = append(texts[at].lines, line{span{boxes.Start[i], boxes.Start[i] + boxes.Length[i]}, rectOf(boxes.Bounds[i])})
 	}
 	root := &nodes[0]
-	viewport := rectOf([4]float64{from.ScrollOffsetX, from.ScrollOffsetY, root.box.width(), root.box.height()})
-	documents[index] = document{root, viewport, from.ContentWidth}
+	documents[index] = document{root, rectOf([4]float64{from.ScrollOffsetX, from.ScrollOffsetY, root.box.width(), root.box.height()})}
 }
 
 // nodes returns those of a document, without their layout. The first is the root.
