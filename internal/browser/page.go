@@ -147,7 +147,8 @@ func (p *Page) setUp(s *cdp.Session) error {
 	for _, f := range p.enabledFeatures() {
 		reqs = append(reqs, f.Setup(s)...)
 	}
-	reqs = append(reqs, cdp.AutoAttach("iframe", "worker", "service_worker"), proto.RuntimeRunIfWaitingForDebugger{})
+	// A worklet is held even if it is not asked for, and would never start.
+	reqs = append(reqs, cdp.AutoAttach("iframe", "worker", "service_worker", "worklet"), proto.RuntimeRunIfWaitingForDebugger{})
 	var replies []*cdp.Reply
 	for _, req := range reqs {
 		replies = append(replies, s.Start(req))

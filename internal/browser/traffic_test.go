@@ -57,6 +57,31 @@ func TestOfflineHoldsInFramesAndWorkers(t *testing.T) {
 	})
 }
 
+func TestWorkletsStart(t *testing.T) {
+	s := newSite(t)
+	s.serve("/paint.js", "text/javascript", `registerPaint('plain', class { paint() {} })`)
+	s.serve("/audio.js", "text/javascript", `registerProcessor('greeter', class extends AudioWorkletProcessor {
+		constructor() { super(); this.port.postMessage('hello') }
+		process() { return false }
+	})`)
+	s.serve("/worklets", "text/html", `<script>
+		const greeting = async () => {
+			const audio = new AudioContext();
+			await Promise.all([CSS.paintWorklet.addModule('/paint.js'), audio.audioWorklet.addModule('/audio.js')]);
+			return new Promise((done) => { new AudioWorkletNode(audio, 'greeter').port.onmessage = (e) => done(e.data) });
+		};
+	</script>`)
+	browser.EachBrowser(t, func(t *testing.T, pool *browser.Pool) {
+		page := newTab(t, pool, browser.InstanceOptions{})
+		require.NoError(t, network.SetConditions(t.Context(), page, network.Conditions{}))
+		for range 2 {
+			open(t, page, s.url+"/worklets")
+			assert.Equal(t, `"hello"`, browser.Evaluate(t, page, `greeting()`))
+			require.NoError(t, network.SetConditions(t.Context(), page, network.Conditions{}))
+		}
+	})
+}
+
 func TestAnInterceptorSeesLargeAndBinaryBodies(t *testing.T) {
 	s := newSite(t)
 	s.HandleFunc("/sink", func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body) })
