@@ -18,6 +18,11 @@ for (const name of ['geolocation', 'mediaDevices', 'credentials', 'login', 'usb'
   wrapGetter(Navigator.prototype, name, doubt('navigator.' + name));
 }
 
+// The browser announces nothing that WebRTC sends.
+for (const name of ['setLocalDescription', 'setRemoteDescription']) {
+  wrap(window.RTCPeerConnection?.prototype, name, (call, self, args) => { signal('unlogged', 'WebRTC'); return Reflect.apply(call, self, args); });
+}
+
 // Session storage can be wiped, but only at a cost that most pages need not pay.
 let usedSession = false;
 wrapGetter(window, 'sessionStorage', (get, self, args) => {

@@ -24,7 +24,7 @@ func Watch(instance *browser.Instance, l Listener) (stop func()) {
 	}
 	stopRequests := instance.Usage().Follow(l.Reaches)
 	stopEvents := instance.Listen(func(_ *browser.Page, s *cdp.Session, e *cdp.Event) {
-		if s != nil && !s.HasDocument() {
+		if s != nil && !s.HasDocument() || e.Method == "seqtest.unlogged" {
 			l.MayLeave()
 		}
 		if url := urlOf(e); url != "" {
