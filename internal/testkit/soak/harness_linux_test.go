@@ -11,11 +11,13 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -129,8 +131,16 @@ type child struct {
 func (p project) start(t *testing.T, program string, args ...string) *child {
 	c := &child{Cmd: exec.CommandContext(t.Context(), program, args...), project: p}
 	c.Dir, c.Env, c.Stdout, c.Stderr = p.dir, append(os.Environ(), "TMPDIR="+p.temp, "GITHUB_ACTIONS="), &c.output, &c.output
-	require.NoError(t, c.Start())
+	c.start(t)
 	return c
+}
+
+func (c *child) start(t *testing.T) {
+	// A signal that this process ignores, as under nohup, would be ignored by the child too, unless it has a handler here.
+	inherited := make(chan os.Signal, 1)
+	signal.Notify(inherited, syscall.SIGINT, syscall.SIGHUP)
+	defer signal.Stop(inherited)
+	require.NoError(t, c.Start())
 }
 
 func (p project) run(t *testing.T, a *app, args ...string) *child {

@@ -77,11 +77,6 @@ func ignoring(name string, cmd *exec.Cmd) *exec.Cmd {
 
 // launch starts cmd in a process group of its own, as a shell starts a job.
 func (p project) launch(t *testing.T, a *app, cmd *exec.Cmd) *child {
-	// A signal that this process ignores would be ignored by the child too, unless it has a handler here.
-	inherited := make(chan os.Signal, 1)
-	signal.Notify(inherited, syscall.SIGINT, syscall.SIGHUP)
-	defer signal.Stop(inherited)
-
 	c := &child{Cmd: cmd, project: p}
 	c.Dir = p.dir
 	c.Env = append(os.Environ(), "TMPDIR="+p.temp, "GITHUB_ACTIONS=", appVariable+"="+a.url)
@@ -90,7 +85,7 @@ func (p project) launch(t *testing.T, a *app, cmd *exec.Cmd) *child {
 		c.Stdout = &c.output
 	}
 	c.Stderr = c.Stdout
-	require.NoError(t, c.Start())
+	c.start(t)
 	return c
 }
 
