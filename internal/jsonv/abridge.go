@@ -20,22 +20,22 @@ func (v Value) Abridged() Value {
 	switch {
 	case !v.mayAbridge():
 		return v
-	case v.large != nil || v.kind == String:
+	case v.held().large != nil || v.kind == String:
 		return v.first(new(maxShown))
 	}
-	out := Value{kind: v.kind}
-	for _, item := range v.items {
+	var out contents
+	for _, item := range v.held().items {
 		out.items = append(out.items, item.Abridged())
 	}
-	for _, m := range v.members {
+	for _, m := range v.held().members {
 		out.members = append(out.members, Member{m.Key, m.Value.Abridged()})
 	}
-	return out
+	return Value{kind: v.kind}.holding(out)
 }
 
 func (v Value) mayAbridge() bool {
-	return v.large != nil || v.isLongText() || slices.ContainsFunc(v.items, Value.mayAbridge) ||
-		slices.ContainsFunc(v.members, func(m Member) bool { return m.Value.mayAbridge() })
+	return v.held().large != nil || v.isLongText() || slices.ContainsFunc(v.held().items, Value.mayAbridge) ||
+		slices.ContainsFunc(v.held().members, func(m Member) bool { return m.Value.mayAbridge() })
 }
 
 func (v Value) isLongText() bool { return v.kind == String && len(v.text) > maxShownText }
@@ -45,7 +45,7 @@ func (v Value) lead() string {
 	switch {
 	case v.isLongText():
 		return fmt.Sprintf("the start of %d bytes: ", len(v.text))
-	case v.large != nil && v.Len() > maxShown:
+	case v.held().large != nil && v.Len() > maxShown:
 		return fmt.Sprintf("the start of %d entries: ", v.Len())
 	}
 	return ""
@@ -62,7 +62,7 @@ func (v Value) first(room *int) Value {
 		return v
 	}
 	more := func(i int) Value { return NewString(fmt.Sprintf("… %d more", v.Len()-i)) }
-	out := Value{kind: v.kind}
+	var out contents
 	for i, item := range v.EachItem() {
 		if *room <= 0 {
 			out.items = append(out.items, more(i))
@@ -77,5 +77,5 @@ func (v Value) first(room *int) Value {
 		}
 		out.members = append(out.members, Member{m.Key, m.Value.first(room)})
 	}
-	return out
+	return Value{kind: v.kind}.holding(out)
 }

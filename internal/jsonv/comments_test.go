@@ -208,7 +208,7 @@ func edit(r *rand.Rand, v Value) Value {
 	case v.kind != Array:
 		return novel
 	}
-	items := slices.Clone(v.items)
+	items := slices.Clone(v.held().items)
 	switch {
 	case at == len(items) || choice == 0:
 		items = slices.Insert(items, at, novel)

@@ -21,7 +21,7 @@ const (
 func ParseData(text string) (Value, error) { return parseData(text, 0) }
 
 // NewText returns a string that is parsed at most once, however often [Value.Parsed] is called.
-func NewText(s string) Value { return Value{kind: String, text: s, inner: &inner{}} }
+func NewText(s string) Value { return Value{kind: String, text: s}.holding(contents{inner: &inner{}}) }
 
 // inner is the JSON in a string.
 type inner struct {
@@ -33,7 +33,7 @@ type inner struct {
 
 // Parsed returns the JSON in a string, as [ParseData] does.
 func (v Value) Parsed() (Value, error) {
-	in := v.inner
+	in := v.held().inner
 	if in == nil {
 		return parseData(v.Str(), maxEncodings)
 	}
@@ -102,9 +102,9 @@ func (d *document) index(p *parser, depth int) (err error) {
 		return err
 	}
 	if v.kind >= Array {
-		v.large = &large{entries: d.listAt(start, count, v.kind)}
+		v = v.holding(contents{large: &large{entries: d.listAt(start, count, v.kind)}})
 	} else if v.kind == String && d.encodings+1 < maxEncodings {
-		v.inner = &inner{encodings: d.encodings + 1}
+		v = v.holding(contents{inner: &inner{encodings: d.encodings + 1}})
 	}
 	d.parts[uint32(start)] = &part{v, p.pos}
 	return nil

@@ -26,10 +26,10 @@ type entries interface {
 
 // Len returns how many items an array has, or members an object.
 func (v Value) Len() int {
-	if v.large != nil {
-		return v.large.entries.len()
+	if v.held().large != nil {
+		return v.held().large.entries.len()
 	}
-	return len(v.items) + len(v.members)
+	return len(v.held().items) + len(v.held().members)
 }
 
 // Item returns an array's item, or undefined if it has none there.
@@ -37,10 +37,10 @@ func (v Value) Item(i int) Value {
 	switch {
 	case v.kind != Array || i < 0 || i >= v.Len():
 		return Value{}
-	case v.large != nil:
-		return v.large.entries.at(i).Value
+	case v.held().large != nil:
+		return v.held().large.entries.at(i).Value
 	}
-	return v.items[i]
+	return v.held().items[i]
 }
 
 // EachItem yields an array's items, and nothing for any other kind.
@@ -66,21 +66,21 @@ func (v Value) EachMember() iter.Seq2[int, Member] {
 }
 
 func (v Value) member(i int) Member {
-	if v.large != nil {
-		return v.large.entries.at(i)
+	if v.held().large != nil {
+		return v.held().large.entries.at(i)
 	}
-	return v.members[i]
+	return v.held().members[i]
 }
 
 // IsLarge reports whether v is an array or object whose entries are made as they are asked for.
-func (v Value) IsLarge() bool { return v.large != nil }
+func (v Value) IsLarge() bool { return v.held().large != nil }
 
 // unfolded returns v with its own entries made.
 func (v Value) unfolded() Value {
-	if v.large == nil {
+	if v.held().large == nil {
 		return v
 	}
-	out := Value{kind: v.kind, line: v.line, col: v.col}
+	var out contents
 	if v.kind == Array {
 		out.items = make([]Value, v.Len())
 	} else {
@@ -92,26 +92,26 @@ func (v Value) unfolded() Value {
 	for i, m := range v.EachMember() {
 		out.members[i] = m
 	}
-	return out
+	return Value{kind: v.kind, line: v.line, col: v.col}.holding(out)
 }
 
 // MapItems returns the array of what change gives for each item of v, or else its first error.
 // The result for a large array holds no item, and calls change again for each that is read.
 func (v Value) MapItems(change func(i int, item Value) (Value, error)) (Value, error) {
-	items := slices.Clone(v.items)
+	items := slices.Clone(v.held().items)
 	for i, item := range v.EachItem() {
 		changed, err := change(i, item)
 		if err != nil {
 			return Value{}, err
 		}
-		if v.large == nil {
+		if v.held().large == nil {
 			items[i] = changed
 		}
 	}
-	if v.large == nil {
+	if v.held().large == nil {
 		return NewArray(items...), nil
 	}
-	return Value{kind: Array, large: &large{entries: mapped{v, change}}}, nil
+	return Value{kind: Array}.holding(contents{large: &large{entries: mapped{v, change}}}), nil
 }
 
 type mapped struct {
@@ -130,7 +130,7 @@ func (m mapped) at(i int) Member {
 // Derive returns what search finds in v. A large value remembers that under a name, so that a loop searches it once.
 func (v Value) Derive(name string, search func() (Value, error)) (Value, error) {
 	const most = 32
-	l := v.large
+	l := v.held().large
 	if l == nil {
 		return search()
 	}
@@ -165,7 +165,7 @@ const (
 func (v Value) HoldsOver(count int) bool { return v.roomAfter(count, false) < 0 }
 
 func (v Value) roomAfter(room int, inLarge bool) int {
-	if inLarge = inLarge || v.large != nil; inLarge {
+	if inLarge = inLarge || v.held().large != nil; inLarge {
 		room -= v.Len()
 	}
 	for i := 0; i < v.Len() && room >= 0; i++ {

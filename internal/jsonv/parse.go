@@ -3,6 +3,7 @@ package jsonv
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -169,17 +170,17 @@ func (p *parser) list(end string, entry func() error) error {
 }
 
 func (p *parser) array(depth int) (Value, error) {
-	v := Value{kind: Array}
+	var items []Value
 	err := p.list("]", func() error {
 		item, err := p.value(depth)
-		v.items = append(v.items, item)
+		items = append(items, item)
 		return err
 	})
-	return v, err
+	return NewArray(tight(items)...), err
 }
 
 func (p *parser) object(depth int) (Value, error) {
-	v := Value{kind: Object}
+	var members []Member
 	seen := map[string]int{}
 	err := p.list("}", func() error {
 		p.skipSpace()
@@ -191,16 +192,24 @@ func (p *parser) object(depth int) (Value, error) {
 		value, err := p.value(depth)
 		switch i, repeated := seen[key]; {
 		case !repeated:
-			seen[key] = len(v.members)
-			v.members = append(v.members, Member{key, value})
+			seen[key] = len(members)
+			members = append(members, Member{key, value})
 		case p.strict:
-			return at.errorf("key %q is repeated; it is also on line %d", key, v.members[i].Value.line)
+			return at.errorf("key %q is repeated; it is also on line %d", key, members[i].Value.line)
 		default:
-			v.members[i].Value = value
+			members[i].Value = value
 		}
 		return err
 	})
-	return v, err
+	return NewObject(tight(members)...), err
+}
+
+// tight returns a list without the room that appending left, since a suite keeps what it has parsed.
+func tight[T any](list []T) []T {
+	if len(list) == cap(list) {
+		return list
+	}
+	return slices.Clone(list)
 }
 
 // key reads a member's key and the colon after it.

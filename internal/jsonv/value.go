@@ -33,11 +33,34 @@ func (k Kind) String() string {
 type Value struct {
 	kind      Kind
 	line, col int32
-	text      string // a string's content, the canonical spelling of a number or boolean, or an object's source
-	items     []Value
-	members   []Member
-	large     *large // in place of items or members
-	inner     *inner // the JSON in a string, if that is remembered
+	text      string    // a string's content, the canonical spelling of a number or boolean, or an object's source
+	contents  *contents // nil for most values, which keeps them small
+}
+
+// contents are what a value holds besides its text. Values share them, so they never change.
+type contents struct {
+	items   []Value
+	members []Member
+	large   *large // in place of items or members
+	inner   *inner // the JSON in a string, if that is remembered
+}
+
+var noContents contents
+
+func (v Value) held() *contents {
+	if v.contents == nil {
+		return &noContents
+	}
+	return v.contents
+}
+
+// holding returns v with other contents.
+func (v Value) holding(c contents) Value {
+	v.contents = nil
+	if c.items != nil || c.members != nil || c.large != nil || c.inner != nil {
+		v.contents = new(c)
+	}
+	return v
 }
 
 // A Member is one key of an object, with its value.
@@ -78,10 +101,12 @@ func NewNumber(f float64) Value {
 }
 
 // NewArray returns an array.
-func NewArray(items ...Value) Value { return Value{kind: Array, items: items} }
+func NewArray(items ...Value) Value { return Value{kind: Array}.holding(contents{items: items}) }
 
 // NewObject returns an object with its keys in the order given.
-func NewObject(members ...Member) Value { return Value{kind: Object, members: members} }
+func NewObject(members ...Member) Value {
+	return Value{kind: Object}.holding(contents{members: members})
+}
 
 // Of converts a Go value by the rules of encoding/json.
 func Of(v any) (Value, error) {
@@ -135,18 +160,18 @@ func (v Value) Bool() bool { return v.kind == Bool && v.text == "true" }
 
 // Items returns an array's items. The caller must not change them. For an app's data, see [Value.EachItem].
 func (v Value) Items() []Value {
-	if v.kind == Array && v.large != nil {
-		return v.unfolded().items
+	if v.kind == Array && v.held().large != nil {
+		return v.unfolded().held().items
 	}
-	return v.items
+	return v.held().items
 }
 
 // Members returns an object's members in order. The caller must not change them. For an app's data, see [Value.EachMember].
 func (v Value) Members() []Member {
-	if v.kind == Object && v.large != nil {
-		return v.unfolded().members
+	if v.kind == Object && v.held().large != nil {
+		return v.unfolded().held().members
 	}
-	return v.members
+	return v.held().members
 }
 
 // Lookup returns the value of an object's key, and whether the key is there.
@@ -165,11 +190,11 @@ func (v Value) Get(key string) Value {
 
 // Index returns the place of a key among an object's members, or -1.
 func (v Value) Index(key string) int {
-	if v.kind == Object && v.large != nil {
-		return v.large.entries.find(key)
+	if v.kind == Object && v.held().large != nil {
+		return v.held().large.entries.find(key)
 	}
-	for i := range v.members {
-		if v.members[i].Key == key {
+	for i := range v.held().members {
+		if v.held().members[i].Key == key {
 			return i
 		}
 	}
@@ -179,20 +204,20 @@ func (v Value) Index(key string) int {
 // With returns a copy of the object v in which key has the given value. A new
 // key goes last. Any other kind counts as an empty object.
 func (v Value) With(key string, value Value) Value {
-	v = Value{kind: Object, line: v.line, col: v.col, text: v.source(), members: slices.Clone(v.Members())}
+	members := slices.Clone(v.Members())
 	if i := v.Index(key); i >= 0 {
-		v.members[i].Value = value
+		members[i].Value = value
 	} else {
-		v.members = append(v.members, Member{key, value})
+		members = append(members, Member{key, value})
 	}
-	return v
+	return Value{kind: Object, line: v.line, col: v.col, text: v.source()}.holding(contents{members: members})
 }
 
 // Without returns a copy of the object v that lacks key.
 func (v Value) Without(key string) Value {
 	if i := v.Index(key); i >= 0 {
 		v = v.unfolded()
-		v.members = slices.Delete(slices.Clone(v.members), i, i+1)
+		v = v.holding(contents{members: slices.Delete(slices.Clone(v.held().members), i, i+1)})
 	}
 	return v
 }
@@ -208,15 +233,17 @@ func (v Value) MapStrings(replace func(s Value) (Value, error)) (Value, error) {
 		out.line, out.col = v.line, v.col
 		return out, err
 	case Array:
-		v.items = slices.Clone(v.items)
-		for i := 0; i < len(v.items) && err == nil; i++ {
-			v.items[i], err = v.items[i].MapStrings(replace)
+		items := slices.Clone(v.held().items)
+		for i := 0; i < len(items) && err == nil; i++ {
+			items[i], err = items[i].MapStrings(replace)
 		}
+		v = v.holding(contents{items: items})
 	case Object:
-		v.members = slices.Clone(v.members)
-		for i := 0; i < len(v.members) && err == nil; i++ {
-			v.members[i].Value, err = v.members[i].Value.MapStrings(replace)
+		members := slices.Clone(v.held().members)
+		for i := 0; i < len(members) && err == nil; i++ {
+			members[i].Value, err = members[i].Value.MapStrings(replace)
 		}
+		v = v.holding(contents{members: members})
 	}
 	return v, err
 }
@@ -246,15 +273,15 @@ func Equal(a, b Value) bool {
 	switch {
 	case a.kind < Array:
 		return true
-	case b.large != nil:
-		return a.large == b.large || equalsLarge(a, b)
-	case a.large != nil:
+	case b.held().large != nil:
+		return a.held().large == b.held().large || equalsLarge(a, b)
+	case a.held().large != nil:
 		return equalsLarge(b, a)
 	}
 	byKey := func(x, y Member) int { return strings.Compare(x.Key, y.Key) }
-	return slices.EqualFunc(a.items, b.items, Equal) && slices.EqualFunc(
-		slices.SortedFunc(slices.Values(a.members), byKey),
-		slices.SortedFunc(slices.Values(b.members), byKey),
+	return slices.EqualFunc(a.held().items, b.held().items, Equal) && slices.EqualFunc(
+		slices.SortedFunc(slices.Values(a.held().members), byKey),
+		slices.SortedFunc(slices.Values(b.held().members), byKey),
 		func(x, y Member) bool { return x.Key == y.Key && Equal(x.Value, y.Value) })
 }
 
