@@ -18,10 +18,11 @@ import (
 // WriteResults streams a suite to w as the JSON of the results file.
 func WriteResults(w io.Writer, suite *result.Suite) error {
 	out := stream{w: w}
+	var b bytes.Buffer
+	enc := json.NewEncoder(&b)
+	enc.SetEscapeHTML(false)
 	encode := func(v any, margin string) string {
-		var b bytes.Buffer
-		enc := json.NewEncoder(&b)
-		enc.SetEscapeHTML(false)
+		b.Reset()
 		enc.SetIndent(margin, "  ")
 		out.err = cmp.Or(out.err, enc.Encode(v))
 		return strings.TrimSuffix(b.String(), "\n")
@@ -41,7 +42,8 @@ func WriteResults(w io.Writer, suite *result.Suite) error {
 		if seq.TeardownErrors == nil {
 			seq.TeardownErrors = []string{}
 		}
-		out.print(separator + encode(&seq, "    "))
+		out.print(separator)
+		out.print(encode(&seq, "    "))
 		separator = ",\n    "
 	}
 	out.print("\n  ]\n}\n")
