@@ -9,7 +9,7 @@
   const statusesRead = new Set();
   let copying = false; // to log or pass on a response is not to read its status
   const watchStatus = (response, source) => {
-    if (!(response?.status >= 400)) return;
+    if (typeof response?.status !== 'number' || response.status < 400) return;
     for (const key of ['status', 'statusText', 'ok'].filter((key) => Object.hasOwn(response, key))) {
       let value = response[key];
       Object.defineProperty(response, key, {
@@ -22,8 +22,8 @@
     }
   };
   // An include may have put a variable under another.
-  const watchVariables = (vars) => {
-    for (const [name, value] of Object.entries(vars)) {
+  const watchVariables = (variables) => {
+    for (const [name, value] of Object.entries(variables)) {
       if (typeOf(value) !== 'Object') continue;
       watchVariables(value);
       watchStatus(value, name);
@@ -70,41 +70,52 @@
     }
   };
 
-  const ctx = {};
+  // A variable is a getter until it is read, and an ordinary property from then on.
+  const vars = {};
   const shared = new Map(); // each key's JSON as the run has it
   const unreadGetters = new Map();
+  const isUnread = (key) => unreadGetters.has(key) && Object.getOwnPropertyDescriptor(vars, key)?.get === unreadGetters.get(key);
   const define = (owner, key, value) => Reflect.defineProperty(owner, key, {value, writable: true, enumerable: true, configurable: true});
   const accept = (key, value) => {
     unreadGetters.delete(key);
+    if (!define(vars, key, value) && !Reflect.set(vars, key, value)) throw new TypeError(`ctx.${key} cannot be saved, since the script has locked it or ctx`);
     shared.set(key, stringify(value));
     watchVariables({[key]: value});
-    define(ctx, key, value);
   };
-  const receiveWhenRead = (key) => {
-    let value;
-    const get = () => {
-      if (value === undefined) value = parse(host.Variable(key));
-      if (unreadGetters.get(key) === get && isUnread(key)) accept(key, value);
-      return value;
-    };
-    Object.defineProperty(ctx, key, {get, set(next) { define(this, key, next); }, enumerable: true, configurable: true});
-    unreadGetters.set(key, get);
-    shared.set(key, 'unread');
-  };
-  const receive = (offered) => {
-    for (const [key, value] of parse(offered)) {
-      if (value === undefined) receiveWhenRead(key);
-      else accept(key, value);
+  const receive = (names) => {
+    for (const key of parse(names)) {
+      let value;
+      const get = () => {
+        if (value === undefined) value = parse(host.Variable(key));
+        if (unreadGetters.get(key) === get && isUnread(key)) accept(key, value);
+        return value;
+      };
+      if (Reflect.defineProperty(vars, key, {get, set(next) { define(this, key, next); }, enumerable: true, configurable: true})) {
+        unreadGetters.set(key, get);
+        shared.set(key, 'unread');
+      } else {
+        accept(key, get());
+      }
     }
   };
-  const isUnread = (key) => unreadGetters.has(key) && Object.getOwnPropertyDescriptor(ctx, key)?.get === unreadGetters.get(key);
+  // A getter that has been frozen or sealed could not become a property, so it is read first.
+  const ctx = new Proxy(vars, {
+    preventExtensions() {
+      Object.values(vars);
+      return Reflect.preventExtensions(vars);
+    },
+    defineProperty(_, key, property) {
+      if (!('value' in property) && isUnread(key)) Reflect.get(vars, key);
+      return Reflect.defineProperty(vars, key, property);
+    },
+  });
   // changes goes on past a bad key, since teardown may need the others.
   const changes = (refuse) => {
     const list = [];
-    for (const Key of new Set([...Object.keys(ctx), ...shared.keys()])) {
+    for (const Key of new Set([...Object.keys(vars), ...shared.keys()])) {
       if (isUnread(Key)) continue;
       try {
-        const own = Object.hasOwn(ctx, Key) ? ctx[Key] : undefined;
+        const own = Object.hasOwn(vars, Key) ? vars[Key] : undefined;
         const same = own !== undefined && shared.get(Key)?.length > host.MaxData() && copy(own) === shared.get(Key);
         const text = same ? shared.get(Key) : toJSON(own, `ctx.${Key}`);
         if (text !== (shared.get(Key) ?? '')) list.push({Key, JSON: text});

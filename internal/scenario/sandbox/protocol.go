@@ -13,7 +13,7 @@ type request struct {
 	CompileOnly bool   `json:",omitempty"`
 	KeepGoing   bool   `json:",omitempty"` // past a failed assertion
 	Args        string `json:",omitempty"`
-	Vars        string `json:",omitempty"` // see offer: at first all, then those that the call saved
+	Vars        string `json:",omitempty"` // only their names: at first all, then those that the call saved
 	Output      string `json:",omitempty"`
 	Error       string `json:",omitempty"`
 	Stop        bool   `json:",omitempty"`

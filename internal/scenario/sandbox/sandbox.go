@@ -159,7 +159,7 @@ func (b *sandbox) Call(m report) request {
 	return <-b.requests
 }
 
-// Variable returns a variable as JSON. A script is sent a large one only if it reads it.
+// Variable returns a variable as JSON. One may hold a large answer, so a script is sent only those that it reads.
 func (b *sandbox) Variable(name string) string {
 	b.send(report{Kind: kindVariable, Text: name})
 	return (<-b.requests).Output

@@ -50,7 +50,7 @@ type Outcome struct {
 // is of kind [fault.Assertion]; that of a tool is wrapped.
 func Run(ctx context.Context, s Script) (Outcome, error) {
 	r := &run{Script: s, written: map[string]int{}}
-	err := r.converse(ctx, request{Source: s.Source, Args: jsonv.NewObject(s.Args.Members()...).String(), Vars: offer(s.Vars.Snapshot().Members()), KeepGoing: s.Failed != nil})
+	err := r.converse(ctx, request{Source: s.Source, Args: jsonv.NewObject(s.Args.Members()...).String(), Vars: namesOf(s.Vars.Snapshot().Members()), KeepGoing: s.Failed != nil})
 	if r.broken != nil { // whatever followed it, even a catch
 		err = r.broken
 	}
@@ -208,22 +208,17 @@ func (r *run) call(ctx context.Context, m report) (request, error) {
 			saved = append(saved, v)
 		}
 	}
-	answer.Vars = offer(saved)
+	answer.Vars = namesOf(saved)
 	return answer, nil
 }
 
-// offer lists variables in JSON, each as [name, value]. A large one has only its name, and is sent if it is read.
-func offer(vars []jsonv.Member) string {
-	const small = 16 << 10
-	entries := make([]jsonv.Value, len(vars))
+// namesOf returns the names of some variables as a JSON list.
+func namesOf(vars []jsonv.Member) string {
+	names := make([]jsonv.Value, len(vars))
 	for i, v := range vars {
-		entry := []jsonv.Value{jsonv.NewString(v.Key)}
-		if len(v.Value.Head(small)) <= small {
-			entry = append(entry, v.Value)
-		}
-		entries[i] = jsonv.NewArray(entry...)
+		names[i] = jsonv.NewString(v.Key)
 	}
-	return jsonv.NewArray(entries...).String()
+	return jsonv.NewArray(names...).String()
 }
 
 func callName(tool string, input jsonv.Value) string {

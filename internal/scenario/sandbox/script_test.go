@@ -105,33 +105,36 @@ func TestAVariableCanBeKeptSetOrDeleted(t *testing.T) {
 	}
 }
 
-func TestAVariableIsAnOrdinaryPropertyWhateverItsSize(t *testing.T) {
-	for _, size := range []int{1, 1 << 20} {
-		for _, source := range []string{
-			`const heir = Object.create(ctx); heir.a = 2; assert.equal(heir.a, 2); return ctx.a.n`,
-			`Object.freeze(ctx); try { ctx.a = 2 } catch {} return ctx.a.n`,
-			`ctx.a.n; return Object.getOwnPropertyDescriptor(ctx, 'a').value.n`,
-			`const kept = ctx.a; ctx.a = 2; ctx.a = kept; return {...ctx}.a.n`,
-			`ctx.a.n = 0; ctx.a.n++; return ctx.a.n`,
-		} {
-			vars := interp.NewStore()
-			vars.Set("a", jsonv.NewObject().With("n", jsonv.NewInt(1)).With("text", jsonv.NewString(strings.Repeat("x", size))))
-			outcome, err := sandbox.Run(t.Context(), sandbox.Script{Source: source, Vars: vars})
-			require.NoError(t, err, source)
-			assert.Equal(t, "1", outcome.Value.String(), source)
-			after, _ := vars.Get("a")
-			assert.Equal(t, "1", after.Get("n").String(), source)
-		}
+func TestAVariableIsAnOrdinaryProperty(t *testing.T) {
+	for source, want := range map[string]string{
+		`const heir = Object.create(ctx); heir.old = 2; return heir.old + ctx.old`:      `3 1`,
+		`Object.freeze(ctx); try { ctx.old = 2 } catch {} return ctx.old`:               `1 1`,
+		`Object.seal(ctx); ctx.old = 2; return ctx.old`:                                 `2 2`,
+		`Object.seal(ctx); await callTool('save', {value: 2}); return ctx.old`:          `2 2`,
+		`Object.defineProperty(ctx, 'old', {writable: false}); return ctx.old`:          `1 1`,
+		`ctx.old; return Object.getOwnPropertyDescriptor(ctx, 'old').value`:             `1 1`,
+		`const kept = ctx.old; ctx.old = 2; ctx.old = kept; return {...ctx}.old`:        `1 1`,
+		`await callTool('save', {value: {n: 1}}); ctx.old.n++; return ctx.old.n`:        `2 {"n":2}`,
+		`await callTool('save', {value: {status: {toString: 1}}}); return !!ctx.old`:    `true {"status":{"toString":1}}`,
+		`await callTool('save', {value: [1]}); Array.prototype.toJSON = Date; return 0`: `0 [1]`,
+	} {
+		p := play(t.Context(), source)
+		require.NoError(t, p.err, source)
+		after, _ := p.vars.Get("old")
+		assert.Equal(t, want, p.Value.String()+" "+after.String(), source)
 	}
 }
 
-func TestALargeVariableThatWasNotReadCanBeSetOrDeleted(t *testing.T) {
-	for source, want := range map[string]string{`ctx.a = 2`: `{"a":2}`, `delete ctx.a`: `{}`, `ctx.a = ctx.a.length`: `{"a":1048576}`} {
-		vars := interp.NewStore()
-		vars.Set("a", jsonv.NewString(strings.Repeat("x", 1<<20)))
-		_, err := sandbox.Run(t.Context(), sandbox.Script{Source: source, Vars: vars})
-		require.NoError(t, err, source)
-		assert.Equal(t, want, vars.Snapshot().Head(100), source)
+func TestALockedCtxDoesNotUndoWhatACallSaves(t *testing.T) {
+	for _, lock := range []string{
+		`Object.freeze(ctx)`,
+		`Object.defineProperty(ctx, 'old', {writable: false, configurable: false})`,
+		`delete ctx.old; Object.preventExtensions(ctx)`,
+	} {
+		p := play(t.Context(), lock+`; try { await callTool('save', {value: 2}) } catch {}`)
+		require.ErrorContains(t, p.err, "ctx.old cannot be saved, since the script has locked it or ctx", lock)
+		after, _ := p.vars.Get("old")
+		assert.Equal(t, "2", after.String(), lock)
 	}
 }
 
