@@ -107,6 +107,10 @@ func TestAVariableCanBeKeptSetOrDeleted(t *testing.T) {
 
 func TestAVariableIsAnOrdinaryProperty(t *testing.T) {
 	for source, want := range map[string]string{
+		`const keys = []; for (const key in ctx) keys.push(key); return keys`:           `["old"] 1`,
+		`assert.equal(ctx, {old: 1}); return JSON.stringify(ctx).length`:                `9 1`,
+		`Object.assign(ctx, {old: 2}); return await callTool('echo', ctx)`:              `{"old":2} 2`,
+		`with (ctx) { old++ } return ctx`:                                               `{"old":2} 2`,
 		`const heir = Object.create(ctx); heir.old = 2; return heir.old + ctx.old`:      `3 1`,
 		`Object.freeze(ctx); try { ctx.old = 2 } catch {} return ctx.old`:               `1 1`,
 		`Object.seal(ctx); ctx.old = 2; return ctx.old`:                                 `2 2`,
