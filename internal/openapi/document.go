@@ -85,6 +85,7 @@ func (r *reader) fail(err error) { r.err = cmp.Or(r.err, err) }
 func (r *reader) object(n node, what string) node {
 	n, err := r.files.deref(n)
 	r.fail(err)
+	r.expect(n.get("$ref"), `"$ref"`, jsonv.String)
 	return r.expect(n, what, jsonv.Object)
 }
 

@@ -73,6 +73,9 @@ var broken = []struct{ name, text, says string }{
 	{"api.yaml", answering("3.0.0", `{$ref: "#/a"}`, `a: {$ref: "#/b"}`, `b: {$ref: "#/a"}`), "without end"},
 	{"api.yaml", answering("3.0.0", `{$ref: gone.yaml}`), `api.yaml:7: $ref "gone.yaml": `},
 	{"api.yaml", answering("3.0.0", `{$ref: .}`), "it is a folder, not a file"},
+	{"api.yaml", answering("2.0", "\n      $ref: #/s/Note", "s: {Note: {}}"), `api.yaml:8: "$ref" has no value; one that starts with # needs quotes`},
+	{"api.yaml", "openapi: 3.1.0\npaths:\n /a:\n  get:\n   parameters:\n   - $ref: #/p", `api.yaml:6: "$ref" has no value`},
+	{"api.yaml", "openapi: 3.1.0\npaths:\n /a:\n  get: {responses: {200: {$ref: 5}}}", `api.yaml:4: "$ref" must be a string, not a number`},
 	{"api.yaml", "a: &a [*a]", "api.yaml:1: "},
 }
 
@@ -115,7 +118,7 @@ func TestAKeywordOfTheWrongKindIsNeverDropped(t *testing.T) {
 
 func TestWhatGeneratorsWriteForNothingSaysNothing(t *testing.T) {
 	for _, schema := range []string{
-		`[]`, `{properties: []}`, `{required: {}}`, `{enum: {}}`, `{required: [a, null]}`, `{additionalProperties: []}`,
+		`[]`, `{properties: []}`, `{required: {}}`, `{enum: {}}`, `{required: [a, null]}`, `{additionalProperties: []}`, `{$ref: null}`,
 		`{properties: {a: {nullable: "true", type: string}, c: {required: no}}}`,
 	} {
 		assert.Empty(t, names(mustRead(t, answering("3.0.0", schema)), exchange{body: `{"a": null}`}), schema)

@@ -112,6 +112,9 @@ func (r *yamlReader) mapping(n *yaml.Node, depth int) (jsonv.Value, error) {
 		if err != nil {
 			return value, err
 		}
+		if key.Value == "$ref" && value.Kind() == jsonv.Null && n.Content[i+1].Value == "" {
+			return value, syntaxError(key.Line, `"$ref" has no value; one that starts with # needs quotes, or it is a comment`)
+		}
 		if key.ShortTag() != "!!merge" {
 			add(jsonv.Member{Key: key.Value, Value: value.At(key.Line, key.Column+1)}, true) // a mapping starts where its first key does
 			continue
