@@ -66,10 +66,16 @@ func TestAScriptThatFailsFailsTheRun(t *testing.T) {
 			passes("not one that a route aborts", add(`src: '/gone.js'`), abort, click, awaitDone),
 			passes("nor its importer", add(`src: '/imports.js', type: 'module'`), abort, click, awaitDone),
 			passes("nor its import()", button(`import('/gone.js').finally(() => `+done+`)`), abort, click, awaitDone),
+			passes("nor a worklet's", button(`new AudioContext().audioWorklet.addModule('/gone.js').catch(() => `+done+`)`), abort, click, awaitDone),
+			passes("not a worklet's that loads", button(`new AudioContext().audioWorklet.addModule('/fine.js').then(() => `+done+`)`), click, awaitDone),
+			passes("not a worklet's cut short by leaving", button(`new AudioContext().audioWorklet.addModule('/never')`),
+				click+`, "detectChanges": false`, `navigate goto "url": "/fine"`, look),
 			passes("not one cut short by leaving", add(`src: '/never'`), click+`, "detectChanges": false`, `navigate goto "url": "/fine"`, look),
 		)
 		for name, start := range map[string]string{
 			"an import() that is caught": `import('/gone.js').catch(() => ` + done + `)`,
+			"an audio worklet's":         `new AudioContext().audioWorklet.addModule('/gone.js').catch(() => ` + done + `)`,
+			"a paint worklet's":          `CSS.paintWorklet.addModule('/gone.js').catch(() => ` + done + `)`,
 			"a worker's":                 `new Worker('/gone.js').onerror = () => ` + done,
 		} {
 			t.Run(name, func(t *testing.T) {

@@ -2,7 +2,7 @@
 // does not say which failed loads were scripts, and leaves some out.
 
 import {Proxy, Reflect, Set} from './builtins.js';
-import {keepListening} from './wrap.js';
+import {keepListening, wrap} from './wrap.js';
 
 let reportUnseen = () => {};
 
@@ -77,4 +77,11 @@ export function watchScripts(tell) {
       },
     }));
   }
+
+  // The browser logs nothing of what an audio worklet loads.
+  wrap(window.Worklet?.prototype, 'addModule', (add, worklet, args) =>
+    Reflect.apply(add, worklet, args).catch((/** @type {DOMException} */ error) => {
+      if (error?.name === 'AbortError') report({url: new URL(args[0], document.baseURI).href, module: true});
+      throw error;
+    }));
 }
