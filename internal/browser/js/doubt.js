@@ -19,8 +19,13 @@ for (const name of ['geolocation', 'mediaDevices', 'credentials', 'login', 'usb'
 }
 
 // The browser announces nothing that WebRTC sends.
-for (const name of ['setLocalDescription', 'setRemoteDescription']) {
-  wrap(window.RTCPeerConnection?.prototype, name, (call, self, args) => { signal('unlogged', 'WebRTC'); return Reflect.apply(call, self, args); });
+if (window.RTCPeerConnection) {
+  window.RTCPeerConnection = window.webkitRTCPeerConnection = window.RTCPeerConnection.prototype.constructor = new Proxy(window.RTCPeerConnection, {
+    construct(target, args, newTarget) {
+      signal('unlogged', 'WebRTC');
+      return Reflect.construct(target, args, newTarget);
+    },
+  });
 }
 
 // Session storage can be wiped, but only at a cost that most pages need not pay.

@@ -99,7 +99,7 @@ func TestTheBrowsersAdviceFailsNothing(t *testing.T) {
 
 // FIX-9
 func TestWrappedClassesAreTheirOwnConstructors(t *testing.T) {
-	const all = `[Worker, SharedWorker, MessageChannel, IntersectionObserver, FileReader].every((c) => c.prototype.constructor === c)`
+	const all = `[Worker, SharedWorker, MessageChannel, IntersectionObserver, FileReader, RTCPeerConnection, webkitRTCPeerConnection].every((c) => c.prototype.constructor === c)`
 	newSite(t, runner.Options{}).Check(t, passes("all", "<p>", `wait "expression": "`+all+`", "timeoutMs": 200`))
 }
 
