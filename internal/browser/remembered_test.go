@@ -66,9 +66,28 @@ func TestCredentialsInAnyURLDoNotSignTheNextSequenceIn(t *testing.T) {
 	guarded := strings.Replace(s.url, "//", "//u:p@", 1) + "/guarded"
 	redirect := s.url + echo("", "Location", guarded)
 	socket := fmt.Sprintf(`new Promise((done) => { new WebSocket(%q).onclose = () => done(); })`, strings.Replace(guarded, "http", "ws", 1))
-	s.HandleFunc("/missing", http.NotFound)
+	// The browser may lose a shared worker's error event, so the server says when the redirects have ended too.
+	var ends sync.Map
+	end := func(r *http.Request) chan struct{} {
+		c, _ := ends.LoadOrStore(r.URL.RawQuery, make(chan struct{}, 1))
+		return c.(chan struct{})
+	}
+	s.HandleFunc("/last", func(w http.ResponseWriter, r *http.Request) {
+		end(r) <- struct{}{}
+		http.NotFound(w, r)
+	})
+	s.HandleFunc("/ended", func(_ http.ResponseWriter, r *http.Request) {
+		select {
+		case <-end(r):
+		case <-r.Context().Done():
+		}
+	})
 	redirected := func(worker string) string {
-		return fmt.Sprintf(`new Promise((done) => { new %s(%q).onerror = () => done(); })`, worker, echo("", "Location", guarded+"?then=/missing"))
+		return fmt.Sprintf(`new Promise((done) => {
+			const id = Math.random();
+			new %s(%q + id).onerror = () => done();
+			fetch('/ended?' + id).then(() => done());
+		})`, worker, echo("", "Location", guarded+"?then=/last?"))
 	}
 	uses := map[string]struct{ path, script string }{
 		"a worker's redirect":         {"/", redirected("Worker")},
