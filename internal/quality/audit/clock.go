@@ -1,7 +1,9 @@
 package audit
 
 import (
+	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,10 +21,11 @@ var (
 const clockSlack = time.Second
 
 // moveTimes sets to the present each time in an answer at which the app was handling x. What the new request sent stays.
+// So does the timestamp of x's run, if the app was sent it: a quick app may have the same time of its own.
 func moveTimes(body string, x *exchange, request *tamper.Write) string {
 	now := time.Now()
 	isStale := func(text string, t time.Time) bool {
-		echoed := text == request.Timestamp || strings.Contains(request.URL+request.Body, text)
+		echoed := text == x.Timestamp && x.in.sent(text) || strings.Contains(request.URL+request.Body, text)
 		return !echoed && t.After(x.asked.Add(-clockSlack)) && t.Before(x.answeredAt().Add(clockSlack))
 	}
 	body = writtenTime.ReplaceAllStringFunc(body, func(text string) string {
@@ -44,6 +47,13 @@ func moveTimes(body string, x *exchange, request *tamper.Write) string {
 			return parts[1] + strconv.FormatInt(now.UnixMilli(), 10)
 		}
 		return text
+	})
+}
+
+// sent reports whether any request of the run has a text in it.
+func (r *recording) sent(text string) bool {
+	return slices.ContainsFunc(r.requests, func(x *exchange) bool {
+		return strings.Contains(fmt.Sprint(x.URL, x.Header, x.Body), text)
 	})
 }
 

@@ -19,17 +19,16 @@ var word = regexp.MustCompile(`[\p{L}\p{N}]+`)
 func forge(a, b *exchange, now *tamper.Write) network.Response {
 	echoes := echoesOf(&a.Write, &b.Write, now)
 	tokens := strings.NewReplacer(a.Unique, now.Unique, a.Timestamp, now.Timestamp)
-	update := func(text, inOther string) string { return tokens.Replace(echoes.update(text, inOther)) }
 
 	recorded, other := a.answer.Load(), b.answer.Load()
 	if other == nil {
 		other = recorded
 	}
-	forged := network.Response{Status: recorded.Status, StatusText: recorded.StatusText, Body: update(recorded.Body, other.Body)}
-	forged.Body = moveTimes(forged.Body, a, now)
+	body := moveTimes(echoes.update(recorded.Body, other.Body), a, now)
+	forged := network.Response{Status: recorded.Status, StatusText: recorded.StatusText, Body: tokens.Replace(body)}
 	for _, header := range recorded.Headers {
 		if i := slices.IndexFunc(other.Headers, func(h [2]string) bool { return h[0] == header[0] }); i >= 0 {
-			header[1] = update(header[1], other.Headers[i][1])
+			header[1] = tokens.Replace(echoes.update(header[1], other.Headers[i][1]))
 		}
 		if !strings.EqualFold(header[0], "Content-Length") {
 			forged.Headers = append(forged.Headers, header)

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strconv"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -77,6 +79,44 @@ func TestAnEarlierRunsCookieOrTimeDoesNotCatchALoss(t *testing.T) {
 	assert.Equal(t, map[string][]string{
 		"cookie": {"write-lost POST /renews: survived"},
 		"time":   {"write-lost POST /time: survived"},
+	}, accused(report), text)
+}
+
+// AUD-1
+func TestAnAppsTimeIsTheRunsTimestampOnlyIfItWasSent(t *testing.T) {
+	env := runtest.New(t, runner.Options{})
+	var runs, at atomic.Int64
+	answer := func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprintf(w, `{"id": 1, "at": %d}`, at.Load())
+	}
+	// In the plain runs this app answers within the millisecond in which the run began, and afterwards later.
+	env.Mux.HandleFunc("GET /clock", func(w http.ResponseWriter, r *http.Request) {
+		later, _ := strconv.ParseInt(r.URL.RawQuery, 10, 64)
+		at.Store(later - 1000)
+		if runs.Add(1) > 2 {
+			time.Sleep(2 * time.Millisecond)
+			at.Store(time.Now().UnixMilli())
+		}
+		answer(w, r)
+	})
+	env.Mux.HandleFunc("POST /clock", answer)
+	env.Mux.HandleFunc("GET /tell", func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(2 * time.Millisecond)
+		http.SetCookie(w, &http.Cookie{Name: "told", Value: r.URL.RawQuery})
+	})
+	env.Mux.HandleFunc("POST /told", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprintf(w, `{"id": 1, "at": %s}`, r.CookiesNamed("told")[0].Value)
+	})
+	env.Write(t, "chance.json", runtest.File("chance", "", get("/clock?{{timestamp+1000}}", "before"), send("POST", "/clock", "{}", 200),
+		`assert "left": "{{var:r.body.at}}", "operator": "gte", "right": "{{var:before.body.at}}"`))
+	env.Write(t, "sent.json", runtest.File("sent", "", get("/tell?{{timestamp}}", "before"), send("POST", "/told", "{}", 200),
+		`assert "left": "{{var:r.body.at}}", "operator": "equals", "right": "{{timestamp}}"`))
+	report, text := run(t.Context(), t, env.Dir, env.URL, map[string][]string{})
+	assert.Equal(t, map[string][]string{
+		"chance": {"write-lost POST /clock: survived"},
+		"sent":   {"write-lost POST /told: survived"},
 	}, accused(report), text)
 }
 
