@@ -84,6 +84,11 @@ func seemOnline(t *testing.T) {
 	control(bridge, unix.SIOCBRADDBR, func(*unix.Ifreq) error { return nil })
 	control(bridge, unix.SIOCSIFADDR, func(i *unix.Ifreq) error { return i.SetInet4Addr([]byte{192, 0, 2, 1}) })
 	control(bridge, unix.SIOCSIFNETMASK, func(i *unix.Ifreq) error { return i.SetInet4Addr([]byte{255, 255, 255, 255}) })
+	// Too small for IPv6, whose address would come a second or two later, and fail the requests then under way.
+	control(bridge, unix.SIOCSIFMTU, func(i *unix.Ifreq) error {
+		i.SetUint32(1000)
+		return nil
+	})
 	for _, name := range []string{"lo", bridge} {
 		control(name, unix.SIOCSIFFLAGS, func(i *unix.Ifreq) error {
 			i.SetUint16(unix.IFF_UP)
