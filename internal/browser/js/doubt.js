@@ -19,14 +19,8 @@ for (const name of ['geolocation', 'mediaDevices', 'credentials', 'login', 'usb'
 }
 
 // The browser announces nothing that WebRTC sends.
-if (window.RTCPeerConnection) {
-  window.RTCPeerConnection = window.webkitRTCPeerConnection = window.RTCPeerConnection.prototype.constructor = new Proxy(window.RTCPeerConnection, {
-    construct(target, args, newTarget) {
-      signal('unlogged', 'WebRTC');
-      return Reflect.construct(target, args, newTarget);
-    },
-  });
-}
+wrapClass('RTCPeerConnection', (target, args, newTarget) => { signal('unlogged', 'WebRTC'); return Reflect.construct(target, args, newTarget); });
+if (window.RTCPeerConnection) window.webkitRTCPeerConnection = window.RTCPeerConnection;
 
 // Session storage can be wiped, but only at a cost that most pages need not pay.
 let usedSession = false;

@@ -92,13 +92,7 @@ let gesturing = false;
 let scrolls = 0;
 const onGesture = () => { if (gesturing && !inRound()) enter(firstCause()); };
 addEventListener('scroll', () => { lastMotion = now(); scrolls++; onGesture(); }, {capture: true, passive: true});
-window.IntersectionObserver = IntersectionObserver.prototype.constructor = new Proxy(IntersectionObserver, {
-  construct: (target, [callback, ...rest], newTarget) => Reflect.construct(target, [
-    typeof callback !== 'function' ? callback : function (...args) {
-      onGesture();
-      return Reflect.apply(callback, this, args);
-    }, ...rest], newTarget),
-});
+wrapClass('IntersectionObserver', (target, [callback, ...rest], newTarget) => Reflect.construct(target, [preceded(callback, onGesture), ...rest], newTarget));
 const watchStyles = () => new MutationObserver(() => { lastMotion = now(); }).observe(document, {subtree: true, attributeFilter: ['style']});
 watchStyles();
 

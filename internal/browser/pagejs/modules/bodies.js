@@ -2,7 +2,7 @@
 
 import {listen} from './builtins.js';
 import {SERVICE_COST, begin, carry, drop, finish, follow} from './cause.js';
-import {wrap, wrapGetter} from './wrap.js';
+import {wrap, wrapClass, wrapGetter} from './wrap.js';
 
 /** The content types of responses that are not meant to end. */
 const ENDLESS_TYPES = /event-stream|ndjson|jsonl|json-seq|stream\+json|json-stream|x-mixed-replace|grpc|connect\+|^(audio|video)\//;
@@ -19,13 +19,11 @@ for (const name of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'])
 /** @type {WeakMap<FileReader, import('./cause.js').Work | null>} */
 const fileReads = new WeakMap();
 // A reader's listeners are called in the order of their adding, and ours must be the first.
-window.FileReader = FileReader.prototype.constructor = new Proxy(FileReader, {
-  construct(target, args, newTarget) {
-    const reader = Reflect.construct(target, args, newTarget);
-    for (const type of ['load', 'error']) listen(reader, type, () => finish(fileReads.get(reader)));
-    listen(reader, 'abort', () => drop(fileReads.get(reader)));
-    return reader;
-  },
+wrapClass('FileReader', (target, args, newTarget) => {
+  const reader = Reflect.construct(target, args, newTarget);
+  for (const type of ['load', 'error']) listen(reader, type, () => finish(fileReads.get(reader)));
+  listen(reader, 'abort', () => drop(fileReads.get(reader)));
+  return reader;
 });
 for (const name of ['readAsArrayBuffer', 'readAsBinaryString', 'readAsDataURL', 'readAsText']) {
   wrap(FileReader.prototype, name, (read, reader, args) => {

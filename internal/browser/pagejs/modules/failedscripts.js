@@ -1,8 +1,8 @@
 // Reports the scripts that fail to load or are blocked. The browser's own log
 // does not say which failed loads were scripts, and leaves some out.
 
-import {Proxy, Reflect, Set} from './builtins.js';
-import {keepListening, wrap} from './wrap.js';
+import {Reflect, Set} from './builtins.js';
+import {keepListening, wrap, wrapClass} from './wrap.js';
 
 let reportUnseen = () => {};
 
@@ -64,18 +64,15 @@ export function watchScripts(tell) {
   reportUnseen = () => onLoads(loads.takeRecords());
 
   const {URL} = window;
-  for (const name of /** @type {const} */ (['Worker', 'SharedWorker'])) {
-    if (!window[name]) continue;
-    Reflect.set(window, name, window[name].prototype.constructor = new Proxy(window[name], {
-      construct(target, args, newTarget) {
-        const worker = Reflect.construct(target, args, newTarget);
-        listen.call(worker, 'error', (event) => {
-          // An ErrorEvent is an exception, which the worker reports itself.
-          if (event.isTrusted && !(event instanceof ErrorEvent)) report({url: new URL(args[0], document.baseURI).href});
-        });
-        return worker;
-      },
-    }));
+  for (const name of ['Worker', 'SharedWorker']) {
+    wrapClass(name, (target, args, newTarget) => {
+      const worker = Reflect.construct(target, args, newTarget);
+      listen.call(worker, 'error', (event) => {
+        // An ErrorEvent is an exception, which the worker reports itself.
+        if (event.isTrusted && !(event instanceof ErrorEvent)) report({url: new URL(args[0], document.baseURI).href});
+      });
+      return worker;
+    });
   }
 
   // The browser logs nothing of what an audio worklet loads.

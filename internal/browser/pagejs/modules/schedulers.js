@@ -3,7 +3,7 @@
 import {listen} from './builtins.js';
 import {begin, carry, drop, enter, finish, follow, FRAME_COST, ifNear, link, MAX_TIMER, resume, uncaused} from './cause.js';
 import {noteShortTimer, startTask} from './fresh.js';
-import {preceded, wrap} from './wrap.js';
+import {preceded, wrap, wrapClass} from './wrap.js';
 
 /**
  * A callback that is waiting to run.
@@ -93,17 +93,15 @@ wrap(Document.prototype, 'startViewTransition', (start, self, args) => {
 // Frameworks schedule their rendering by posting to a channel of their own.
 /** @type {WeakMap<MessagePort, (import('./cause.js').Cause | null)[]>} */
 const inboxes = new WeakMap();
-window.MessageChannel = MessageChannel.prototype.constructor = new Proxy(MessageChannel, {
-  construct(target, args, newTarget) {
-    const made = Reflect.construct(target, args, newTarget);
-    for (const [from, to] of [[made.port1, made.port2], [made.port2, made.port1]]) {
-      /** @type {(import('./cause.js').Cause | null)[]} */
-      const inbox = [];
-      inboxes.set(from, inbox);
-      listen(to, 'message', () => enter(inbox.shift()));
-    }
-    return made;
-  },
+wrapClass('MessageChannel', (target, args, newTarget) => {
+  const made = Reflect.construct(target, args, newTarget);
+  for (const [from, to] of [[made.port1, made.port2], [made.port2, made.port1]]) {
+    /** @type {(import('./cause.js').Cause | null)[]} */
+    const inbox = [];
+    inboxes.set(from, inbox);
+    listen(to, 'message', () => enter(inbox.shift()));
+  }
+  return made;
 });
 wrap(MessagePort.prototype, 'postMessage', (post, port, args) => {
   const inbox = inboxes.get(port);

@@ -24,6 +24,16 @@ export function wrapGetter(owner, name, apply) {
 }
 
 /**
+ * Is {@link wrap} for the construction of a global class, which stays the constructor of its instances.
+ * @param {string} name
+ * @param {(target: any, args: any[], newTarget: Function) => object} construct
+ */
+export function wrapClass(name, construct) {
+  const target = Reflect.get(window, name);
+  if (target) Reflect.set(window, name, target.prototype.constructor = new Proxy(target, {construct}));
+}
+
+/**
  * Returns callback, made to call first before it. What is not a function is left for the browser to refuse.
  * @param {any} callback
  * @param {() => void} first
